@@ -10,7 +10,6 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -65,7 +64,6 @@ public final class Deletes {
         deletes.add(describe(entry.name(), entry.bytes()));
       }
     }
-    deletes.sort(Comparator.comparing(Delete::name));
     return deletes;
   }
 

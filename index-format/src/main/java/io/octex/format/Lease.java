@@ -74,11 +74,6 @@ public final class Lease implements AutoCloseable {
     return Leases.list(storage).settledAbove(sequence);
   }
 
-  /** Whether a writer that started later has committed. */
-  public boolean overtaken() throws IOException {
-    return lastSequence(commits) >= sequence;
-  }
-
   @Override
   public void close() {
     if (claim != null) {
@@ -104,6 +99,11 @@ public final class Lease implements AutoCloseable {
     commits.write(
         new Commit(Manifest.FORMAT, sequence, build, version.manifestFile(), rejected, time, note));
     return commits.head().equals(Optional.of(new Commits.Name(sequence, build)));
+  }
+
+  /** Whether a writer that started later has committed. */
+  private boolean overtaken() throws IOException {
+    return lastSequence(commits) >= sequence;
   }
 
   private void checkUnmarked(BuildFiles files) throws IOException {
