@@ -109,9 +109,9 @@ public final class Pruner {
         storage.delete(MARKS + "/" + mark.name());
       }
     }
-    for (Storage.Entry file : storage.list(Storage.STAGING, STAGED)) {
+    for (Storage.Entry file : storage.list(WholeWrite.STAGING, STAGED)) {
       if (file.modified().plus(STAGED_LIFETIME).isBefore(now)) {
-        storage.delete(Storage.STAGING + "/" + file.name());
+        storage.delete(WholeWrite.STAGING + "/" + file.name());
       }
     }
   }

@@ -1,32 +1,30 @@
 package io.octex.format;
 
 import io.octex.lattice.data.InvalidInputException;
-import java.io.BufferedOutputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.Files;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
-import java.util.zip.CheckedOutputStream;
 import java.util.zip.Checksum;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.CommonPathCapabilities;
-import org.apache.hadoop.fs.FSDataOutputStream;
-import org.apache.hadoop.fs.FileAlreadyExistsException;
+import org.apache.hadoop.fs.FSError;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.fs.StreamCapabilities;
+import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.fs.UnsupportedFileSystemException;
 
 /**
@@ -34,10 +32,7 @@ import org.apache.hadoop.fs.UnsupportedFileSystemException;
  * and is checked whenever it is read. Safe for many threads.
  */
 public final class Storage {
-  /** The folder of files that are being written. Each is named by a UUID. */
-  static final String STAGING = "staging";
-
-  private static final int BUFFER_BYTES = 1 << 20;
+  static final int BUFFER_BYTES = 1 << 20;
 
   /** scheme://key:secret@, as opposed to scheme://host:port/ with an at sign further on. */
   private static final Pattern CREDENTIALS = Pattern.compile("://[^/@:\\[]+:(?!\\d+/)[^@]*@");
@@ -95,9 +90,11 @@ public final class Storage {
 
   /** Writes a file that appears only once it is whole. */
   public StoredFile write(String path, Contents contents) throws IOException {
-    return fileSystem.hasPathCapability(root, CommonPathCapabilities.ABORTABLE_STREAM)
-        ? upload(path, contents)
-        : stage(path, contents);
+    try {
+      return new WholeWrite(this, fileSystem, path, contents).run();
+    } catch (FSError e) {
+      throw diskFailure(path, e);
+    }
   }
 
   /** Parses a file and checks its size and checksum, in one pass. */
@@ -109,13 +106,19 @@ public final class Storage {
       try {
         result = parser.parse(in);
       } catch (Throwable e) {
-        checkRest(file, in); // Damage can make a parser fail in any way; then it is the cause.
+        // Damage can make a parser fail in any way, and is then the cause. But a stream that has
+        // failed or was interrupted may have lost its place, and says nothing about the file.
+        if (!(e instanceof FSError) && !Thread.currentThread().isInterrupted()) {
+          checkRest(file, in);
+        }
         throw e;
       }
       checkRest(file, in);
       return result;
     } catch (FileNotFoundException e) {
       throw new IndexException.Missing(describe(file.path()));
+    } catch (FSError e) {
+      throw diskFailure(file.path(), e);
     }
   }
 
@@ -147,6 +150,8 @@ public final class Storage {
       return in.readAllBytes();
     } catch (FileNotFoundException e) {
       throw new IndexException.Missing(describe(path));
+    } catch (FSError e) {
+      throw diskFailure(path, e);
     }
   }
 
@@ -177,6 +182,10 @@ public final class Storage {
           .sorted(Comparator.comparing(Entry::name))
           .toList();
     } catch (FileNotFoundException e) {
+      if (fileSystem instanceof RawLocalFileSystem local
+          && isUnreachable(local.pathToFile(resolve(folder)).toPath())) {
+        throw new IOException("cannot list " + describe(folder), e);
+      }
       return List.of();
     }
   }
@@ -192,75 +201,12 @@ public final class Storage {
     return hex(checksum);
   }
 
-  /** On S3 a rename copies, but an object appears at its close unless it was aborted. */
-  private StoredFile upload(String path, Contents contents) throws IOException {
-    try (FSDataOutputStream out = fileSystem.create(resolve(path), true)) {
-      try {
-        return fill(out, path, contents);
-      } catch (Throwable e) {
-        out.abort();
-        throw e;
-      }
-    }
+  static String hex(Checksum checksum) {
+    return HexFormat.of().toHexDigits((int) checksum.getValue());
   }
 
-  private StoredFile stage(String path, Contents contents) throws IOException {
-    Path staged = resolve(STAGING + "/" + UUID.randomUUID());
-    try {
-      StoredFile file;
-      try (FSDataOutputStream out = fileSystem.create(staged, true)) {
-        file = fill(out, path, contents);
-      }
-      moveIntoPlace(staged, file);
-      return file;
-    } catch (IOException | RuntimeException e) {
-      try {
-        fileSystem.delete(staged, false);
-      } catch (IOException cleanup) {
-        e.addSuppressed(cleanup);
-      }
-      throw e;
-    }
-  }
-
-  private static StoredFile fill(FSDataOutputStream out, String path, Contents contents)
-      throws IOException {
-    CheckedOutputStream checked = new CheckedOutputStream(out, new CRC32C());
-    OutputStream buffered = new BufferedOutputStream(checked, BUFFER_BYTES);
-    contents.writeTo(buffered);
-    buffered.flush();
-    if (out.hasCapability(StreamCapabilities.HSYNC)) {
-      out.hsync(); // Or a crash could leave a commit that names files not yet on disk.
-    }
-    return new StoredFile(path, out.getPos(), hex(checked.getChecksum()));
-  }
-
-  /** HDFS does not rename over a file. A twin from another attempt may be in use, so it stays. */
-  private void moveIntoPlace(Path staged, StoredFile file) throws IOException {
-    Path target = resolve(file.path());
-    fileSystem.mkdirs(target.getParent());
-    if (rename(staged, target)) {
-      return;
-    }
-    Optional<IndexException> fault = fault(file);
-    if (fault.isEmpty()) {
-      fileSystem.delete(staged, false);
-      return;
-    }
-    if (fault.get() instanceof IndexException.Corrupt) {
-      fileSystem.delete(target, false);
-    }
-    if (!rename(staged, target)) {
-      throw new IOException("cannot rename " + staged + " to " + target);
-    }
-  }
-
-  private boolean rename(Path source, Path target) throws IOException {
-    try {
-      return fileSystem.rename(source, target);
-    } catch (FileAlreadyExistsException e) {
-      return false;
-    }
+  Path resolve(String path) {
+    return new Path(root, path);
   }
 
   private void checkRest(StoredFile file, CheckedInputStream in) throws IOException {
@@ -272,11 +218,20 @@ public final class Storage {
     }
   }
 
-  private Path resolve(String path) {
-    return new Path(root, path);
+  /** The local file system throws an {@code Error} for a full or failing disk. */
+  private IOException diskFailure(String path, FSError error) {
+    Throwable cause = Objects.requireNonNullElse(error.getCause(), error);
+    return new IOException(describe(path) + ": " + cause.getMessage(), cause);
   }
 
-  private static String hex(Checksum checksum) {
-    return HexFormat.of().toHexDigits((int) checksum.getValue());
+  /**
+   * Hadoop takes a local folder that it cannot reach, as on a stale NFS mount, for a missing one.
+   * If that were believed of the deletes, their ids would come back.
+   */
+  private static boolean isUnreachable(java.nio.file.Path folder) {
+    return !Files.notExists(folder)
+        && !Files.exists(folder)
+        && Stream.iterate(folder, Objects::nonNull, java.nio.file.Path::getParent)
+            .noneMatch(Files::isRegularFile);
   }
 }

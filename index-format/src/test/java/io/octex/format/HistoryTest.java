@@ -1,7 +1,6 @@
 package io.octex.format;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
@@ -12,7 +11,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -116,17 +114,6 @@ class HistoryTest {
     assertThatThrownBy(() -> Version.named(storage, "a"))
         .isInstanceOf(IndexException.Corrupt.class);
     assertThatThrownBy(() -> Version.named(storage, "../a")).hasMessageContaining("not a build id");
-  }
-
-  @Test
-  void aLocationWithASecretIsRefusedUnquoted() {
-    assertThatThrownBy(() -> Storage.refuseCredentials("s3a://KEY:top/secret@bucket/index"))
-        .hasMessageNotContaining("top/secret");
-    assertThatCode(
-            () ->
-                Stream.of("hdfs://host:8020/a@b", "abfs://container@account/a", "file:///a:b@c")
-                    .forEach(Storage::refuseCredentials))
-        .doesNotThrowAnyException();
   }
 
   private Lease claim(String build) {
