@@ -20,9 +20,13 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.spark.ContextCleaner;
 import org.apache.spark.HashPartitioner;
+import org.apache.spark.ShuffleDependency;
 import org.apache.spark.TaskContext;
+import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
+import scala.Option;
 
 /**
  * Shuffles the rows into parts by their vectors' fingerprints. Once the ids are known to be unique,
@@ -58,38 +62,48 @@ final class EncodeStage {
     int[] idChecks =
         IntStream.range(count, fitted.plan().positionalIds() ? count : 2 * count).toArray();
     int[] tasks = IntStream.concat(IntStream.of(parts), IntStream.of(idChecks)).toArray();
-    JavaRDD<Packed<Parcel>> shuffled =
+    JavaPairRDD<Integer, Packed<Parcel>> shuffled =
         fitted
             .input()
             .blocks()
             .mapPartitions(blocks -> new Router(workspace.plan(), tasks, blocks).rounds())
             .flatMapToPair(List::iterator)
-            .partitionBy(new HashPartitioner(2 * count)) // An Integer is its own hash.
-            .values();
-    try {
-      Map<Integer, Repeats> found =
-          runTasks(
-              shuffled,
-              idChecks,
-              workspace,
-              (task, parcels, plan) -> findRepeats(parcels, plan, maxBadRows));
-      Repeats repeats = Repeats.merge(List.copyOf(found.values()));
-      List<BadRow> skipped =
-          Stream.concat(fitted.badRows().stream(), repeats.skipped().stream()).toList();
-      if (skipped.size() > maxBadRows) {
-        throw Survey.tooMany(repeats.skipped().get(0), maxBadRows);
-      }
-      if (!skipped.isEmpty()) {
-        SkippedList.write(workspace.files(), skipped);
-      }
-      return runTasks(
-          shuffled,
-          parts,
-          workspace,
-          (task, parcels, plan) -> write(task, parcels, plan, repeats, workspace));
-    } finally {
-      // Frees the scratch space, and lets dynamic allocation release the executors that hold it.
-      shuffled.rdd().cleanShuffleDependencies(false);
+            .partitionBy(new HashPartitioner(2 * count)); // An Integer is its own hash.
+    Map<Integer, Repeats> found =
+        runTasks(
+            shuffled.values(),
+            idChecks,
+            workspace,
+            (task, parcels, plan) -> findRepeats(parcels, plan, maxBadRows));
+    Repeats repeats = Repeats.merge(List.copyOf(found.values()));
+    List<BadRow> skipped =
+        Stream.concat(fitted.badRows().stream(), repeats.skipped().stream()).toList();
+    if (skipped.size() > maxBadRows) {
+      throw Survey.tooMany(repeats.skipped().get(0), maxBadRows);
+    }
+    if (!skipped.isEmpty()) {
+      SkippedList.write(workspace.files(), skipped);
+    }
+    Map<Integer, Receipt> written =
+        runTasks(
+            shuffled.values(),
+            parts,
+            workspace,
+            (task, parcels, plan) -> write(task, parcels, plan, repeats, workspace));
+    discard(shuffled);
+    return written;
+  }
+
+  /**
+   * Frees a shuffle's scratch space, and lets dynamic allocation release the executors that hold
+   * it. {@code cleanShuffleDependencies} would take the shuffles under the caller's rows too. After
+   * a failure, tasks may still be at work on it, so it is left to Spark's own cleaning.
+   */
+  private static void discard(JavaPairRDD<?, ?> shuffled) {
+    Option<ContextCleaner> cleaner = shuffled.context().cleaner();
+    if (cleaner.isDefined()
+        && shuffled.rdd().dependencies().head() instanceof ShuffleDependency<?, ?, ?> shuffle) {
+      cleaner.get().doCleanupShuffle(shuffle.shuffleId(), false);
     }
   }
 

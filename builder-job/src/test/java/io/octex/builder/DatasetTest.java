@@ -12,9 +12,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.apache.spark.MapOutputTrackerMaster;
+import org.apache.spark.SparkContext;
+import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.StructType;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -118,6 +122,22 @@ class DatasetTest {
         sql("select id, array(double(reflect('java.lang.Math', 'random')), 1) as v from range(5)"),
         Builds.TINY,
         "the input changed");
+  }
+
+  @Test
+  void freesItsOwnShuffleAndLeavesTheCallers() throws IOException {
+    SparkContext spark = Builds.shared().sparkContext();
+    int callers = spark.newShuffleId() + 1;
+    JavaRDD<Row> shuffled =
+        sql("select id, array(id, 1L) as v from range(5)").javaRDD().repartition(2);
+    StructType schema = StructType.fromDDL("id long, v array<long>");
+    MapOutputTrackerMaster tracker = (MapOutputTrackerMaster) spark.env().mapOutputTracker();
+
+    build(Builds.shared().createDataFrame(shuffled, schema), 0);
+
+    assertThat(tracker.containsShuffle(callers)).isTrue();
+    assertThat(tracker.containsShuffle(spark.newShuffleId() - 1)).isFalse();
+    assertThat(shuffled.count()).isEqualTo(5);
   }
 
   @Test
