@@ -93,7 +93,7 @@ public final class IndexJoiner {
     }
   }
 
-  private Planned plan(Stage<Input> input, String index) throws IOException {
+  private Planned plan(Stage<Input> input, String index) throws IOException, InterruptedException {
     Storage storage = new Storage(index, spark.hadoopConfiguration());
     Manifest build = liveBuild(storage);
     ShardTasks trial = new ShardTasks(spark, options.engine());

@@ -38,7 +38,7 @@ final class ShardTasks {
   private final Room room;
 
   /** Tries one task, so that a cluster that cannot run any fails now and not after the scans. */
-  ShardTasks(JavaSparkContext spark, EngineChoice choice) throws IOException {
+  ShardTasks(JavaSparkContext spark, EngineChoice choice) throws InterruptedException {
     this.spark = spark;
     placement = EnginePlacement.of(spark.getConf(), choice);
     taskEngine = TaskEngine.of(spark, placement);
@@ -63,10 +63,6 @@ final class ShardTasks {
           e);
     } catch (ExecutionException e) {
       throw ExceptionUtils.asRuntimeException(Objects.requireNonNullElse(e.getCause(), e));
-    } catch (InterruptedException e) {
-      trial.cancel(true);
-      Thread.currentThread().interrupt();
-      throw new IOException("interrupted while waiting for an executor", e);
     }
   }
 

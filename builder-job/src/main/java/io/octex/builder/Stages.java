@@ -5,6 +5,7 @@ import io.octex.gpu.cuda.GpuException;
 import io.octex.lattice.data.InvalidInputException;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,17 +13,18 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Timer;
 import java.util.TimerTask;
+import java.util.UUID;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.SparkException;
 import org.apache.spark.SparkStageInfo;
 import org.apache.spark.api.java.JavaSparkContext;
 
-/** Names and times a build's stages, and gives a task's failure back its own type and message. */
+/** Names, times and cancels stages, and gives a task's failure back its own type and message. */
 final class Stages {
   private static final long TICK_MILLIS = 250;
 
   interface Stage<T> {
-    T run() throws IOException;
+    T run() throws IOException, InterruptedException;
   }
 
   private final JavaSparkContext spark;
@@ -37,6 +39,8 @@ final class Stages {
   <T> T run(String name, Stage<T> stage) throws IOException {
     Ticker ticker = new Ticker(name);
     Timer timer = new Timer("octex-progress", true);
+    String tag = "octex-" + UUID.randomUUID();
+    spark.addJobTag(tag);
     spark.setCallSite(ticker.callSite());
     try {
       timer.schedule(ticker, TICK_MILLIS, TICK_MILLIS);
@@ -47,10 +51,16 @@ final class Stages {
       return result;
     } catch (Exception e) { // SparkException is checked, but Spark does not declare it.
       ticker.stop();
+      if (e instanceof InterruptedException) {
+        spark.cancelJobsWithTag(tag); // Spark only stops waiting, and its tasks would write on.
+        Thread.currentThread().interrupt();
+        throw new InterruptedIOException("the " + name + " stage was interrupted");
+      }
       throw ExceptionUtils.asRuntimeException(explain(name, e));
     } finally {
       timer.cancel();
       spark.clearCallSite();
+      spark.removeJobTag(tag);
     }
   }
 

@@ -7,13 +7,18 @@ import io.octex.lattice.engine.Engine;
 import io.octex.runtime.OpenOptions;
 import java.io.IOException;
 import java.io.Serializable;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.WeakHashMap;
 import org.apache.commons.io.function.IOFunction;
 import org.apache.commons.io.function.IOSupplier;
+import org.apache.spark.SparkContext;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.resource.ResourceProfile;
 import org.apache.spark.resource.ResourceProfileBuilder;
 import org.apache.spark.resource.TaskResourceRequests;
 
@@ -28,6 +33,13 @@ record TaskEngine(EnginePlacement placement, int threads) implements Serializabl
   /** For tasks that share their process's one device, or all of its cores and heap. */
   private static final Object TURN = new Object();
 
+  /**
+   * Spark tells equal profiles apart. With several, dynamic allocation would start new executors
+   * for each stage, and a union of two joins would be refused.
+   */
+  private static final Map<SparkContext, ResourceProfile> PROFILES =
+      Collections.synchronizedMap(new WeakHashMap<>());
+
   static TaskEngine of(JavaSparkContext spark, EnginePlacement placement) {
     return new TaskEngine(
         placement,
@@ -41,9 +53,7 @@ record TaskEngine(EnginePlacement placement, int threads) implements Serializabl
     if (placement != EnginePlacement.SCHEDULED_GPU) {
       return results;
     }
-    // A whole device for each task, since a fraction would not divide its memory.
-    TaskResourceRequests oneGpu = new TaskResourceRequests().cpus(1).resource(GPU, 1);
-    return results.withResources(new ResourceProfileBuilder().require(oneGpu).build());
+    return results.withResources(PROFILES.computeIfAbsent(results.context(), spark -> oneGpu()));
   }
 
   /** In a task, lends the work an engine. */
@@ -71,8 +81,16 @@ record TaskEngine(EnginePlacement placement, int threads) implements Serializabl
       return work.get();
     }
     synchronized (TURN) {
+      TaskContext.get().killTaskIfInterrupted(); // Its job may have ended while it waited.
       return work.get();
     }
+  }
+
+  /** A whole device for each task, since a fraction would not divide its memory. */
+  private static ResourceProfile oneGpu() {
+    return new ResourceProfileBuilder()
+        .require(new TaskResourceRequests().cpus(1).resource(GPU, 1))
+        .build();
   }
 
   private int cores() {

@@ -4,7 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.octex.gpu.EngineChoice;
+import java.io.IOException;
+import java.util.Map;
+import java.util.function.Supplier;
 import org.apache.spark.SparkConf;
+import org.apache.spark.resource.ResourceProfile;
+import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Test;
 
 class EnginePlacementTest {
@@ -26,6 +31,24 @@ class EnginePlacementTest {
     cluster.set("spark.task.resource.gpu.amount", "1");
     assertThatThrownBy(() -> EnginePlacement.of(cluster, EngineChoice.CPU))
         .hasMessageContaining("no executor has");
+  }
+
+  @Test
+  void allGpuStagesOfAnApplicationShareOneProfile() throws IOException {
+    System.setProperty("spark.testing", "true"); // Or a local Spark refuses any profile.
+    try (SparkSession session =
+        Builds.replacing("local[1]", Map.of("spark.executor.resource.gpu.amount", 1))) {
+      Supplier<ResourceProfile> stage =
+          () ->
+              new TaskEngine(EnginePlacement.SCHEDULED_GPU, 0)
+                  .schedule(session.range(1).javaRDD())
+                  .getResourceProfile();
+
+      assertThat(stage.get().taskResourcesJMap().get("gpu").amount()).isOne();
+      assertThat(stage.get().id()).isEqualTo(stage.get().id());
+    } finally {
+      System.clearProperty("spark.testing");
+    }
   }
 
   @Test

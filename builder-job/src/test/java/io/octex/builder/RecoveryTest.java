@@ -12,13 +12,21 @@ import io.octex.format.Manifest;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.testing.Vectors;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
+import org.apache.commons.lang3.ThreadUtils;
+import org.apache.spark.TaskContext;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -111,6 +119,31 @@ class RecoveryTest {
   }
 
   @Test
+  void anInterruptEndsTheRunningTaskAndTheOneThatWaitsItsTurn() throws IOException {
+    Path index = nights.copyOfOld();
+    Thread driver = Thread.currentThread();
+    List<Boolean> killed = new CopyOnWriteArrayList<>();
+    FaultyFileSystem.hook =
+        (step, path) -> {
+          if (step == Step.OPEN && path.contains("/part-")) {
+            if (killed.isEmpty() && soon(() -> tasksInTurn() == 2)) {
+              driver.interrupt();
+            }
+            killed.add(soon(() -> TaskContext.get().isInterrupted()));
+            ThreadUtils.sleepQuietly(
+                Duration.ofMillis(500)); // Spark kills a job's tasks one after another.
+          }
+        };
+
+    assertThatThrownBy(() -> nights.build(index)).isInstanceOf(InterruptedIOException.class);
+
+    assertThat(Thread.interrupted()).isTrue();
+    assertThat(soon(() -> tasksInTurn() == 0)).isTrue();
+    assertThat(killed).containsExactly(true);
+    nights.assertRecovers(index);
+  }
+
+  @Test
   void inputThatChangesDuringTheBuildLeavesNoPart(@TempDir Path own) throws IOException {
     Path index = nights.copyOfOld();
     String input = Vectors.writeFbin(own.resolve("moving.fbin"), Nights.TONIGHT);
@@ -179,6 +212,19 @@ class RecoveryTest {
         assertThatCode(action::run).doesNotThrowAnyException();
       }
     };
+  }
+
+  private static long tasksInTurn() {
+    return Thread.getAllStackTraces().values().stream()
+        .filter(stack -> Arrays.toString(stack).contains("TaskEngine.inTurn"))
+        .count();
+  }
+
+  private static boolean soon(BooleanSupplier condition) {
+    for (int tries = 0; tries < 1000 && !condition.getAsBoolean(); tries++) {
+      ThreadUtils.sleepQuietly(Duration.ofMillis(10));
+    }
+    return condition.getAsBoolean();
   }
 
   private static Hook failing(Step wanted, String name) {
