@@ -35,4 +35,9 @@ enum EnginePlacement {
             + " and a discovery script");
     return configured && choice != EngineChoice.CPU ? SCHEDULED_GPU : CPU;
   }
+
+  /** How many tasks of one executor can have an engine at once, and so share its heap. */
+  int enginesPerExecutor(SparkConf conf) {
+    return this == SCHEDULED_GPU ? conf.getInt(EXECUTOR_GPUS, 1) : 1;
+  }
 }

@@ -108,7 +108,7 @@ public final class IndexJoiner {
     TaskEngine engine = trial.taskEngine();
     int shardGroups =
         options.shardGroups() == null
-            ? JoinPlanner.shardGroups(build, engine.placement(), trial.room())
+            ? JoinPlanner.shardGroups(build, spark.getConf(), engine.placement(), trial.room())
             : Math.min(options.shardGroups(), build.shards().size());
     JoinTask task =
         new JoinTask(
@@ -153,7 +153,7 @@ public final class IndexJoiner {
                   queries.add(answered.queries().size());
                   return answered;
                 });
-    folder.write(rows(join, counted));
+    folder.write(rows(join, counted), queries::sum);
     return queries.sum();
   }
 

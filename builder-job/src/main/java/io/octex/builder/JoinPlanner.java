@@ -29,16 +29,16 @@ final class JoinPlanner {
             ? "spark.dynamicAllocation.maxExecutors"
             : "spark.executor.instances";
     int executors = Math.max(runningExecutors, conf.getInt(planned, 1));
-    return placement == EnginePlacement.SCHEDULED_GPU
-        ? Math.multiplyExact(executors, conf.getInt("spark.executor.resource.gpu.amount", 1))
-        : executors;
+    return Math.multiplyExact(executors, placement.enginesPerExecutor(conf));
   }
 
   /**
    * The fewest groups of shards of which a task can hold one, full vectors included. Whether a lone
    * shard fits is left to the runtime, which can also keep its vectors in host memory.
    */
-  static int shardGroups(Manifest build, EnginePlacement placement, ShardTasks.Room room) {
+  static int shardGroups(
+      Manifest build, SparkConf conf, EnginePlacement placement, ShardTasks.Room room) {
+    double heap = HEAP_SHARE * room.heap() / placement.enginesPerExecutor(conf);
     int shards = build.shards().size();
     long tables =
         build.shards().stream().mapToLong(shard -> bytes(build, shard)).max().orElseThrow();
@@ -47,10 +47,8 @@ final class JoinPlanner {
             * (build.idType() == IdType.STRING ? STRING_ID_BYTES : NUMBER_ID_BYTES);
     double fitting =
         placement == EnginePlacement.CPU
-            ? HEAP_SHARE * room.heap() / (tables + ids)
-            : Math.min(
-                HEAP_SHARE * room.heap() / ids,
-                GPU_SHARE * room.engine() / (tables + GPU_SCRATCH_BYTES));
+            ? heap / (tables + ids)
+            : Math.min(heap / ids, GPU_SHARE * room.engine() / (tables + GPU_SCRATCH_BYTES));
     return (int) Math.ceil(shards / Math.max(1, Math.floor(fitting)));
   }
 

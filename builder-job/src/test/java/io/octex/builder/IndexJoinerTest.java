@@ -19,15 +19,20 @@ import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.data.Limits;
 import io.octex.lattice.testing.Vectors;
 import io.octex.runtime.OctexIndex;
+import java.io.File;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.lang3.ArrayUtils;
 import org.apache.spark.SparkConf;
@@ -132,6 +137,46 @@ class IndexJoinerTest {
   }
 
   @Test
+  void keepsItsRecallWhenEachGroupMeetsDeletesOnItsOwn() throws IOException {
+    float[][] base = Vectors.embeddings(15_000, 128, 5);
+    float[][] queries = Vectors.embeddings(300, 128, 6);
+    index = folder.resolve("large");
+    Manifest large =
+        Builds.tiny(
+                Vectors.writeFbin(folder.resolve("large.fbin"), base),
+                index,
+                Builds.ON_CPU.withShards(3))
+            .manifest();
+    JoinOptions options =
+        JoinOptions.k(10).withEngine(EngineChoice.CPU).withRecall(0.9).withShardGroups(3);
+    Set<Long> deleted = new HashSet<>();
+    // A few rows, then each query's nearest too, then so many that the groups search exactly.
+    List<LongStream> rounds =
+        List.of(
+            LongStream.range(0, 150),
+            search(queries, options.withRecall(1), query -> query).stream()
+                .mapToLong(row -> row.<Long>getList(1).get(0)),
+            LongStream.range(0, 5000));
+
+    for (LongStream round : rounds) {
+      Ids ids = new Ids(IdType.INT64);
+      round.filter(deleted::add).forEach(ids::add);
+      new Deletes(Builds.storage(index)).add(ids, large);
+      List<Row> exact = search(queries, options.withRecall(1), query -> query);
+
+      List<Row> hits = join(options, table(queries)).collectAsList();
+
+      double found = 0;
+      for (int query = 0; query < queries.length; query++) {
+        List<Long> own = hits.get(query).getList(1);
+        assertThat(own).hasSize(10).doesNotHaveDuplicates().noneMatch(deleted::contains);
+        found += own.stream().filter(exact.get(query).getList(1)::contains).count();
+      }
+      assertThat(found / (10 * queries.length)).isGreaterThan(0.9);
+    }
+  }
+
+  @Test
   void staysOnItsBuildWhenACommitLands() throws IOException {
     List<Row> before = search(QUERIES, OPTIONS, query -> "q" + query);
     Dataset<Row> hits = join(OPTIONS.withShardGroups(3), table(QUERIES));
@@ -186,6 +231,36 @@ class IndexJoinerTest {
   }
 
   @Test
+  void takesBackItsFilesFromAmongAnotherWritersFiles() {
+    FaultyFileSystem.hook =
+        (step, path) -> {
+          if (step == Step.RENAMED && path.endsWith("/hits")) {
+            FileUtils.touch(output.resolve("theirs").toFile());
+          }
+        };
+
+    assertThatThrownBy(() -> write(OPTIONS, QUERIES, FaultyFileSystem.location(output)))
+        .hasMessageContaining("exists already");
+
+    assertThat(output.toFile().list()).containsExactly("theirs");
+  }
+
+  @Test
+  void failsIfATaskWroteWhereTheDriverDoesNotSee() {
+    FaultyFileSystem.hook =
+        (step, path) -> {
+          if (step == Step.RENAMED && path.contains("/_temporary/0/task_")) {
+            FileUtils.deleteDirectory(new File(URI.create(path).getPath()));
+          }
+        };
+
+    assertThatThrownBy(() -> write(OPTIONS, QUERIES, FaultyFileSystem.location(output)))
+        .hasMessageContaining("the hits of 0 of 30 queries");
+
+    assertThat(output.getParent()).isEmptyDirectory();
+  }
+
+  @Test
   void aFailureLeavesNothing() throws IOException {
     float[][] queries = Vectors.embeddings(30, 8, 2);
     queries[17][3] = Float.NaN;
@@ -215,14 +290,17 @@ class IndexJoinerTest {
   @Test
   void groupsShardsByTheRoomOnAnExecutor() {
     long plenty = 1L << 40;
-    assertThat(JoinPlanner.shardGroups(build, EnginePlacement.CPU, new Room(plenty, 0))).isOne();
-    assertThat(JoinPlanner.shardGroups(build, EnginePlacement.CPU, new Room(1, plenty)))
-        .isEqualTo(3);
-    assertThat(
-            JoinPlanner.shardGroups(build, EnginePlacement.LOCAL_GPU, new Room(plenty, 2L << 30)))
-        .isEqualTo(2);
-    assertThat(JoinPlanner.shardGroups(build, EnginePlacement.LOCAL_GPU, new Room(1, plenty)))
-        .isEqualTo(3);
+    assertThat(groups(EnginePlacement.CPU, plenty, 0)).isOne();
+    assertThat(groups(EnginePlacement.CPU, 1, plenty)).isEqualTo(3);
+    assertThat(groups(EnginePlacement.LOCAL_GPU, plenty, 2L << 30)).isEqualTo(2);
+    assertThat(groups(EnginePlacement.LOCAL_GPU, 1, plenty)).isEqualTo(3);
+  }
+
+  @Test
+  void theTasksOnAnExecutorsGpusShareItsHeap() {
+    long heapForAllIds = 64 * build.rows();
+    assertThat(groups(EnginePlacement.LOCAL_GPU, heapForAllIds, 1L << 40)).isOne();
+    assertThat(groups(EnginePlacement.SCHEDULED_GPU, heapForAllIds, 1L << 40)).isEqualTo(3);
   }
 
   @Test
@@ -238,15 +316,24 @@ class IndexJoinerTest {
     assertThat(JoinPlanner.tasks(conf, EnginePlacement.CPU, 1)).isEqualTo(9);
   }
 
+  private static int groups(EnginePlacement placement, long heap, long engine) {
+    SparkConf fourGpus = new SparkConf(false).set("spark.executor.resource.gpu.amount", "4");
+    return JoinPlanner.shardGroups(build, fourGpus, placement, new Room(heap, engine));
+  }
+
   private Dataset<Row> join(JoinOptions options, Dataset<Row> queries) throws IOException {
     return new IndexJoiner(Builds.shared(), options)
         .join(queries, FaultyFileSystem.location(index));
   }
 
   private JoinReport write(JoinOptions options, float[][] queries) throws IOException {
+    return write(options, queries, output.toString());
+  }
+
+  private JoinReport write(JoinOptions options, float[][] queries, String to) throws IOException {
     VectorInput input = Builds.input(Vectors.writeFbin(folder.resolve("queries.fbin"), queries));
     return new IndexJoiner(Builds.shared(), options)
-        .write(input, FaultyFileSystem.location(index), output.toString());
+        .write(input, FaultyFileSystem.location(index), to);
   }
 
   private static Dataset<Row> table(float[][] queries) {
