@@ -35,6 +35,7 @@ class EnginePlacementTest {
 
   @Test
   void allGpuStagesOfAnApplicationShareOneProfile() throws IOException {
+    Builds.shared().range(1).count(); // Spark fixes some defaults once, by the property below.
     System.setProperty("spark.testing", "true"); // Or a local Spark refuses any profile.
     try (SparkSession session =
         Builds.replacing("local[1]", Map.of("spark.executor.resource.gpu.amount", 1))) {
