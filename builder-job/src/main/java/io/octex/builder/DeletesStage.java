@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
 
 /** Counts the rows of a finished build that the stored deletes hide. */
@@ -21,12 +20,11 @@ final class DeletesStage {
   private DeletesStage() {}
 
   /** The count reads every part, so without deletes there is no such stage. */
-  static long run(JavaSparkContext spark, Stages stages, Workspace workspace, Version version)
-      throws IOException {
+  static long run(Stages stages, Workspace workspace, Version version) throws IOException {
     long[] deleted = deletedHashes(new Deletes(version.files().storage()), version.manifest());
     return deleted.length == 0
         ? 0
-        : stages.run("deletes", () -> count(spark, workspace, version.manifest(), deleted));
+        : stages.run("deletes", () -> count(workspace, version.manifest(), deleted));
   }
 
   /** Sorted. Hashes of 64 bits stand in for the ids, which may be long strings. */
@@ -40,14 +38,13 @@ final class DeletesStage {
     return hashes.build().sorted().toArray();
   }
 
-  private static long count(
-      JavaSparkContext spark, Workspace workspace, Manifest build, long[] deleted) {
-    Broadcast<long[]> shared = spark.broadcast(deleted);
+  private static long count(Workspace workspace, Manifest build, long[] deleted) {
+    Broadcast<long[]> shared = workspace.share(deleted);
     IdType idType = build.idType();
     List<Packed<StoredFile>> parts =
         build.shards().stream().flatMap(shard -> shard.parts().stream()).map(Packed::new).toList();
-    return spark
-        .parallelize(parts, parts.size())
+    return workspace
+        .spread(parts)
         .map(part -> countIn(workspace.files(), part.unpack(), idType, shared.value()))
         .reduce(Long::sum);
   }

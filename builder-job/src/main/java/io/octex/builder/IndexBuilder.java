@@ -86,7 +86,7 @@ public final class IndexBuilder {
               .filter(version -> version.manifest().skippedRows() <= options.maxBadRows());
       Version version =
           finished.isPresent() ? finished.get() : construct(stages, tasks, workspace, fitted);
-      long hiddenRows = DeletesStage.run(spark, stages, workspace, version);
+      long hiddenRows = DeletesStage.run(stages, workspace, version);
       Verdict verdict =
           stages.run(
               "publish",

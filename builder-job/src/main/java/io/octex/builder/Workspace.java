@@ -97,7 +97,8 @@ final class Workspace implements Serializable {
     return damaged == 0 ? version : Optional.empty();
   }
 
-  private <T> JavaRDD<T> spread(List<T> items) {
+  /** One task for each item. */
+  <T> JavaRDD<T> spread(List<T> items) {
     return items.isEmpty() ? spark.emptyRDD() : spark.parallelize(items, items.size());
   }
 }
