@@ -9,7 +9,6 @@ import io.netty.handler.codec.http.HttpUtil;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.runtime.Answer;
 import io.octex.runtime.LabelMismatchException;
-import io.octex.runtime.OctexIndex;
 import io.octex.runtime.Status;
 import java.util.Optional;
 import java.util.concurrent.Executor;
@@ -36,7 +35,8 @@ final class Api {
   private final Semaphore queue;
   private final Filters filters = new Filters();
   private final Metrics metrics = new Metrics();
-  private volatile @Nullable OctexIndex index;
+  private final Health health;
+  private volatile @Nullable Served index;
   private volatile Phase phase = Phase.RUNNING;
 
   Api(Access access, ServerLimits limits, Executor workers, Consumer<String> log) {
@@ -45,9 +45,10 @@ final class Api {
     this.workers = workers;
     this.log = log;
     queue = new Semaphore(limits.queue());
+    health = new Health(log);
   }
 
-  void serve(OctexIndex loaded) {
+  void serve(Served loaded) {
     index = loaded;
   }
 
@@ -60,7 +61,15 @@ final class Api {
   }
 
   Optional<Status> status() {
-    return Optional.ofNullable(index).map(OctexIndex::status);
+    return Optional.ofNullable(index).map(loaded -> loaded.status().get());
+  }
+
+  /** May search, so it is not for the I/O thread. */
+  void checkEngine() {
+    Served loaded = index;
+    if (loaded != null) {
+      health.check(loaded::trial);
+    }
   }
 
   Metrics metrics() {
@@ -94,14 +103,18 @@ final class Api {
       Endpoint endpoint, byte[] body, Budget.Share share, Consumer<FullHttpResponse> reply) {
     switch (endpoint) {
       case SEARCH -> enqueue(body, share, reply);
-      case VERSION -> reply.accept(Responses.version(loaded().status()));
+      case VERSION -> reply.accept(Responses.version(loaded().status().get()));
       case METRICS ->
           reply.accept(
               Responses.metrics(metrics.text(status(), limits.queue() - queue.availablePermits())));
-      case LIVE -> reply.accept(Responses.probe("live"));
+      case LIVE -> {
+        requireEngine(health.isLive());
+        reply.accept(Responses.probe("live"));
+      }
       case READY -> {
         refuseFrom(Phase.LEAVING);
         loaded();
+        requireEngine(health.isReady());
         reply.accept(Responses.probe("ready"));
       }
     }
@@ -119,6 +132,7 @@ final class Api {
     if (failure instanceof InvalidInputException) {
       return Responses.error(HttpResponseStatus.BAD_REQUEST, cause);
     }
+    health.suspect();
     log.accept(
         "a request failed: " + failure + Stream.of(failure.getStackTrace()).limit(3).toList());
     return Responses.error(HttpResponseStatus.INTERNAL_SERVER_ERROR, failure.toString());
@@ -159,7 +173,7 @@ final class Api {
     try {
       SearchRequest request = SearchRequest.parse(body, limits.hits());
       share.addHits(request.hits());
-      Answer answer = loaded().search(request.vectors(), request.options(filters));
+      Answer answer = loaded().search().apply(request.vectors(), request.options(filters));
       metrics.countQueries(answer.hits().queries());
       return Responses.answer(answer, request.stringIds());
     } catch (RuntimeException | Error e) {
@@ -169,8 +183,15 @@ final class Api {
     }
   }
 
-  private OctexIndex loaded() {
-    OctexIndex loaded = index;
+  /** The cause is left to the log, since the probes need no token. */
+  private static void requireEngine(boolean works) {
+    if (!works) {
+      throw Refusal.unavailable("the engine keeps failing; restart the server if this lasts");
+    }
+  }
+
+  private Served loaded() {
+    Served loaded = index;
     if (loaded == null) {
       throw Refusal.unavailable("the index is still loading");
     }

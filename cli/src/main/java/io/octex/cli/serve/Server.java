@@ -20,6 +20,7 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
@@ -37,6 +38,8 @@ public final class Server implements AutoCloseable {
   private static final Duration LONGEST_DRAIN = Duration.ofSeconds(20);
 
   private final EventLoopGroup io = new NioEventLoopGroup(1, new DefaultThreadFactory("octex-io"));
+  private final ScheduledExecutorService trials =
+      Executors.newSingleThreadScheduledExecutor(new DefaultThreadFactory("octex-health", true));
   private final ExecutorService workers;
   private final Consumer<String> log;
   private final Api api;
@@ -45,8 +48,13 @@ public final class Server implements AutoCloseable {
   private @Nullable String loggedBuild;
   private @Nullable String loggedFailure;
 
-  @SuppressWarnings("FutureReturnValueIgnored") // The tick ends with the I/O thread.
-  Server(Access access, ServerLimits limits, ExecutorService workers, Consumer<String> log)
+  @SuppressWarnings("FutureReturnValueIgnored") // The repeating tasks end with their threads.
+  Server(
+      Access access,
+      ServerLimits limits,
+      ExecutorService workers,
+      Duration trialInterval,
+      Consumer<String> log)
       throws IOException {
     this.workers = workers;
     this.log = log;
@@ -55,6 +63,8 @@ public final class Server implements AutoCloseable {
     address = bind(access.address(), new Budget(limits));
     log.accept("listening on http://" + NetUtil.toSocketAddressString(address));
     io.scheduleWithFixedDelay(this::tick, 0, TICK.toMillis(), TimeUnit.MILLISECONDS);
+    trials.scheduleWithFixedDelay(
+        api::checkEngine, 0, trialInterval.toMillis(), TimeUnit.MILLISECONDS);
   }
 
   /** Starts a server that is live, but not ready until it has an index to {@link #serve}. */
@@ -62,7 +72,7 @@ public final class Server implements AutoCloseable {
       throws IOException {
     ExecutorService workers =
         Executors.newCachedThreadPool(new DefaultThreadFactory("octex-search", true));
-    return new Server(access, limits, workers, log);
+    return new Server(access, limits, workers, Health.TRIAL_INTERVAL, log);
   }
 
   public InetSocketAddress address() {
@@ -71,6 +81,10 @@ public final class Server implements AutoCloseable {
 
   /** The caller still owns the index. */
   public void serve(OctexIndex index) {
+    serve(new Served(index::status, index::search));
+  }
+
+  void serve(Served index) {
     api.serve(index);
   }
 
@@ -93,6 +107,7 @@ public final class Server implements AutoCloseable {
   public void close() {
     io.shutdownGracefully(0, 0, TimeUnit.SECONDS).syncUninterruptibly();
     workers.shutdown();
+    trials.shutdown();
   }
 
   private InetSocketAddress bind(InetSocketAddress wanted, Budget budget) throws IOException {

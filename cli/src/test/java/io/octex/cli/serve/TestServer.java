@@ -36,7 +36,7 @@ final class TestServer implements AutoCloseable {
           }
         };
     InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
-    server = new Server(Access.of(address, token), limits, workers, log::add);
+    server = new Server(Access.of(address, token), limits, workers, Duration.ofMillis(5), log::add);
   }
 
   static TestServer of(Path location) throws IOException {
