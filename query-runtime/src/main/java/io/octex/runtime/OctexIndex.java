@@ -73,8 +73,8 @@ public final class OctexIndex implements AutoCloseable {
   public Answer search(float[][] queries, SearchOptions options) {
     while (!closed) {
       View view = follower.view();
-      if (view.index()
-          .retain()) { // It fails only if a swap or a close has just retired this version.
+      // This fails only if a swap or a close has just retired the version.
+      if (view.index().retain()) {
         try {
           return view.search(queries, options);
         } finally {

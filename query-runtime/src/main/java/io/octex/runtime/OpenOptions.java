@@ -4,6 +4,7 @@ import io.octex.gpu.EngineChoice;
 import io.octex.lattice.data.InvalidInputException;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
@@ -64,128 +65,76 @@ public record OpenOptions(
   }
 
   public OpenOptions withEngine(EngineChoice engine) {
-    return new OpenOptions(
-        engine,
-        threads,
-        devices,
-        memoryLimit,
-        vectors,
-        build,
-        refresh,
-        shardGroup,
-        shardGroups,
-        hadoop);
+    return with(draft -> draft.engine = engine);
   }
 
   public OpenOptions withThreads(int threads) {
-    return new OpenOptions(
-        engine,
-        threads,
-        devices,
-        memoryLimit,
-        vectors,
-        build,
-        refresh,
-        shardGroup,
-        shardGroups,
-        hadoop);
+    return with(draft -> draft.threads = threads);
   }
 
   public OpenOptions withDevices(List<Integer> devices) {
-    return new OpenOptions(
-        engine,
-        threads,
-        devices,
-        memoryLimit,
-        vectors,
-        build,
-        refresh,
-        shardGroup,
-        shardGroups,
-        hadoop);
+    return with(draft -> draft.devices = devices);
   }
 
   public OpenOptions withMemoryLimit(long memoryLimit) {
-    return new OpenOptions(
-        engine,
-        threads,
-        devices,
-        memoryLimit,
-        vectors,
-        build,
-        refresh,
-        shardGroup,
-        shardGroups,
-        hadoop);
+    return with(draft -> draft.memoryLimit = memoryLimit);
   }
 
   public OpenOptions withVectors(Vectors vectors) {
-    return new OpenOptions(
-        engine,
-        threads,
-        devices,
-        memoryLimit,
-        vectors,
-        build,
-        refresh,
-        shardGroup,
-        shardGroups,
-        hadoop);
+    return with(draft -> draft.vectors = vectors);
   }
 
   public OpenOptions withBuild(@Nullable String build) {
-    return new OpenOptions(
-        engine,
-        threads,
-        devices,
-        memoryLimit,
-        vectors,
-        build,
-        refresh,
-        shardGroup,
-        shardGroups,
-        hadoop);
+    return with(draft -> draft.build = build);
   }
 
   public OpenOptions withRefresh(Duration refresh) {
-    return new OpenOptions(
-        engine,
-        threads,
-        devices,
-        memoryLimit,
-        vectors,
-        build,
-        refresh,
-        shardGroup,
-        shardGroups,
-        hadoop);
+    return with(draft -> draft.refresh = refresh);
   }
 
   public OpenOptions withShardGroup(int shardGroup, int shardGroups) {
-    return new OpenOptions(
-        engine,
-        threads,
-        devices,
-        memoryLimit,
-        vectors,
-        build,
-        refresh,
-        shardGroup,
-        shardGroups,
-        hadoop);
+    return with(
+        draft -> {
+          draft.shardGroup = shardGroup;
+          draft.shardGroups = shardGroups;
+        });
   }
 
   public OpenOptions withHadoop(Configuration hadoop) {
-    return new OpenOptions(
-        engine,
-        threads,
-        devices,
-        memoryLimit,
-        vectors,
-        build,
-        refresh,
-        shardGroup,
-        shardGroups,
-        hadoop);
+    return with(draft -> draft.hadoop = hadoop);
+  }
+
+  private OpenOptions with(Consumer<Draft> change) {
+    Draft draft = new Draft();
+    change.accept(draft);
+    return draft.options();
+  }
+
+  /** A copy of these options that can be changed. */
+  private final class Draft {
+    EngineChoice engine = engine();
+    int threads = threads();
+    List<Integer> devices = devices();
+    long memoryLimit = memoryLimit();
+    Vectors vectors = vectors();
+    @Nullable String build = build();
+    Duration refresh = refresh();
+    int shardGroup = shardGroup();
+    int shardGroups = shardGroups();
+    Configuration hadoop = hadoop();
+
+    OpenOptions options() {
+      return new OpenOptions(
+          engine,
+          threads,
+          devices,
+          memoryLimit,
+          vectors,
+          build,
+          refresh,
+          shardGroup,
+          shardGroups,
+          hadoop);
+    }
   }
 }
