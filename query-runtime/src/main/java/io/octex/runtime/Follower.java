@@ -54,7 +54,7 @@ final class Follower implements AutoCloseable {
     engines = Engines.open(options);
     try {
       view = load(version, commit, Map.of());
-    } catch (IOException | RuntimeException | OutOfMemoryError e) {
+    } catch (IOException | RuntimeException | Error e) {
       engines.close();
       throw e;
     }
@@ -81,7 +81,10 @@ final class Follower implements AutoCloseable {
         engines.batchedQueries());
   }
 
-  /** Follows deletes, then the live version. Neither one's failure holds up the other. */
+  /**
+   * Follows deletes, then the live version. Neither one's failure holds up the other, and none is
+   * thrown, not even an error: a scheduled task that throws is silently never run again.
+   */
   synchronized void refresh(boolean retryNow) {
     if (!closed) {
       List<String> reasons = new ArrayList<>();
@@ -112,7 +115,7 @@ final class Follower implements AutoCloseable {
         view = new View(old.index(), old.published(), deletes);
       }
       faults.forEach(fault -> reasons.add(count(fault)));
-    } catch (IOException | RuntimeException | OutOfMemoryError e) {
+    } catch (IOException | RuntimeException | Error e) {
       reasons.add(count(e));
     }
   }
@@ -133,7 +136,7 @@ final class Follower implements AutoCloseable {
         return;
       }
       swapTo(new Commits(storage).live());
-    } catch (IOException | RuntimeException | OutOfMemoryError e) {
+    } catch (IOException | RuntimeException | Error e) {
       failedVersion = new Failure(latest, count(e), System.nanoTime());
       reasons.add(failedVersion.reason());
     }
@@ -163,7 +166,7 @@ final class Follower implements AutoCloseable {
         new Deletes(storage).requireAllApply(version.manifest());
       }
       return new View(index, commit == null ? null : Instant.parse(commit.time()), deletes);
-    } catch (IOException | RuntimeException | OutOfMemoryError e) {
+    } catch (IOException | RuntimeException | Error e) {
       index.close();
       throw e;
     }
