@@ -1,5 +1,6 @@
 package io.octex.cli;
 
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.errorprone.annotations.FormatMethod;
 import com.google.errorprone.annotations.FormatString;
@@ -31,7 +32,12 @@ final class Facts {
 
   void print(PrintWriter out, boolean json) throws IOException {
     if (json) {
-      out.println(new ObjectMapper().writeValueAsString(fields));
+      // Standard output has the locale's charset, which under cron turns all else into '?'.
+      out.println(
+          new ObjectMapper()
+              .writer()
+              .with(JsonWriteFeature.ESCAPE_NON_ASCII)
+              .writeValueAsString(fields));
     } else {
       lines.forEach(out::println);
     }

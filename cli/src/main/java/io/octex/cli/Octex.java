@@ -55,8 +55,8 @@ public final class Octex {
 
   public static void main(String[] arguments) {
     int status = commandLine().execute(arguments);
-    if (status
-        != ExitCode.OK) { // YARN takes a driver that calls exit, even with 0, to have failed.
+    // YARN takes a driver that calls exit, even with 0, to have failed.
+    if (status != ExitCode.OK) {
       System.exit(status);
     }
   }
@@ -72,14 +72,14 @@ public final class Octex {
   }
 
   private static int execute(ParseResult parsed) {
-    return holdsCredentials(parsed.originalArgs(), parsed.commandSpec().commandLine())
+    return refuses(parsed.originalArgs(), parsed.commandSpec().commandLine())
         ? ExitCode.USAGE
         : new RunLast().execute(parsed);
   }
 
   private static int report(ParameterException mistake, String[] arguments) {
     CommandLine command = mistake.getCommandLine();
-    if (!holdsCredentials(List.of(arguments), command)) {
+    if (!refuses(List.of(arguments), command)) {
       say(
           command.getErr(),
           mistake.getMessage() + "; see " + command.getCommandSpec().qualifiedName() + " --help");
@@ -87,10 +87,14 @@ public final class Octex {
     return ExitCode.USAGE;
   }
 
-  /** Says so if it does, before any other message can quote an argument. */
-  private static boolean holdsCredentials(List<String> arguments, CommandLine command) {
+  /** Reports an unusable argument, before any other message can quote its credentials. */
+  private static boolean refuses(List<String> arguments, CommandLine command) {
     try {
       arguments.forEach(Storage::refuseCredentials);
+      // Java replaces the bytes that it cannot decode, which would change a label or a path.
+      InvalidInputException.check(
+          arguments.stream().noneMatch(argument -> argument.contains("\ufffd")),
+          "an argument is not text in this locale; set LC_ALL=C.UTF-8 and give it as UTF-8");
       return false;
     } catch (InvalidInputException e) {
       report(e, command.getErr());

@@ -11,6 +11,7 @@ import java.io.PrintWriter;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -160,7 +161,11 @@ final class ServeCommand implements Callable<Integer> {
 
   private @Nullable String token() {
     try {
-      return tokenFile == null ? System.getenv("OCTEX_TOKEN") : Files.readString(tokenFile);
+      return tokenFile == null
+          ? System.getenv("OCTEX_TOKEN")
+          : Files.readString(tokenFile).replace("\ufeff", "");
+    } catch (CharacterCodingException e) {
+      throw new InvalidInputException("--token-file is not UTF-8 text; save it as UTF-8", e);
     } catch (IOException e) {
       // The name is left out, in case it is the token itself.
       throw new InvalidInputException(

@@ -12,6 +12,7 @@ import io.octex.cli.serve.Indexes;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -86,12 +87,25 @@ class ServeCommandTest {
     octex("serve", "--index", folder, "--token-file", empty).failed(2, "the token must be");
     octex("serve", "--index", folder, "--token-file", folder.resolve("none"))
         .failed(2, "cannot read --token-file");
+    Path wide = Files.writeString(folder.resolve("wide"), TOKEN, StandardCharsets.UTF_16);
+    octex("serve", "--index", folder, "--token-file", wide).failed(2, "save it as UTF-8");
     octex("serve", "--index", folder, "--shard-group", "2").failed(2, "must be I/N");
     octex("serve", "--index", folder, "--shard-group", "2/2").failed(2, "shard group");
     octex("serve", "--index", folder, "--max-queue", 0).failed(2, "--max-queue");
     assertThat(octex("serve", "--index", folder, "--port", 0).status()).isEqualTo(2);
     try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       octex("serve", "--index", folder, "--port", taken.getLocalPort()).failed(1, "cannot listen");
+    }
+  }
+
+  @Test
+  void takesATokenFileAsWindowsSavesIt() throws Exception {
+    Path file = Files.writeString(folder.resolve("token"), "\ufeff" + TOKEN + "\r\n");
+    try (Service server = serve(Map.of(), "--index", Indexes.FRUIT, "--token-file", file)) {
+      Client.ask(port(server), get("/version")).refused(401, "token");
+      assertThat(
+              Client.ask(port(server), get("/version", "Authorization: Bearer " + TOKEN)).status())
+          .isEqualTo(200);
     }
   }
 
