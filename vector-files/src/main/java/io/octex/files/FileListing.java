@@ -14,6 +14,7 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.GlobExpander;
 import org.apache.hadoop.fs.GlobFilter;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.PathFilter;
 
 /**
  * Finds the files that a file name, a folder or a glob stands for.
@@ -22,6 +23,8 @@ import org.apache.hadoop.fs.Path;
  * globStatus} cannot do that, and fails in any folder where some name holds a colon.
  */
 final class FileListing {
+  private static final PathFilter ANY = path -> true;
+
   private final Location location;
   private final Configuration hadoop;
   private final List<FileStatus> matches = new ArrayList<>();
@@ -54,7 +57,7 @@ final class FileListing {
 
   /** Goes down from the matches a level at a time, listing each level's folders together. */
   private void addTrees() throws IOException {
-    Parallel.Task<FileStatus, List<FileStatus>> children = this::checkedData;
+    Parallel.Task<FileStatus, List<FileStatus>> children = folder -> checkedData(folder, ANY);
     for (List<FileStatus> level = matches; !level.isEmpty(); ) {
       List<FileStatus> folders = new ArrayList<>();
       for (FileStatus status : level) {
@@ -65,7 +68,7 @@ final class FileListing {
         }
       }
       level = Parallel.map(folders, children).stream().flatMap(List::stream).toList();
-      children = folder -> Folder.list(new Location(folder.getPath()), hadoop).data();
+      children = folder -> Folder.list(new Location(folder.getPath()), hadoop).data(ANY);
     }
   }
 
@@ -102,6 +105,12 @@ final class FileListing {
   private void addMatches(FileStatus parent, List<String> names) throws IOException {
     if (names.isEmpty()) {
       matches.add(parent);
+    } else if (parent.isDirectory() && names.get(0).equals("**")) {
+      // Hadoop takes this for one level, and would silently miss the files at other depths.
+      addMatches(parent, names.subList(1, names.size()));
+      for (FileStatus child : checkedData(parent, ANY)) {
+        addMatches(child, names);
+      }
     } else if (parent.isDirectory()) {
       for (FileStatus child : matchingChildren(parent, names.get(0))) {
         addMatches(child, names.subList(1, names.size()));
@@ -114,14 +123,13 @@ final class FileListing {
     if (exact.isPresent()) {
       return List.of(exact.get());
     }
-    GlobFilter filter = filter(name);
-    return checkedData(folder).stream().filter(child -> filter.accept(child.getPath())).toList();
+    return checkedData(folder, filter(name));
   }
 
   /** The data in a folder that the user named, which may lie within a table. */
-  private List<FileStatus> checkedData(FileStatus status) throws IOException {
+  private List<FileStatus> checkedData(FileStatus status, PathFilter wanted) throws IOException {
     Folder folder = Folder.list(new Location(status.getPath()), hadoop);
     folder.refuseTableAbove(checkedParents);
-    return folder.data();
+    return folder.data(wanted);
   }
 }

@@ -3,6 +3,7 @@ package io.octex.files;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.octex.lattice.data.InvalidInputException;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.util.ArrayList;
@@ -13,7 +14,10 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.PathFilter;
+import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.security.AccessControlException;
 
 /**
@@ -37,9 +41,14 @@ record Folder(Location location, Map<String, FileStatus> entries, Configuration 
     return new Folder(location, entries, hadoop);
   }
 
-  /** The files and folders that hold data. */
-  List<FileStatus> data() throws IOException {
+  /** The files and folders that hold data, of those that are wanted. */
+  List<FileStatus> data(PathFilter wanted) throws IOException {
     refuseTable();
+    refuseUnreachable(wanted);
+    return data().stream().filter(entry -> wanted.accept(entry.getPath())).toList();
+  }
+
+  private List<FileStatus> data() throws IOException {
     if (entries.containsKey("dataset_dict.json")) {
       return List.of(onlySplit());
     }
@@ -63,6 +72,21 @@ record Folder(Location location, Map<String, FileStatus> entries, Configuration 
       }
     } catch (AccessDeniedException | AccessControlException e) {
       // Access is often granted to one folder alone, which does not make it part of a table.
+    }
+  }
+
+  /** Hadoop's local listing silently leaves out the entries that it cannot look at. */
+  private void refuseUnreachable(PathFilter wanted) throws IOException {
+    if (location.fileSystem(hadoop) instanceof RawLocalFileSystem local) {
+      for (File file : FileUtil.listFiles(local.pathToFile(location.path()))) {
+        Location entry = location.child(file.getName());
+        if (!file.exists()
+            && !SIDE_ENTRY.matcher(file.getName()).matches()
+            && wanted.accept(entry.path())) {
+          throw entry.invalid(
+              "this is a broken link, or its name is not text in this locale (try LC_ALL=C.UTF-8)");
+        }
+      }
     }
   }
 

@@ -174,4 +174,27 @@ class VectorFilesTest {
         (row, i) -> row.append("id", 0L).append("v", 1f));
     assertRefused(() -> open(folder), "b.parquet: has int64 ids", "a.fbin has no id column");
   }
+
+  @Test
+  void twoStarsMatchAnyDepth() throws IOException {
+    writeFlat(folder.resolve("1.fbin"), 1, 1);
+    writeFlat(folder.resolve("a/2.fbin"), 1, 2);
+    writeFlat(folder.resolve("a/b/3.fbin"), 1, 3);
+    writeFlat(folder.resolve("a/_temporary/4.fbin"), 1, 4);
+
+    assertThat(read(folder.resolve("**/*.fbin")).values()).containsExactly(1, 2, 3);
+    assertThat(read(folder.resolve("a/**")).values()).containsExactly(2, 3);
+  }
+
+  @Test
+  void refusesABrokenLinkThatWouldBeData() throws IOException {
+    Files.createSymbolicLink(folder.resolve("b.fbin"), writeFlat(folder.resolve("a.fbin"), 1, 1));
+    Files.createSymbolicLink(folder.resolve(".lock"), folder.resolve("gone"));
+    assertThat(read(folder).values()).containsExactly(1, 1);
+
+    Files.createSymbolicLink(folder.resolve("c.fbin"), folder.resolve("gone"));
+    assertRefused(() -> open(folder), "c.fbin", "broken link");
+    assertRefused(() -> open(folder.resolve("*.fbin")), "c.fbin", "broken link");
+    assertThat(read(folder.resolve("[ab].fbin")).values()).containsExactly(1, 1);
+  }
 }
