@@ -24,9 +24,9 @@ import org.apache.parquet.schema.MessageType;
  */
 public final class IdFiles {
   private static final Pattern INTEGER = Pattern.compile("[+-]?[0-9]{1,100}");
-  private static final Pattern PADDED_OR_QUOTED = Pattern.compile("(?s)\\h.*|.*\\h|\".*\"");
+  private static final Pattern PADDED_OR_QUOTED = Pattern.compile("(?s)\\h.*|.*\\h|\".*\"|'.*'");
   private static final Pattern CONTROL = Pattern.compile("\\p{Cntrl}");
-  private static final Pattern SEPARATOR = Pattern.compile("[,;]");
+  private static final Pattern CSV_SYNTAX = Pattern.compile("[,;\"]");
 
   private final Ids ids;
   private final RowId id = new RowId();
@@ -82,8 +82,9 @@ public final class IdFiles {
     id.clear();
     if (ids.type() != IdType.STRING) {
       parse(line.strip());
-    } else if (CONTROL.matcher(line).find() || (csv && SEPARATOR.matcher(line).find())) {
-      id.reject("the line holds a separator or a control character; give one id a line, in UTF-8");
+    } else if (CONTROL.matcher(line).find() || (csv && CSV_SYNTAX.matcher(line).find())) {
+      id.reject(
+          "the line holds a separator, a quote or a control character; give one id a line, in UTF-8");
     } else if (PADDED_OR_QUOTED.matcher(line).matches()) {
       id.reject(
           "the id has spaces or quotes around it; remove them, or use Parquet if they belong to it");
@@ -93,7 +94,7 @@ public final class IdFiles {
   }
 
   private Ids addParquet(OpenFile file) throws IOException {
-    ParquetMetadata footer = new ParquetInput(file).footer();
+    ParquetMetadata footer = ParquetFooter.read(file);
     MessageType schema = footer.getFileMetaData().getSchema();
     ParquetId column =
         ParquetId.of(schema.getType(ParquetFormat.choice(file, schema).listedIds())).orElseThrow();

@@ -22,7 +22,7 @@ final class ParquetFormat implements Format {
 
   @Override
   public Optional<Contents> inspect(OpenFile file, Columns columns, Role role) throws IOException {
-    ParquetMetadata footer = new ParquetInput(file).footer();
+    ParquetMetadata footer = ParquetFooter.read(file);
     if (footer.getBlocks().stream().allMatch(block -> block.getRowCount() == 0)) {
       return Optional.empty();
     }

@@ -74,12 +74,19 @@ final class ParquetPages implements PageReader {
   @Override
   public DataPage readPage() {
     try {
-      PageHeader header = nextHeader();
-      return switch (header.getType()) {
-        case DATA_PAGE -> versionOne(header);
-        case DATA_PAGE_V2 -> versionTwo(header);
-        default -> throw new ParquetDecodingException("unexpected " + header.getType());
-      };
+      while (true) {
+        PageHeader header = nextHeader();
+        DataPage page =
+            switch (header.getType()) {
+              case DATA_PAGE -> versionOne(header);
+              case DATA_PAGE_V2 -> versionTwo(header);
+              default -> throw new ParquetDecodingException("unexpected " + header.getType());
+            };
+        // Some writers leave empty pages, and the library's reader takes a value from every page.
+        if (page.getValueCount() > 0) {
+          return page;
+        }
+      }
     } catch (IOException e) {
       throw new UncheckedIOException(e.getMessage(), e);
     }

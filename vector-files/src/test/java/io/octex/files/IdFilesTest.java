@@ -38,6 +38,9 @@ class IdFilesTest {
     assertRefused(() -> load(text("9223372036854775808"), IdType.INT64), "does not fit int64");
     assertRefused(() -> load(text("a \n"), IdType.STRING), "line 1", "spaces or quotes");
     assertRefused(() -> load(text("\"a\""), IdType.STRING), "spaces or quotes");
+    assertRefused(() -> load(text("'a'"), IdType.STRING), "spaces or quotes");
+    assertRefused(
+        () -> load(writeText(folder.resolve("a.csv"), "\"a\nb\""), IdType.STRING), "a quote");
     assertRefused(() -> load(text("a\tb"), IdType.STRING), "one id a line");
     assertRefused(() -> load(text("a".repeat(1025)), IdType.STRING), "the limit is 1024");
     assertRefused(

@@ -8,19 +8,31 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.octex.lattice.data.IdType;
+import io.octex.lattice.data.Ids;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.RawLocalFileSystem;
+import org.apache.parquet.bytes.BytesInput;
+import org.apache.parquet.column.ColumnDescriptor;
+import org.apache.parquet.column.Encoding;
 import org.apache.parquet.column.ParquetProperties.WriterVersion;
+import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.example.data.Group;
+import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.apache.parquet.io.LocalOutputFile;
 import org.apache.parquet.io.api.Binary;
+import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.MessageTypeParser;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -304,6 +316,65 @@ class ParquetFormatTest {
         .hasMessage("disk failed");
     try (Split.Reader reader = open(file()).splits().get(0).open(failing)) {
       assertThatThrownBy(reader::next).isInstanceOf(IOException.class).hasMessage("disk failed");
+    }
+  }
+
+  @Test
+  void passesOverPagesWithoutValues() throws IOException {
+    MessageType schema = MessageTypeParser.parseMessageType("message m { required int64 id; }");
+    ColumnDescriptor column = schema.getColumns().get(0);
+    try (ParquetFileWriter writer =
+        new ParquetFileWriter(
+            new LocalOutputFile(file()),
+            schema,
+            ParquetFileWriter.Mode.CREATE,
+            1 << 20,
+            0,
+            64,
+            64,
+            true)) {
+      writer.start();
+      writer.startBlock(2);
+      writer.startColumn(column, 2, CompressionCodecName.UNCOMPRESSED);
+      for (String page : List.of("", "0700000000000000", "", "0900000000000000")) {
+        byte[] values = HexFormat.of().parseHex(page);
+        int count = values.length / Long.BYTES;
+        writer.writeDataPage(
+            count,
+            values.length,
+            BytesInput.from(values),
+            Statistics.createStats(column.getPrimitiveType()),
+            count,
+            Encoding.RLE,
+            Encoding.RLE,
+            Encoding.PLAIN);
+      }
+      writer.endColumn();
+      writer.endBlock();
+      writer.end(Map.of());
+    }
+
+    Ids ids = IdFiles.read(file().toString(), IdType.INT64, TestFiles.HADOOP);
+    assertThat(IntStream.range(0, ids.size()).mapToObj(ids::text)).containsExactly("7", "9");
+  }
+
+  @Test
+  void readsIdsThatOutgrowTheirDictionary() throws IOException {
+    for (WriterVersion version : WriterVersion.values()) {
+      Path file =
+          writeParquet(
+              folder.resolve(version + ".parquet"),
+              "required binary id (STRING); repeated float v;",
+              2000,
+              (row, i) -> row.append("id", i < 500 ? "same" : "key" + i).append("v", 1f),
+              builder ->
+                  builder
+                      .withWriterVersion(version)
+                      .withPageRowCountLimit(100)
+                      .withDictionaryPageSize(4000));
+
+      assertThat(read(file).ids())
+          .isEqualTo(IntStream.range(0, 2000).mapToObj(i -> i < 500 ? "same" : "key" + i).toList());
     }
   }
 
