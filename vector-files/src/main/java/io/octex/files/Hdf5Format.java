@@ -16,7 +16,6 @@ import io.jhdf.object.datatype.OrderedDataType;
 import io.octex.lattice.data.Metric;
 import java.io.IOException;
 import java.math.BigInteger;
-import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
@@ -28,9 +27,6 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** HDF5 as ann-benchmarks lays it out: {@code train}, {@code test} and {@code neighbors}. */
 final class Hdf5Format implements MatrixFormat {
-  /** The most that a task unpacks at once: all the chunks that hold a row. */
-  private static final int MAX_BAND_BYTES = 256 << 20;
-
   /** Tells IEEE half precision from bfloat16. */
   private static final int FLOAT16_EXPONENT_BITS = 5;
 
@@ -119,10 +115,10 @@ final class Hdf5Format implements MatrixFormat {
       }
       layout = Matrix.rowMajor(offset);
     } else if (dataset instanceof ChunkedDataset chunked) {
-      checkChunks(file, chunked, shape, element);
+      Hdf5Chunks.check(file, chunked, element);
       layout =
           (opened, matrix) ->
-              chunkBands((ChunkedDataset) open(opened).getDatasetByPath(name), matrix);
+              Hdf5Chunks.bands((ChunkedDataset) open(opened).getDatasetByPath(name), matrix);
     } else {
       throw file.invalid("'" + name + "' is neither contiguous nor chunked");
     }
@@ -153,47 +149,5 @@ final class Hdf5Format implements MatrixFormat {
             && (type.getSize() > 2 || real.getExponentSize() == FLOAT16_EXPONENT_BITS)
         ? Element.of('f', type.getSize())
         : Optional.empty();
-  }
-
-  private static void checkChunks(
-      OpenFile file, ChunkedDataset dataset, long[] shape, Element element) {
-    int[] chunk = dataset.getChunkDimensions();
-    BigInteger band = Matrix.end(0, chunk[0], Math.max(chunk[1], shape[1]), element.bytes());
-    if (band.compareTo(BigInteger.valueOf(MAX_BAND_BYTES)) > 0) {
-      throw file.invalid(
-          "'"
-              + dataset.getName()
-              + "' has chunks of "
-              + chunk[0]
-              + " rows; save it with fewer rows to a chunk");
-    }
-    if (shape[0] > 0) {
-      // This fails if the shape promises more rows than were written.
-      dataset.getRawChunkBuffer(
-          new int[] {Math.toIntExact((shape[0] - 1) / chunk[0] * chunk[0]), 0});
-    }
-  }
-
-  /** The library's own slices would give zeros for a chunk that was never written. */
-  private static Matrix.Bands chunkBands(ChunkedDataset dataset, Matrix matrix) {
-    int chunkRows = dataset.getChunkDimensions()[0];
-    int size = matrix.element().bytes();
-    int chunkRowBytes = dataset.getChunkDimensions()[1] * size;
-    int rowBytes = matrix.rowBytes();
-    return (first, most) -> {
-      int skipped = (int) (first % chunkRows);
-      int rows = (int) Math.min(most, chunkRows - skipped);
-      byte[] band = new byte[rows * rowBytes];
-      for (int start = 0; start < rowBytes; start += chunkRowBytes) {
-        byte[] chunk =
-            dataset.getDecompressedChunk(new int[] {(int) first - skipped, start / size});
-        int width = Math.min(chunkRowBytes, rowBytes - start);
-        for (int row = 0; row < rows; row++) {
-          System.arraycopy(
-              chunk, (skipped + row) * chunkRowBytes, band, row * rowBytes + start, width);
-        }
-      }
-      return ByteBuffer.wrap(band);
-    };
   }
 }

@@ -43,7 +43,7 @@ final class TestFiles {
     }
   }
 
-  /** A file that only pyarrow or h5py can write, made by the script beside it. */
+  /** A file that only pyarrow, DuckDB or h5py can write, made by the script beside it. */
   static Path fixture(String name) {
     return Path.of("src/test/fixtures", name).toAbsolutePath();
   }
