@@ -9,6 +9,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.apache.arrow.flatbuf.Endianness;
 import org.apache.arrow.flatbuf.Footer;
 import org.apache.arrow.flatbuf.Message;
 import org.apache.arrow.flatbuf.MessageHeader;
@@ -59,15 +60,15 @@ record ArrowIndex(Schema schema, List<Entry> entries) {
     if (!tail.equals(FILE_MAGIC)) {
       throw new EOFException("it has no footer");
     }
-    ArrowFooter footer =
-        new ArrowFooter(Footer.getRootAsFooter(metadata(bytes, tailOffset - length, length)));
+    Footer stored = Footer.getRootAsFooter(metadata(bytes, tailOffset - length, length));
+    ArrowFooter footer = new ArrowFooter(stored);
     List<Entry> entries = new ArrayList<>();
     for (List<ArrowBlock> blocks : List.of(footer.getDictionaries(), footer.getRecordBatches())) {
       for (ArrowBlock block : blocks) {
         entries.add(entryAt(bytes, block.getOffset()).orElseThrow());
       }
     }
-    return new ArrowIndex(footer.getSchema(), entries);
+    return new ArrowIndex(schemaOf(stored.schema()), entries);
   }
 
   /** Only its end marker shows that a stream was not cut between two batches, so it is required. */
@@ -81,8 +82,17 @@ record ArrowIndex(Schema schema, List<Entry> entries) {
     if (entries.isEmpty() || bytes.position() != bytes.size()) {
       throw new IOException("the stream ends at byte " + bytes.position() + " of " + bytes.size());
     }
-    Schema schema = MessageSerializer.deserializeSchema(entries.remove(0).metadata(bytes));
-    return new ArrowIndex(schema, entries);
+    var schema = new org.apache.arrow.flatbuf.Schema();
+    entries.remove(0).metadata(bytes).header(schema);
+    return new ArrowIndex(schemaOf(schema), entries);
+  }
+
+  /** The library ignores the byte order, and would read other values. */
+  private static Schema schemaOf(org.apache.arrow.flatbuf.Schema stored) throws IOException {
+    if (stored.endianness() != Endianness.Little) {
+      throw new IOException("it is big-endian; save it as Parquet");
+    }
+    return Schema.convertSchema(stored);
   }
 
   /** Nothing at the end marker. */
@@ -101,9 +111,10 @@ record ArrowIndex(Schema schema, List<Entry> entries) {
         type == MessageHeader.RecordBatch
             ? rowsOf((RecordBatch) message.header(new RecordBatch()))
             : 0;
-    if (type != MessageHeader.RecordBatch
-        && type != (offset == 0 ? MessageHeader.Schema : MessageHeader.DictionaryBatch)) {
-      throw new IOException("the message at byte " + offset + " is not a batch");
+    if (offset == 0
+        ? type != MessageHeader.Schema
+        : type != MessageHeader.RecordBatch && type != MessageHeader.DictionaryBatch) {
+      throw new IOException("the message at byte " + offset + " is of the wrong kind");
     }
     long body = message.bodyLength();
     if (rows < 0

@@ -8,16 +8,25 @@ import static io.octex.files.TestFiles.open;
 import static io.octex.files.TestFiles.read;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.flatbuffers.FlatBufferBuilder;
 import io.octex.lattice.data.IdType;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import org.apache.arrow.flatbuf.Endianness;
+import org.apache.arrow.flatbuf.MessageHeader;
+import org.apache.arrow.flatbuf.Schema;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.Float8Vector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.complex.FixedSizeListVector;
 import org.apache.arrow.vector.ipc.ArrowStreamWriter;
+import org.apache.arrow.vector.ipc.WriteChannel;
+import org.apache.arrow.vector.ipc.message.IpcOption;
+import org.apache.arrow.vector.ipc.message.MessageSerializer;
 import org.apache.arrow.vector.types.Types.MinorType;
 import org.apache.arrow.vector.types.pojo.FieldType;
 import org.junit.jupiter.api.Test;
@@ -90,5 +99,23 @@ class ArrowFormatTest {
     Path file = Files.copy(fixture("same/stream.arrow"), folder.resolve("twice.arrow"));
     Files.write(file, Files.readAllBytes(file), StandardOpenOption.APPEND);
     assertRefused(() -> open(file), "twice.arrow", "the stream ends at byte");
+  }
+
+  @Test
+  void refusesBigEndianValues() throws IOException {
+    FlatBufferBuilder builder = new FlatBufferBuilder();
+    Schema.startSchema(builder);
+    Schema.addEndianness(builder, Endianness.Big);
+    int schema = Schema.endSchema(builder);
+    Path file = folder.resolve("big.arrows");
+    try (WriteChannel out = new WriteChannel(Channels.newChannel(Files.newOutputStream(file)))) {
+      ByteBuffer message =
+          MessageSerializer.serializeMessage(
+              builder, MessageHeader.Schema, schema, 0, IpcOption.DEFAULT);
+      MessageSerializer.writeMessageBuffer(out, message.remaining(), message, IpcOption.DEFAULT);
+      ArrowStreamWriter.writeEndOfStream(out, IpcOption.DEFAULT);
+    }
+
+    assertRefused(() -> open(file), "big.arrows", "big-endian");
   }
 }
