@@ -31,7 +31,7 @@ final class SearchCommand implements Callable<Integer> {
       names = "--output",
       required = true,
       paramLabel = "FILE",
-      description = "The hits: JSON Lines for a .jsonl name, else Parquet.")
+      description = "The hits: JSON Lines for a .jsonl, .ndjson or .json name, else Parquet.")
   String output;
 
   @Option(

@@ -8,7 +8,7 @@ import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
 
 /**
- * Writes search results: JSON Lines if the name ends in {@code .jsonl}, otherwise Parquet. The
+ * Writes search results: JSON Lines if the name is that of a JSON file, otherwise Parquet. The
  * target does not change until {@link #commit}. For one thread.
  */
 public final class HitsWriter implements Closeable {
@@ -33,7 +33,7 @@ public final class HitsWriter implements Closeable {
     StagedFile file = new StagedFile(target, hadoop);
     try {
       HitsEncoder encoder =
-          target.hasExtension(".jsonl")
+          JsonFormat.PLAIN_EXTENSIONS.stream().anyMatch(target::hasExtension)
               ? new JsonHitsEncoder(file.stream())
               : new ParquetHitsEncoder(file.stream(), queryIdType, hitIdType, hadoop);
       return new HitsWriter(file, encoder, queryIdType, hitIdType);

@@ -21,8 +21,10 @@ final class JsonFormat implements Format {
   /** How many lines have a say in a file's columns. */
   private static final int SAMPLED_LINES = 100;
 
+  static final List<String> PLAIN_EXTENSIONS = List.of(".jsonl", ".ndjson", ".json");
+
   private static final List<String> EXTENSIONS =
-      Stream.of(".jsonl", ".ndjson", ".json")
+      PLAIN_EXTENSIONS.stream()
           .flatMap(
               plain ->
                   Stream.concat(Stream.of(""), JsonLines.COMPRESSIONS.keySet().stream())

@@ -26,9 +26,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 class HitsWriterTest {
   @TempDir Path folder;
 
-  @Test
-  void writesOneLineOfJsonForEachQuery() throws IOException {
-    Path target = folder.resolve("new/hits.jsonl");
+  @ParameterizedTest
+  @ValueSource(strings = {"new/hits.jsonl", "hits.ndjson", "hits.json"})
+  void writesOneLineOfJsonForEachQuery(String name) throws IOException {
+    Path target = folder.resolve(name);
     commitSample(target);
     assertThat(Files.readString(target))
         .isEqualTo(

@@ -9,6 +9,7 @@ import static io.octex.files.TestFiles.writeText;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import io.octex.lattice.data.IdType;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -140,6 +141,13 @@ class JsonFormatTest {
     Path wide =
         Files.writeString(folder.resolve("a.jsonl"), "{\"v\": [1]}\n", StandardCharsets.UTF_16);
     assertRefused(() -> open(wide), "UTF-8");
+  }
+
+  @Test
+  void readsALineWithMoreTextThanJacksonHoldsInAString() throws IOException {
+    String text = "x".repeat(StreamReadConstraints.DEFAULT_MAX_STRING_LEN + 1);
+    assertBothRows(
+        write("base.jsonl", FIRST.replace("{", "{'text': '" + text + "', ") + "\n" + SECOND));
   }
 
   private static void assertBothRows(Path file) throws IOException {

@@ -10,9 +10,8 @@ import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpVersion;
+import io.octex.files.JsonHitsEncoder;
 import io.octex.format.Manifest;
-import io.octex.lattice.data.Hits;
-import io.octex.lattice.data.IdType;
 import io.octex.runtime.Answer;
 import io.octex.runtime.Status;
 import java.io.ByteArrayOutputStream;
@@ -43,7 +42,9 @@ final class Responses {
           }
           json.writeArrayFieldStart("results");
           for (int query = 0; query < answer.hits().queries(); query++) {
-            writeHits(json, answer.hits(), query, stringIds);
+            json.writeStartObject();
+            JsonHitsEncoder.writeHits(json, answer.hits(), query, stringIds);
+            json.writeEndObject();
           }
           json.writeEndArray();
         });
@@ -60,7 +61,7 @@ final class Responses {
           json.writeNumberField("rows", manifest.rows());
           json.writeNumberField("hiddenIds", status.hiddenIds());
           json.writeNumberField("dimension", manifest.dimension());
-          json.writeStringField("metric", manifest.metric().name().toLowerCase(Locale.ROOT));
+          json.writeStringField("metric", manifest.metric().toString());
           json.writeStringField("idType", manifest.idType().name().toLowerCase(Locale.ROOT));
           json.writeNumberField("targetRecall", manifest.targetRecall());
           writeShards(json, status.shards());
@@ -81,26 +82,6 @@ final class Responses {
 
   static FullHttpResponse error(HttpResponseStatus status, String cause) {
     return object(status, json -> json.writeStringField("error", cause));
-  }
-
-  private static void writeHits(JsonGenerator json, Hits hits, int query, boolean stringIds)
-      throws IOException {
-    json.writeStartObject();
-    json.writeArrayFieldStart("ids");
-    for (int rank = 0; rank < hits.count(query); rank++) {
-      if (stringIds || hits.idType() == IdType.STRING) {
-        json.writeString(hits.idText(query, rank));
-      } else {
-        json.writeNumber(hits.idText(query, rank)); // As text, since a long has a sign.
-      }
-    }
-    json.writeEndArray();
-    json.writeArrayFieldStart("distances");
-    for (int rank = 0; rank < hits.count(query); rank++) {
-      json.writeNumber(hits.distance(query, rank));
-    }
-    json.writeEndArray();
-    json.writeEndObject();
   }
 
   private static void writeShards(JsonGenerator json, List<Integer> shards) throws IOException {
