@@ -21,6 +21,8 @@ enum ElementType : int { UINT8, FLOAT16, FLOAT32 };
 
 STEP int lane_index() { return threadIdx.x % WARP; }
 
+STEP int warp_index() { return threadIdx.x / WARP; }
+
 STEP u32 thread_index() { return blockIdx.x * blockDim.x + threadIdx.x; }
 
 // How many of the lanes below this one have their bit set in a ballot.

@@ -33,8 +33,10 @@ STEP void admit_candidates(Pool& pool, const Candidate* candidates, int k) {
 KERNEL __launch_bounds__(THREADS)
     scan_slice(Vectors like, Slice slice, Queries queries, int k, Candidate* shares) {
   __shared__ Pool::Shared pool_shared;
-  Pool pool(pool_shared, reinterpret_cast<Key*>(block_memory), k);
+  Pool pool(pool_shared, pool_memory(), k);
   Candidate* best = shares + ((size_t)blockIdx.x * gridDim.y + blockIdx.y) * k;
+  float4* query = memory_after_pool<float4>(k);
+  stage_query(queries.vector(), like, query);
   pool.reset(k);
   __syncthreads();
   if (slice.first > 0) admit_candidates(pool, best, k);
@@ -42,7 +44,7 @@ KERNEL __launch_bounds__(THREADS)
   u32 share = (slice.count + gridDim.y - 1) / gridDim.y;
   u32 end = min(slice.count, (blockIdx.y + 1) * share);
   for (u32 first = blockIdx.y * share; first < end; first += CHUNK) {
-    admit_exactly(pool, queries.vector(), like, min((u32)CHUNK, end - first), [&](int at) {
+    admit_exactly(pool, query, like, min((u32)CHUNK, end - first), [&](int at) {
       u32 row = slice.row(first + at);
       return RowVector{row,
                        row == hidden ? nullptr : slice.vectors + (size_t)(first + at) * like.turns};
@@ -54,7 +56,7 @@ KERNEL __launch_bounds__(THREADS)
 KERNEL __launch_bounds__(THREADS)
     merge_shares(const Candidate* shares, int count, int k, Candidate* answers) {
   __shared__ Pool::Shared pool_shared;
-  Pool pool(pool_shared, reinterpret_cast<Key*>(block_memory), k);
+  Pool pool(pool_shared, pool_memory(), k);
   pool.reset(k);
   __syncthreads();
   const Candidate* own = shares + (size_t)blockIdx.x * count * k;

@@ -3,7 +3,7 @@
 #include "exact.cuh"
 #include "lists.cuh"
 #include "neighbors.cuh"
-#include "queries.cuh"
 #include "scan.cuh"
 #include "search.cuh"
+#include "sketcher.cuh"
 #include "sort.cuh"

@@ -14,9 +14,9 @@ using Key = long long;
 
 // Every thread of the block holds a Pool and calls its steps together, except admit.
 //
-// Newcomers are appended behind the sorted keys. A
-// merge deals all keys into buckets by distance and orders each small bucket by counting, so its
-// cost is linear, and its result does not depend on the order in which the newcomers came.
+// Newcomers are appended behind the sorted keys. A merge deals all keys into buckets by distance
+// and orders each small bucket by counting, so its cost is linear, and its result does not depend
+// on the order in which the newcomers came. Its loops stay rolled, to spare the instruction cache.
 class Pool {
   static constexpr int BUCKETS = 8 * WARP;
 
@@ -37,6 +37,12 @@ class Pool {
     kept = 0;
     clear_buckets();
     if (threadIdx.x == 0) shared.size = 0, shared.nearest = INT_MAX, shared.furthest = INT_MIN;
+  }
+
+  // Gives a pool that was just reset its first row.
+  STEP void seed(float distance, u32 row) {
+    kept = 1;
+    if (threadIdx.x == 0) keys[0] = (u64)order_of(distance) << 32 | row << 1, shared.size = 1;
   }
 
   STEP int size() const { return kept; }
@@ -76,6 +82,7 @@ class Pool {
     float scale = __fdividef(BUCKETS - 0.5f, fmaxf(high - low, 0x1p-100f));
     auto bucket = [&](Key key) { return (u32)((distance_of(key) - low) * scale); };
 
+#pragma unroll 1
     for (int i = threadIdx.x; i < total; i += THREADS) {
       atomicAdd(shared.buckets + bucket(keys[i]), 1);
     }
@@ -84,11 +91,13 @@ class Pool {
     if (threadIdx.x < WARP) lay_out_buckets();
     __syncthreads();
     u32 last_bucket = shared.last_bucket;
+#pragma unroll 1
     for (int i = threadIdx.x; i < total; i += THREADS) {
       Key key = keys[i];
       if (bucket(key) <= last_bucket) spare[atomicAdd(shared.buckets + bucket(key), 1)] = key;
     }
     __syncthreads();  // Each bucket's entry now says where it ends.
+#pragma unroll 1
     for (int i = threadIdx.x, dealt = shared.buckets[last_bucket]; i < dealt; i += THREADS) {
       Key key = spare[i];
       u32 own = bucket(key);
@@ -105,6 +114,7 @@ class Pool {
   // number.
   STEP int pick_starts(u32* starts, int wanted, float reach) {
     int picked = 0;
+#pragma unroll 1
     for (int first = 0; first < kept && picked < wanted; first += WARP) {
       int rank = first + lane_index();
       bool open = rank < kept && !(keys[rank] & 1) && distance(rank) <= reach;
@@ -117,12 +127,13 @@ class Pool {
   }
 
   STEP void copy_to(Candidate* answers) const {
+#pragma unroll 1
     for (int rank = threadIdx.x; rank < capacity; rank += THREADS) answers[rank] = candidate(rank);
   }
 
  private:
   STEP void clear_buckets() {
-    for (int i = threadIdx.x; i < BUCKETS; i += THREADS) shared.buckets[i] = 0;
+    if (threadIdx.x < BUCKETS / 4) reinterpret_cast<uint4*>(shared.buckets)[threadIdx.x] = {};
   }
 
   // Shares the range of the newcomers' distances, waits, and says whether there are any.

@@ -17,8 +17,16 @@ struct Queries {
   STEP const float4* vector() const { return prepared + (size_t)blockIdx.x * (stride / 4); }
 };
 
-// The visited set, the pool's keys and the starts, sized by SearchKernels.java.
+// The pool's keys, then the staged query, whose room a walk first uses for its visited set and its
+// starts. It is sized by SearchKernels.java.
 extern __shared__ __align__(16) u32 block_memory[];
+
+STEP Key* pool_memory() { return reinterpret_cast<Key*>(block_memory); }
+
+template <typename T>
+STEP T* memory_after_pool(int room) {
+  return reinterpret_cast<T*>(pool_memory() + 2 * (room + CHUNK));
+}
 
 // A row and its full vector. One with a null vector is passed over.
 struct RowVector {
@@ -31,6 +39,8 @@ template <typename RowAt>
 STEP void admit_exactly(Pool& pool, const float4* query, const Vectors& like, int count,
                         RowAt row_at) {
   Key bar = pool.bar();
+
+#pragma unroll 1
   for (int first = 0; first < count; first += THREADS / VECTOR_LANES) {
     int at = first + threadIdx.x / VECTOR_LANES;
     RowVector own = at < count ? row_at(at) : RowVector{};
@@ -41,9 +51,13 @@ STEP void admit_exactly(Pool& pool, const float4* query, const Vectors& like, in
 }
 
 // Replaces the pool with the k nearest, by exact distance, of its first rows.
-STEP void rerank(Pool& pool, const float4* query, const Vectors& vectors, int rows, int k) {
+STEP void rerank(Pool& pool, const float4* prepared, float4* query, const Vectors& vectors,
+                 int rows, int k) {
+  stage_query(prepared, vectors, query);
   u32* shortlist = pool.scratch();
   int count = min(rows, pool.size());
+
+#pragma unroll 1
   for (int rank = threadIdx.x; rank < count; rank += THREADS) shortlist[rank] = pool.row(rank);
   pool.reset(k);
   __syncthreads();
@@ -68,16 +82,18 @@ STEP void search(const Sketches& sketches, const Graph& graph, const Vectors& ve
   __shared__ typename Walk<WIDTH, BITS>::Shared walk_shared;
   size_t query = blockIdx.x;
   int room = max(effort.pool, answers.k);
-  Key* keys = reinterpret_cast<Key*>(block_memory + (1 << visited_bits));
-  u32* starts = reinterpret_cast<u32*>(keys + 2 * (room + CHUNK));
-  Pool pool(pool_shared, keys, room);
-  Walk<WIDTH, BITS> walk(sketches, graph, effort, walk_shared, pool,
-                         Visited(block_memory, visited_bits), starts);
+  u32* slots = memory_after_pool<u32>(room);
+  Pool pool(pool_shared, pool_memory(), room);
+  Walk<WIDTH, BITS> walk(sketches, graph, effort, walk_shared, pool, Visited(slots, visited_bits),
+                         slots + (1 << visited_bits));
 
   uint2 work =
       walk.run(queries.coordinates + query * (WIDTH / 2 / BITS),
                queries.lists + query * graph.copies, queries.own_row(), queries.hide_own_row);
-  if (effort.rerank > 0) rerank(pool, queries.vector(), vectors, effort.rerank, answers.k);
+  if (effort.rerank > 0) {
+    rerank(pool, queries.vector(), memory_after_pool<float4>(room), vectors, effort.rerank,
+           answers.k);
+  }
   pool.copy_to(answers.candidates + query * answers.k);
   if (threadIdx.x == 0) answers.work[query] = work;
 }

@@ -22,13 +22,16 @@ struct Vectors {
   }
 };
 
-// Where a prepared query keeps its value for a dimension. A turn takes up to four loads of the
-// query, and they are interleaved so that in each the lanes read neighboring addresses.
-STEP int query_position(int dimension, ElementType type) {
-  int load_bits = type == UINT8 ? 2 : type == FLOAT16 ? 1 : 0;
-  int load = dimension / 4, turn = load >> load_bits, round = turn / VECTOR_LANES;
-  int step = (round << load_bits) + (load & ((1 << load_bits) - 1));
-  return 4 * (step * VECTOR_LANES + turn % VECTOR_LANES) + dimension % 4;
+// Copies a prepared query to shared memory. A turn takes up to four loads of it, and they are
+// interleaved so that in each the lanes read neighboring addresses. A barrier must follow.
+STEP void stage_query(const float4* prepared, const Vectors& like, float4* staged) {
+  int load_bits = like.type == UINT8 ? 2 : like.type == FLOAT16 ? 1 : 0;
+#pragma unroll 2
+  for (int load = threadIdx.x; load < like.turns << load_bits; load += blockDim.x) {
+    int turn = load >> load_bits, round = turn / VECTOR_LANES;
+    int step = (round << load_bits) + (load & ((1 << load_bits) - 1));
+    staged[step * VECTOR_LANES + turn % VECTOR_LANES] = __ldg(prepared + load);
+  }
 }
 
 template <bool PRODUCT>
@@ -39,7 +42,7 @@ STEP float add_term(float sum, float query, float value) {
 
 template <bool PRODUCT>
 STEP float add_terms(float sum, const float4* query, float4 values) {
-  float4 own = __ldg(query);
+  float4 own = *query;
   sum = add_term<PRODUCT>(sum, own.x, values.x);
   sum = add_term<PRODUCT>(sum, own.y, values.y);
   sum = add_term<PRODUCT>(sum, own.z, values.z);

@@ -10,6 +10,7 @@ class Visited {
 
   // A barrier must separate this from all other use of the set.
   STEP void clear() {
+#pragma unroll 1
     for (int i = threadIdx.x; i < (1 << bits) / 4; i += THREADS) {
       reinterpret_cast<uint4*>(slots)[i] = {NO_ROW, NO_ROW, NO_ROW, NO_ROW};
     }
@@ -21,6 +22,7 @@ class Visited {
     if (used + rows <= (7 << bits) / 8) return;
     clear();
     __syncthreads();
+#pragma unroll 1
     for (int rank = threadIdx.x; rank < pool.size(); rank += THREADS) first_visit(pool.row(rank));
     used = pool.size();
     __syncthreads();

@@ -73,44 +73,51 @@ class Walk {
     pool.reset(effort.pool);
     visited.clear();
     if (threadIdx.x == 0) shared.offered = 0;
+    if (own_row != NO_ROW && !hide_own) pool.seed(OWN_DISTANCE, own_row);
     __syncthreads();
-    if (own_row != NO_ROW && !hide_own) {
-      if (threadIdx.x == 0) pool.admit(OWN_DISTANCE, own_row, NO_CANDIDATE);
-      pool.merge();
-    }
-    read_lists(lists);
-    if (!pool.full()) read_first_rows();
     u32 expansions = 0;
-    for (int wave = 0; wave < effort.waves; wave++) {
-      int count = pick_starts();
-      if (count == 0) break;
-      expand(count);
+    // One loop for all steps, so that the code to offer rows is in the instruction cache only once.
+#pragma unroll 1
+    for (int step = LISTS; step < effort.waves; step++) {
+      if (step == FIRST_ROWS && pool.full()) continue;
+      int count = step >= 0 ? pick_starts() : 0;
+      if (step >= 0 && count == 0) break;
       expansions += count;
+      int quads = step == LISTS        ? graph.copies * list_quads()
+                  : step == FIRST_ROWS ? (first_rows() + 3) / 4
+                                       : count * (graph.row_length / 4);
+      offer(quads, [&](u32 quad, u32* rows) {
+        if (step == LISTS) read_lists(lists, quad, rows);
+        if (step == FIRST_ROWS) read_first_rows(quad, rows);
+        if (step >= 0) expand(quad, rows);
+      });
     }
     return {expansions, offered_before};
   }
 
  private:
-  STEP void read_lists(const ListReference* lists) {
-    int list_quads = (effort.read + 3) / 4;
-    offer(graph.copies * list_quads, [&](int quad, u32* rows) {
-      ListReference list = lists[quad / list_quads];
-      int first = 4 * (quad % list_quads), end = min(effort.read, list.length());
+  // The steps before the first wave.
+  static constexpr int LISTS = -2, FIRST_ROWS = -1;
+
+  STEP u32 list_quads() const { return (effort.read + 3) / 4; }
+
+  STEP void read_lists(const ListReference* lists, u32 quad, u32* rows) const {
+    ListReference list = lists[quad / list_quads()];
+    int first = 4 * (quad % list_quads()), end = min(effort.read, list.length());
 #pragma unroll
-      for (int i = 0; i < 4; i++) {
-        if (first + i < end) rows[i] = __ldg(list.rows() + first + i);
-      }
-    });
+    for (int i = 0; i < 4; i++) {
+      if (first + i < end) rows[i] = __ldg(list.rows() + first + i);
+    }
   }
 
-  STEP void read_first_rows() {
-    u32 end = min(graph.rows, (u32)effort.pool + 1);
-    offer((end + 3) / 4, [&](int quad, u32* rows) {
+  // The rows that fill the pool when the lists did not.
+  STEP u32 first_rows() const { return min(graph.rows, (u32)effort.pool + 1); }
+
+  STEP void read_first_rows(u32 quad, u32* rows) const {
 #pragma unroll
-      for (int i = 0; i < 4; i++) {
-        if (4 * quad + i < end) rows[i] = 4 * quad + i;
-      }
-    });
+    for (int i = 0; i < 4; i++) {
+      if (4 * quad + i < first_rows()) rows[i] = 4 * quad + i;
+    }
   }
 
   // The furthest that a row worth expanding may be.
@@ -131,18 +138,17 @@ class Walk {
     return shared.starts;
   }
 
-  STEP void expand(int count) {
+  STEP void expand(u32 quad, u32* rows) const {
     u32 row_quads = graph.row_length / 4;
-    offer(count * row_quads, [&](u32 quad, u32* rows) {
-      size_t start = starts[quad / row_quads];
-      uint4 entries = __ldg(graph.neighbors + start * row_quads + quad % row_quads);
-      rows[0] = entries.x, rows[1] = entries.y, rows[2] = entries.z, rows[3] = entries.w;
-    });
+    size_t start = starts[quad / row_quads];
+    uint4 entries = __ldg(graph.neighbors + start * row_quads + quad % row_quads);
+    rows[0] = entries.x, rows[1] = entries.y, rows[2] = entries.z, rows[3] = entries.w;
   }
 
   // Offers rows to the pool a chunk at a time. A thread fetches a quad: up to four rows.
   template <typename Fetch>
   STEP void offer(int quads, Fetch fetch) {
+#pragma unroll 1
     for (int first = 0; first < quads; first += THREADS) {
       u32 rows[4] = {NO_ROW, NO_ROW, NO_ROW, NO_ROW};
       if (first + threadIdx.x < quads) fetch(first + threadIdx.x, rows);
@@ -179,7 +185,9 @@ class Walk {
     constexpr int WARP_ROWS = WARP / LANES * IN_FLIGHT;
     const u32* queue = pool.scratch();
     Key bar = pool.bar();
-    for (int warp_first = threadIdx.x / WARP * WARP_ROWS; warp_first < count;
+
+#pragma unroll 1
+    for (int warp_first = warp_index() * WARP_ROWS; warp_first < count;
          warp_first += THREADS / WARP * WARP_ROWS) {
       int first = warp_first + lane_index() / LANES * IN_FLIGHT;
       uint4 stored[IN_FLIGHT][LANE_LOADS];

@@ -7,6 +7,7 @@ import io.octex.format.StoredFile;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.engine.Part;
 import io.octex.lattice.engine.PartBuilder;
+import io.octex.lattice.engine.Shard;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -34,7 +35,17 @@ import scala.Option;
  */
 final class EncodeStage {
   /** One shard's parts. A shard that no vector hashed to does not exist. */
-  record Encoded(int shard, int rows, long ids, List<StoredFile> parts) implements Serializable {}
+  record Encoded(int shard, int rows, long ids, List<StoredFile> parts) implements Serializable {
+    /** Gives a shard what its lists and neighbor rows are built from. */
+    void readSketches(Workspace workspace, Shard target) throws IOException {
+      workspace
+          .files()
+          .readParts(
+              parts,
+              workspace.plan().idType(),
+              (block, firstRow) -> block.putSketchesInto(target, firstRow));
+    }
+  }
 
   /** What a task makes of its parcels. Nothing means that the input was not the surveyed one. */
   private interface Work<R> extends Serializable {

@@ -1,7 +1,6 @@
 package io.octex.builder;
 
 import io.octex.builder.EncodeStage.Encoded;
-import io.octex.format.BuildFiles;
 import io.octex.format.Receipt;
 import io.octex.format.StoredFile;
 import io.octex.lattice.engine.Shard;
@@ -20,22 +19,12 @@ final class ListsStage {
             "lists",
             shards.size(),
             (engine, index) -> {
-              Plan plan = workspace.plan();
-              BuildFiles files = workspace.files();
               Encoded encoded = shards.get(index);
-              try (Shard shard = engine.newShard(plan.model(), encoded.rows())) {
-                readSketches(files, plan, encoded, shard);
-                return Receipt.of(files.writeLists(encoded.shard(), shard));
+              try (Shard shard = engine.newShard(workspace.plan().model(), encoded.rows())) {
+                encoded.readSketches(workspace, shard);
+                return Receipt.of(workspace.files().writeLists(encoded.shard(), shard));
               }
             });
     return receipts.stream().map(Receipt::file).toList();
-  }
-
-  static void readSketches(BuildFiles files, Plan plan, Encoded encoded, Shard shard)
-      throws IOException {
-    files.readParts(
-        encoded.parts(),
-        plan.idType(),
-        (block, firstRow) -> block.putSketchesInto(shard, firstRow));
   }
 }

@@ -24,11 +24,10 @@ final class NeighborsStage {
             "neighbors",
             shards.size(),
             (engine, index) -> {
-              Plan plan = workspace.plan();
               BuildFiles files = workspace.files();
               Encoded encoded = shards.get(index);
-              try (Shard shard = engine.newShard(plan.model(), encoded.rows())) {
-                ListsStage.readSketches(files, plan, encoded, shard);
+              try (Shard shard = engine.newShard(workspace.plan().model(), encoded.rows())) {
+                encoded.readSketches(workspace, shard);
                 files.readLists(lists.get(index), shard);
                 NeighborPasses.run(shard);
                 return Receipt.of(files.writeNeighbors(encoded.shard(), shard));

@@ -17,16 +17,21 @@ record DeviceModel(Struct format, Struct sketcher, Struct copies, int queryFloat
   /** Kernels read rows in loads of this many bytes. */
   static final int LOAD_BYTES = 16;
 
-  /** A prepared query is padded to whole rounds of the lanes that share a vector of bytes. */
+  /** A staged query is padded to whole rounds of the lanes that share a vector of bytes. */
   private static final int ROUND = 8 * LOAD_BYTES;
 
   static DeviceModel upload(Model model, Arena arena) {
-    int queryFloats = Shape.blocksFor(model.dimension(), ROUND) * ROUND;
+    int queryFloats = pad(model.dimension());
     return new DeviceModel(
         upload(model.format(), queryFloats, arena),
-        upload(model.sketcher(), pad(model.dimension()), arena),
+        upload(model.sketcher(), queryFloats, arena),
         upload(model.copies(), arena),
         queryFloats);
+  }
+
+  /** The shared memory for one query. */
+  int stagedBytes() {
+    return Shape.blocksFor(queryFloats, ROUND) * ROUND * Float.BYTES;
   }
 
   static int pad(int length) {

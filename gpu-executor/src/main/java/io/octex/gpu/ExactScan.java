@@ -6,6 +6,8 @@ import io.octex.gpu.cuda.PinnedMemory;
 import io.octex.gpu.cuda.Shape;
 import io.octex.gpu.cuda.Stream;
 import io.octex.gpu.cuda.Struct;
+import io.octex.lattice.data.Limits;
+import io.octex.lattice.engine.Footprint;
 import java.nio.IntBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +22,7 @@ final class ExactScan implements AutoCloseable {
   private static final int BUSY_BLOCKS = 2048;
 
   private static final int MAX_SHARES = 128;
+  private static final int MAX_CANDIDATES = Footprint.BATCH_QUERIES * Limits.MAX_K;
 
   private record Scratch(
       DeviceMemory selection, DeviceMemory slice, DeviceMemory shares, long candidates) {}
@@ -44,9 +47,10 @@ final class ExactScan implements AutoCloseable {
         Math.max(
             1,
             Math.min(
-                Math.min(MAX_SHARES, BUSY_BLOCKS / count), rows / (4 * k + SearchKernels.CHUNK)));
-    Scratch memory = scratchFor(sliceRows, 2 * Long.highestOneBit((long) count * shares * k));
-    Shape perQuery = SearchKernels.withPool(count, k);
+                Math.min(MAX_SHARES, Math.min(BUSY_BLOCKS, MAX_CANDIDATES / k) / count),
+                rows / (4 * k + SearchKernels.CHUNK)));
+    Scratch memory = scratchFor(sliceRows, Long.highestOneBit(2L * count * shares * k - 1));
+    Shape perQuery = SearchKernels.withPool(count, k, shard.deviceModel().stagedBytes());
     // With no rows, one empty slice still empties the shares.
     for (int first = 0; first < Math.max(1, rows); first += sliceRows) {
       int length = Math.min(sliceRows, rows - first);

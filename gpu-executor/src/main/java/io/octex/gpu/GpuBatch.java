@@ -38,6 +38,7 @@ final class GpuBatch implements Batch {
   private final DeviceMemory work;
   private final Map<Request, Graph> graphs = new HashMap<>();
   private @Nullable PinnedMemory answers;
+  private @Nullable Request lastRequest;
   private int walked;
 
   GpuBatch(GpuShard shard, int capacity) {
@@ -80,11 +81,7 @@ final class GpuBatch implements Batch {
                 SearchKernels.search(
                     stream, shard, queries.struct(), walked, effort, k, target.address(), work);
               };
-          if (USES_GRAPHS) {
-            graphFor(new Request(walked, queries.ownRow(), effort, k), launches).replay();
-          } else {
-            launches.run();
-          }
+          launch(new Request(walked, queries.ownRow(), effort, k), launches);
         });
   }
 
@@ -143,11 +140,24 @@ final class GpuBatch implements Batch {
     };
   }
 
-  private Graph graphFor(Request request, Runnable launches) {
-    if (graphs.size() == MAX_GRAPHS && !graphs.containsKey(request)) {
-      discardGraphs();
+  /**
+   * A capture costs more than a replay saves, and under load each batch has another size. So only a
+   * request that comes twice in a row gets a graph.
+   */
+  private void launch(Request request, Runnable launches) {
+    if (USES_GRAPHS && request.equals(lastRequest) && !graphs.containsKey(request)) {
+      if (graphs.size() == MAX_GRAPHS) {
+        discardGraphs();
+      }
+      graphs.put(request, new Graph(stream, launches));
     }
-    return graphs.computeIfAbsent(request, unseen -> new Graph(stream, launches));
+    lastRequest = request;
+    Graph graph = graphs.get(request);
+    if (graph == null) {
+      launches.run();
+    } else {
+      graph.replay();
+    }
   }
 
   /** Grows by doubling, because freeing pinned memory stalls the whole GPU. */

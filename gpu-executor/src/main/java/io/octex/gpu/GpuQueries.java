@@ -14,9 +14,9 @@ import java.util.List;
 
 /** A batch's queries in GPU memory, and the kernels that make them ready for a search. */
 final class GpuQueries {
-  private static final int SKETCH_WARPS = 4;
-  private static final int SKETCH_QUERIES = 8;
-  private static final int SKETCH_COORDINATES = 4 * Shape.WARP;
+  private static final int SKETCH_THREADS = 4 * Shape.WARP;
+  private static final int TILE_QUERIES = 32;
+  private static final int TILE_COORDINATES = 128;
 
   private final GpuShard shard;
   private final Model model;
@@ -95,8 +95,8 @@ final class GpuQueries {
   void sketch() {
     DeviceModel device = shard.deviceModel();
     Shape shape =
-        Shape.of(Shape.blocksFor(count, SKETCH_WARPS * SKETCH_QUERIES), SKETCH_WARPS * Shape.WARP)
-            .withLayers(Shape.blocksFor(model.sketcher().coordinates(), SKETCH_COORDINATES));
+        Shape.of(Shape.blocksFor(count, TILE_QUERIES), SKETCH_THREADS)
+            .withLayers(Shape.blocksFor(model.sketcher().coordinates(), TILE_COORDINATES));
     stream.launch(
         "sketch_queries",
         shape,

@@ -43,15 +43,14 @@ final class SearchKernels {
       long answers,
       DeviceMemory work) {
     Settings settings = shard.model().settings();
-    Shape shape = withPool(count, Math.max(effort.pool(), k));
-    int visitedBits =
-        effort.pool() <= SMALL_POOL
-            ? 11
-            : 12; // Each holds its pool and a chunk with room to spare.
+
+    // Each size holds its pool and a chunk, with room to spare.
+    int visitedBits = Integer.getInteger("sv", effort.pool() <= SMALL_POOL ? 11 : 12);
     int walkBytes = Integer.BYTES * ((1 << visitedBits) + effort.starts());
+    int queryBytes = effort.rerank() == 0 ? 0 : shard.deviceModel().stagedBytes();
     stream.launch(
         "search_" + settings.sketchBytes() + "_" + settings.sketchBits(),
-        shape.withSharedBytes(shape.sharedBytes() + walkBytes),
+        withPool(count, Math.max(effort.pool(), k), Math.max(walkBytes, queryBytes)),
         shard.sketches(),
         shard.graph(),
         effort.rerank() == 0 ? VectorStore.none() : shard.vectors().struct(),
@@ -68,8 +67,11 @@ final class SearchKernels {
         Struct.of(answers, work, k));
   }
 
-  /** A block for each query, with shared memory for a pool of {@code room} candidates. */
-  static Shape withPool(int count, int room) {
-    return Shape.of(count, THREADS).withSharedBytes(2 * (room + CHUNK) * Long.BYTES);
+  /**
+   * A block for each query, with shared memory for a pool of {@code room} candidates, and more
+   * after it.
+   */
+  static Shape withPool(int count, int room, int moreBytes) {
+    return Shape.of(count, THREADS).withSharedBytes(2 * (room + CHUNK) * Long.BYTES + moreBytes);
   }
 }

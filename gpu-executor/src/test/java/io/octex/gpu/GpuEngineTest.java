@@ -249,9 +249,12 @@ class GpuEngineTest {
       actual.load(queries, ownRow);
       for (Effort effort : EFFORTS) {
         for (int k : new int[] {3, effort.exact() ? Limits.MAX_K : effort.rerank()}) {
-          assertThat(Shards.toArray(actual.search(effort, k)))
-              .as("%s, k %d", effort, k)
-              .isEqualTo(Shards.toArray(expected.search(effort, k)));
+          long[] hits = Shards.toArray(expected.search(effort, k));
+          for (String way : List.of("launched", "as a graph")) {
+            assertThat(Shards.toArray(actual.search(effort, k)))
+                .as("%s, k %d, %s", effort, k, way)
+                .isEqualTo(hits);
+          }
         }
         if (!effort.exact()) {
           assertThat(Shards.toArray(actual.walk(effort)))

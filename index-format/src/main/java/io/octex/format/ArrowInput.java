@@ -5,7 +5,7 @@ import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.LongBuffer;
-import java.nio.channels.Channels;
+import java.nio.channels.ReadableByteChannel;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.function.Consumer;
@@ -37,7 +37,7 @@ final class ArrowInput {
   /** Reads front to back, as a stream, so that the checksum comes from the same pass. */
   static void forEachBatch(InputStream in, Consumer<ArrowInput> handler) throws IOException {
     in.readNBytes(MAGIC_BYTES);
-    ReadChannel channel = new ReadChannel(Channels.newChannel(in));
+    ReadChannel channel = new ReadChannel(new StreamChannel(in));
     MessageSerializer.deserializeSchema(channel);
     try (BufferAllocator allocator = new RootAllocator(MAX_BATCH_BYTES)) {
       while (MessageSerializer.deserializeMessageBatch(channel, allocator)
@@ -69,5 +69,30 @@ final class ArrowInput {
     int[] starts = new int[offsets.remaining()];
     Arrays.setAll(starts, i -> Math.toIntExact(offsets.get(i)));
     return starts;
+  }
+
+  /** The JDK's adapter reads 8 KiB at a time, and asks the system each time how much is left. */
+  private static final class StreamChannel implements ReadableByteChannel {
+    private final InputStream in;
+    private final byte[] piece = new byte[1 << 18];
+
+    StreamChannel(InputStream in) {
+      this.in = in;
+    }
+
+    @Override
+    public int read(ByteBuffer target) throws IOException {
+      int length = in.read(piece, 0, Math.min(piece.length, target.remaining()));
+      target.put(piece, 0, Math.max(0, length));
+      return length;
+    }
+
+    @Override
+    public boolean isOpen() {
+      return true;
+    }
+
+    @Override
+    public void close() {}
   }
 }

@@ -12,6 +12,10 @@ import java.util.stream.LongStream;
 /** Times the Java API as a service calls it: arrays on the heap in, users' ids out, one thread. */
 public final class Calls {
   private static final int[] BATCHES = {1, 10, 100, 1000};
+
+  /** For the JIT, and for a new heap, whose pages are slow the first time they are written. */
+  private static final long START_NANOS = TimeUnit.SECONDS.toNanos(2);
+
   private static final long WARM_UP_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
   private static final long MEASURE_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
   private static final int MIN_CALLS = 5;
@@ -32,6 +36,7 @@ public final class Calls {
             options.k(),
             null);
     double recall = judge.recall(index.search(queries, options).hits());
+    time(index, queries, queries.length, options, START_NANOS, 1);
     IntStream batches =
         IntStream.concat(
             Arrays.stream(BATCHES).filter(batch -> batch < queries.length),

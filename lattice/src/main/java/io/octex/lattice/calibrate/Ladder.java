@@ -24,7 +24,7 @@ public final class Ladder {
 
   /** Depths of rerank, in tenths of k, for as far as the pool allows. */
   private static final List<Integer> RERANKS =
-      List.of(10, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024, 1536);
+      List.of(10, 12, 16, 20, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024, 1536);
 
   private final Settings settings;
   private final int k;

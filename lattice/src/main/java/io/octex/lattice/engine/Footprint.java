@@ -12,14 +12,11 @@ import java.io.Serializable;
  */
 public record Footprint(Settings settings, int dimension, ElementType type, long rows)
     implements Serializable {
-  /**
-   * The queries of a server's batch: enough to fill a GPU, and few enough for copies to overlap
-   * searches.
-   */
-  public static final int BATCH_QUERIES = 2048;
+  /** The most queries in a server's batch. A few such batches fill a GPU. */
+  public static final int BATCH_QUERIES = 1024;
 
   /** The batches that a server keeps beside each shard on a GPU. */
-  public static final int GPU_BATCHES = 5;
+  public static final int GPU_BATCHES = 10;
 
   /** A row's placement, number and their spares in the sort, and its share of the counts. */
   private static final int SORT_BYTES = 28;

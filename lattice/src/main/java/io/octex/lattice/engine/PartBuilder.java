@@ -4,15 +4,13 @@ import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
 import io.octex.lattice.model.Lengths;
 import io.octex.lattice.model.Model;
-import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Comparator;
 
 /** Gathers stored vectors into a {@link Part}, whose bytes do not depend on their order. */
-public final class PartBuilder implements Serializable {
-  private static final long serialVersionUID = 1;
+public final class PartBuilder {
 
   private final int vectorBytes;
   private final Ids ids;
@@ -22,7 +20,7 @@ public final class PartBuilder implements Serializable {
   private int rows;
 
   /** Finds twins: each row plus one, in a slot at or after the hash of its fingerprint. */
-  private transient int[] slots = {};
+  private int[] slots = {};
 
   public PartBuilder(IdType idType, int vectorBytes) {
     this.vectorBytes = vectorBytes;
@@ -36,20 +34,6 @@ public final class PartBuilder implements Serializable {
     }
     rowOfId[ids.size()] = rowFor(fingerprint, vector, offset);
     ids.add(source, index);
-  }
-
-  public void addAll(PartBuilder other) {
-    for (int i = 0; i < other.ids.size(); i++) {
-      int row = other.rowOfId[i];
-      add(other.ids, i, other.fingerprints[row], other.vectors, row * vectorBytes);
-    }
-  }
-
-  /** Gives back spare room, before the builder is sent elsewhere. */
-  public PartBuilder trim() {
-    vectors = Arrays.copyOf(vectors, rows * vectorBytes);
-    fingerprints = Arrays.copyOf(fingerprints, rows);
-    return this;
   }
 
   /** Sorts the rows by fingerprint and each row's ids by value, and sketches the rows. */
@@ -103,7 +87,7 @@ public final class PartBuilder implements Serializable {
   }
 
   private int rowFor(long fingerprint, byte[] vector, int offset) {
-    if (slots == null || slots.length <= 2 * rows) {
+    if (slots.length <= 2 * rows) {
       slots = new int[8 * Integer.highestOneBit(rows + 1)];
       for (int row = 0; row < rows; row++) {
         slots[slotFor(fingerprints[row], vectors, row * vectorBytes)] = row + 1;

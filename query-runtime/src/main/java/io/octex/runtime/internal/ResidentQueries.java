@@ -19,7 +19,8 @@ public final class ResidentQueries implements AutoCloseable {
     this.vectors = vectors;
     everything = new Mask(index.ids(), null, List.of());
     List<Query> queries =
-        index.check(vectors, new Found(index.manifest().idType(), 0, 0), 0, vectors.size());
+        new Request(vectors, index.format(), new Found(index.manifest().idType(), 0, 0))
+            .queries(0, vectors.size());
     lane = index.newLane(vectors.size());
     lane.load(queries);
   }
