@@ -87,9 +87,9 @@ STEP void search(const Sketches& sketches, const Graph& graph, const Vectors& ve
   Walk<WIDTH, BITS> walk(sketches, graph, effort, walk_shared, pool, Visited(slots, visited_bits),
                          slots + (1 << visited_bits));
 
-  uint2 work =
-      walk.run(queries.coordinates + query * (WIDTH / 2 / BITS),
-               queries.lists + query * graph.copies, queries.own_row(), queries.hide_own_row);
+  uint2 work = walk.run(queries.coordinates + query * (WIDTH / 2 / BITS),
+                        queries.lists + query * graph.copies, queries.own_row(),
+                        queries.hide_own_row, !queries.own_rows);
   if (effort.rerank > 0) {
     rerank(pool, queries.vector(), memory_after_pool<float4>(room), vectors, effort.rerank,
            answers.k);

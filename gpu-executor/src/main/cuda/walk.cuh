@@ -65,8 +65,10 @@ class Walk {
         visited(visited),
         starts(starts) {}
 
-  // Leaves the best rows in the pool, and returns how many neighbor rows and sketches it read.
-  STEP uint2 run(const uint4* coordinates, const ListReference* lists, u32 own, bool hide_own) {
+  // Leaves the best rows in the pool, and returns how many neighbor rows and sketches it read. A
+  // row that searches for itself also starts from the neighbors that the last pass gave it.
+  STEP uint2 run(const uint4* coordinates, const ListReference* lists, u32 own, bool hide_own,
+                 bool self_search) {
     own_row = own;
     load(coordinates, query[0]);
     if constexpr (BITS == 4) load(coordinates + ROW_LOADS, query[1]);
@@ -75,7 +77,8 @@ class Walk {
     if (threadIdx.x == 0) shared.offered = 0;
     if (own_row != NO_ROW && !hide_own) pool.seed(OWN_DISTANCE, own_row);
     __syncthreads();
-    u32 expansions = 0;
+    u32 expansions = 0, all_list_quads = graph.copies * list_quads();
+    u32 own_quads = self_search && effort.waves > 0 ? row_quads() : 0;
     // One loop for all steps, so that the code to offer rows is in the instruction cache only once.
 #pragma unroll 1
     for (int step = LISTS; step < effort.waves; step++) {
@@ -83,13 +86,19 @@ class Walk {
       int count = step >= 0 ? pick_starts() : 0;
       if (step >= 0 && count == 0) break;
       expansions += count;
-      int quads = step == LISTS        ? graph.copies * list_quads()
+      int quads = step == LISTS        ? all_list_quads + own_quads
                   : step == FIRST_ROWS ? (first_rows() + 3) / 4
-                                       : count * (graph.row_length / 4);
+                                       : count * row_quads();
       offer(quads, [&](u32 quad, u32* rows) {
-        if (step == LISTS) read_lists(lists, quad, rows);
-        if (step == FIRST_ROWS) read_first_rows(quad, rows);
-        if (step >= 0) expand(quad, rows);
+        if (step >= 0) {
+          expand(starts[quad / row_quads()], quad % row_quads(), rows);
+        } else if (step == FIRST_ROWS) {
+          read_first_rows(quad, rows);
+        } else if (quad < all_list_quads) {
+          read_lists(lists, quad, rows);
+        } else {
+          expand(own_row, quad - all_list_quads, rows);
+        }
       });
     }
     return {expansions, offered_before};
@@ -138,10 +147,10 @@ class Walk {
     return shared.starts;
   }
 
-  STEP void expand(u32 quad, u32* rows) const {
-    u32 row_quads = graph.row_length / 4;
-    size_t start = starts[quad / row_quads];
-    uint4 entries = __ldg(graph.neighbors + start * row_quads + quad % row_quads);
+  STEP u32 row_quads() const { return graph.row_length / 4; }
+
+  STEP void expand(size_t start, u32 quad, u32* rows) const {
+    uint4 entries = __ldg(graph.neighbors + start * row_quads() + quad);
     rows[0] = entries.x, rows[1] = entries.y, rows[2] = entries.z, rows[3] = entries.w;
   }
 

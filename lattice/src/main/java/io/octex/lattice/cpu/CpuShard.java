@@ -13,6 +13,7 @@ import java.nio.ByteBuffer;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** A shard on the Java heap. */
 final class CpuShard implements Shard {
@@ -24,6 +25,7 @@ final class CpuShard implements Shard {
   private final Workers workers;
   private final Map<Table, RowTable> tables = new EnumMap<>(Table.class);
   private final Grid[] grids;
+  private int @Nullable [] tour;
 
   CpuShard(Model model, int rows, Workers workers) {
     this.model = model;
@@ -75,6 +77,13 @@ final class CpuShard implements Shard {
   @Override
   public void close() {
     tables.clear();
+  }
+
+  int[] tour() {
+    if (tour == null) {
+      tour = Tour.of(this);
+    }
+    return tour;
   }
 
   Workers workers() {

@@ -34,15 +34,16 @@ final class ExactScan {
         format.type().decode(vectors.chunk(tileRows[i]), vectors.offset(tileRows[i]), vector);
         tile.set(i, vector);
       }
-      for (int query = 0; query < queries.length; query++) {
-        float[] distances = tile.distances(dealt[query]);
-        float reach = pools[query].reach();
-        for (int i = 0; i < count; i++) {
-          if (distances[i] <= reach && tileRows[i] != hiddenRows[query]) {
-            pools[query].admit(Candidates.of(distances[i], tileRows[i]));
-          }
-        }
-      }
+      tile.distances(
+          dealt,
+          (distances, query) -> {
+            float reach = pools[query].reach();
+            for (int i = 0; i < count; i++) {
+              if (distances[i] <= reach && tileRows[i] != hiddenRows[query]) {
+                pools[query].admit(Candidates.of(distances[i], tileRows[i]));
+              }
+            }
+          });
     }
     return pools;
   }

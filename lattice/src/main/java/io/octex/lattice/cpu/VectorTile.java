@@ -4,6 +4,7 @@ import io.octex.lattice.data.Metric;
 import io.octex.lattice.model.ElementType;
 import io.octex.lattice.simd.Arithmetic;
 import java.util.Arrays;
+import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
 
 /**
@@ -20,7 +21,7 @@ public final class VectorTile {
   private final int[][] laneDimensions = new int[Distances.LANES][];
 
   private final float[][][] laneColumns = new float[Distances.LANES][][];
-  private final float[][] sums = new float[Distances.LANES][CAPACITY];
+  private final float[][][] sums = new float[Distances.LANES][Arithmetic.GROUP][CAPACITY];
 
   public VectorTile(int dimension, ElementType type, Metric metric) {
     columns = new float[dimension][CAPACITY];
@@ -56,23 +57,43 @@ public final class VectorTile {
     return dealt;
   }
 
-  /** The distance to each vector, in an array that the next call overwrites. */
-  public float[] distances(float[][] query) {
-    for (int lane = 0; lane < Distances.LANES; lane++) {
-      if (product) {
-        Arrays.fill(sums[lane], 0);
-        Arithmetic.FASTEST.addProducts(sums[lane], query[lane], laneColumns[lane]);
-      } else {
-        Arithmetic.FASTEST.sumSquares(sums[lane], query[lane], laneColumns[lane]);
+  /**
+   * Hands over each query's distances to all the vectors, in an array that is valid for the call.
+   */
+  public void distances(float[][][] queries, ObjIntConsumer<float[]> handler) {
+    float[][] values = new float[Arithmetic.GROUP][];
+    for (int first = 0; first < queries.length; first += Arithmetic.GROUP) {
+      int count = Math.min(Arithmetic.GROUP, queries.length - first);
+      for (int lane = 0; lane < Distances.LANES; lane++) {
+        for (int i = 0; i < values.length; i++) {
+          values[i] = queries[first + Math.min(i, count - 1)][lane];
+        }
+        sumLane(lane, values, count);
+      }
+      for (int i = 0; i < count; i++) {
+        handler.accept(sumLanes(i), first + i);
       }
     }
+  }
+
+  private void sumLane(int lane, float[][] values, int count) {
+    if (!product) {
+      Arithmetic.FASTEST.sumSquares(sums[lane], values, laneColumns[lane]);
+      return;
+    }
+    for (int i = 0; i < count; i++) {
+      Arrays.fill(sums[lane][i], 0);
+      Arithmetic.FASTEST.addProducts(sums[lane][i], values[i], laneColumns[lane]);
+    }
+  }
+
+  private float[] sumLanes(int query) {
     for (int half = Distances.LANES / 2; half > 0; half /= 2) {
       for (int lane = 0; lane < half; lane++) {
-        add(sums[lane], sums[lane + half]);
+        add(sums[lane][query], sums[lane + half][query]);
       }
     }
-
-    return sums[0];
+    return sums[0][query];
   }
 
   private static void add(float[] sums, float[] terms) {

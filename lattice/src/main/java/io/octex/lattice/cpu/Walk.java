@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * wave does not matter. That lets a GPU take them in any order and reach the same pool.
  */
 final class Walk {
+
   /** Puts the query's own row before all others. */
   private static final float OWN_DISTANCE = -1;
 
@@ -33,7 +34,7 @@ final class Walk {
   private final Pool pool;
   private final Visited visited;
   private final int[] starts;
-  private final int[] offered = new int[256];
+  private final int[] offered = new int[Arithmetic.Scorer.CAPACITY];
   private final int[] distances = new int[offered.length];
   private final float[] near = new float[offered.length];
   private final int[] nearRows = new int[offered.length];
@@ -58,13 +59,34 @@ final class Walk {
 
   /** Searches for a sketch's coordinates. The next call overwrites the returned pool. */
   Pool run(byte[] query, int own, OwnRow treatment) {
-    ownRow = own;
     scorer.load(query);
-    pool.clear();
-    visited.clear();
+    start(own);
     if (own != Candidates.NO_ROW && treatment == OwnRow.FOUND) {
       pool.admit(Candidates.of(OWN_DISTANCE, own));
     }
+    return walk(query);
+  }
+
+  /** Has a row search for itself, also from the neighbors that the last pass gave it. */
+  Pool runFor(int row, byte[] coordinates) {
+    offered[0] = row;
+    scorer.gather(sketches, offered, 1);
+    scorer.loadGathered(0);
+    start(row);
+    if (effort.waves() > 0) {
+      starts[0] = row;
+      expand(1);
+    }
+    return walk(coordinates);
+  }
+
+  private void start(int own) {
+    ownRow = own;
+    pool.clear();
+    visited.clear();
+  }
+
+  private Pool walk(byte[] query) {
     readLists(query);
     if (pool.size() < effort.pool()) {
       readFirstRows();
@@ -132,28 +154,38 @@ final class Walk {
     int rowLength = shard.model().settings().rowLength();
     neighbors.touch(starts, count);
     for (int start = 0; start < count; start++) {
-      for (int i = 0; i < rowLength; i++) {
-        offer(neighbors.getInt(starts[start], i));
+      if (waiting + rowLength > offered.length) {
+        score();
       }
+      byte[] chunk = neighbors.chunk(starts[start]);
+      int offset = neighbors.offset(starts[start]);
+      int queued = waiting;
+      for (int i = 0; i < rowLength; i++) {
+        queued = offer(RowTable.intAt(chunk, offset + Integer.BYTES * i), queued);
+      }
+      waiting = queued;
     }
     expansions += count;
     score();
   }
 
   private void offer(int row) {
-    if (row != Candidates.NO_ROW && row != ownRow) {
-      offered[waiting] = row;
-      waiting += visited.firstVisit(row);
-      if (waiting == offered.length) {
-        score();
-      }
+    if (waiting == offered.length) {
+      score();
     }
+    waiting = offer(row, waiting);
+  }
+
+  /** Queues a row unless it was seen, and returns the length of the queue. */
+  private int offer(int row, int queued) {
+    offered[queued] = row;
+    return row == Candidates.NO_ROW || row == ownRow ? queued : queued + visited.firstVisit(row);
   }
 
   /** Scores first and admits after, so that no mispredicted branch holds up a load. */
   private void score() {
-    sketches.touch(offered, waiting);
-    scorer.sketchDistances(sketches, offered, waiting, distances);
+    scorer.gather(sketches, offered, waiting);
+    scorer.sketchDistances(waiting, distances);
     float reach = pool.reach();
     int passed = 0;
     for (int i = 0; i < waiting; i++) {

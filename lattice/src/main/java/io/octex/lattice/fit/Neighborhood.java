@@ -37,14 +37,16 @@ record Neighborhood(int probe, int[] neighbors, float shrink, double nearest, do
       for (int i = 0; i < count; i++) {
         tile.set(i, sample[first + i]);
       }
-      for (int probe = 0; probe < pools.length; probe++) {
-        float[] distances = tile.distances(probes[probe]);
-        for (int i = 0; i < count; i++) {
-          if (first + i != probe) {
-            pools[probe].admit(Candidates.of(distances[i], first + i));
-          }
-        }
-      }
+      int start = first;
+      tile.distances(
+          probes,
+          (distances, probe) -> {
+            for (int i = 0; i < count; i++) {
+              if (start + i != probe) {
+                pools[probe].admit(Candidates.of(distances[i], start + i));
+              }
+            }
+          });
     }
     double share = Math.min(1, (double) sample.length / rows);
     return IntStream.range(0, pools.length)

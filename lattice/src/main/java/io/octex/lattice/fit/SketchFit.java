@@ -133,8 +133,7 @@ final class SketchFit {
       sketcher.pack(sketcher.sketch(rows.get(row)), stored.chunk(row), stored.offset(row));
     }
     int[] distances = new int[rows.size()];
-    scorer.sketchDistances(
-        stored, IntStream.range(0, rows.size()).toArray(), rows.size(), distances);
+    scorer.sketchDistances(stored, IntStream.range(0, rows.size()).toArray(), distances);
     return distances;
   }
 

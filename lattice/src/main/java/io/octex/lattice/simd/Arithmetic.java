@@ -1,20 +1,44 @@
 package io.octex.lattice.simd;
 
+import java.util.Arrays;
+
 /** The CPU's inner loops. Every implementation gives the same bits. */
 public interface Arithmetic {
   /** The JDK's Vector API where this JVM allows it, and otherwise plain loops. */
   Arithmetic FASTEST = VectorModule.arithmetic();
 
-  /** Squared distances from one query to stored sketches. For one thread. */
+  /** How many queries share each read of a matrix. */
+  int GROUP = 4;
+
+  /**
+   * Squared distances from one query to some stored sketches. It gathers them first, in a loop that
+   * does so little that their cache misses overlap. For one thread.
+   */
   interface Scorer {
+    /** The most sketches that are gathered at once. */
+    int CAPACITY = 256;
+
     /** Takes the query's coordinates, one to a byte. */
     void load(byte[] coordinates);
 
-    /** Takes a stored sketch as the query. */
-    void load(RowTable sketches, int row);
+    /** Takes one of the gathered sketches as the query. */
+    void loadGathered(int index);
 
-    /** Scores the first {@code count} rows. */
-    void sketchDistances(RowTable sketches, int[] rows, int count, int[] distances);
+    /** Takes the sketches of the first {@code count} rows. */
+    void gather(RowTable sketches, int[] rows, int count);
+
+    /** Scores the first {@code count} gathered sketches. */
+    void sketchDistances(int count, int[] distances);
+
+    /** Gathers and scores any number of rows. */
+    default void sketchDistances(RowTable sketches, int[] rows, int[] distances) {
+      for (int first = 0; first < rows.length; first += CAPACITY) {
+        int[] run = Arrays.copyOfRange(rows, first, Math.min(rows.length, first + CAPACITY));
+        gather(sketches, run, run.length);
+        sketchDistances(run.length, run);
+        System.arraycopy(run, 0, distances, first, run.length);
+      }
+    }
   }
 
   /** A scorer for sketches of {@code width} bytes, with coordinates of 4 or 8 bits. */
@@ -23,8 +47,11 @@ public interface Arithmetic {
   /** Adds each factor times its row of the matrix to the sums, in order, each with one rounding. */
   void addProducts(float[] sums, float[] factors, float[][] matrix);
 
-  /** Sets each sum to that of the squared differences between the values and a column, in order. */
-  void sumSquares(float[] sums, float[] values, float[][] matrix);
+  /**
+   * For each of {@link #GROUP} runs of values, sets each of its sums to that of the squared
+   * differences between the values and a column, in order.
+   */
+  void sumSquares(float[][] sums, float[][] values, float[][] matrix);
 
   /** Names the implementation, for people. */
   String description();

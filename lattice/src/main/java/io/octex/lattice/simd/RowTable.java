@@ -65,7 +65,11 @@ public final class RowTable {
   }
 
   public int getInt(int row, int column) {
-    return (int) INTS.get(chunk(row), offset(row) + Integer.BYTES * column);
+    return intAt(chunk(row), offset(row) + Integer.BYTES * column);
+  }
+
+  public static int intAt(byte[] chunk, int offset) {
+    return (int) INTS.get(chunk, offset);
   }
 
   public void setInt(int row, int column, int value) {

@@ -26,11 +26,12 @@ class ArithmeticTest {
   @ValueSource(ints = {4, 8})
   void scoresAsThePlainLoopsDo(int bits) {
     for (int width : Settings.SKETCH_WIDTHS) {
-      // Row 0 stays zero, so a query of ones gives the largest squares there are.
+      // Row 0 stays zero, so a query of ones gives the largest squares there are. So does row 7.
       RowTable sketches = new RowTable(20, width);
       sketches.put(1, ByteBuffer.wrap(randomBytes(19 * width)));
       byte[] ones = new byte[width * 8 / bits];
       Arrays.fill(ones, (byte) -1);
+      sketches.put(7, ByteBuffer.wrap(ones, 0, width));
       for (byte[] query : List.of(ones, randomBytes(ones.length))) {
         assertThat(score(Arithmetic.FASTEST.scorer(width, bits), query, sketches))
             .isEqualTo(score(plain.scorer(width, bits), query, sketches));
@@ -39,7 +40,8 @@ class ArithmeticTest {
           .isEqualTo(ones.length * 255 * 255);
       assertThat(scoreFromRow(Arithmetic.FASTEST.scorer(width, bits), sketches))
           .isEqualTo(scoreFromRow(plain.scorer(width, bits), sketches))
-          .containsOnlyOnce(0);
+          .containsOnlyOnce(0)
+          .startsWith(ones.length * (bits == 4 ? 240 * 240 : 255 * 255));
     }
   }
 
@@ -53,9 +55,12 @@ class ArithmeticTest {
     plain.addProducts(expected, factors, matrix);
     Arithmetic.FASTEST.addProducts(actual, factors, matrix);
     assertThat(actual).isEqualTo(expected);
-    plain.sumSquares(expected, factors, matrix);
-    Arithmetic.FASTEST.sumSquares(actual, factors, matrix);
-    assertThat(actual).isEqualTo(expected);
+    float[][] values = Matrices.gaussian(Arithmetic.GROUP, 37, random);
+    float[][] expectedSums = new float[Arithmetic.GROUP][columns];
+    float[][] actualSums = Matrices.gaussian(Arithmetic.GROUP, columns, random);
+    plain.sumSquares(expectedSums, values, matrix);
+    Arithmetic.FASTEST.sumSquares(actualSums, values, matrix);
+    assertThat(actualSums).isEqualTo(expectedSums);
   }
 
   private byte[] randomBytes(int count) {
@@ -70,13 +75,14 @@ class ArithmeticTest {
   }
 
   private static int[] scoreFromRow(Arithmetic.Scorer scorer, RowTable sketches) {
-    scorer.load(sketches, 7);
+    scorer.gather(sketches, new int[] {3, 7}, 2);
+    scorer.loadGathered(1);
     return score(scorer, sketches);
   }
 
   private static int[] score(Arithmetic.Scorer scorer, RowTable sketches) {
     int[] distances = new int[20];
-    scorer.sketchDistances(sketches, IntStream.range(0, 20).toArray(), 20, distances);
+    scorer.sketchDistances(sketches, IntStream.range(0, 20).toArray(), distances);
     return distances;
   }
 }

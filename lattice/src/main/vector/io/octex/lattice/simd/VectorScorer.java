@@ -1,0 +1,151 @@
+package io.octex.lattice.simd;
+
+import static jdk.incubator.vector.VectorOperators.ADD;
+import static jdk.incubator.vector.VectorOperators.LSHL;
+import static jdk.incubator.vector.VectorOperators.LSHR;
+
+import java.util.Arrays;
+import jdk.incubator.vector.ByteVector;
+import jdk.incubator.vector.IntVector;
+import jdk.incubator.vector.ShortVector;
+import jdk.incubator.vector.VectorSpecies;
+
+/**
+ * Sketch distances in the Vector API. Sketches are read as shorts, each with two bytes, so that
+ * nothing needs widening: the square of a difference fits an unsigned short. One vector's slice of
+ * the query stays in registers through all the rows.
+ */
+final class VectorScorer implements Arithmetic.Scorer {
+  private static final VectorSpecies<Byte> BYTES = ByteVector.SPECIES_PREFERRED;
+  private static final VectorSpecies<Short> SHORTS = ShortVector.SPECIES_PREFERRED;
+  private static final int SLICE_BYTES = BYTES.length();
+  private static final short BYTE = 0xff;
+  private static final short HIGH = 0xf0;
+  private static final short LOW = 0x0f;
+
+  private final int width;
+  private final int bits;
+
+  /** A query of a byte for each coordinate or, if {@link #packed}, a 4-bit sketch. */
+  private final byte[] query;
+
+  /** The first slice of each sketch, then the second, and so on. */
+  private final byte[] gathered;
+
+  private boolean packed;
+
+  VectorScorer(int width, int bits) {
+    this.width = width;
+    this.bits = bits;
+    gathered = new byte[CAPACITY * width];
+    query = new byte[width * Byte.SIZE / bits];
+  }
+
+  @Override
+  public void load(byte[] coordinates) {
+    System.arraycopy(coordinates, 0, query, 0, query.length);
+    packed = false;
+  }
+
+  @Override
+  public void loadGathered(int index) {
+    for (int slice = 0; slice < width; slice += SLICE_BYTES) {
+      ByteVector.fromArray(BYTES, gathered, slice * CAPACITY + index * SLICE_BYTES)
+          .intoArray(query, slice);
+    }
+    packed = bits != Byte.SIZE;
+  }
+
+  @Override
+  public void gather(RowTable sketches, int[] rows, int count) {
+
+    for (int slice = 0; slice < width; slice += SLICE_BYTES) {
+      int start = slice * CAPACITY;
+      for (int at = 0; at < count; at++) {
+        ByteVector.fromArray(BYTES, sketches.chunk(rows[at]), sketches.offset(rows[at]) + slice)
+            .intoArray(gathered, start + at * SLICE_BYTES);
+      }
+    }
+  }
+
+  @Override
+  public void sketchDistances(int count, int[] distances) {
+    Arrays.fill(distances, 0, count, 0);
+    for (int slice = 0; slice < width; slice += SLICE_BYTES) {
+      if (packed) {
+        addBetweenNibbles(slice, count, distances);
+      } else if (bits == Byte.SIZE) {
+        addToBytes(slice, count, distances);
+      } else {
+        addToNibbles(slice, count, distances);
+      }
+    }
+  }
+
+  private void addToBytes(int slice, int count, int[] distances) {
+    ShortVector pairs = ByteVector.fromArray(BYTES, query, slice).reinterpretAsShorts();
+    ShortVector even = pairs.and(BYTE);
+    ShortVector odd = pairs.lanewise(LSHR, 8);
+    int start = slice * CAPACITY;
+    for (int at = 0; at < count; at++) {
+      ShortVector stored =
+          ByteVector.fromArray(BYTES, gathered, start + at * SLICE_BYTES).reinterpretAsShorts();
+      ShortVector a = stored.and(BYTE).sub(even);
+      ShortVector b = stored.lanewise(LSHR, 8).sub(odd);
+      IntVector aa = a.mul(a).reinterpretAsInts();
+      IntVector bb = b.mul(b).reinterpretAsInts();
+      // Summed as ints, the upper halves weigh 2^16 and should weigh 1.
+      IntVector upper = aa.lanewise(LSHR, 16).add(bb.lanewise(LSHR, 16));
+      distances[at] += aa.add(bb).add(upper.sub(upper.lanewise(LSHL, 16))).reduceLanes(ADD);
+    }
+  }
+
+  private void addToNibbles(int slice, int count, int[] distances) {
+    ShortVector high = ByteVector.fromArray(BYTES, query, slice).reinterpretAsShorts();
+    ShortVector low = ByteVector.fromArray(BYTES, query, width + slice).reinterpretAsShorts();
+    ShortVector evenHigh = high.and(BYTE);
+    ShortVector oddHigh = high.lanewise(LSHR, 8);
+    ShortVector evenLow = low.and(BYTE);
+    ShortVector oddLow = low.lanewise(LSHR, 8);
+    int start = slice * CAPACITY;
+    for (int at = 0; at < count; at++) {
+      ShortVector stored =
+          ByteVector.fromArray(BYTES, gathered, start + at * SLICE_BYTES).reinterpretAsShorts();
+      ShortVector a = stored.and(HIGH).sub(evenHigh);
+      ShortVector b = stored.lanewise(LSHR, 8).and(HIGH).sub(oddHigh);
+      ShortVector c = stored.lanewise(LSHL, 4).and(HIGH).sub(evenLow);
+      ShortVector d = stored.lanewise(LSHR, 4).and(HIGH).sub(oddLow);
+      IntVector aa = a.mul(a).reinterpretAsInts();
+      IntVector bb = b.mul(b).reinterpretAsInts();
+      IntVector cc = c.mul(c).reinterpretAsInts();
+      IntVector dd = d.mul(d).reinterpretAsInts();
+      IntVector upper =
+          aa.lanewise(LSHR, 16)
+              .add(bb.lanewise(LSHR, 16))
+              .add(cc.lanewise(LSHR, 16).add(dd.lanewise(LSHR, 16)));
+      distances[at] +=
+          aa.add(bb).add(cc.add(dd)).add(upper.sub(upper.lanewise(LSHL, 16))).reduceLanes(ADD);
+    }
+  }
+
+  /** In steps of 16, the squares are so small that those of 256 bytes still sum within shorts. */
+  private void addBetweenNibbles(int slice, int count, int[] distances) {
+    ShortVector own = ByteVector.fromArray(BYTES, query, slice).reinterpretAsShorts();
+    ShortVector first = own.and(LOW);
+    ShortVector second = own.lanewise(LSHR, 4).and(LOW);
+    ShortVector third = own.lanewise(LSHR, 8).and(LOW);
+    ShortVector fourth = own.lanewise(LSHR, 12);
+    int start = slice * CAPACITY;
+    for (int at = 0; at < count; at++) {
+      ShortVector stored =
+          ByteVector.fromArray(BYTES, gathered, start + at * SLICE_BYTES).reinterpretAsShorts();
+      ShortVector a = stored.and(LOW).sub(first);
+      ShortVector b = stored.lanewise(LSHR, 4).and(LOW).sub(second);
+      ShortVector c = stored.lanewise(LSHR, 8).and(LOW).sub(third);
+      ShortVector d = stored.lanewise(LSHR, 12).sub(fourth);
+      int halves =
+          a.mul(a).add(b.mul(b)).add(c.mul(c).add(d.mul(d))).reinterpretAsInts().reduceLanes(ADD);
+      distances[at] += 16 * 16 * ((halves & 0xffff) + (halves >>> 16));
+    }
+  }
+}
