@@ -90,7 +90,12 @@ final class BuildCommand implements Callable<Integer> {
     PrintWriter err = spec.commandLine().getErr();
     BuildReport report =
         build(options, new StageDisplay(err, StageDisplay.standardErrorIsTerminal()));
-    output.print(Summary.of(report));
+    Facts summary = Summary.of(report);
+    if (queries == null && !report.manifest().searchesExactly()) {
+      summary.line(
+          "note", "the recall is for queries like the rows; for others, calibrate with --queries");
+    }
+    output.print(summary);
     if (!report.outcome().heldBack()) {
       return ExitCode.OK;
     }

@@ -44,7 +44,7 @@ class CommandsTest {
   void buildAndInspectDescribeTheVersion() {
     assertThat(build.err()).contains("fit", "encode", "lists", "neighbors", "calibrate", "publish");
     assertThat(build.out())
-        .contains("3,000", "24 dimensions, l2")
+        .contains("3,000", "24 dimensions, l2", "calibrate with --queries")
         .contains(octex("inspect", "--index", index).succeeded().out());
   }
 

@@ -45,7 +45,7 @@ final class SearchKernels {
     Settings settings = shard.model().settings();
 
     // Each size holds its pool and a chunk, with room to spare.
-    int visitedBits = Integer.getInteger("sv", effort.pool() <= SMALL_POOL ? 11 : 12);
+    int visitedBits = effort.pool() <= SMALL_POOL ? 11 : 12;
     int walkBytes = Integer.BYTES * ((1 << visitedBits) + effort.starts());
     int queryBytes = effort.rerank() == 0 ? 0 : shard.deviceModel().stagedBytes();
     stream.launch(

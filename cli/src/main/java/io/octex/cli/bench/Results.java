@@ -74,7 +74,7 @@ public record Results(
           Locale.ROOT,
           "recall@%d %.4f%n%7s %12s %12s %12s%n",
           k,
-          api.recall(),
+          roundedDown(api.recall()),
           "batch",
           "median us",
           "p99 us",
@@ -96,7 +96,7 @@ public record Results(
               out.printf(
                   Locale.ROOT,
                   "%-11.4f %,12.0f %,12.0f   %s%n",
-                  each.recall(),
+                  roundedDown(each.recall()),
                   each.qps(),
                   each.rowsScored(),
                   each.effort()));
@@ -116,6 +116,11 @@ public record Results(
               Locale.ROOT, "%,d rows of %d dimensions on the %s", rows, dimension, engine);
       write(new Path(folder, "results.svg"), Plot.of(title, k, points).getBytes(UTF_8), hadoop);
     }
+  }
+
+  /** To four places, so that a recall just short of 0.99 is not shown as reaching it. */
+  private static double roundedDown(double recall) {
+    return Math.floor(recall * 1e4 + 1e-6) / 1e4;
   }
 
   private static void write(Path file, byte[] contents, Configuration hadoop) throws IOException {

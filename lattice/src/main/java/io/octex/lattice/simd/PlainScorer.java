@@ -23,7 +23,15 @@ final class PlainScorer implements Arithmetic.Scorer {
 
   @Override
   public void loadGathered(int index) {
-    Arrays.setAll(query, i -> coordinate(index, i));
+    for (int i = 0; i < width; i++) {
+      int stored = gathered[index * width + i];
+      if (bits == Byte.SIZE) {
+        query[i] = stored & 0xff;
+      } else {
+        query[i] = stored & 0xf0;
+        query[width + i] = (stored << 4) & 0xf0;
+      }
+    }
   }
 
   @Override
@@ -40,19 +48,15 @@ final class PlainScorer implements Arithmetic.Scorer {
     for (int at = 0; at < count; at++) {
       int sum = 0;
       for (int i = 0; i < width; i++) {
-        sum += square(query[i] - coordinate(at, i));
-      }
-      for (int i = width; i < query.length; i++) {
-        sum += square(query[i] - coordinate(at, i));
+        int stored = gathered[at * width + i];
+        sum +=
+            bits == Byte.SIZE
+                ? square(query[i] - (stored & 0xff))
+                : square(query[i] - (stored & 0xf0))
+                    + square(query[width + i] - ((stored << 4) & 0xf0));
       }
       distances[at] = sum;
     }
-  }
-
-  private int coordinate(int index, int i) {
-    return i < width
-        ? gathered[index * width + i] & (bits == Byte.SIZE ? 0xff : 0xf0)
-        : (gathered[index * width + i - width] << 4) & 0xf0;
   }
 
   private static int square(int value) {
