@@ -1,10 +1,16 @@
 package io.octex.files;
 
 import io.jhdf.api.dataset.ChunkedDataset;
+import io.jhdf.dataset.chunked.Chunk;
 import io.jhdf.dataset.chunked.ChunkedDatasetV4;
 import io.jhdf.filter.FilterManager;
+import io.jhdf.filter.PipelineFilterWithData;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.lang3.function.Failable;
+import org.apache.commons.lang3.reflect.MethodUtils;
 
 /** Reads a chunked HDF5 dataset. The library's own slices give zeros for an unwritten chunk. */
 final class Hdf5Chunks {
@@ -12,6 +18,7 @@ final class Hdf5Chunks {
   private static final int MAX_BAND_BYTES = 256 << 20;
 
   private static final long UNLIMITED = -1;
+  private static final int LZF = 32_000;
 
   static {
     FilterManager.addFilter(new Hdf5Checksum());
@@ -37,6 +44,10 @@ final class Hdf5Chunks {
       throw file.invalid(name + " has room for more columns; save it without them in its maxshape");
     }
     if (shape[0] > 0) {
+      if (skipsFilters(dataset)) {
+        throw file.invalid(
+            name + " has chunks that skip some of its filters; read it and save it again");
+      }
       // This fails if the shape promises more rows than were written.
       dataset.getRawChunkBuffer(
           new int[] {Math.toIntExact((shape[0] - 1) / chunk[0] * chunk[0]), 0});
@@ -63,5 +74,18 @@ final class Hdf5Chunks {
       }
       return ByteBuffer.wrap(band);
     };
+  }
+
+  /**
+   * The library applies every filter to every chunk, and keeps the chunks' masks to itself. Only
+   * its LZF copes with a chunk that skipped it, as those that do not shrink do.
+   */
+  private static boolean skipsFilters(ChunkedDataset dataset) {
+    List<PipelineFilterWithData> filters = dataset.getFilters();
+    Map<?, ?> chunks =
+        (Map<?, ?>) Failable.get(() -> MethodUtils.invokeMethod(dataset, true, "getChunkLookup"));
+    return chunks.values().stream()
+        .flatMapToInt(chunk -> ((Chunk) chunk).getFilterMask().stream())
+        .anyMatch(bit -> bit < filters.size() && filters.get(bit).getId() != LZF);
   }
 }

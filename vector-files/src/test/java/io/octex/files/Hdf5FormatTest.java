@@ -50,6 +50,12 @@ class Hdf5FormatTest {
   }
 
   @Test
+  void refusesAChunkThatSkipsAFilter() {
+    assertRefused(
+        () -> read(fixture("unshuffled-chunk.hdf5")), "'train'", "skip some of its filters");
+  }
+
+  @Test
   void refusesAChunkThatFailsItsChecksum(@TempDir Path folder) throws IOException {
     byte[] bytes = Files.readAllBytes(fixture("same/lzf-checksum.h5"));
     int firstValue = new String(bytes, ISO_8859_1).indexOf("\u00c8\u00c9\u00ca");
