@@ -18,6 +18,8 @@ import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class JoinAndDeleteTest {
@@ -56,6 +58,16 @@ class JoinAndDeleteTest {
       assertThat(found.schema().catalogString()).isEqualTo(expected.schema().catalogString());
       assertThat(found.collectAsList()).hasSize(40).isEqualTo(expected.collectAsList());
     }
+  }
+
+  /** Not even root can create a file in /proc. */
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void anUnwritableOutputIsNamed() {
+    octex("search", "--index", index, "--queries", input, "--output", "/proc/hits.jsonl")
+        .failed(1, "cannot write to /proc/hits.jsonl", "permissions");
+    octex("bench", "--index", index, "--queries", input, "--output", "/proc/bench")
+        .failed(1, "cannot write to /proc/bench", "permissions");
   }
 
   @Test

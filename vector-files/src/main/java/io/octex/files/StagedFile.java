@@ -32,6 +32,10 @@ final class StagedFile implements Closeable {
       this.stream = fileSystem.create(temporary);
     } catch (ParentNotDirectoryException | FileAlreadyExistsException e) {
       throw target.invalid("a file is in the place of the output's folder", e);
+    } catch (IOException e) {
+      throw new IOException(
+          "cannot write to " + target + "; check its folder's permissions (" + e.getMessage() + ")",
+          e);
     }
   }
 

@@ -128,6 +128,10 @@ public record Results(
     try (OutputStream out =
         (found instanceof LocalFileSystem local ? local.getRaw() : found).create(file)) {
       out.write(contents);
+    } catch (IOException e) {
+      throw new IOException(
+          "cannot write to " + file + "; check its folder's permissions (" + e.getMessage() + ")",
+          e);
     }
   }
 }
