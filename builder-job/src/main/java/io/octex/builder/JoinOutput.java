@@ -42,6 +42,7 @@ final class JoinOutput implements Closeable {
     InvalidInputException.check(!target.isRoot(), "the output must be a folder below " + target);
     staged = new Path(target.getParent(), ".octex-" + UUID.randomUUID() + ".tmp");
     requireVacant();
+    requireWritable();
   }
 
   /** Writes the rows, whose number is known once Spark has computed them. */
@@ -104,6 +105,23 @@ final class JoinOutput implements Closeable {
     return Arrays.stream(fileSystem.listStatus(folder))
         .map(file -> file.getPath().getName())
         .collect(Collectors.toSet());
+  }
+
+  private void requireWritable() throws IOException {
+    String advice =
+        "cannot write to "
+            + target.getParent()
+            + "; check that it is a folder, and its permissions";
+    boolean made;
+    try {
+      made = fileSystem.mkdirs(staged);
+    } catch (IOException e) {
+      throw new IOException(advice + " (" + e.getMessage() + ")", e);
+    }
+    if (!made) {
+      throw new IOException(advice);
+    }
+    fileSystem.delete(staged, true);
   }
 
   private void requireVacant() throws IOException {

@@ -216,6 +216,16 @@ class IndexJoinerTest {
   }
 
   @Test
+  void namesAnOutputThatCannotBeWritten() throws IOException {
+    FileUtils.deleteDirectory(output.getParent().toFile());
+    FileUtils.touch(output.getParent().toFile());
+
+    assertThatThrownBy(() -> write(OPTIONS, QUERIES))
+        .hasMessageStartingWith("cannot write to")
+        .hasMessageContaining("permissions");
+  }
+
+  @Test
   void leavesAloneAnOutputThatAppearsMeanwhile() {
     FaultyFileSystem.hook =
         (step, path) -> {

@@ -30,7 +30,7 @@ final class Beacon implements AutoCloseable {
       throw new IOException(
           "cannot write to "
               + storage.location()
-              + "; check its permissions ("
+              + "; check that it is a folder, and its permissions ("
               + e.getMessage()
               + ")",
           e);
