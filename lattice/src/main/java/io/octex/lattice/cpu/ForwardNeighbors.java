@@ -36,7 +36,6 @@ final class ForwardNeighbors {
     int rowLength = shard.model().settings().rowLength();
     RowTable forward = new RowTable(shard.rows(), Table.NEIGHBORS.rowBytes(shard.model()));
     int[] tour = shard.tour();
-
     shard
         .workers()
         .forEach(

@@ -39,7 +39,7 @@ final class Tour {
     }
     int[] run = Arrays.copyOfRange(rows, first, end);
     // Rows are in the order of their hashes, and halving keeps it, so the first are a fair sample.
-    int[] sample = Arrays.copyOf(run, Math.min(run.length, SAMPLE_ROWS));
+    int[] sample = Arrays.copyOf(run, SAMPLE_ROWS);
     int[][] halves = {{run[0]}, {run[1]}};
     for (int i = 0; i < REFINEMENTS; i++) {
       halves = halve(sample, halves);
@@ -86,9 +86,7 @@ final class Tour {
   }
 
   private int[] distances(byte[] center, int[] rows) {
-    int[] distances = new int[rows.length];
     scorer.load(center);
-    scorer.sketchDistances(sketches, rows, distances);
-    return distances;
+    return scorer.sketchDistances(sketches, rows);
   }
 }

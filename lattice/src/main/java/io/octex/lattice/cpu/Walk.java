@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
  * wave does not matter. That lets a GPU take them in any order and reach the same pool.
  */
 final class Walk {
-
   /** Puts the query's own row before all others. */
   private static final float OWN_DISTANCE = -1;
 

@@ -132,9 +132,7 @@ final class SketchFit {
     for (int row = 0; row < rows.size(); row++) {
       sketcher.pack(sketcher.sketch(rows.get(row)), stored.chunk(row), stored.offset(row));
     }
-    int[] distances = new int[rows.size()];
-    scorer.sketchDistances(stored, IntStream.range(0, rows.size()).toArray(), distances);
-    return distances;
+    return scorer.sketchDistances(stored, IntStream.range(0, rows.size()).toArray());
   }
 
   private Sketcher inIndexSpace(Attempt attempt) {

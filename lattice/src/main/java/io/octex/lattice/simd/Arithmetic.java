@@ -31,13 +31,15 @@ public interface Arithmetic {
     void sketchDistances(int count, int[] distances);
 
     /** Gathers and scores any number of rows. */
-    default void sketchDistances(RowTable sketches, int[] rows, int[] distances) {
+    default int[] sketchDistances(RowTable sketches, int[] rows) {
+      int[] distances = new int[rows.length];
       for (int first = 0; first < rows.length; first += CAPACITY) {
         int[] run = Arrays.copyOfRange(rows, first, Math.min(rows.length, first + CAPACITY));
         gather(sketches, run, run.length);
         sketchDistances(run.length, run);
         System.arraycopy(run, 0, distances, first, run.length);
       }
+      return distances;
     }
   }
 

@@ -58,7 +58,6 @@ final class VectorScorer implements Arithmetic.Scorer {
 
   @Override
   public void gather(RowTable sketches, int[] rows, int count) {
-
     for (int slice = 0; slice < width; slice += SLICE_BYTES) {
       int start = slice * CAPACITY;
       for (int at = 0; at < count; at++) {

@@ -81,8 +81,6 @@ class ArithmeticTest {
   }
 
   private static int[] score(Arithmetic.Scorer scorer, RowTable sketches) {
-    int[] distances = new int[20];
-    scorer.sketchDistances(sketches, IntStream.range(0, 20).toArray(), distances);
-    return distances;
+    return scorer.sketchDistances(sketches, IntStream.range(0, 20).toArray());
   }
 }
