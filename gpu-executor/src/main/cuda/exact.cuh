@@ -1,6 +1,7 @@
 // Exact search, a slice of the rows at a time. The twin of ExactScan.java.
 #pragma once
 
+#include "products.cuh"
 #include "search.cuh"
 
 // Consecutive rows of a shard or, if there is a selection, the rows that it lists.
@@ -30,8 +31,13 @@ STEP void admit_candidates(Pool& pool, const Candidate* candidates, int k) {
 }
 
 // Each of a query's gridDim.y blocks takes a share of the slice, and adds it to its own best k.
-KERNEL __launch_bounds__(THREADS)
-    scan_slice(Vectors like, Slice slice, Queries queries, int k, Candidate* shares) {
+// Where the query has a whole list of survivors, that stands for the slice.
+KERNEL __launch_bounds__(THREADS) scan_slice(Vectors like, Slice slice, Survivors survivors,
+                                             Queries queries, int k, Candidate* shares) {
+  bool listed = survivors.counts && survivors.counts[blockIdx.x] <= survivors.capacity;
+  u32 count = listed ? survivors.counts[blockIdx.x] : slice.count;
+  if (listed && count == 0) return;
+  const u32* places = survivors.places + (size_t)blockIdx.x * survivors.capacity;
   __shared__ Pool::Shared pool_shared;
   Pool pool(pool_shared, pool_memory(), k);
   Candidate* best = shares + ((size_t)blockIdx.x * gridDim.y + blockIdx.y) * k;
@@ -41,14 +47,14 @@ KERNEL __launch_bounds__(THREADS)
   __syncthreads();
   if (slice.first > 0) admit_candidates(pool, best, k);
   u32 hidden = queries.hide_own_row ? queries.own_row() : NO_ROW;
-  u32 share = (slice.count + gridDim.y - 1) / gridDim.y;
-  u32 end = min(slice.count, (blockIdx.y + 1) * share);
+  u32 share = (count + gridDim.y - 1) / gridDim.y;
+  u32 end = min(count, (blockIdx.y + 1) * share);
   for (u32 first = blockIdx.y * share; first < end; first += CHUNK) {
     admit_exactly(pool, query, like, min((u32)CHUNK, end - first), [&](int at) {
-      u32 row = slice.row(first + at);
-      return RowVector{row,
-                       row == hidden ? nullptr : slice.vectors + (size_t)(first + at) * like.turns};
+      u32 place = listed ? places[first + at] : first + at, row = slice.row(place);
+      return RowVector{row, row == hidden ? nullptr : slice.vectors + (size_t)place * like.turns};
     });
+    pool.merge();
   }
   pool.copy_to(best);
 }

@@ -1,6 +1,8 @@
 // All kernels, compiled as one module. Each named step has a twin of the same name in the CPU
 // engine, and both give the same bits.
+#include "blurred.cuh"
 #include "exact.cuh"
+#include "far.cuh"
 #include "lists.cuh"
 #include "neighbors.cuh"
 #include "scan.cuh"

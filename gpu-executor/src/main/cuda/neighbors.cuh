@@ -6,39 +6,21 @@
 // As in ForwardNeighbors.java.
 constexpr int DETOUR_RANKS = 32;
 
-STEP u32 stored_distance(const uint4* left, const uint4* right, const Sketches& like) {
-  u32 sum = 0;
-  for (int i = 0; i < like.loads; i++) {
-    if (like.bits == 8) {
-      sum = sketch_distance(left[i], right[i], sum);
-    } else {
-      sum = sketch_distance(high_coordinates(left[i]), high_coordinates(right[i]), sum);
-      sum = sketch_distance(low_coordinates(left[i]), low_coordinates(right[i]), sum);
-    }
-  }
-  return sum;
-}
-
 // A block for each row and a thread for each place in its pool. Shared memory holds the pool's
-// sketches, each with 16 spare bytes so that lanes read different banks, and then their order.
+// sketches, and then their order.
 KERNEL order_by_detours(Sketches sketches, u32 first_row, const Candidate* pools, int row_length,
                         u32* forward) {
-  extern __shared__ uint4 pool_sketches[];
-  int stride = sketches.loads + 1, size = blockDim.x, rank = threadIdx.x;
-  u32* order = reinterpret_cast<u32*>(pool_sketches + size * stride);
+  int size = blockDim.x, rank = threadIdx.x;
   const Candidate* pool = pools + (size_t)blockIdx.x * size;
-  for (int i = threadIdx.x; i < size * sketches.loads; i += size) {
-    int place = i / sketches.loads, load = i % sketches.loads;
-    u32 row = (u32)pool[place];
-    pool_sketches[place * stride + load] = row == NO_ROW ? uint4{} : sketches.at(row)[load];
-  }
+  StagedSketches staged(sketches, sketch_memory, [&](int place) { return (u32)pool[place]; });
+  u32* order = staged.memory_after();
   __syncthreads();
 
   u32 own = first_row + blockIdx.x, row = (u32)pool[rank], detours = 0;
-  const uint4* neighbor = pool_sketches + rank * stride;
+  const uint4* neighbor = staged.at(rank);
   u32 direct = stored_distance(neighbor, sketches.at(own), sketches);
   for (int nearer = 0; nearer < min(rank, DETOUR_RANKS); nearer++) {
-    detours += stored_distance(neighbor, pool_sketches + nearer * stride, sketches) < direct;
+    detours += stored_distance(neighbor, staged.at(nearer), sketches) < direct;
   }
   order[rank] = (row == NO_ROW ? size : detours) * size + rank;
   __syncthreads();
@@ -65,6 +47,13 @@ STEP bool contains(const u32* entries, int count, u32 entry) {
   bool found = false;
   for (int i = 0; i < count; i++) found |= entries[i] == entry;
   return found;
+}
+
+KERNEL clear_unfilled(Linking linking) {
+  u32 row = thread_index();
+  if (row >= linking.rows) return;
+  for (int i = linking.filled[row]; i < linking.row_length; i++)
+    linking.neighbors_of(row)[i] = NO_ROW;
 }
 
 KERNEL append_forward(Linking linking, int first_rank, int end_rank) {

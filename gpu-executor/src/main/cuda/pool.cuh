@@ -23,6 +23,7 @@ class Pool {
  public:
   struct Shared {
     __align__(16) u32 buckets[BUCKETS];
+    Key limit;
     u32 size, last_bucket;
     int nearest, furthest;
   };
@@ -36,7 +37,10 @@ class Pool {
     capacity = new_capacity;
     kept = 0;
     clear_buckets();
-    if (threadIdx.x == 0) shared.size = 0, shared.nearest = INT_MAX, shared.furthest = INT_MIN;
+    if (threadIdx.x == 0) {
+      shared.size = 0, shared.limit = NO_CANDIDATE;
+      shared.nearest = INT_MAX, shared.furthest = INT_MIN;
+    }
   }
 
   // Gives a pool that was just reset its first row.
@@ -61,7 +65,28 @@ class Pool {
   STEP u32* scratch() const { return reinterpret_cast<u32*>(spare); }
 
   // What a key must be below to enter the pool.
-  STEP Key bar() const { return full() ? keys[kept - 1] : NO_CANDIDATE; }
+  STEP Key bar() const { return full() ? keys[kept - 1] : shared.limit; }
+
+  // How many candidates are no further than the reach. Whole warps call this.
+  STEP int count_within(float reach) const {
+    int count = 0;
+#pragma unroll 1
+    for (int first = 0; first == count && first < kept; first += WARP) {
+      int rank = first + lane_index();
+      count += __popc(__ballot_sync(ALL_LANES, rank < kept && distance(rank) <= reach));
+    }
+    return count;
+  }
+
+  // The first warp drops the candidates beyond the reach, and bars such ones from now on. After a
+  // barrier, all threads call trimmed_to with its size.
+  STEP void trim(float reach) {
+    kept = count_within(reach);
+    Key limit = (u64)(order_of(reach) + 1) << 32;
+    if (threadIdx.x == 0) shared.size = kept, shared.limit = min(shared.limit, limit);
+  }
+
+  STEP void trimmed_to(int size) { kept = size; }
 
   // Offers a row that the pool does not hold. Between merges, room + CHUNK - size() rows fit.
   STEP void admit(float distance, u32 row, Key bar) {

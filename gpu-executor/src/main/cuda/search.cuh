@@ -1,21 +1,6 @@
-// One block answers one query. The twin of CpuBatch.java.
+// One block answers one query. The counterpart of CpuBatch.java.
 #pragma once
-#include "vectors.cuh"
 #include "walk.cuh"
-
-// A batch of queries. In a self-search they are the rows from first_own_row, and own_rows is null.
-struct Queries {
-  const uint4* coordinates;
-  const ListReference* lists;
-  const float4* prepared;
-  const u32* own_rows;
-  u32 first_own_row;
-  int hide_own_row;
-  int stride;
-
-  STEP u32 own_row() const { return own_rows ? own_rows[blockIdx.x] : first_own_row + blockIdx.x; }
-  STEP const float4* vector() const { return prepared + (size_t)blockIdx.x * (stride / 4); }
-};
 
 // The pool's keys, then the staged query, whose room a walk first uses for its visited set and its
 // starts. It is sized by SearchKernels.java.
@@ -28,42 +13,18 @@ STEP T* memory_after_pool(int room) {
   return reinterpret_cast<T*>(pool_memory() + 2 * (room + CHUNK));
 }
 
-// A row and its full vector. One with a null vector is passed over.
-struct RowVector {
-  u32 row;
-  const uint4* vector;
-};
-
-// Offers count rows to the pool with their exact distances, and merges.
-template <typename RowAt>
-STEP void admit_exactly(Pool& pool, const float4* query, const Vectors& like, int count,
-                        RowAt row_at) {
-  Key bar = pool.bar();
-
-#pragma unroll 1
-  for (int first = 0; first < count; first += THREADS / VECTOR_LANES) {
-    int at = first + threadIdx.x / VECTOR_LANES;
-    RowVector own = at < count ? row_at(at) : RowVector{};
-    float distance = exact_distance(query, own.vector, like);
-    if (threadIdx.x % VECTOR_LANES == 0 && own.vector) pool.admit(distance, own.row, bar);
-  }
-  pool.merge();
-}
-
 // Replaces the pool with the k nearest, by exact distance, of its first rows.
 STEP void rerank(Pool& pool, const float4* prepared, float4* query, const Vectors& vectors,
-                 int rows, int k) {
+                 int count, int k) {
   stage_query(prepared, vectors, query);
   u32* shortlist = pool.scratch();
-  int count = min(rows, pool.size());
 
 #pragma unroll 1
   for (int rank = threadIdx.x; rank < count; rank += THREADS) shortlist[rank] = pool.row(rank);
   pool.reset(k);
   __syncthreads();
-  admit_exactly(pool, query, vectors, count, [&](int rank) {
-    return RowVector{shortlist[rank], vectors.at(shortlist[rank])};
-  });
+  ByVectors{vectors, query}.score(shortlist, count, pool);
+  pool.merge();
 }
 
 // Where a search leaves k candidates for each query, and what the query read.
@@ -73,37 +34,53 @@ struct Answers {
   int k;
 };
 
-// With no rerank the answer is the pool itself, and k is its size.
-template <int WIDTH, int BITS>
-STEP void search(const Sketches& sketches, const Graph& graph, const Vectors& vectors,
-                 const Queries& queries, const Effort& effort, int visited_bits,
+// With no rerank the answer is the pool itself, and k is its size. The walk's own shared memory
+// starts so many words after the pool.
+template <typename Scorer>
+STEP void search(const Scorer& scorer, const Graph& graph, const Vectors& vectors,
+                 const Queries& queries, const Effort& effort, int visited_bits, int skipped_words,
                  const Answers& answers) {
   __shared__ Pool::Shared pool_shared;
-  __shared__ typename Walk<WIDTH, BITS>::Shared walk_shared;
+  __shared__ typename Walk<Scorer>::Shared walk_shared;
   size_t query = blockIdx.x;
   int room = max(effort.pool, answers.k);
-  u32* slots = memory_after_pool<u32>(room);
+  u32* slots = memory_after_pool<u32>(room) + skipped_words;
   Pool pool(pool_shared, pool_memory(), room);
-  Walk<WIDTH, BITS> walk(sketches, graph, effort, walk_shared, pool, Visited(slots, visited_bits),
-                         slots + (1 << visited_bits));
-
-  uint2 work = walk.run(queries.coordinates + query * (WIDTH / 2 / BITS),
-                        queries.lists + query * graph.copies, queries.own_row(),
-                        queries.hide_own_row, !queries.own_rows);
+  Walk<Scorer> walk(scorer, graph, queries, effort, walk_shared, pool, Visited(slots, visited_bits),
+                    slots + (1 << visited_bits));
+  uint2 work = walk.run();
   if (effort.rerank > 0) {
-    rerank(pool, queries.vector(), memory_after_pool<float4>(room), vectors, effort.rerank,
+    rerank(pool, queries.vector(), memory_after_pool<float4>(room), vectors, walk.rerank_depth(),
            answers.k);
   }
   pool.copy_to(answers.candidates + query * answers.k);
   if (threadIdx.x == 0) answers.work[query] = work;
 }
 
+// A walk on full vectors. In a self-search, rows with a mark in `skipped` do not search.
+KERNEL __launch_bounds__(THREADS)
+    search_vectors(const u8* skipped, int staged_words, Graph graph, Vectors vectors,
+                   Queries queries, Effort effort, int visited_bits, Answers answers) {
+  float4* query = memory_after_pool<float4>(max(effort.pool, answers.k));
+  if (queries.own_rows) {
+    stage_query(queries.vector(), vectors, query);
+  } else if (skipped[queries.own_row()]) {
+    return;
+  } else {
+    stage_row(queries.own_row(), vectors, query);
+  }
+  search(ByVectors{vectors, query}, graph, vectors, queries, effort, visited_bits, staged_words,
+         answers);
+}
+
 // Kernels for each of Settings.SKETCH_WIDTHS. BLOCKS to a multiprocessor bounds their registers.
-#define SEARCH_KERNEL(WIDTH, BITS, BLOCKS)                                                      \
-  KERNEL __launch_bounds__(THREADS, BLOCKS)                                                     \
-      search_##WIDTH##_##BITS(Sketches sketches, Graph graph, Vectors vectors, Queries queries, \
-                              Effort effort, int visited_bits, Answers answers) {               \
-    search<WIDTH, BITS>(sketches, graph, vectors, queries, effort, visited_bits, answers);      \
+#define SEARCH_KERNEL(WIDTH, BITS, BLOCKS)                                                         \
+  KERNEL __launch_bounds__(THREADS, BLOCKS)                                                        \
+      search_##WIDTH##_##BITS(Sketches sketches, Graph graph, Vectors vectors, Queries queries,    \
+                              Effort effort, int visited_bits, Answers answers) {                  \
+    BySketches<WIDTH, BITS> scorer(sketches,                                                       \
+                                   queries.coordinates + (size_t)blockIdx.x * (WIDTH / 2 / BITS)); \
+    search(scorer, graph, vectors, queries, effort, visited_bits, 0, answers);                     \
   }
 #define SEARCH_KERNELS(WIDTH, BLOCKS) \
   SEARCH_KERNEL(WIDTH, 4, BLOCKS) SEARCH_KERNEL(WIDTH, 8, BLOCKS)

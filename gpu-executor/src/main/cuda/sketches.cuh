@@ -12,6 +12,7 @@ struct Sketches {
   float right_angle;
   int loads;  // Of 16 bytes, in each.
   int bits;
+  u32 blur;
 
   STEP const uint4* at(u32 row) const { return values + (size_t)row * loads; }
 };
@@ -37,6 +38,42 @@ STEP u32 sketch_distance(uint4 left, uint4 right, u32 sum) {
   sum = sketch_distance(left.z, right.z, sum);
   return sketch_distance(left.w, right.w, sum);
 }
+
+STEP u32 stored_distance(const uint4* left, const uint4* right, const Sketches& like) {
+  u32 sum = 0;
+  for (int i = 0; i < like.loads; i++) {
+    if (like.bits == 8) {
+      sum = sketch_distance(left[i], right[i], sum);
+    } else {
+      sum = sketch_distance(high_coordinates(left[i]), high_coordinates(right[i]), sum);
+      sum = sketch_distance(low_coordinates(left[i]), low_coordinates(right[i]), sum);
+    }
+  }
+  return sum;
+}
+
+// A row's sketch for each thread of the block, in shared memory. Each has 16 spare bytes, so that
+// lanes read different banks.
+struct StagedSketches {
+  uint4* values;
+  int stride;
+
+  // A barrier must follow.
+  template <typename RowAt>
+  STEP StagedSketches(const Sketches& sketches, uint4* memory, RowAt row_at)
+      : values(memory), stride(sketches.loads + 1) {
+    for (int i = threadIdx.x; i < blockDim.x * sketches.loads; i += blockDim.x) {
+      int place = i / sketches.loads, load = i % sketches.loads;
+      u32 row = row_at(place);
+      values[place * stride + load] = row == NO_ROW ? uint4{} : sketches.at(row)[load];
+    }
+  }
+
+  STEP const uint4* at(int place) const { return values + place * stride; }
+  STEP u32* memory_after() const { return reinterpret_cast<u32*>(values + blockDim.x * stride); }
+};
+
+extern __shared__ uint4 sketch_memory[];
 
 // A thread for each 16 bytes: turns stored sketches into queries, a byte for each coordinate.
 KERNEL unpack_sketches(Sketches sketches, u32 first_row, u32 count, uint4* coordinates) {

@@ -22,16 +22,35 @@ struct Vectors {
   }
 };
 
-// Copies a prepared query to shared memory. A turn takes up to four loads of it, and they are
-// interleaved so that in each the lanes read neighboring addresses. A barrier must follow.
-STEP void stage_query(const float4* prepared, const Vectors& like, float4* staged) {
+// Value i of a full vector.
+STEP float value_at(const uint4* vector, ElementType type, int i) {
+  return type == UINT8     ? reinterpret_cast<const u8*>(vector)[i]
+         : type == FLOAT16 ? __half2float(reinterpret_cast<const half*>(vector)[i])
+                           : reinterpret_cast<const float*>(vector)[i];
+}
+
+// Copies a query to shared memory, four values a load. A turn takes up to four loads of it, and
+// they are interleaved so that in each the lanes read neighboring addresses. A barrier must follow.
+template <typename Load>
+STEP void stage(const Vectors& like, float4* staged, Load values) {
   int load_bits = like.type == UINT8 ? 2 : like.type == FLOAT16 ? 1 : 0;
 #pragma unroll 2
   for (int load = threadIdx.x; load < like.turns << load_bits; load += blockDim.x) {
     int turn = load >> load_bits, round = turn / VECTOR_LANES;
     int step = (round << load_bits) + (load & ((1 << load_bits) - 1));
-    staged[step * VECTOR_LANES + turn % VECTOR_LANES] = __ldg(prepared + load);
+    staged[step * VECTOR_LANES + turn % VECTOR_LANES] = values(load);
   }
+}
+
+STEP void stage_query(const float4* prepared, const Vectors& like, float4* staged) {
+  stage(like, staged, [&](int load) { return __ldg(prepared + load); });
+}
+
+STEP void stage_row(u32 row, const Vectors& vectors, float4* staged) {
+  auto value = [&](int i) { return value_at(vectors.at(row), vectors.type, i); };
+  stage(vectors, staged, [&](int load) {
+    return float4{value(4 * load), value(4 * load + 1), value(4 * load + 2), value(4 * load + 3)};
+  });
 }
 
 template <bool PRODUCT>

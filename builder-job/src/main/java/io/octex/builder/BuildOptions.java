@@ -23,6 +23,7 @@ public final class BuildOptions implements Cloneable {
   private double targetRecall = 0.99;
   private @Nullable VectorInput queries;
   private Tuning tuning = Tuning.AUTOMATIC;
+  private boolean float32;
   private String label = "";
   private int maxBadRows;
   private boolean publish = true;
@@ -64,6 +65,11 @@ public final class BuildOptions implements Cloneable {
   public BuildOptions withTuning(Tuning tuning) {
     tuning.check();
     return edit(copy -> copy.tuning = tuning);
+  }
+
+  /** True stores full vectors as float32, even where a smaller type would do. */
+  public BuildOptions withFloat32(boolean float32) {
+    return edit(copy -> copy.float32 = float32);
   }
 
   /** Names the vectors' space. A build with another label than the live version's is held back. */
@@ -109,6 +115,10 @@ public final class BuildOptions implements Cloneable {
 
   public Tuning tuning() {
     return tuning;
+  }
+
+  public boolean float32() {
+    return float32;
   }
 
   public String label() {

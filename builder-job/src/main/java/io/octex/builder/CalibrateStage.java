@@ -20,6 +20,7 @@ final class CalibrateStage {
       ShardTasks tasks,
       Workspace workspace,
       List<ShardFiles> shards,
+      Calibration.Source source,
       List<float[]> queries,
       double target)
       throws IOException {
@@ -35,9 +36,10 @@ final class CalibrateStage {
               BuildFiles files = workspace.files();
               ShardFiles stored = shards.get(index);
               try (Shard shard = engine.newShard(plan.model(), stored.rows())) {
-                files.readShard(stored, plan.idType(), shard, (block, firstRow) -> {});
+                files.readShard(stored, shard);
                 return Receipt.of(
-                    Calibrator.run(shard, stored.rows() / rows, List.of(shared.value()), target));
+                    Calibrator.run(
+                        shard, stored.rows() / rows, source, List.of(shared.value()), target));
               }
             });
     return Calibration.combine(receipts.stream().map(Receipt::calibration).toList());

@@ -3,7 +3,7 @@ package io.octex.builder;
 import io.octex.format.BuildFiles;
 import io.octex.format.Deletes;
 import io.octex.format.Manifest;
-import io.octex.format.StoredFile;
+import io.octex.format.PartFiles;
 import io.octex.format.Version;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
@@ -19,7 +19,7 @@ import org.apache.spark.broadcast.Broadcast;
 final class DeletesStage {
   private DeletesStage() {}
 
-  /** The count reads every part, so without deletes there is no such stage. */
+  /** The count reads every id, so without deletes there is no such stage. */
   static long run(Stages stages, Workspace workspace, Version version) throws IOException {
     long[] deleted = deletedHashes(new Deletes(version.files().storage()), version.manifest());
     return deleted.length == 0
@@ -41,7 +41,7 @@ final class DeletesStage {
   private static long count(Workspace workspace, Manifest build, long[] deleted) {
     Broadcast<long[]> shared = workspace.share(deleted);
     IdType idType = build.idType();
-    List<Packed<StoredFile>> parts =
+    List<Packed<PartFiles>> parts =
         build.shards().stream().flatMap(shard -> shard.parts().stream()).map(Packed::new).toList();
     return workspace
         .spread(parts)
@@ -49,13 +49,13 @@ final class DeletesStage {
         .reduce(Long::sum);
   }
 
-  private static long countIn(BuildFiles files, StoredFile part, IdType idType, long[] deleted)
+  private static long countIn(BuildFiles files, PartFiles part, IdType idType, long[] deleted)
       throws IOException {
     LongAdder hidden = new LongAdder();
-    files.readParts(
+    files.readIds(
         List.of(part),
         idType,
-        (block, firstRow) ->
+        block ->
             hidden.add(
                 hashes(block.ids())
                     .filter(hash -> Arrays.binarySearch(deleted, hash) >= 0)

@@ -2,12 +2,14 @@ package io.octex.builder;
 
 import io.octex.builder.FitStage.Fitted;
 import io.octex.files.BadRow;
+import io.octex.format.PartFiles;
 import io.octex.format.Receipt;
 import io.octex.format.StoredFile;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.engine.Part;
 import io.octex.lattice.engine.PartBuilder;
 import io.octex.lattice.engine.Shard;
+import io.octex.lattice.engine.Table;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -35,15 +37,10 @@ import scala.Option;
  */
 final class EncodeStage {
   /** One shard's parts. A shard that no vector hashed to does not exist. */
-  record Encoded(int shard, int rows, long ids, List<StoredFile> parts) implements Serializable {
+  record Encoded(int shard, int rows, long ids, List<PartFiles> parts) implements Serializable {
     /** Gives a shard what its lists and neighbor rows are built from. */
     void readSketches(Workspace workspace, Shard target) throws IOException {
-      workspace
-          .files()
-          .readParts(
-              parts,
-              workspace.plan().idType(),
-              (block, firstRow) -> block.putSketchesInto(target, firstRow));
+      workspace.files().readTables(parts, Table.ofSketches(target.model()), target);
     }
   }
 
@@ -143,12 +140,12 @@ final class EncodeStage {
       return Optional.empty();
     }
     Part part = builder.build(plan.model());
-    StoredFile file =
+    List<StoredFile> files =
         part.rows() == 0
-            ? null
-            : workspace.files().writePart(plan.shardOf(number), number, plan.model(), part);
+            ? List.of()
+            : workspace.files().writePart(plan.shardOf(number), number, plan.model(), part).files();
     return Optional.of(
-        workspace.finish("part", number, new Receipt(file, part.rows(), part.ids().size(), null)));
+        workspace.finish("part", number, new Receipt(files, part.rows(), part.ids().size(), null)));
   }
 
   /** Hands over a task's parcels, and returns whether they were dealt from the surveyed input. */
@@ -194,7 +191,7 @@ final class EncodeStage {
     new TreeMap<>(parts)
         .forEach(
             (number, part) -> {
-              if (part.file() != null) {
+              if (part.rows() > 0) {
                 shards.computeIfAbsent(plan.shardOf(number), shard -> new ArrayList<>()).add(part);
               }
             });
@@ -205,7 +202,7 @@ final class EncodeStage {
                     shard.getKey(),
                     shard.getValue().stream().mapToInt(Receipt::rows).sum(),
                     shard.getValue().stream().mapToLong(Receipt::ids).sum(),
-                    shard.getValue().stream().map(Receipt::file).toList()))
+                    shard.getValue().stream().map(Receipt::part).toList()))
         .toList();
   }
 }

@@ -45,7 +45,8 @@ final class FitStage {
         options.queries() == null
             ? survey
             : survey(spark, Input.of(spark, options.queries()), options.metric(), 0);
-    Model model = ModelFit.fit(survey.sample(), options.metric(), options.tuning());
+    Model model =
+        ModelFit.fit(survey.sample(), options.metric(), options.tuning(), options.float32());
     List<float[]> chosen =
         Arrays.stream(queries.sample().vectors()).limit(Calibrator.QUERIES).toList();
     for (float[] query : chosen) {
@@ -61,19 +62,22 @@ final class FitStage {
     return new Fitted(input, plan, survey.badRows(), chosen);
   }
 
-  /**
-   * Each task holds a sample, so tasks are few. Executors merge them, and one reaches the driver.
-   */
+  /** Each task of a scan holds a sample, so tasks are few. */
+  static int tasks(JavaSparkContext spark) {
+    return Math.max(2 * spark.defaultParallelism(), spark.isLocal() ? 1 : MIN_CLUSTER_TASKS);
+  }
+
+  /** Executors merge the tasks' samples, and one reaches the driver. */
   private static Survey survey(JavaSparkContext spark, Input input, Metric metric, int maxBadRows) {
     int dimension = input.dimension();
-    int tasks = Math.max(2 * spark.defaultParallelism(), spark.isLocal() ? 1 : MIN_CLUSTER_TASKS);
+
     long heap = SAMPLE_COPIES * Sample.maxBytes(dimension);
     Function2<Packed<Survey>, Packed<Survey>, Packed<Survey>> merge =
         (left, right) ->
             HeapShare.with(2 * heap, () -> new Packed<>(left.unpack().merge(right.unpack())));
     return input
         .blocks()
-        .coalesce(tasks)
+        .coalesce(tasks(spark))
         .mapPartitions(
             blocks ->
                 List.of(

@@ -14,15 +14,17 @@ final class Gates {
 
   /** The reasons that lie in the build itself. */
   static List<String> of(Manifest build) {
-    if (!build.searchesExactly() || build.targetRecall() == 1 || build.rows() <= MAX_EXACT_ROWS) {
+    if (!build.searchesExactly()
+        || build.targetRecall() == 1
+        || build.distinctVectors() <= MAX_EXACT_ROWS) {
       return List.of();
     }
     return List.of(
         String.format(
             Locale.ROOT,
-            "only exact search of all %,d rows reaches a recall of %s; lower --target-recall or"
+            "only exact search of all %,d distinct vectors reaches a recall of %s; lower --target-recall or"
                 + " widen --sketch-bytes",
-            build.rows(),
+            build.distinctVectors(),
             build.targetRecall()));
   }
 

@@ -108,7 +108,14 @@ public final class IndexBuilder {
             "calibrate",
             () ->
                 CalibrateStage.run(
-                    tasks, workspace, shards, fitted.queries(), options.targetRecall()));
+                    tasks,
+                    workspace,
+                    shards,
+                    options.queries() == null
+                        ? Calibration.Source.ROWS
+                        : Calibration.Source.QUERIES,
+                    fitted.queries(),
+                    options.targetRecall()));
     long rows = parts.stream().mapToLong(Encoded::ids).sum();
     return describe(workspace.files(), fitted, rows, calibration.forIds(rows), shards);
   }
@@ -140,12 +147,12 @@ public final class IndexBuilder {
   }
 
   private static BuildReport report(
-      Verdict verdict, Version version, long hiddenRows, Stages stages) {
+      Verdict verdict, Version version, long hiddenRows, Stages stages) throws IOException {
     BuildFiles files = version.files();
     return new BuildReport(
         verdict.outcome(),
         verdict.reasons(),
-        version.manifest(),
+        version.calibrated(),
         hiddenRows,
         verdict.live(),
         version.manifest().skippedRows() == 0

@@ -39,6 +39,7 @@ public final class IndexJoiner {
       String engine,
       int shardGroups,
       IdType queryIds,
+      JoinAudit audit,
       JavaRDD<JoinTask.Answered> answers) {}
 
   public IndexJoiner(SparkSession session, JoinOptions options) {
@@ -58,8 +59,9 @@ public final class IndexJoiner {
   }
 
   /**
-   * Joins queries with ids. Each action on the result searches again, and a bad query fails the
-   * action with an {@link InvalidInputException} as its cause.
+   * Joins queries with ids. This call computes them once, to sample them for the audit. Each action
+   * on the result searches again, and a bad query fails the action with an {@link
+   * InvalidInputException} as its cause.
    */
   public Dataset<Row> join(Dataset<Row> queries, Columns columns, String index) throws IOException {
     Stage<Input> input = () -> DatasetInput.of(queries, "the Dataset", columns);
@@ -89,6 +91,7 @@ public final class IndexJoiner {
           join.engine(),
           join.answers().getNumPartitions(),
           join.shardGroups(),
+          join.audit().result().orElse(null),
           stages.times());
     }
   }
@@ -110,6 +113,7 @@ public final class IndexJoiner {
         options.shardGroups() == null
             ? JoinPlanner.shardGroups(build, spark.getConf(), engine.placement(), trial.room())
             : Math.min(options.shardGroups(), build.shards().size());
+    JoinAudit audit = JoinAudit.prepare(spark, queries, build, options);
     JoinTask task =
         new JoinTask(
             storage.location(),
@@ -117,17 +121,19 @@ public final class IndexJoiner {
             spark.broadcast(new SerializableConfiguration(spark.hadoopConfiguration())),
             engine,
             options,
+            audit,
             shardGroups);
     return new Planned(
         build,
         trial.engineName(),
         shardGroups,
         queries.idType(),
+        audit,
         engine.schedule(queries.blocks().coalesce(tasks(engine)).mapPartitions(task::run)));
   }
 
   private Manifest liveBuild(Storage storage) throws IOException {
-    Manifest build = Version.live(storage).manifest();
+    Manifest build = Version.live(storage).calibrated();
     InvalidInputException.check(
         options.label() == null || options.label().equals(build.label()),
         "the live version has the label '" + build.label() + "', not '" + options.label() + "'");

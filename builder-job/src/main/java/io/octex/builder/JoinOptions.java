@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param label the label that the live version must have, or null for any
  * @param tasks the most tasks to share the queries; null for one for each GPU, or each executor
  * @param shardGroups in how many turns a task loads the shards; null for as few as fit
+ * @param audit whether a sample of the queries is first compared with exact search, to set the
+ *     effort
  */
 public record JoinOptions(
     int k,
@@ -24,7 +26,8 @@ public record JoinOptions(
     @Nullable String label,
     EngineChoice engine,
     @Nullable Integer tasks,
-    @Nullable Integer shardGroups)
+    @Nullable Integer shardGroups,
+    boolean audit)
     implements Serializable {
   public JoinOptions {
     InvalidInputException.checkRange("k", k, 1, Limits.MAX_K);
@@ -41,28 +44,32 @@ public record JoinOptions(
   }
 
   public static JoinOptions k(int k) {
-    return new JoinOptions(k, null, null, EngineChoice.AUTO, null, null);
+    return new JoinOptions(k, null, null, EngineChoice.AUTO, null, null, true);
   }
 
   public JoinOptions withRecall(double recall) {
-    return new JoinOptions(k, recall, label, engine, tasks, shardGroups);
+    return new JoinOptions(k, recall, label, engine, tasks, shardGroups, audit);
   }
 
   /** Guards against queries from one embedding model meeting an index of another. */
   public JoinOptions withLabel(String label) {
-    return new JoinOptions(k, recall, label, engine, tasks, shardGroups);
+    return new JoinOptions(k, recall, label, engine, tasks, shardGroups, audit);
   }
 
   public JoinOptions withEngine(EngineChoice engine) {
-    return new JoinOptions(k, recall, label, engine, tasks, shardGroups);
+    return new JoinOptions(k, recall, label, engine, tasks, shardGroups, audit);
   }
 
   public JoinOptions withTasks(int tasks) {
-    return new JoinOptions(k, recall, label, engine, tasks, shardGroups);
+    return new JoinOptions(k, recall, label, engine, tasks, shardGroups, audit);
   }
 
   public JoinOptions withShardGroups(int shardGroups) {
-    return new JoinOptions(k, recall, label, engine, tasks, shardGroups);
+    return new JoinOptions(k, recall, label, engine, tasks, shardGroups, audit);
+  }
+
+  public JoinOptions withAudit(boolean audit) {
+    return new JoinOptions(k, recall, label, engine, tasks, shardGroups, audit);
   }
 
   SearchOptions search() {

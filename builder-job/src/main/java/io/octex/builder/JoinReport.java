@@ -1,8 +1,10 @@
 package io.octex.builder;
 
 import io.octex.format.Manifest;
+import io.octex.runtime.Audit;
 import java.time.Duration;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a join has written.
@@ -10,6 +12,7 @@ import java.util.Map;
  * @param manifest the build that all hits come from
  * @param engine "gpu" or "cpu"
  * @param shardGroups in how many turns each task loaded the shards
+ * @param audit of the group of shards with the lowest recall; null if there was none
  * @param stageTimes in the order in which the stages ran
  */
 public record JoinReport(
@@ -18,4 +21,5 @@ public record JoinReport(
     String engine,
     int tasks,
     int shardGroups,
+    @Nullable Audit audit,
     Map<String, Duration> stageTimes) {}

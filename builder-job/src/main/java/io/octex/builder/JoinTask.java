@@ -30,6 +30,7 @@ record JoinTask(
     Broadcast<SerializableConfiguration> hadoop,
     TaskEngine engine,
     JoinOptions options,
+    JoinAudit audit,
     int shardGroups)
     implements Serializable {
   /** A batch has enough queries to keep a GPU busy, unless they are long or want many hits. */
@@ -69,6 +70,7 @@ record JoinTask(
       throws IOException {
     Spool<Answered> answers = new Spool<>();
     try (OctexIndex index = load(open, 0)) {
+      audit.run(index, options.search());
       forEachBatch(
           blocks,
           index,
@@ -87,6 +89,7 @@ record JoinTask(
       throws IOException {
     Spool<Answered> answers = new Spool<>();
     try (OctexIndex index = load(open, group)) {
+      audit.run(index, options.search());
       for (Batch batch : batches) {
         answers.add(new Answered(batch.ids(), earlier.next().answer().with(search(index, batch))));
       }
@@ -129,6 +132,7 @@ record JoinTask(
         open.withHadoop(hadoop.value().value())
             .withBuild(build)
             .withRefresh(Duration.ZERO)
+            .withAudits(false)
             .withShardGroup(group, shardGroups));
   }
 

@@ -7,11 +7,14 @@ import io.octex.format.Receipt;
 import io.octex.format.StoredFile;
 import io.octex.lattice.engine.NeighborPasses;
 import io.octex.lattice.engine.Shard;
+import io.octex.lattice.engine.Table;
 import java.io.IOException;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
+import org.apache.commons.io.function.Uncheck;
 
-/** For each shard: the self-search passes with reverse edges. */
+/** For each shard: the self-search passes with reverse edges, and the far edges. */
 final class NeighborsStage {
   private NeighborsStage() {}
 
@@ -29,7 +32,11 @@ final class NeighborsStage {
               try (Shard shard = engine.newShard(workspace.plan().model(), encoded.rows())) {
                 encoded.readSketches(workspace, shard);
                 files.readLists(lists.get(index), shard);
-                NeighborPasses.run(shard);
+                NeighborPasses.run(
+                    shard,
+                    () ->
+                        Uncheck.run(
+                            () -> files.readTables(encoded.parts(), Set.of(Table.VECTORS), shard)));
                 return Receipt.of(files.writeNeighbors(encoded.shard(), shard));
               }
             });

@@ -21,7 +21,7 @@ record Plan(
     implements Serializable {
 
   /** Raise this whenever the same input and options come to give other bytes. */
-  private static final int BUILDER_VERSION = 1;
+  private static final int BUILDER_VERSION = 2;
 
   static Plan of(Input input, Survey survey, Model model, BuildOptions options, long queriesDigest)
       throws IOException {
@@ -40,7 +40,9 @@ record Plan(
             capacity.shards(),
             capacity.shardParts(),
             options.targetRecall(),
+            options.queries() != null,
             queriesDigest,
+            model.format().type(),
             options.label());
     return new Plan(
         DigestUtils.sha256Hex(identity.toString()).substring(0, 16),

@@ -29,7 +29,9 @@ public final class Planner {
             .orElseThrow()
             .orRefuse();
     return capacity(
-        survey, ModelFit.fit(survey.sample(), options.metric(), options.tuning()), options);
+        survey,
+        ModelFit.fit(survey.sample(), options.metric(), options.tuning(), options.float32()),
+        options);
   }
 
   /** Without data to fit, it assumes distinct vectors, integer ids and a usual sketch width. */
@@ -40,7 +42,7 @@ public final class Planner {
         new Capacity.Rows(rows, rows, rows * Long.BYTES),
         options.tuning().assume(dimension, rows),
         dimension,
-        type,
+        options.float32() ? ElementType.FLOAT32 : type,
         options);
   }
 

@@ -81,7 +81,7 @@ class RecoveryTest {
     assertThatThrownBy(() -> nights.build(index)).hasMessageContaining("injected");
     Manifest manifest = nights.fresh().manifest();
     Files.delete(index.resolve(manifest.shards().get(1).neighbors().path()));
-    Path part = index.resolve(manifest.shards().get(0).parts().get(0).path());
+    Path part = index.resolve(manifest.shards().get(0).parts().get(0).vectors().path());
     Files.write(part, new byte[(int) Files.size(part)]);
 
     Set<String> written = ConcurrentHashMap.newKeySet();
@@ -95,7 +95,7 @@ class RecoveryTest {
 
     assertThat(written)
         .containsExactlyInAnyOrder(
-            "/shard-000/part-00000.arrow", "/shard-001/neighbors.arrow", "/model.arrow");
+            "/shard-000/vectors-00000.arrow", "/shard-001/neighbors.arrow", "/model.arrow");
     nights.assertFresh(index);
     assertThat(index.resolve("receipts")).isEmptyDirectory();
   }
@@ -180,7 +180,7 @@ class RecoveryTest {
   @ParameterizedTest
   @CsvSource({
     "fit, OPEN, tonight.fbin",
-    "encode, RENAME, part-00001.arrow",
+    "encode, RENAME, vectors-00001.arrow",
     "lists, RENAMED, shard-001/lists.arrow",
     "neighbors, RENAME, shard-001/neighbors.arrow",
     "calibrate, OPEN, neighbors.arrow",

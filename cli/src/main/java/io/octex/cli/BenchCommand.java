@@ -1,7 +1,6 @@
 package io.octex.cli;
 
 import io.octex.cli.bench.Calls;
-import io.octex.cli.bench.Point;
 import io.octex.cli.bench.Results;
 import io.octex.cli.bench.Sweep;
 import io.octex.files.GroundTruth;
@@ -90,15 +89,16 @@ final class BenchCommand implements Callable<Integer> {
         LoadedIndex loaded = LoadedIndex.load(version, engines, options);
         ResidentQueries resident =
             new ResidentQueries(loaded, readAll(input, loaded.format()::queryFault, options))) {
-      List<Point> points =
-          Sweep.run(version.manifest(), resident, queries.k, !noLists, groundTruth);
+      Sweep.Curve curve =
+          Sweep.run(version.calibrated(), resident, queries.k, !noLists, groundTruth);
       return Results.of(
           version.manifest(),
           loaded.placement(),
           loaded.engineBytes(),
           resident.count(),
           queries.k,
-          points,
+          curve.frontier(),
+          curve.calibrated(),
           null);
     }
   }
@@ -117,6 +117,7 @@ final class BenchCommand implements Callable<Integer> {
           vectors.length,
           queries.k,
           List.of(),
+          null,
           Calls.run(opened, vectors, search));
     }
   }

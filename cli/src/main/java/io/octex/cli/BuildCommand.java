@@ -70,7 +70,8 @@ final class BuildCommand implements Callable<Integer> {
   @Option(
       names = "--queries",
       paramLabel = "PATH",
-      description = "Typical queries, to calibrate recall with. Default: the input's own rows.")
+      description =
+          "Typical queries, to calibrate recall with. Default: the input's own rows, with a margin.")
   @Nullable String queries;
 
   @Mixin JsonOption output;
@@ -90,12 +91,7 @@ final class BuildCommand implements Callable<Integer> {
     PrintWriter err = spec.commandLine().getErr();
     BuildReport report =
         build(options, new StageDisplay(err, StageDisplay.standardErrorIsTerminal()));
-    Facts summary = Summary.of(report);
-    if (queries == null && !report.manifest().searchesExactly()) {
-      summary.line(
-          "note", "the recall is for queries like the rows; for others, calibrate with --queries");
-    }
-    output.print(summary);
+    output.print(Summary.of(report));
     if (!report.outcome().heldBack()) {
       return ExitCode.OK;
     }

@@ -36,7 +36,7 @@ final class InspectCommand implements Callable<Integer> {
       InvalidInputException.check(!builds.isEmpty(), "there is no build at " + storage.location());
       output.print(Summary.addBuilds(new Facts(), "builds", builds));
     } else {
-      Manifest manifest = version.open(storage).manifest();
+      Manifest manifest = version.open(storage).calibrated();
       Facts facts = Summary.of(manifest, new Commits(storage).latest().orElse(null));
       output.print(addDeletes(facts, new Deletes(storage), manifest));
     }

@@ -86,6 +86,7 @@ final class JoinCommand implements Callable<Integer> {
       description = "In how many turns a task loads the shards. Default: as few as fit.")
   @Nullable Integer shardGroups;
 
+  @Mixin AuditOption audit;
   @Mixin JsonOption output;
 
   @Override
@@ -94,7 +95,7 @@ final class JoinCommand implements Callable<Integer> {
         (queries == null) != (table == null), "give either --queries or --table");
     JoinReport report =
         join(
-            new JoinOptions(k, recall, label, engine, tasks, shardGroups),
+            new JoinOptions(k, recall, label, engine, tasks, shardGroups, !audit.off),
             new StageDisplay(spec.commandLine().getErr(), StageDisplay.standardErrorIsTerminal()));
     Facts facts =
         new Facts()
@@ -113,6 +114,10 @@ final class JoinCommand implements Callable<Integer> {
             .field("engine", report.engine())
             .field("tasks", report.tasks())
             .field("shardGroups", report.shardGroups());
+    if (report.audit() != null) {
+      facts.line("audit", "%s", report.audit());
+    }
+    facts.field("audit", report.audit());
     Summary.addTimes(facts, report.stageTimes());
     output.print(facts);
     return ExitCode.OK;

@@ -33,6 +33,7 @@ import picocli.CommandLine.ScopeType;
       ServeCommand.class,
       JoinCommand.class,
       BenchCommand.class,
+      CalibrateCommand.class,
       InspectCommand.class,
       VerifyCommand.class,
       SwitchCommand.Promote.class,

@@ -3,6 +3,7 @@ package io.octex.cli;
 import io.octex.files.Split;
 import io.octex.files.VectorFiles;
 import io.octex.files.VectorInput;
+import io.octex.lattice.calibrate.QuerySample;
 import io.octex.lattice.data.Ids;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.data.Limits;
@@ -40,6 +41,26 @@ final class QueryOptions {
   VectorInput open(Configuration hadoop) throws IOException {
     InvalidInputException.checkRange("k", k, 1, Limits.MAX_K);
     return VectorFiles.openQueries(location, columns.columns(), hadoop);
+  }
+
+  /** Reads and checks all the queries, and returns up to so many in a random order. */
+  static List<float[]> sample(
+      VectorInput input,
+      int count,
+      Function<float[], Optional<String>> faults,
+      Configuration hadoop)
+      throws IOException {
+    QuerySample sample = new QuerySample(count);
+    forEachBlock(
+        input,
+        faults,
+        hadoop,
+        (ids, block) -> {
+          for (int row = 0; row < block.size(); row++) {
+            sample.add(ids.hash(row), block.get(row));
+          }
+        });
+    return sample.queries();
   }
 
   static void forEachBlock(

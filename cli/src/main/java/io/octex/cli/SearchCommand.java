@@ -3,11 +3,13 @@ package io.octex.cli;
 import io.octex.files.HitsWriter;
 import io.octex.files.VectorInput;
 import io.octex.lattice.data.IdType;
+import io.octex.runtime.Audit;
 import io.octex.runtime.OctexIndex;
 import io.octex.runtime.OpenOptions;
 import io.octex.runtime.SearchOptions;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -41,11 +43,12 @@ final class SearchCommand implements Callable<Integer> {
   @Nullable Double recall;
 
   @Mixin FilterOptions filters;
+  @Mixin AuditOption audit;
   @Mixin EngineOptions engine;
 
   @Override
   public Integer call() throws IOException {
-    OpenOptions options = engine.openOptions().withRefresh(Duration.ZERO);
+    OpenOptions options = engine.openOptions().withRefresh(Duration.ZERO).withAudits(false);
     VectorInput input = queries.open(options.hadoop());
     try (OctexIndex opened = OctexIndex.open(index.location, options)) {
       IdType idType = opened.status().manifest().idType();
@@ -53,6 +56,9 @@ final class SearchCommand implements Callable<Integer> {
       SearchOptions wanted = recall == null ? search : search.withRecall(recall);
       try (HitsWriter writer =
           HitsWriter.create(output, input.idType(), idType, options.hadoop())) {
+        if (!audit.off) {
+          audit(opened, input, wanted, options);
+        }
         QueryOptions.forEachBlock(
             input,
             opened::queryFault,
@@ -70,5 +76,16 @@ final class SearchCommand implements Callable<Integer> {
                   + opened.status().placement());
     }
     return ExitCode.OK;
+  }
+
+  private void audit(
+      OctexIndex opened, VectorInput input, SearchOptions wanted, OpenOptions options)
+      throws IOException {
+    List<float[]> sample =
+        QueryOptions.sample(input, Audit.MAX_QUERIES, opened::queryFault, options.hadoop());
+    Audit result = opened.audit(sample.toArray(float[][]::new), wanted);
+    if (result.queries() > 0) {
+      spec.commandLine().getErr().println("audit: " + result);
+    }
   }
 }

@@ -56,7 +56,8 @@ final class ServeCommand implements Callable<Integer> {
   @Option(
       names = "--refresh",
       paramLabel = "SECONDS",
-      description = "How often to look for a new version and deletes; 0 for never. Default: 10.")
+      description =
+          "How often to look for a new version, deletes and calibration; 0 for never. Default: 10.")
   long refresh = OpenOptions.defaults().refresh().toSeconds();
 
   @Option(
@@ -90,6 +91,7 @@ final class ServeCommand implements Callable<Integer> {
           "How long to take new searches after SIGTERM, while a load balancer notices. Default: 5, or 0 on loopback.")
   @Nullable Integer drainDelay;
 
+  @Mixin AuditOption audit;
   @Mixin EngineOptions engine;
 
   @Override
@@ -148,6 +150,7 @@ final class ServeCommand implements Callable<Integer> {
     return engine
         .openOptions()
         .withRefresh(Duration.ofSeconds(refresh))
+        .withAudits(!audit.off)
         .withShardGroup(Integer.parseInt(group.group(1)), Integer.parseInt(group.group(2)));
   }
 

@@ -40,6 +40,12 @@ final class SizingOptions {
       description = "Default: as few as fit --gpu-memory.")
   @Nullable Integer shards;
 
+  @Option(
+      names = "--float32",
+      description =
+          "Stores full vectors as float32. Default: the smallest type that keeps neighbors in order.")
+  boolean float32;
+
   @Mixin TuningOptions tuning;
 
   BuildOptions options() {
@@ -48,6 +54,7 @@ final class SizingOptions {
             .withMetric(Objects.requireNonNullElse(metric, BuildOptions.DEFAULTS.metric()))
             .withMaxBadRows(maxBadRows)
             .withGpuMemory(gpuMemory)
+            .withFloat32(float32)
             .withTuning(tuning.tuning());
     return shards == null ? options : options.withShards(shards);
   }

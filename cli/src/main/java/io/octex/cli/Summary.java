@@ -5,7 +5,6 @@ import io.octex.builder.Capacity;
 import io.octex.format.Commit;
 import io.octex.format.Manifest;
 import io.octex.format.StoredBuild;
-import io.octex.lattice.calibrate.Calibration;
 import io.octex.lattice.model.Settings;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -91,7 +90,7 @@ final class Summary {
   private static Facts add(Facts facts, Manifest manifest, @Nullable Commit live) {
     addContents(facts, manifest);
     addShape(facts, manifest.settings());
-    addRecall(facts, manifest);
+    RecallSummary.add(facts, manifest);
     return addLive(facts, live);
   }
 
@@ -145,27 +144,6 @@ final class Summary {
             settings.sketchBytes(),
             settings.sketchBits())
         .field("settings", settings);
-  }
-
-  private static void addRecall(Facts facts, Manifest manifest) {
-    Calibration calibration = manifest.calibration();
-    facts
-        .line(
-            "recall@10",
-            "target %s, calibrated on %,d queries",
-            manifest.targetRecall(),
-            calibration.queries())
-        .field("targetRecall", manifest.targetRecall())
-        .field("recall", calibration.point(manifest.targetRecall()).recall())
-        .field("exactSearch", manifest.searchesExactly());
-    calibration.points().stream()
-        .filter(point -> point.k() == Calibration.K)
-        .forEach(
-            point ->
-                facts.line("  " + point.target(), "%.4f with %s", point.recall(), point.effort()));
-    if (manifest.searchesExactly()) {
-      facts.line("note", "the target uses exact search: each query is compared with every row");
-    }
   }
 
   static void addTimes(Facts facts, Map<String, Duration> times) {

@@ -44,7 +44,8 @@ class CommandsTest {
   void buildAndInspectDescribeTheVersion() {
     assertThat(build.err()).contains("fit", "encode", "lists", "neighbors", "calibrate", "publish");
     assertThat(build.out())
-        .contains("3,000", "24 dimensions, l2", "calibrate with --queries")
+        .contains(
+            "3,000", "24 dimensions, l2", "with a margin for fresh queries", "times the default")
         .contains(octex("inspect", "--index", index).succeeded().out());
   }
 

@@ -1,6 +1,7 @@
 package io.octex.gpu;
 
 import io.octex.gpu.cuda.Arena;
+import io.octex.gpu.cuda.DeviceMemory;
 import io.octex.gpu.cuda.Shape;
 import io.octex.gpu.cuda.Struct;
 import io.octex.lattice.model.Copies;
@@ -13,7 +14,8 @@ import java.nio.IntBuffer;
 import java.util.Arrays;
 
 /** A model in GPU memory, as the kernels' structs of the same names. */
-record DeviceModel(Struct format, Struct sketcher, Struct copies, int queryFloats) {
+record DeviceModel(
+    Struct format, Struct sketcher, Struct copies, DeviceMemory mean, int queryFloats) {
   /** Kernels read rows in loads of this many bytes. */
   static final int LOAD_BYTES = 16;
 
@@ -22,10 +24,13 @@ record DeviceModel(Struct format, Struct sketcher, Struct copies, int queryFloat
 
   static DeviceModel upload(Model model, Arena arena) {
     int queryFloats = pad(model.dimension());
+    DeviceMemory mean =
+        arena.copyOf(FloatBuffer.wrap(Arrays.copyOf(model.sketcher().mean(), queryFloats)));
     return new DeviceModel(
         upload(model.format(), queryFloats, arena),
-        upload(model.sketcher(), queryFloats, arena),
+        upload(model.sketcher(), mean, queryFloats, arena),
         upload(model.copies(), arena),
+        mean,
         queryFloats);
   }
 
@@ -48,11 +53,11 @@ record DeviceModel(Struct format, Struct sketcher, Struct copies, int queryFloat
         format.type());
   }
 
-  private static Struct upload(Sketcher sketcher, int padded, Arena arena) {
+  private static Struct upload(Sketcher sketcher, DeviceMemory mean, int padded, Arena arena) {
     FloatBuffer basis = FloatBuffer.allocate(padded * sketcher.coordinates());
     Arrays.stream(sketcher.basis()).forEach(basis::put);
     return Struct.of(
-        arena.copyOf(FloatBuffer.wrap(Arrays.copyOf(sketcher.mean(), padded))),
+        mean,
         arena.copyOf(basis.rewind()),
         arena.copyOf(FloatBuffer.wrap(sketcher.offsets())),
         sketcher.coordinates() / 4);

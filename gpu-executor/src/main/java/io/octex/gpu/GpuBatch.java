@@ -5,7 +5,9 @@ import io.octex.gpu.cuda.DeviceMemory;
 import io.octex.gpu.cuda.Graph;
 import io.octex.gpu.cuda.PinnedMemory;
 import io.octex.gpu.cuda.Stream;
+import io.octex.lattice.data.Metric;
 import io.octex.lattice.engine.Batch;
+import io.octex.lattice.engine.Batch.OwnRow;
 import io.octex.lattice.engine.Effort;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
@@ -33,6 +35,7 @@ final class GpuBatch implements Batch {
   private final Stream stream;
   private final Arena arena;
   private final Arena answersArena;
+  private final Arena hiddenArena;
   private final ExactScan exactScan;
   private final GpuQueries queries;
   private final DeviceMemory work;
@@ -46,7 +49,7 @@ final class GpuBatch implements Batch {
     stream = new Stream(shard.device());
     arena = new Arena(stream);
     answersArena = new Arena(stream);
-    exactScan = new ExactScan(shard, stream);
+    hiddenArena = new Arena(stream);
     try {
       queries = new GpuQueries(shard, capacity, stream, arena);
       work = arena.allocate(capacity, 2 * Integer.BYTES);
@@ -55,6 +58,7 @@ final class GpuBatch implements Batch {
       stream.close();
       throw e;
     }
+    exactScan = new ExactScan(shard, queries, stream);
   }
 
   @Override
@@ -63,9 +67,15 @@ final class GpuBatch implements Batch {
   }
 
   @Override
+  public void hide(int[][] rows) {
+    hiddenArena.close();
+    queries.hide(rows, hiddenArena);
+  }
+
+  @Override
   public Supplier<LongBuffer> start(Effort effort, int k) {
     if (effort.exact()) {
-      return scan(null, k);
+      return scan(null, shard.model().format().metric(), k);
     }
     walked = queries.count();
     return answer(
@@ -78,8 +88,8 @@ final class GpuBatch implements Batch {
                 if (effort.read() > 0) {
                   queries.findLists();
                 }
-                SearchKernels.search(
-                    stream, shard, queries.struct(), walked, effort, k, target.address(), work);
+                new SearchKernels(stream, shard, shard.graph(), effort)
+                    .search(queries.struct(), walked, k, target.address(), work);
               };
           launch(new Request(walked, queries.ownRow(), effort, k), launches);
         });
@@ -87,12 +97,17 @@ final class GpuBatch implements Batch {
 
   @Override
   public Supplier<LongBuffer> startAmong(int[] rows, int k) {
-    return scan(rows, k);
+    return scan(rows, shard.model().format().metric(), k);
+  }
+
+  @Override
+  public LongBuffer searchEuclidean(int k) {
+    return scan(null, Metric.L2, k).get();
   }
 
   @Override
   public LongBuffer walk(Effort effort) {
-    return search(effort.withRerank(0), effort.pool());
+    return search(effort.withRerank(0, 0), effort.pool());
   }
 
   @Override
@@ -112,18 +127,19 @@ final class GpuBatch implements Batch {
   public void close() {
     discardGraphs();
     exactScan.close();
+    hiddenArena.close();
     answersArena.close();
     arena.close();
     stream.close();
   }
 
-  private Supplier<LongBuffer> scan(int @Nullable [] selected, int k) {
+  private Supplier<LongBuffer> scan(int @Nullable [] selected, Metric metric, int k) {
     walked = 0;
     return answer(
         k,
         target -> {
           queries.prepare();
-          exactScan.launch(selected, queries.struct(), queries.count(), k, target);
+          exactScan.launch(selected, metric, k, target);
         });
   }
 
@@ -145,6 +161,10 @@ final class GpuBatch implements Batch {
    * request that comes twice in a row gets a graph.
    */
   private void launch(Request request, Runnable launches) {
+    if (queries.hidesRows()) { // A graph would keep the address of the hidden rows.
+      launches.run();
+      return;
+    }
     if (USES_GRAPHS && request.equals(lastRequest) && !graphs.containsKey(request)) {
       if (graphs.size() == MAX_GRAPHS) {
         discardGraphs();

@@ -10,6 +10,8 @@ import io.octex.lattice.engine.Batch.OwnRow;
 import io.octex.lattice.engine.Table;
 import io.octex.lattice.model.Model;
 import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
+import java.util.Arrays;
 import java.util.List;
 
 /** A batch's queries in GPU memory, and the kernels that make them ready for a search. */
@@ -28,12 +30,15 @@ final class GpuQueries {
   private final DeviceMemory ownRows;
   private final DeviceMemory coordinates;
   private final DeviceMemory lists;
+  private final int capacity;
+  private long hidden = Struct.NULL;
   private int count;
   private OwnRow ownRow = OwnRow.FOUND;
 
   GpuQueries(GpuShard shard, int capacity, Stream stream, Arena arena) {
     this.shard = shard;
     this.stream = stream;
+    this.capacity = capacity;
     model = shard.model();
     staging = arena.pin(capacity, model.dimension() * Float.BYTES);
     vectors = arena.allocate(capacity, model.dimension() * Float.BYTES);
@@ -52,6 +57,30 @@ final class GpuQueries {
     vectors.queueUpload(staging, values.position() * Float.BYTES);
     count = queries.size();
     ownRow = treatment;
+    hidden = Struct.NULL;
+  }
+
+  /** Copies each query's hidden rows into new memory, behind the places where they start. */
+  void hide(int[][] rows, Arena arena) {
+    IntBuffer packed =
+        IntBuffer.allocate(count + 1 + Arrays.stream(rows).mapToInt(each -> each.length).sum());
+    packed.position(count + 1);
+    for (int query = 0; query < count; query++) {
+      packed.put(query, packed.position()).put(rows[query]);
+    }
+    hidden = arena.copyOf(packed.put(count, packed.position()).flip()).address();
+  }
+
+  boolean hidesRows() {
+    return hidden != Struct.NULL;
+  }
+
+  int capacity() {
+    return capacity;
+  }
+
+  DeviceMemory prepared() {
+    return prepared;
   }
 
   int count() {
@@ -69,6 +98,7 @@ final class GpuQueries {
         lists,
         prepared,
         ownRows,
+        hidden,
         0,
         ownRow == OwnRow.HIDDEN,
         shard.deviceModel().queryFloats());

@@ -8,6 +8,7 @@ import io.octex.gpu.cuda.Struct;
 import io.octex.lattice.engine.Batch;
 import io.octex.lattice.engine.Directory;
 import io.octex.lattice.engine.Effort;
+import io.octex.lattice.engine.FarSearch;
 import io.octex.lattice.engine.Lists;
 import io.octex.lattice.engine.Shard;
 import io.octex.lattice.engine.Table;
@@ -78,8 +79,8 @@ final class GpuShard implements Shard {
   }
 
   @Override
-  public void getNeighbors(int firstRow, ByteBuffer block) {
-    table(Table.NEIGHBORS).download((long) firstRow * Table.NEIGHBORS.rowBytes(model), block);
+  public void get(Table table, int firstRow, ByteBuffer block) {
+    table(table).download((long) firstRow * table.rowBytes(model), block);
   }
 
   @Override
@@ -101,7 +102,23 @@ final class GpuShard implements Shard {
 
   @Override
   public void runPass(Effort selfSearch) {
-    NeighborPass.run(this, selfSearch);
+    allocated(Table.NEIGHBORS);
+    new NeighborPass(this).run(graph(), selfSearch, model.settings().forwardEntries());
+  }
+
+  @Override
+  public int countBlurred() {
+    return new NeighborPass(this).countBlurred();
+  }
+
+  @Override
+  public void runBlurredPass(Effort selfSearch) {
+    new NeighborPass(this).relinkBlurred(selfSearch);
+  }
+
+  @Override
+  public long findFarEdges(FarSearch search) {
+    return new NeighborPass(this).findFarEdges(search);
   }
 
   @Override
@@ -139,7 +156,7 @@ final class GpuShard implements Shard {
   }
 
   /** A table that is allocated now if it was not before. */
-  DeviceMemory allocated(Table table) {
+  private DeviceMemory allocated(Table table) {
     return tables.computeIfAbsent(table, t -> arena.allocate(rows, t.rowBytes(model)));
   }
 
@@ -160,12 +177,11 @@ final class GpuShard implements Shard {
         lengths(),
         sketcher.rightAngle(),
         sketcher.width() / DeviceModel.LOAD_BYTES,
-        sketcher.bits());
+        sketcher.bits(),
+        sketcher.blur());
   }
 
-  /** The kernels' struct Graph. */
-  Struct graph() {
-    return Struct.of(
-        table(Table.NEIGHBORS), rows, model.settings().rowLength(), model.settings().copies());
+  GpuGraph graph() {
+    return new GpuGraph(table(Table.NEIGHBORS), rows, model.settings().rowLength(), rows);
   }
 }

@@ -6,73 +6,143 @@ import io.octex.gpu.cuda.Shape;
 import io.octex.gpu.cuda.Stream;
 import io.octex.gpu.cuda.Struct;
 import io.octex.lattice.engine.Effort;
-import io.octex.lattice.engine.Table;
+import io.octex.lattice.engine.FarSearch;
 import io.octex.lattice.model.Settings;
+import java.nio.LongBuffer;
 
-/** One self-search pass: each row's forward neighbors, then new neighbor rows over the old. */
-final class NeighborPass {
-  /** How many rows search at once, which bounds the memory for their lists and pools. */
-  private static final int SLICE_ROWS = 1 << 16;
-
-  private NeighborPass() {}
-
-  static void run(GpuShard shard, Effort selfSearch) {
-    DeviceMemory neighbors = shard.allocated(Table.NEIGHBORS);
+/** The passes that give a shard's rows new neighbor rows over the old. */
+record NeighborPass(GpuShard shard) {
+  /** One self-search pass over a graph whose rows start with so many forward neighbors. */
+  void run(GpuGraph graph, Effort selfSearch, int leading) {
     try (Arena arena = new Arena(shard.stream())) {
-      DeviceMemory forward = arena.allocate(shard.rows(), Table.NEIGHBORS.rowBytes(shard.model()));
-      findForward(shard, selfSearch, forward, arena);
-      link(shard, forward, neighbors.fill(-1), arena.allocate(shard.rows(), 1).fill(0));
-      shard.stream().await();
+      DeviceMemory forward = graph.allocateLike(arena);
+      new SelfSearch(shard, graph, selfSearch)
+          .run(
+              Struct.NULL,
+              arena,
+              (first, count, pools) ->
+                  shard.stream()
+                      .launch(
+                          "order_by_detours",
+                          withSketches(count, selfSearch.pool(), 1),
+                          shard.sketches(),
+                          first,
+                          pools,
+                          graph.rowLength(),
+                          forward));
+      link(graph, forward, arena.allocate(graph.rows(), 1).fill(0), leading);
     }
   }
 
-  private static void findForward(
-      GpuShard shard, Effort effort, DeviceMemory forward, Arena arena) {
-    Stream stream = shard.stream();
-    Settings settings = shard.model().settings();
-    int slice = Math.min(SLICE_ROWS, shard.rows());
-    int loads = settings.sketchBytes() / DeviceModel.LOAD_BYTES;
-    DeviceMemory coordinates = arena.allocate(slice, shard.model().sketcher().coordinates());
-    DeviceMemory lists = arena.allocate(slice, settings.copies() * Long.BYTES);
-    DeviceMemory pools = arena.allocate(slice, effort.pool() * Long.BYTES);
-    DeviceMemory work = arena.allocate(slice, 2 * Integer.BYTES);
-    int detourBytes = effort.pool() * ((loads + 1) * DeviceModel.LOAD_BYTES + Integer.BYTES);
-    for (int first = 0; first < shard.rows(); first += slice) {
-      int count = Math.min(slice, shard.rows() - first);
-      Struct queries = Struct.of(coordinates, lists, Struct.NULL, Struct.NULL, first, true, 0);
-      stream.launch(
-          "unpack_sketches",
-          Shape.covering(count * loads),
-          shard.sketches(),
-          first,
-          count,
-          coordinates);
-      SearchKernels.findLists(stream, shard, coordinates, count, lists);
-      SearchKernels.search(
-          stream, shard, queries, count, effort, effort.pool(), pools.address(), work);
-      stream.launch(
-          "order_by_detours",
-          Shape.of(count, effort.pool()).withSharedBytes(detourBytes),
-          shard.sketches(),
-          first,
-          pools,
-          settings.rowLength(),
-          forward);
+  int countBlurred() {
+    try (Arena arena = new Arena(shard.stream())) {
+      return (int) read(findBlurred(arena.allocate(shard.rows(), 1), arena));
     }
   }
 
-  private static void link(
-      GpuShard shard, DeviceMemory forward, DeviceMemory neighbors, DeviceMemory filled) {
-    Stream stream = shard.stream();
+  void relinkBlurred(Effort selfSearch) {
+    GpuGraph graph = shard.graph();
+    try (Arena arena = new Arena(shard.stream())) {
+      DeviceMemory forward = graph.allocateLike(arena);
+      DeviceMemory filled = arena.allocate(graph.rows(), 1);
+      findBlurred(filled, arena);
+      new SelfSearch(shard, graph, selfSearch)
+          .run(
+              filled.address(),
+              arena,
+              (first, count, pools) ->
+                  shard.stream()
+                      .launch(
+                          "take_nearest",
+                          Shape.of(count, graph.rowLength()),
+                          filled,
+                          first,
+                          pools,
+                          selfSearch.pool(),
+                          forward));
+      link(graph, forward, filled, shard.model().settings().forwardEntries());
+    }
+  }
+
+  long findFarEdges(FarSearch search) {
     Settings settings = shard.model().settings();
-    Struct linking = Struct.of(forward, neighbors, filled, shard.rows(), settings.rowLength());
-    Shape shape = Shape.covering(shard.rows());
-    stream.launch("append_forward", shape, linking, 0, settings.forwardEntries());
-    for (int rank = 0; rank < settings.rowLength(); rank++) {
+    Struct struct =
+        Struct.of(
+            search.rangeRows(),
+            search.rows(),
+            search.trial(),
+            FarSearch.SHADOW,
+            FarSearch.GAP,
+            settings.rowLength() / FarSearch.QUOTA);
+    try (Arena arena = new Arena(shard.stream())) {
+      int rowLength = FarSearch.rowLength(settings);
+      GpuGraph ranges =
+          new GpuGraph(
+              arena.allocate(search.rows(), Integer.BYTES * rowLength),
+              search.rows(),
+              rowLength,
+              0);
+      shard.stream()
+          .launch(
+              "seed_ranges", Shape.covering(search.rows()), struct, rowLength, ranges.neighbors());
+      FarSearch.passes(settings).forEach(pass -> run(ranges, pass, rowLength / 2));
+      Effort last = FarSearch.lastSearch(settings);
+      DeviceMemory edges = arena.allocate(1, Long.BYTES).fill(0);
+      new SelfSearch(shard, ranges, last)
+          .run(
+              Struct.NULL,
+              arena,
+              (first, count, pools) ->
+                  shard.stream()
+                      .launch(
+                          "choose_far_edges",
+                          withSketches(count, settings.rowLength() + last.pool(), 3),
+                          shard.sketches(),
+                          struct,
+                          first,
+                          pools,
+                          settings.rowLength(),
+                          shard.graph().neighbors(),
+                          edges));
+      return read(edges);
+    }
+  }
+
+  /** Marks the rows that are not blurred as filled, and returns the counter of the others. */
+  private DeviceMemory findBlurred(DeviceMemory filled, Arena arena) {
+    GpuGraph graph = shard.graph();
+    DeviceMemory count = arena.allocate(1, Long.BYTES).fill(0);
+    Struct linking =
+        Struct.of(Struct.NULL, graph.neighbors(), filled, graph.rows(), graph.rowLength());
+    shard.stream()
+        .launch("find_blurred", Shape.covering(graph.rows()), shard.sketches(), linking, count);
+    return count;
+  }
+
+  private void link(GpuGraph graph, DeviceMemory forward, DeviceMemory filled, int leading) {
+    Stream stream = shard.stream();
+    Struct linking = Struct.of(forward, graph.neighbors(), filled, graph.rows(), graph.rowLength());
+    Shape shape = Shape.covering(graph.rows());
+    stream.launch("clear_unfilled", shape, linking);
+    stream.launch("append_forward", shape, linking, 0, leading);
+    for (int rank = 0; rank < graph.rowLength(); rank++) {
       stream.launch("append_reverse", shape, linking, shard.lengths(), rank);
       stream.launch("count_filled", shape, linking);
     }
-    stream.launch(
-        "append_forward", shape, linking, settings.forwardEntries(), settings.rowLength());
+    stream.launch("append_forward", shape, linking, leading, graph.rowLength());
+    stream.await();
+  }
+
+  /** Blocks in which each thread has a staged sketch and so many more words of shared memory. */
+  private Shape withSketches(int blocks, int threads, int words) {
+    int bytes =
+        shard.model().settings().sketchBytes() + DeviceModel.LOAD_BYTES + words * Integer.BYTES;
+    return Shape.of(blocks, threads).withSharedBytes(threads * bytes);
+  }
+
+  private static long read(DeviceMemory counter) {
+    LongBuffer value = LongBuffer.allocate(1);
+    counter.download(0, value);
+    return value.get(0);
   }
 }

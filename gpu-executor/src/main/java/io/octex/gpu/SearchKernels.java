@@ -4,19 +4,18 @@ import io.octex.gpu.cuda.DeviceMemory;
 import io.octex.gpu.cuda.Shape;
 import io.octex.gpu.cuda.Stream;
 import io.octex.gpu.cuda.Struct;
+import io.octex.lattice.data.Metric;
 import io.octex.lattice.engine.Effort;
 import io.octex.lattice.model.Model;
 import io.octex.lattice.model.Settings;
 
 /** Launches the kernels that answer queries, and sizes their shared memory. */
-final class SearchKernels {
+record SearchKernels(Stream stream, GpuShard shard, GpuGraph graph, Effort effort) {
   private static final int THREADS = 128;
   static final int CHUNK = 4 * THREADS;
 
   /** Up to this pool, a smaller visited set wins by leaving the multiprocessor more cache. */
   private static final int SMALL_POOL = 128;
-
-  private SearchKernels() {}
 
   static void findLists(
       Stream stream, GpuShard shard, DeviceMemory coordinates, int count, DeviceMemory lists) {
@@ -33,38 +32,67 @@ final class SearchKernels {
   }
 
   /** Walks and, if the effort has a rerank, reranks. Without one, k is the pool's size. */
-  static void search(
-      Stream stream,
-      GpuShard shard,
-      Struct queries,
-      int count,
-      Effort effort,
-      int k,
-      long answers,
-      DeviceMemory work) {
+  void search(Struct queries, int count, int k, long answers, DeviceMemory work) {
+    Metric metric = shard.model().format().metric();
+    if (effort.fullVectors()) {
+      searchVectors(Struct.NULL, metric, queries, count, k, Struct.of(answers, work, k));
+      return;
+    }
     Settings settings = shard.model().settings();
-
-    // Each size holds its pool and a chunk, with room to spare.
-    int visitedBits = effort.pool() <= SMALL_POOL ? 11 : 12;
-    int walkBytes = Integer.BYTES * ((1 << visitedBits) + effort.starts());
     int queryBytes = effort.rerank() == 0 ? 0 : shard.deviceModel().stagedBytes();
     stream.launch(
         "search_" + settings.sketchBytes() + "_" + settings.sketchBits(),
-        withPool(count, Math.max(effort.pool(), k), Math.max(walkBytes, queryBytes)),
+        withPool(count, Math.max(effort.pool(), k), Math.max(walkBytes(), queryBytes)),
         shard.sketches(),
-        shard.graph(),
-        effort.rerank() == 0 ? VectorStore.none() : shard.vectors().struct(),
+        graphStruct(),
+        effort.rerank() == 0 ? VectorStore.none() : shard.vectors().struct(metric),
         queries,
-        Struct.of(
-            effort.read(),
-            effort.starts(),
-            effort.waves(),
-            effort.anchor(),
-            effort.slack(),
-            effort.pool(),
-            effort.rerank()),
-        visitedBits,
+        effortStruct(),
+        visitedBits(),
         Struct.of(answers, work, k));
+  }
+
+  /** Walks on full vectors. In a self-search, the rows with a mark in {@code skipped} do not. */
+  void searchVectors(
+      long skipped, Metric metric, Struct queries, int count, int k, Struct answers) {
+    int queryBytes = shard.deviceModel().stagedBytes();
+    stream.launch(
+        "search_vectors",
+        withPool(count, Math.max(effort.pool(), k), queryBytes + walkBytes()),
+        skipped,
+        queryBytes / Integer.BYTES,
+        graphStruct(),
+        shard.vectors().struct(metric),
+        queries,
+        effortStruct(),
+        visitedBits(),
+        answers);
+  }
+
+  /** Each size holds its pool and a chunk, with room to spare. */
+  private int visitedBits() {
+    return effort.pool() <= Integer.getInteger("smallPool", SMALL_POOL) ? 11 : 12;
+  }
+
+  private int walkBytes() {
+    return Integer.BYTES * ((1 << visitedBits()) + effort.starts());
+  }
+
+  private Struct graphStruct() {
+    return Struct.of(
+        graph.neighbors(), graph.firstRows(), graph.rowLength(), shard.model().settings().copies());
+  }
+
+  private Struct effortStruct() {
+    return Struct.of(
+        effort.read(),
+        effort.starts(),
+        effort.waves(),
+        effort.anchor(),
+        effort.slack(),
+        effort.pool(),
+        effort.rerank(),
+        effort.rerankSlack());
   }
 
   /**

@@ -8,6 +8,7 @@ import io.octex.gpu.cuda.Struct;
 import io.octex.lattice.data.Limits;
 import io.octex.lattice.data.Metric;
 import io.octex.lattice.engine.VectorPlace;
+import io.octex.lattice.model.ElementType;
 import io.octex.lattice.model.VectorFormat;
 import java.nio.ByteBuffer;
 import java.nio.LongBuffer;
@@ -30,7 +31,8 @@ final class VectorStore {
   private final int stride;
   private final int chunkRows;
   private final List<Chunk> chunks = new ArrayList<>();
-  private final Struct struct;
+  private final DeviceMemory chunkAddresses;
+  private final ElementType type;
 
   VectorStore(VectorFormat format, int rows, VectorPlace place, Arena arena) {
     this.rows = rows;
@@ -53,13 +55,8 @@ final class VectorStore {
         addresses.put(memory.address());
       }
     }
-    struct =
-        Struct.of(
-            arena.copyOf(addresses.flip()),
-            Integer.numberOfTrailingZeros(chunkRows),
-            stride / DeviceModel.LOAD_BYTES,
-            format.type(),
-            format.metric() == Metric.IP);
+    chunkAddresses = arena.copyOf(addresses.flip());
+    type = format.type();
   }
 
   /** The kernels' struct Vectors for a search that does not rerank. */
@@ -67,9 +64,14 @@ final class VectorStore {
     return Struct.of(Struct.NULL, 0, 0, 0, 0);
   }
 
-  /** The kernels' struct Vectors. */
-  Struct struct() {
-    return struct;
+  /** The kernels' struct Vectors, for distances by this metric. */
+  Struct struct(Metric metric) {
+    return Struct.of(
+        chunkAddresses,
+        Integer.numberOfTrailingZeros(chunkRows),
+        stride / DeviceModel.LOAD_BYTES,
+        type,
+        metric == Metric.IP);
   }
 
   int stride() {

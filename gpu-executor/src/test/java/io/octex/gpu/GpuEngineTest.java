@@ -14,6 +14,7 @@ import io.octex.lattice.engine.Batch;
 import io.octex.lattice.engine.Batch.OwnRow;
 import io.octex.lattice.engine.Effort;
 import io.octex.lattice.engine.Engine;
+import io.octex.lattice.engine.FarSearch;
 import io.octex.lattice.engine.Lists;
 import io.octex.lattice.engine.NeighborPasses;
 import io.octex.lattice.engine.Part;
@@ -23,12 +24,15 @@ import io.octex.lattice.fit.Tuning;
 import io.octex.lattice.model.ElementType;
 import io.octex.lattice.model.Model;
 import io.octex.lattice.model.VectorFormat;
+import io.octex.lattice.testing.FamilyData;
+import io.octex.lattice.testing.HardData;
 import io.octex.lattice.testing.Shards;
 import io.octex.lattice.testing.Vectors;
 import java.nio.LongBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -44,7 +48,10 @@ class GpuEngineTest {
           new Effort(16, 8, 0, 32, 12),
           new Effort(5, 16, 6, 96, 24),
           new Effort(0, 1, 40, 10, 10),
-          new Effort(16, 8, 30, 10, 0.2f, 128, 32),
+          new Effort(16, 8, 30, 10, 0.2f, 128, 32, 0, false),
+          new Effort(16, 8, 60, 10, 0.15f, 512, 12, 0.1f, false),
+          new Effort(16, 8, 60, 5, 0.05f, 256, 10, 2, false),
+          new Effort(16, 8, 30, 10, 0.3f, 96, 10, 0, true),
           new Effort(16, 128, 3, 2048, 700),
           Effort.EXACT);
 
@@ -141,6 +148,24 @@ class GpuEngineTest {
             shape(512, 4, 16)),
         new Case("ties", Vectors.bytes(500, 2, 7), Metric.L2, ElementType.UINT8, shape(64, 8, 32)),
         new Case(
+            "families",
+            FamilyData.COPIES.make(1500).base(),
+            Metric.COSINE,
+            ElementType.FLOAT32,
+            shape(64, 4, 48)),
+        new Case(
+            "large families",
+            FamilyData.LARGE_FAMILIES.make(1500).base(),
+            Metric.IP,
+            ElementType.FLOAT16,
+            shape(64, 4, 32)),
+        new Case(
+            "blurred",
+            FamilyData.ROUNDED.make(2500).base(),
+            Metric.IP,
+            ElementType.FLOAT32,
+            shape(64, 4, 24)),
+        new Case(
             "five rows",
             Vectors.embeddings(5, 3, 8),
             Metric.L2,
@@ -176,6 +201,7 @@ class GpuEngineTest {
             .as("the pass of %d waves", waves)
             .isEqualTo(Shards.neighbors(expected));
       }
+      compareFamilyPasses(expected, actual);
       for (OwnRow ownRow : OwnRow.values()) {
         compareSearches(expected, actual, queries(given.vectors()), ownRow);
       }
@@ -225,6 +251,76 @@ class GpuEngineTest {
     }
   }
 
+  /**
+   * Enough queries for the tensor cores, on data that strains their margin or overflows their
+   * lists.
+   */
+  @ParameterizedTest
+  @MethodSource("filteredCases")
+  void theProductFilterLosesNoHit(Case given) {
+    float[][] vectors = given.vectors();
+    Model model = given.model();
+    Part part = Shards.part(model, vectors);
+    Random random = new Random(1);
+    float[][] stored = Arrays.copyOf(vectors, 90);
+    List<float[]> queries =
+        List.of(
+            Vectors.concat(
+                stored,
+                Vectors.map(stored, x -> x * (1 + 0.1 * random.nextGaussian())),
+                Vectors.map(stored, x -> -50 * x),
+                Vectors.map(stored, x -> 1e-20 * x)));
+
+    try (Shard cpuShard = cpu.newShard(model, part.rows());
+        Shard gpuShard = gpu.newShard(model, part.rows());
+        Batch expected = cpuShard.newBatch(queries.size());
+        Batch actual = gpuShard.newBatch(queries.size())) {
+      part.putInto(cpuShard, 0);
+      part.putInto(gpuShard, 0);
+      expected.load(queries, OwnRow.HIDDEN);
+      actual.load(queries, OwnRow.HIDDEN);
+      for (int k : new int[] {1, 10, 1100}) {
+        assertThat(Shards.toArray(actual.search(Effort.EXACT, k)))
+            .as("k %d", k)
+            .isEqualTo(Shards.toArray(expected.search(Effort.EXACT, k)));
+      }
+      assertThat(Shards.toArray(actual.searchEuclidean(10)))
+          .isEqualTo(Shards.toArray(expected.searchEuclidean(10)));
+      int[] rows = IntStream.range(0, part.rows()).filter(row -> row % 7 > 0).toArray();
+      assertThat(Shards.toArray(actual.startAmong(rows, 10).get()))
+          .isEqualTo(Shards.toArray(expected.startAmong(rows, 10).get()));
+    }
+  }
+
+  static List<Case> filteredCases() {
+    Tuning shape = shape(64, 8, 8);
+    return java.util.stream.Stream.concat(
+            Arrays.stream(HardData.values())
+                .map(
+                    kind ->
+                        new Case(
+                            kind.name(),
+                            kind.make(9000).base(),
+                            kind.metric,
+                            ElementType.FLOAT32,
+                            shape)),
+            java.util.stream.Stream.of(
+                new Case("bytes", Vectors.bytes(9000, 130, 1), Metric.L2, ElementType.UINT8, shape),
+                new Case(
+                    "byte products",
+                    Vectors.bytes(9000, 31, 1),
+                    Metric.IP,
+                    ElementType.UINT8,
+                    shape),
+                new Case(
+                    "wide halves",
+                    Vectors.embeddings(9000, 2050, 1),
+                    Metric.COSINE,
+                    ElementType.FLOAT16,
+                    shape)))
+        .toList();
+  }
+
   @Test
   void refusesADeviceThatIsNotThere() {
     assertThatThrownBy(() -> new GpuEngine(99))
@@ -241,12 +337,38 @@ class GpuEngineTest {
     }
   }
 
+  /** Every step runs, whether or not a build would find it worthwhile. */
+  private static void compareFamilyPasses(Shard expected, Shard actual) {
+    assertThat(actual.countBlurred()).isEqualTo(expected.countBlurred());
+    Effort blurred = NeighborPasses.selfSearch(expected.model().settings(), 2).onFullVectors();
+    expected.runBlurredPass(blurred);
+    actual.runBlurredPass(blurred);
+    assertThat(Shards.neighbors(actual))
+        .as("the blurred pass")
+        .isEqualTo(Shards.neighbors(expected));
+    int range = expected.rows() / 7 + 1;
+    for (FarSearch search :
+        List.of(new FarSearch(range, range, true), new FarSearch(range, expected.rows(), false))) {
+      assertThat(actual.findFarEdges(search)).isEqualTo(expected.findFarEdges(search));
+      assertThat(Shards.neighbors(actual)).as("%s", search).isEqualTo(Shards.neighbors(expected));
+    }
+  }
+
   private static void compareSearches(
       Shard cpuShard, Shard gpuShard, List<float[]> queries, OwnRow ownRow) {
     try (Batch expected = cpuShard.newBatch(queries.size());
         Batch actual = gpuShard.newBatch(queries.size() + 3)) {
       expected.load(queries, ownRow);
       actual.load(queries, ownRow);
+      if (ownRow == OwnRow.HIDDEN) {
+        int[][] hidden = new int[queries.size()][];
+        Arrays.setAll(
+            hidden,
+            query ->
+                IntStream.range(0, cpuShard.rows()).filter(row -> row % 9 < query % 4).toArray());
+        expected.hide(hidden);
+        actual.hide(hidden);
+      }
       for (Effort effort : EFFORTS) {
         for (int k : new int[] {3, effort.exact() ? Limits.MAX_K : effort.rerank()}) {
           long[] hits = Shards.toArray(expected.search(effort, k));

@@ -7,18 +7,25 @@ import java.nio.ByteOrder;
 import java.nio.LongBuffer;
 import java.nio.channels.ReadableByteChannel;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.Iterator;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.TypeLayout;
 import org.apache.arrow.vector.ipc.ReadChannel;
 import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
 import org.apache.arrow.vector.ipc.message.MessageSerializer;
+import org.apache.arrow.vector.types.pojo.Field;
 
 /**
- * One record batch of a file that {@link ArrowOutput} wrote, to be taken apart in the order in
- * which it was put together. Its buffers are valid only while it is being handled.
+ * One record batch of a file that {@link ArrowOutput} wrote. A column is found by its name, and
+ * then taken apart in the order in which it was put together. Its buffers are valid only while it
+ * is being handled.
  */
 final class ArrowInput {
   private static final int MAGIC_BYTES = 8;
@@ -26,34 +33,47 @@ final class ArrowInput {
   /** No batch is near this size, so a damaged length cannot exhaust the host. */
   private static final long MAX_BATCH_BYTES = 1L << 31;
 
-  private final int rows;
-  private final Iterator<ArrowBuf> buffers;
+  private final ArrowRecordBatch batch;
+  private final Map<String, Integer> firstBuffers;
+  private Iterator<ArrowBuf> buffers = Collections.emptyIterator();
 
-  private ArrowInput(ArrowRecordBatch batch) {
-    rows = batch.getLength();
-    buffers = batch.getBuffers().iterator();
+  private ArrowInput(ArrowRecordBatch batch, Map<String, Integer> firstBuffers) {
+    this.batch = batch;
+    this.firstBuffers = firstBuffers;
   }
 
   /** Reads front to back, as a stream, so that the checksum comes from the same pass. */
   static void forEachBatch(InputStream in, Consumer<ArrowInput> handler) throws IOException {
     in.readNBytes(MAGIC_BYTES);
     ReadChannel channel = new ReadChannel(new StreamChannel(in));
-    MessageSerializer.deserializeSchema(channel);
+    Map<String, Integer> firstBuffers = new HashMap<>();
+    int next = 0;
+    for (Field field : MessageSerializer.deserializeSchema(channel).getFields()) {
+      firstBuffers.put(field.getName(), next);
+      next += buffers(field);
+    }
     try (BufferAllocator allocator = new RootAllocator(MAX_BATCH_BYTES)) {
       while (MessageSerializer.deserializeMessageBatch(channel, allocator)
           instanceof ArrowRecordBatch batch) {
         try (batch) {
-          handler.accept(new ArrowInput(batch));
+          handler.accept(new ArrowInput(batch, firstBuffers));
         }
       }
     }
   }
 
   int rows() {
-    return rows;
+    return batch.getLength();
   }
 
-  /** Moves to the next array. */
+  /** Moves to a column's outermost array. */
+  ArrowInput column(String name) {
+    int first = Objects.requireNonNull(firstBuffers.get(name), () -> "there is no column " + name);
+    buffers = batch.getBuffers().listIterator(first);
+    return array();
+  }
+
+  /** Moves to the array of a list's items. */
   ArrowInput array() {
     buffers.next();
     return this;
@@ -69,6 +89,11 @@ final class ArrowInput {
     int[] starts = new int[offsets.remaining()];
     Arrays.setAll(starts, i -> Math.toIntExact(offsets.get(i)));
     return starts;
+  }
+
+  private static int buffers(Field field) {
+    return TypeLayout.getTypeBufferCount(field.getType())
+        + field.getChildren().stream().mapToInt(ArrowInput::buffers).sum();
   }
 
   /** The JDK's adapter reads 8 KiB at a time, and asks the system each time how much is left. */

@@ -4,12 +4,14 @@ import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.engine.Part;
 import io.octex.lattice.engine.Shard;
+import io.octex.lattice.engine.Table;
 import io.octex.lattice.model.Model;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.ObjIntConsumer;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /** Writes and reads the files of one build, and knows their names. */
@@ -43,21 +45,27 @@ public record BuildFiles(Storage storage, String build) {
     return storage.read(manifest.model(), in -> ModelFile.read(in, manifest));
   }
 
-  public StoredFile writePart(int shard, int number, Model model, Part part) throws IOException {
-    String name = String.format(Locale.ROOT, "part-%05d.arrow", number);
-    return storage.write(path(shard, name), out -> PartFile.write(out, build, model, part));
+  public PartFiles writePart(int shard, int number, Model model, Part part) throws IOException {
+    String suffix = String.format(Locale.ROOT, "-%05d.arrow", number);
+    List<Table> small = List.of(Table.FINGERPRINTS, Table.SKETCHES, Table.LENGTHS);
+    return new PartFiles(
+        storage.write(
+            path(shard, "sketches" + suffix),
+            out -> PartColumns.writeTables(out, build, model, part, small)),
+        storage.write(
+            path(shard, "vectors" + suffix),
+            out -> PartColumns.writeTables(out, build, model, part, List.of(Table.VECTORS))),
+        storage.write(path(shard, "ids" + suffix), out -> PartColumns.writeIds(out, build, part)));
   }
 
-  /**
-   * Hands over a shard's parts in blocks, each with its first row. A block is valid for the call.
-   */
-  public void readParts(List<StoredFile> parts, IdType idType, ObjIntConsumer<Part> blocks)
+  /** Gives a shard some of the tables that its parts hold. */
+  public void readTables(List<PartFiles> parts, Set<Table> tables, Shard shard) throws IOException {
+    new PartReader().tables(tables, shard).read(storage, parts);
+  }
+
+  public void readIds(List<PartFiles> parts, IdType type, Consumer<IdBlock> blocks)
       throws IOException {
-    int row = 0;
-    for (StoredFile part : parts) {
-      int firstRow = row;
-      row = storage.read(part, in -> PartFile.read(in, idType, firstRow, blocks));
-    }
+    new PartReader().ids(type, blocks).read(storage, parts);
   }
 
   /** Has the shard compute its lists, and writes them grid by grid. */
@@ -74,17 +82,20 @@ public record BuildFiles(Storage storage, String build) {
         path(number, "neighbors.arrow"), out -> NeighborsFile.write(out, build, shard));
   }
 
-  /** Loads all of a shard, and shows each block of its parts to {@code blocks} too. */
-  public void readShard(
-      Manifest.ShardFiles files, IdType idType, Shard shard, ObjIntConsumer<Part> blocks)
+  /** Loads all that a search of a shard needs. */
+  public void readShard(Manifest.ShardFiles files, Shard shard) throws IOException {
+    readShard(files, shard, new PartReader());
+  }
+
+  /** Loads a shard, and hands over its ids too. */
+  public void readShard(Manifest.ShardFiles files, Shard shard, IdType type, Consumer<IdBlock> ids)
       throws IOException {
-    readParts(
-        files.parts(),
-        idType,
-        (block, firstRow) -> {
-          block.putInto(shard, firstRow);
-          blocks.accept(block, firstRow);
-        });
+    readShard(files, shard, new PartReader().ids(type, ids));
+  }
+
+  private void readShard(Manifest.ShardFiles files, Shard shard, PartReader reader)
+      throws IOException {
+    reader.tables(Table.ofParts(shard.model()), shard).read(storage, files.parts());
     readLists(files.lists(), shard);
     storage.read(files.neighbors(), in -> NeighborsFile.read(in, shard));
   }

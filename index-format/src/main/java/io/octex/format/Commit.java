@@ -1,5 +1,7 @@
 package io.octex.format;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 
 /**
@@ -16,4 +18,23 @@ public record Commit(
     StoredFile manifest,
     List<String> rejected,
     String time,
-    String note) {}
+    String note) {
+  static Commit of(JsonNode json) {
+    return new Commit(
+        json.required("format").asInt(),
+        json.required("sequence").asLong(),
+        json.required("build").asText(),
+        ManifestJson.file(json.required("manifest")),
+        Json.list(json, "rejected", JsonNode::asText),
+        json.required("time").asText(),
+        json.required("note").asText());
+  }
+
+  ObjectNode json() {
+    ObjectNode json =
+        Json.object().put("format", format).put("sequence", sequence).put("build", build);
+    json.set("manifest", ManifestJson.write(manifest));
+    rejected.forEach(json.putArray("rejected")::add);
+    return json.put("time", time).put("note", note);
+  }
+}

@@ -50,7 +50,7 @@ public final class Commits {
 
   public Commit read(Name name) throws IOException {
     String file = storage.describe(name.path());
-    Commit commit = Json.read(file, storage.readUnchecked(name.path()), Commit.class);
+    Commit commit = Json.parse(file, storage.readUnchecked(name.path()), Commit::of);
     if (!name.equals(new Name(commit.sequence(), commit.build()))) {
       throw new IndexException.Corrupt(file, "it was written under another name");
     }
@@ -77,6 +77,6 @@ public final class Commits {
   }
 
   void write(Commit commit) throws IOException {
-    Json.write(storage, new Name(commit.sequence(), commit.build()).path(), commit);
+    Json.write(storage, new Name(commit.sequence(), commit.build()).path(), commit.json());
   }
 }

@@ -137,7 +137,8 @@ public final class Deletes {
         delete.file(),
         in -> {
           Ids ids = new Ids(delete.idType());
-          ArrowInput.forEachBatch(in, batch -> ids.addAll(IdColumn.read(batch, delete.idType())));
+          ArrowInput.forEachBatch(
+              in, batch -> ids.addAll(IdColumn.read(batch.column("id"), delete.idType())));
           return ids;
         });
   }

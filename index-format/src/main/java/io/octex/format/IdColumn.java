@@ -31,9 +31,9 @@ final class IdColumn {
     Arrays.stream(texts).forEach(arrow.buffer(starts[texts.length])::put);
   }
 
+  /** Reads the array that the batch is at. */
   static Ids read(ArrowInput batch, IdType type) {
     Ids ids = new Ids(type);
-    batch.array();
     if (type != IdType.STRING) {
       for (LongBuffer numbers = batch.buffer().asLongBuffer(); numbers.hasRemaining(); ) {
         ids.add(numbers.get());

@@ -6,11 +6,16 @@ import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
 
 /** The JSON files of an index. The first line of each is a seal: the checksum of the rest. */
 final class Json {
@@ -37,21 +42,42 @@ final class Json {
         });
   }
 
+  /** Reads a record that has a component for each field. */
   static <T> T read(String file, byte[] json, Class<T> type) throws IOException {
+    return parse(file, json, root -> MAPPER.convertValue(root, type));
+  }
+
+  /** The parser throws an {@link IllegalArgumentException} for what it cannot use. */
+  static <T> T parse(String file, byte[] json, Function<JsonNode, T> parser) throws IOException {
     int split = Math.min(SEAL_BYTES, json.length);
     byte[] rest = Arrays.copyOfRange(json, split, json.length);
     if (!Arrays.equals(seal(rest), Arrays.copyOf(json, split))) {
       throw new IndexException.Corrupt(file, "it does not match the checksum in its first line");
     }
     try {
-      int format = MAPPER.readTree(json).path("format").asInt();
+      JsonNode root = MAPPER.readTree(json);
+      int format = root.path("format").asInt();
       if (format > Manifest.FORMAT) {
         throw new IndexException.TooNew(file, format);
       }
-      return MAPPER.readValue(json, type);
+      return parser.apply(root);
     } catch (JacksonException e) {
       throw new IndexException.Corrupt(file, e.getOriginalMessage());
+    } catch (IllegalArgumentException e) {
+      throw new IndexException.Corrupt(
+          file, String.valueOf(e.getMessage()).lines().findFirst().orElse(""));
     }
+  }
+
+  static ObjectNode object() {
+    return MAPPER.createObjectNode();
+  }
+
+  /** Parses each item of an array that must be there. */
+  static <T> List<T> list(JsonNode parent, String name, Function<JsonNode, T> parser) {
+    List<T> items = new ArrayList<>();
+    parent.required(name).forEach(item -> items.add(parser.apply(item)));
+    return List.copyOf(items);
   }
 
   private static byte[] seal(byte[] rest) {

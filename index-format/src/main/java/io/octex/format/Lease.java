@@ -96,8 +96,16 @@ public final class Lease implements AutoCloseable {
             .distinct()
             .toList();
     String time = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
+    // In the format of its build, so that a rollback reaches the servers that can read only that.
     commits.write(
-        new Commit(Manifest.FORMAT, sequence, build, version.manifestFile(), rejected, time, note));
+        new Commit(
+            version.manifest().format(),
+            sequence,
+            build,
+            version.manifestFile(),
+            rejected,
+            time,
+            note));
     return commits.head().equals(Optional.of(new Commits.Name(sequence, build)));
   }
 

@@ -69,10 +69,10 @@ final class ListsFile {
   }
 
   private static Lists readBatch(ArrowInput batch) {
-    LongBuffer keys = batch.array().buffer().asLongBuffer();
+    LongBuffer keys = batch.column("cell").buffer().asLongBuffer();
     long[] fragments = new long[keys.remaining()];
     Arrays.setAll(fragments, cell -> keys.get(cell) & ((1L << FRAGMENT_BITS) - 1));
-    int[] starts = batch.array().offsets();
+    int[] starts = batch.column("rows").offsets();
     IntBuffer entries = batch.array().buffer().asIntBuffer();
     int[] rows = new int[entries.remaining()];
     entries.get(rows);

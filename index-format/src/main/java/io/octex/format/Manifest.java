@@ -10,7 +10,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * All that one build made. It holds nothing that differs between two runs on the same input.
+ * All that one build made. It holds nothing that differs between two runs on the same input. {@link
+ * ManifestJson} says how it is stored.
  *
  * @param label the user's name for the vectors' space, such as the embedding model; may be empty
  * @param rows the input's rows, twins included
@@ -37,15 +38,35 @@ public record Manifest(
     List<ShardFiles> shards) {
 
   /** The format version that this release writes. */
-  public static final int FORMAT = 1;
+  public static final int FORMAT = 2;
 
   /**
    * One shard's files.
    *
    * @param rows its distinct vectors
    */
-  public record ShardFiles(int rows, List<StoredFile> parts, StoredFile lists, StoredFile neighbors)
+  public record ShardFiles(int rows, List<PartFiles> parts, StoredFile lists, StoredFile neighbors)
       implements Serializable {}
+
+  public Manifest withCalibration(Calibration other) {
+    return new Manifest(
+        format,
+        build,
+        label,
+        rows,
+        skippedRows,
+        dimension,
+        metric,
+        idType,
+        positionalIds,
+        inputDigest,
+        elementType,
+        settings,
+        targetRecall,
+        other,
+        model,
+        shards);
+  }
 
   /** Whether a search at the target recall compares the query with every row. */
   public boolean searchesExactly() {
@@ -60,7 +81,11 @@ public record Manifest(
   public List<StoredFile> files() {
     Stream<StoredFile> shardFiles =
         shards.stream()
-            .flatMap(s -> Stream.concat(s.parts().stream(), Stream.of(s.lists(), s.neighbors())));
+            .flatMap(
+                s ->
+                    Stream.concat(
+                        s.parts().stream().flatMap(part -> part.files().stream()),
+                        Stream.of(s.lists(), s.neighbors())));
     return Stream.concat(Stream.of(model), shardFiles).toList();
   }
 

@@ -61,22 +61,27 @@ final class ModelFile {
   }
 
   private static Model read(ArrowInput batch, Manifest manifest) {
-    int exponent = batch.array().buffer().getInt();
-    float rightAngle = batch.array().buffer().getFloat();
+    int exponent = batch.column("exponent").buffer().getInt();
+    float rightAngle = batch.column("right_angle").buffer().getFloat();
     VectorFormat format =
-        new VectorFormat(manifest.metric(), manifest.elementType(), floats(batch), exponent);
-    float[] mean = floats(batch);
-    float[] weights = floats(batch);
+        new VectorFormat(
+            manifest.metric(), manifest.elementType(), floats(batch, "origin"), exponent);
+    float[] mean = floats(batch, "mean");
+    float[] weights = floats(batch, "basis");
     int width = weights.length / mean.length;
     float[][] basis = new float[mean.length][];
     Arrays.setAll(basis, i -> Arrays.copyOfRange(weights, i * width, (i + 1) * width));
     Sketcher sketcher =
-        new Sketcher(mean, basis, floats(batch), manifest.settings().sketchBits(), rightAngle);
-    ByteBuffer bytes = batch.array().array().buffer();
+        new Sketcher(
+            mean, basis, floats(batch, "offsets"), manifest.settings().sketchBits(), rightAngle);
+    ByteBuffer bytes = batch.column("matrices").array().buffer();
     byte[] matrices = new byte[bytes.remaining()];
     bytes.get(matrices);
     return new Model(
-        manifest.settings(), format, sketcher, new Copies(matrices, ints(batch), ints(batch)));
+        manifest.settings(),
+        format,
+        sketcher,
+        new Copies(matrices, ints(batch, "shifts"), ints(batch, "multipliers")));
   }
 
   private static ByteBuffer list(ArrowOutput arrow, int length, int itemBytes) {
@@ -88,15 +93,15 @@ final class ModelFile {
     Arrays.stream(rows).forEach(values::put);
   }
 
-  private static float[] floats(ArrowInput batch) {
-    FloatBuffer buffer = batch.array().array().buffer().asFloatBuffer();
+  private static float[] floats(ArrowInput batch, String name) {
+    FloatBuffer buffer = batch.column(name).array().buffer().asFloatBuffer();
     float[] values = new float[buffer.remaining()];
     buffer.get(values);
     return values;
   }
 
-  private static int[] ints(ArrowInput batch) {
-    IntBuffer buffer = batch.array().array().buffer().asIntBuffer();
+  private static int[] ints(ArrowInput batch, String name) {
+    IntBuffer buffer = batch.column(name).array().buffer().asIntBuffer();
     int[] values = new int[buffer.remaining()];
     buffer.get(values);
     return values;

@@ -18,8 +18,10 @@ final class NeighborsFile {
         new ArrowOutput(out, build, Fields.fixedList("neighbors", Fields.INT32, rowLength))) {
       for (int first = 0; first < shard.rows(); first += batchRows) {
         int rows = Math.min(batchRows, shard.rows() - first);
-        shard.getNeighbors(
-            first, arrow.array(rows).array(rows * rowLength).buffer(rows * rowBytes));
+        shard.get(
+            Table.NEIGHBORS,
+            first,
+            arrow.array(rows).array(rows * rowLength).buffer(rows * rowBytes));
         arrow.endBatch(rows);
       }
       arrow.finish();
@@ -32,7 +34,7 @@ final class NeighborsFile {
     ArrowInput.forEachBatch(
         in,
         batch -> {
-          shard.put(Table.NEIGHBORS, row[0], batch.array().array().buffer());
+          shard.put(Table.NEIGHBORS, row[0], batch.column("neighbors").array().buffer());
           row[0] += batch.rows();
         });
     return shard;

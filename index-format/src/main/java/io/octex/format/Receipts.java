@@ -22,13 +22,17 @@ public record Receipts(BuildFiles files) {
         .toList();
   }
 
-  /** The step's receipt, if both it and the file that it names are as they were written. */
+  /** The step's receipt, if both it and the files that it names are as they were written. */
   public Optional<Receipt> redeem(String step) throws IOException {
     Storage storage = files.storage();
     try {
       Receipt receipt = Json.read(path(step), storage.readUnchecked(path(step)), Receipt.class);
-      boolean sound = receipt.file() == null || storage.fault(receipt.file()).isEmpty();
-      return sound ? Optional.of(receipt) : Optional.empty();
+      for (StoredFile file : receipt.files()) {
+        if (storage.fault(file).isPresent()) {
+          return Optional.empty();
+        }
+      }
+      return Optional.of(receipt);
     } catch (IndexException e) {
       return Optional.empty();
     }

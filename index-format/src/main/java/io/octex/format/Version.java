@@ -4,6 +4,7 @@ import io.octex.lattice.data.InvalidInputException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -30,7 +31,8 @@ public record Version(Manifest manifest, StoredFile manifestFile, BuildFiles fil
   /** Finishes a build whose other files are all stored. */
   public static Version write(Storage storage, Manifest manifest) throws IOException {
     BuildFiles files = new BuildFiles(storage, manifest.build());
-    return new Version(manifest, Json.write(storage, files.manifestPath(), manifest), files);
+    return new Version(
+        manifest, Json.write(storage, files.manifestPath(), ManifestJson.write(manifest)), files);
   }
 
   /** The build, if it was finished and none of its files has since gone or changed in size. */
@@ -44,9 +46,24 @@ public record Version(Manifest manifest, StoredFile manifestFile, BuildFiles fil
     }
   }
 
+  /** The manifest, with the calibration that holds now. */
+  public Manifest calibrated() throws IOException {
+    Calibrations calibrations = new Calibrations(files);
+    Optional<String> latest = calibrations.latest();
+    return latest.isEmpty() ? manifest : manifest.withCalibration(calibrations.read(latest.get()));
+  }
+
   /** Reads every file, several at a time, and says what is wrong with any. */
-  public List<IndexException> faults() {
-    return manifest.files().parallelStream().flatMap(file -> fault(file).stream()).toList();
+  public List<IndexException> faults() throws IOException {
+    List<IndexException> faults =
+        new ArrayList<>(
+            manifest.files().parallelStream().flatMap(file -> fault(file).stream()).toList());
+    try {
+      calibrated();
+    } catch (IndexException e) {
+      faults.add(e);
+    }
+    return faults;
   }
 
   void checkSizes() throws IOException {
@@ -67,7 +84,7 @@ public record Version(Manifest manifest, StoredFile manifestFile, BuildFiles fil
   private static Version parse(BuildFiles files, byte[] json) throws IOException {
     StoredFile stored = new StoredFile(files.manifestPath(), json.length, Storage.checksum(json));
     String name = files.storage().describe(stored.path());
-    Manifest manifest = Json.read(name, json, Manifest.class);
+    Manifest manifest = Json.parse(name, json, ManifestJson::read);
     if (!manifest.build().equals(files.build())
         || !manifest.files().stream().allMatch(f -> f.path().startsWith(files.folder() + "/"))) {
       throw new IndexException.Corrupt(name, "it names files of another build");

@@ -14,11 +14,15 @@ import io.octex.lattice.engine.Effort;
 import io.octex.lattice.engine.Engine;
 import io.octex.lattice.engine.Part;
 import io.octex.lattice.engine.Shard;
+import io.octex.lattice.engine.Table;
 import io.octex.lattice.fit.Tuning;
 import io.octex.lattice.model.Model;
 import io.octex.lattice.testing.Shards;
 import io.octex.lattice.testing.Vectors;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -58,10 +62,10 @@ class BuildFilesTest {
         .files()
         .readShard(
             version.manifest().shards().get(0),
-            idType,
             loaded,
-            (block, firstRow) -> {
-              assertThat(block.idStarts()).isEqualTo(part.idStarts());
+            idType,
+            block -> {
+              assertThat(block.starts()).isEqualTo(part.idStarts());
               ids.addAll(texts(block.ids()));
             });
 
@@ -85,6 +89,46 @@ class BuildFilesTest {
         ValueVectorUtility.validate(reader.getVectorSchemaRoot());
       }
     }
+  }
+
+  @Test
+  void aStageReadsOnlyTheFilesThatItNeeds() throws IOException {
+    Part part = Shards.part(MODEL, VECTORS, ids(IdType.INT64));
+    List<PartFiles> parts =
+        publish(part, Shards.complete(engine, MODEL, part)).shards().get(0).parts();
+    Files.delete(folder.resolve(parts.get(0).vectors().path()));
+    Files.delete(folder.resolve(parts.get(0).ids().path()));
+    Shard shard = engine.newShard(MODEL, part.rows());
+
+    new BuildFiles(storage(), "0a").readTables(parts, Table.ofSketches(MODEL), shard);
+
+    ByteBuffer sketches = ByteBuffer.allocate(part.sketches().remaining());
+    shard.get(Table.SKETCHES, 0, sketches);
+    assertThat(sketches).isEqualTo(part.sketches());
+  }
+
+  @Test
+  void aColumnIsFoundByNameAmongOthers() throws IOException {
+    ByteArrayOutputStream file = new ByteArrayOutputStream();
+    try (ArrowOutput arrow =
+        new ArrowOutput(
+            file,
+            "0a",
+            Fields.list("later", Fields.INT32),
+            Fields.plain("length", Fields.FLOAT32))) {
+      arrow.array(1).offsets(new int[] {0, 1}, 0, 1);
+      arrow.array(1).buffer(Integer.BYTES).putInt(7);
+      arrow.array(1).buffer(Float.BYTES).putFloat(2.5f);
+      arrow.endBatch(1);
+      arrow.finish();
+    }
+    List<Float> lengths = new ArrayList<>();
+
+    ArrowInput.forEachBatch(
+        new ByteArrayInputStream(file.toByteArray()),
+        batch -> lengths.add(PartColumns.readTable(batch, Table.LENGTHS).getFloat()));
+
+    assertThat(lengths).containsExactly(2.5f);
   }
 
   @Test
@@ -119,7 +163,7 @@ class BuildFilesTest {
             MODEL.format().type(),
             MODEL.settings(),
             0.99,
-            new Calibration(0, List.of()),
+            new Calibration(Calibration.Source.ROWS, 0, List.of()),
             files.writeModel(MODEL),
             List.of(stored));
     Version.write(storage(), manifest);

@@ -32,7 +32,11 @@ record FakeIndex(Path folder) {
     Manifest.ShardFiles shard =
         new Manifest.ShardFiles(
             1,
-            List.of(file(build, "shard-000/part-00000.arrow")),
+            List.of(
+                new PartFiles(
+                    file(build, "shard-000/sketches-00000.arrow"),
+                    file(build, "shard-000/vectors-00000.arrow"),
+                    file(build, "shard-000/ids-00000.arrow"))),
             file(build, "shard-000/lists.arrow"),
             file(build, "shard-000/neighbors.arrow"));
     return new Manifest(
@@ -49,7 +53,7 @@ record FakeIndex(Path folder) {
         ElementType.UINT8,
         Tuning.AUTOMATIC.assume(4, 1),
         0.99,
-        new Calibration(0, List.of()),
+        new Calibration(Calibration.Source.ROWS, 0, List.of()),
         model,
         List.of(shard));
   }

@@ -1,5 +1,7 @@
 package io.octex.runtime;
 
+import io.octex.format.BuildFiles;
+import io.octex.format.Calibrations;
 import io.octex.format.Commit;
 import io.octex.format.Commits;
 import io.octex.format.Deletes;
@@ -64,11 +66,11 @@ final class Follower implements AutoCloseable {
     return view;
   }
 
-  Status status() {
+  Status status(Auditor auditor) {
     View now = view;
     LoadedIndex index = now.index();
     return new Status(
-        index.manifest(),
+        now.efforts().manifest(),
         now.published(),
         index.shardNumbers().stream().boxed().toList(),
         index.placement(),
@@ -78,12 +80,14 @@ final class Follower implements AutoCloseable {
         failedSwaps.get(),
         failure,
         engines.batches(),
-        engines.batchedQueries());
+        engines.batchedQueries(),
+        auditor.status(now.efforts().audits().results()));
   }
 
   /**
-   * Follows deletes, then the live version. Neither one's failure holds up the other, and none is
-   * thrown, not even an error: a scheduled task that throws is silently never run again.
+   * Follows deletes, the live version and its calibration. No one's failure holds up the others,
+   * and none is thrown, not even an error: a scheduled task that throws is silently never run
+   * again.
    */
   synchronized void refresh(boolean retryNow) {
     if (!closed) {
@@ -92,6 +96,7 @@ final class Follower implements AutoCloseable {
       if (options.build() == null) {
         followVersion(retryNow, reasons);
       }
+      followCalibration(reasons);
       failure = reasons.isEmpty() ? null : String.join("; ", reasons);
     }
   }
@@ -112,12 +117,38 @@ final class Follower implements AutoCloseable {
       List<IOException> faults = new ArrayList<>();
       Map<Deletes.Delete, Ids> deletes = readDeletes(old.index().manifest(), old.deletes(), faults);
       if (!deletes.keySet().equals(old.deletes().keySet())) {
-        view = new View(old.index(), old.published(), deletes);
+        view = new View(old.index(), old.published(), old.efforts(), deletes);
       }
       faults.forEach(fault -> reasons.add(count(fault)));
     } catch (IOException | RuntimeException | Error e) {
       reasons.add(count(e));
     }
+  }
+
+  /** A new calibration is a fresh start, so it drops the raises. */
+  private void followCalibration(List<String> reasons) {
+    try {
+      View old = view;
+      Optional<String> latest = calibrations(old.index()).latest();
+      // A listing that has lost the calibration in use is no reason to give it up.
+      if (latest.isPresent() && !latest.equals(old.efforts().name())) {
+        view = new View(old.index(), old.published(), efforts(old.index(), latest), old.deletes());
+      }
+    } catch (IOException | RuntimeException | Error e) {
+      reasons.add(count(e));
+    }
+  }
+
+  private View.Efforts efforts(LoadedIndex index, Optional<String> name) throws IOException {
+    Manifest built = index.manifest();
+    return new View.Efforts(
+        name,
+        name.isEmpty() ? built : built.withCalibration(calibrations(index).read(name.get())),
+        new Audits(index, options.audits()));
+  }
+
+  private Calibrations calibrations(LoadedIndex index) {
+    return new Calibrations(new BuildFiles(storage, index.manifest().build()));
   }
 
   private void followVersion(boolean retryNow, List<String> reasons) {
@@ -145,7 +176,11 @@ final class Follower implements AutoCloseable {
   private void swapTo(Commit commit) throws IOException {
     View old = view;
     if (!commit.build().equals(old.index().manifest().build())) {
-      view = load(Version.of(storage, commit), commit, old.deletes());
+      View next = load(Version.of(storage, commit), commit, old.deletes());
+      if (next.index().manifest().label().equals(old.index().manifest().label())) {
+        next.efforts().audits().takeRaisesFrom(old.efforts().audits());
+      }
+      view = next;
       swaps.incrementAndGet();
       old.index().close();
     }
@@ -165,7 +200,11 @@ final class Follower implements AutoCloseable {
       if (commit != null) {
         new Deletes(storage).requireAllApply(version.manifest());
       }
-      return new View(index, commit == null ? null : Instant.parse(commit.time()), deletes);
+      return new View(
+          index,
+          commit == null ? null : Instant.parse(commit.time()),
+          efforts(index, calibrations(index).latest()),
+          deletes);
     } catch (IOException | RuntimeException | Error e) {
       index.close();
       throw e;

@@ -6,10 +6,12 @@ import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 
 /**
  * An index in GPU or host memory, which follows its live version and its deletes. Any number of
- * threads may search it, and small requests that wait at the same time share a batch.
+ * threads may search it, and small requests that wait at the same time share a batch. It audits a
+ * sample of the queries, and raises its effort while they get less than their recall.
  *
  * <pre>{@code
  * try (OctexIndex index = OctexIndex.open("/data/index")) {
@@ -27,6 +29,7 @@ public final class OctexIndex implements AutoCloseable {
             thread.setDaemon(true);
             return thread;
           });
+  private final Auditor auditor = new Auditor(this::auditSample);
   private volatile boolean closed;
 
   @SuppressWarnings("FutureReturnValueIgnored") // A refresh reports its failures in the status.
@@ -51,7 +54,11 @@ public final class OctexIndex implements AutoCloseable {
    * @throws IOException if a file is missing, corrupt or too new, or if the index does not fit
    */
   public static OctexIndex open(String location, OpenOptions options) throws IOException {
-    return new OctexIndex(new Follower(location, options), options.refresh());
+    OctexIndex index = new OctexIndex(new Follower(location, options), options.refresh());
+    if (options.audits()) {
+      index.auditor.start();
+    }
+    return index;
   }
 
   /** The {@code k} nearest rows to one query, at the recall that the index was built for. */
@@ -71,18 +78,16 @@ public final class OctexIndex implements AutoCloseable {
    * @throws IllegalStateException if the index is closed
    */
   public Answer search(float[][] queries, SearchOptions options) {
-    while (!closed) {
-      View view = follower.view();
-      // This fails only if a swap or a close has just retired the version.
-      if (view.index().retain()) {
-        try {
-          return view.search(queries, options);
-        } finally {
-          view.index().release();
-        }
-      }
-    }
-    throw new IllegalStateException("the index is closed");
+    return withView(view -> view.search(queries, options)).orElseThrow(OctexIndex::closedError);
+  }
+
+  /**
+   * Compares up to {@link Audit#MAX_QUERIES} of these queries with exact search, and sets the
+   * effort of later searches with such a k and recall to the least that serves them. With {@link
+   * OpenOptions#withAudits} off it then stays so, and the same queries always give the same effort.
+   */
+  public Audit audit(float[][] queries, SearchOptions options) {
+    return withView(view -> view.audit(queries, options)).orElseThrow(OctexIndex::closedError);
   }
 
   /** Says why a search would refuse this query, if it would. */
@@ -91,8 +96,8 @@ public final class OctexIndex implements AutoCloseable {
   }
 
   /**
-   * Looks for a new version and new deletes now. A failure shows in the status, and changes
-   * nothing.
+   * Looks for a new version, new deletes and a new calibration now. A failure shows in the status,
+   * and changes nothing.
    */
   public Status refresh() {
     follower.refresh(true);
@@ -100,7 +105,7 @@ public final class OctexIndex implements AutoCloseable {
   }
 
   public Status status() {
-    return follower.status();
+    return follower.status(auditor);
   }
 
   /** Waits for the searches and the refresh that are under way, then frees the index. */
@@ -108,6 +113,31 @@ public final class OctexIndex implements AutoCloseable {
   public void close() {
     closed = true;
     refresher.shutdown();
+    auditor.close();
     follower.close();
+  }
+
+  private int auditSample() {
+    return withView(View::auditSample).orElse(0);
+  }
+
+  /** Keeps the version loaded while it is used. There is none once the index is closed. */
+  private <T> Optional<T> withView(Function<View, T> use) {
+    while (!closed) {
+      View view = follower.view();
+      // This fails only if a swap or a close has just retired the version.
+      if (view.index().retain()) {
+        try {
+          return Optional.of(use.apply(view));
+        } finally {
+          view.index().release();
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static IllegalStateException closedError() {
+    return new IllegalStateException("the index is closed");
   }
 }

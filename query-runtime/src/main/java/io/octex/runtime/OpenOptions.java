@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param memoryLimit the most bytes that one version may take on each GPU, or on the heap
  * @param build the build to stay on, or null to follow the live version
  * @param refresh how often to look for a new version and new deletes; zero for never
+ * @param audits whether a sample of the queries is compared with exact search, to keep their recall
  * @param shardGroup with {@code shardGroups}, loads the shards whose number has this remainder
  * @param hadoop the settings of the file system that holds the index
  */
@@ -28,6 +29,7 @@ public record OpenOptions(
     Vectors vectors,
     @Nullable String build,
     Duration refresh,
+    boolean audits,
     int shardGroup,
     int shardGroups,
     Configuration hadoop) {
@@ -59,6 +61,7 @@ public record OpenOptions(
         Vectors.AUTO,
         null,
         Duration.ofSeconds(10),
+        true,
         0,
         1,
         new Configuration());
@@ -92,6 +95,10 @@ public record OpenOptions(
     return with(draft -> draft.refresh = refresh);
   }
 
+  public OpenOptions withAudits(boolean audits) {
+    return with(draft -> draft.audits = audits);
+  }
+
   public OpenOptions withShardGroup(int shardGroup, int shardGroups) {
     return with(
         draft -> {
@@ -119,6 +126,7 @@ public record OpenOptions(
     Vectors vectors = vectors();
     @Nullable String build = build();
     Duration refresh = refresh();
+    boolean audits = audits();
     int shardGroup = shardGroup();
     int shardGroups = shardGroups();
     Configuration hadoop = hadoop();
@@ -132,6 +140,7 @@ public record OpenOptions(
           vectors,
           build,
           refresh,
+          audits,
           shardGroup,
           shardGroups,
           hadoop);

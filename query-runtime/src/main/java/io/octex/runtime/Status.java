@@ -1,6 +1,7 @@
 package io.octex.runtime;
 
 import io.octex.format.Manifest;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -8,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What an open index serves now.
  *
+ * @param manifest with the calibration that is in use
  * @param published when its commit was written; null for a pinned build, which needs none
  * @param placement the engine, its hardware and what lies where, for people
  * @param engineBytes the memory that the version takes on its GPUs, or on the CPU engine's heap
@@ -27,4 +29,13 @@ public record Status(
     long failedSwaps,
     @Nullable String failure,
     long batches,
-    long batchedQueries) {}
+    long batchedQueries,
+    Auditing auditing) {
+  /**
+   * What the audits have found, and what those in the background have taken.
+   *
+   * @param results for each k and recall that this version's searches have used
+   * @param failures the rounds that the engine could not finish
+   */
+  public record Auditing(List<Audit> results, long queries, Duration time, long failures) {}
+}

@@ -8,25 +8,42 @@ import io.octex.runtime.internal.Goal;
 import io.octex.runtime.internal.LoadedIndex;
 import io.octex.runtime.internal.Mask;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** A loaded version less its deleted ids: all that one search sees. Safe for many threads. */
+/**
+ * A loaded version less its deleted ids, with its calibration: all that one search sees. Safe for
+ * many threads.
+ */
 final class View {
+  /**
+   * How hard searches work.
+   *
+   * @param name of the calibration that replaced the build's own, if one did
+   * @param manifest with that calibration
+   */
+  record Efforts(Optional<String> name, Manifest manifest, Audits audits) {}
+
   private final LoadedIndex index;
   private final @Nullable Instant published;
+  private final Efforts efforts;
   private final Map<Deletes.Delete, Ids> deletes;
   private final Mask undeleted;
   private final Map<Filter, Mask> masks = Collections.synchronizedMap(new WeakHashMap<>());
 
-  View(LoadedIndex index, @Nullable Instant published, Map<Deletes.Delete, Ids> deletes) {
+  View(
+      LoadedIndex index,
+      @Nullable Instant published,
+      Efforts efforts,
+      Map<Deletes.Delete, Ids> deletes) {
     this.index = index;
     this.published = published;
+    this.efforts = efforts;
     this.deletes = deletes;
     undeleted = prepare(Filter.NONE);
   }
@@ -39,6 +56,10 @@ final class View {
     return published;
   }
 
+  Efforts efforts() {
+    return efforts;
+  }
+
   Map<Deletes.Delete, Ids> deletes() {
     return deletes;
   }
@@ -48,15 +69,25 @@ final class View {
   }
 
   Answer search(float[][] queries, SearchOptions options) {
-    Manifest manifest = index.manifest();
+    Found found = efforts.audits().search(queries, goal(options));
+    return new Answer(index.manifest(), options.k(), index.shardNumbers(), found);
+  }
+
+  Audit audit(float[][] queries, SearchOptions options) {
+    return efforts.audits().audit(queries, goal(options));
+  }
+
+  int auditSample() {
+    return efforts.audits().auditSample(undeleted, efforts.manifest().calibration());
+  }
+
+  private Goal goal(SearchOptions options) {
+    Manifest manifest = efforts.manifest();
     if (options.label() != null && !options.label().equals(manifest.label())) {
       throw new LabelMismatchException(options.label(), manifest.label());
     }
     double recall = Objects.requireNonNullElse(options.recall(), manifest.targetRecall());
-    Found found =
-        index.search(
-            Arrays.asList(queries), new Goal(options.k(), recall, maskFor(options.filter())));
-    return new Answer(manifest, options.k(), index.shardNumbers(), found);
+    return new Goal(options.k(), recall, maskFor(options.filter()), manifest.calibration(), 0);
   }
 
   /** Prepares outside the lock, so that one large filter does not hold up other searches. */

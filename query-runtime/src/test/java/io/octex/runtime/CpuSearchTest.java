@@ -15,7 +15,10 @@ import org.junit.jupiter.api.io.TempDir;
 class CpuSearchTest extends SearchContract {
   @Override
   OpenOptions options() {
-    return OpenOptions.defaults().withEngine(EngineChoice.CPU).withRefresh(Duration.ZERO);
+    return OpenOptions.defaults()
+        .withEngine(EngineChoice.CPU)
+        .withRefresh(Duration.ZERO)
+        .withAudits(false);
   }
 
   @Test

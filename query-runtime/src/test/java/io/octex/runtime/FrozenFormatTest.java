@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.octex.format.Manifest;
+import io.octex.format.Version;
+import io.octex.lattice.engine.Effort;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,29 +15,51 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * Indexes of format version 1, which every release must open and search with the same hits. Never
- * change or regenerate these files. Each query's hits are at a recall that walks, and of exact
- * search.
+ * Indexes of format version 1, which every release must open. Never change or regenerate these
+ * files. Each query's hits are of exact search, which must stay the same, and at a recall that
+ * walks, which may only get better.
  */
 class FrozenFormatTest {
   private static final Path FROZEN = Path.of("src/test/resources/format-1");
+  private static final OpenOptions OPTIONS = OpenOptions.defaults().withAudits(false);
 
   @ParameterizedTest
   @ValueSource(strings = {"l2-bytes", "cosine-floats", "ip-halves"})
-  void givesTheSameHits(String name) throws IOException {
+  void givesTheSameExactHitsAndNoWorseOthers(String name) throws IOException {
     ObjectMapper json = new ObjectMapper();
-    try (OctexIndex index = OctexIndex.open(FROZEN.resolve(name).toString())) {
-      assertThat(index.status().manifest().searchesExactly()).isFalse();
+    try (OctexIndex index = OctexIndex.open(FROZEN.resolve(name).toString(), OPTIONS)) {
+      Manifest manifest = index.status().manifest();
+      assertThat(manifest.searchesExactly()).isFalse();
       List<String> lines = Files.readAllLines(FROZEN.resolve(name + ".jsonl"));
       assertThat(lines).isNotEmpty();
       for (String line : lines) {
         JsonNode expected = json.readTree(line);
         float[][] query = {json.treeToValue(expected.get("query"), float[].class)};
-        Answer answer =
-            index.search(query, SearchOptions.k(10).withRecall(expected.get("recall").asDouble()));
-        assertThat(Indexes.hits(answer))
-            .containsExactly(json.treeToValue(expected.get("hits"), String[].class));
+        double recall = expected.get("recall").asDouble();
+        String[] hits = json.treeToValue(expected.get("hits"), String[].class);
+        Answer answer = index.search(query, SearchOptions.k(10).withRecall(recall));
+
+        if (recall == 1) {
+          assertThat(Indexes.hits(answer)).containsExactly(hits);
+        }
+        for (int rank = 0; rank < hits.length; rank++) {
+          double then = Double.parseDouble(hits[rank].substring(hits[rank].lastIndexOf(' ')));
+          assertThat(manifest.metric().isWithin(answer.hits().distance(0, rank), then))
+              .as("%s against %s", Indexes.hits(answer), hits[rank])
+              .isTrue();
+        }
       }
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"l2-bytes", "cosine-floats", "ip-halves"})
+  void isSoundAndGetsTheMargin(String name) throws IOException {
+    Version version = Version.live(new Indexes(FROZEN.resolve(name)).storage());
+    Effort effort = version.calibrated().calibration().effort(0.99, 10);
+
+    assertThat(version.faults()).isEmpty();
+    assertThat(effort.slack()).isGreaterThan(0.15f);
+    assertThat(effort.rerankSlack()).isGreaterThan(0.09f);
   }
 }

@@ -15,7 +15,10 @@ import org.junit.jupiter.api.extension.ExtendWith;
 class GpuSearchTest extends SearchContract {
   @Override
   OpenOptions options() {
-    return OpenOptions.defaults().withEngine(EngineChoice.GPU).withRefresh(Duration.ZERO);
+    return OpenOptions.defaults()
+        .withEngine(EngineChoice.GPU)
+        .withRefresh(Duration.ZERO)
+        .withAudits(false);
   }
 
   @Test
@@ -36,7 +39,7 @@ class GpuSearchTest extends SearchContract {
   @Test
   void shardsSpreadOverTwoContextsGiveTheSameHits() throws IOException {
     assertSameHits(
-        options().withDevices(List.of(0, 0)).withMemoryLimit(600 << 20), "spread over 2 GPUs");
+        options().withDevices(List.of(0, 0)).withMemoryLimit(1000 << 20), "spread over 2 GPUs");
   }
 
   private void assertSameHits(OpenOptions options, String placement) throws IOException {

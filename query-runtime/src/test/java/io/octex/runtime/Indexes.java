@@ -41,8 +41,13 @@ record Indexes(Path folder) {
   }
 
   Manifest store(String build, float[][] vectors, long firstId, int shards) throws IOException {
+    return store(build, "model-" + build, vectors, firstId, shards);
+  }
+
+  Manifest store(String build, String label, float[][] vectors, long firstId, int shards)
+      throws IOException {
     Sample sample = Shards.sample(vectors);
-    Model model = ModelFit.fit(sample, Metric.L2, Tuning.AUTOMATIC);
+    Model model = ModelFit.fit(sample, Metric.L2, Tuning.AUTOMATIC, false);
     BuildFiles files = new BuildFiles(storage(), build);
     List<Manifest.ShardFiles> stored = new ArrayList<>();
     List<Calibration> calibrations = new ArrayList<>();
@@ -70,7 +75,11 @@ record Indexes(Path folder) {
                 files.writeNeighbors(number, shard)));
         calibrations.add(
             Calibrator.run(
-                shard, 1.0 / shards, Arrays.stream(sample.vectors()).limit(1000).toList(), 0.99));
+                shard,
+                1.0 / shards,
+                Calibration.Source.ROWS,
+                Arrays.stream(sample.vectors()).limit(1000).toList(),
+                0.99));
       }
     }
     return Version.write(
@@ -78,7 +87,7 @@ record Indexes(Path folder) {
             new Manifest(
                 Manifest.FORMAT,
                 build,
-                "model-" + build,
+                label,
                 vectors.length,
                 0,
                 model.dimension(),

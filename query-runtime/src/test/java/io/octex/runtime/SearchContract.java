@@ -2,6 +2,7 @@ package io.octex.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import io.octex.format.Deletes;
 import io.octex.lattice.data.Hashes;
@@ -136,6 +137,33 @@ abstract class SearchContract {
   }
 
   @Test
+  void aQuerysHitsDoNotDependOnItsBatch() {
+    float[][] mixed = Vectors.concat(Vectors.strays(20, 200, 3), Arrays.copyOf(QUERIES, 20));
+
+    assertThat(
+            Arrays.stream(mixed).flatMap(query -> Indexes.hits(index.search(query, 10)).stream()))
+        .isEqualTo(Indexes.hits(index.search(mixed, 10)));
+  }
+
+  @Test
+  void anAuditRaisesTheEffortOnlyForQueriesThatNeedIt() throws IOException {
+    float[][] strays = Vectors.strays(300, 200, 3);
+    try (OctexIndex audited = open(options())) {
+      assertThat(recall(audited, strays)).isLessThan(0.97);
+
+      Audit audit = audited.audit(strays, SearchOptions.k(10));
+
+      assertThat(audit.raise()).isPositive();
+      assertThat(recall(audited, strays))
+          .isGreaterThanOrEqualTo(0.989)
+          .isCloseTo(audit.recall(), within(0.001));
+      assertThat(audited.status().auditing().results()).containsExactly(audit);
+      assertThat(audited.audit(QUERIES, SearchOptions.k(10)).raise()).isZero();
+      assertThat(audited.audit(strays, SearchOptions.k(10))).isEqualTo(audit);
+    }
+  }
+
+  @Test
   void anyNumberOfQueriesComesBackInOrder() {
     float[][] many =
         IntStream.range(0, 66_000).mapToObj(i -> DISTINCT[i % 7000]).toArray(float[][]::new);
@@ -172,6 +200,10 @@ abstract class SearchContract {
     assertThatThrownBy(() -> open(options().withMemoryLimit(1 << 20)))
         .isInstanceOf(IOException.class)
         .hasMessageContainingAll("does not fit", "10 MiB more for full vectors", "1 MiB free");
+  }
+
+  private static double recall(OctexIndex index, float[][] queries) {
+    return Vectors.recall(Metric.L2, BASE, queries, index.search(queries, 10).hits(), 10);
   }
 
   private static void assertNearestAmong(long[] allowed, Answer answer) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.octex.format.Manifest;
+import io.octex.lattice.calibrate.Tally;
 import io.octex.lattice.model.Settings;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -19,7 +20,10 @@ import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
-/** The contents of results.json: a sweep's points, or the timings of the API. */
+/**
+ * The contents of results.json: a sweep's points and that of the calibrated effort, or the timings
+ * of the API.
+ */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record Results(
     String build,
@@ -32,6 +36,7 @@ public record Results(
     int queries,
     int k,
     List<Point> points,
+    @Nullable Point calibrated,
     Calls.@Nullable Outcome api) {
   public static Results of(
       Manifest manifest,
@@ -40,6 +45,7 @@ public record Results(
       int queries,
       int k,
       List<Point> points,
+      @Nullable Point calibrated,
       Calls.@Nullable Outcome api) {
     Map<String, Object> host =
         new TreeMap<>(
@@ -64,6 +70,7 @@ public record Results(
         queries,
         k,
         points,
+        calibrated,
         api);
   }
 
@@ -74,7 +81,7 @@ public record Results(
           Locale.ROOT,
           "recall@%d %.4f%n%7s %12s %12s %12s%n",
           k,
-          roundedDown(api.recall()),
+          Tally.shown(api.recall()),
           "batch",
           "median us",
           "p99 us",
@@ -91,15 +98,11 @@ public record Results(
                       each.qps()));
     } else {
       out.printf("%-11s %12s %12s   %s%n", "recall@" + k, "queries/s", "rows scored", "effort");
-      points.forEach(
-          each ->
-              out.printf(
-                  Locale.ROOT,
-                  "%-11.4f %,12.0f %,12.0f   %s%n",
-                  roundedDown(each.recall()),
-                  each.qps(),
-                  each.rowsScored(),
-                  each.effort()));
+      points.forEach(each -> print(each, out));
+    }
+    if (calibrated != null) {
+      out.println("at the calibrated effort, before any audit:");
+      print(calibrated, out);
     }
     out.flush();
   }
@@ -118,9 +121,14 @@ public record Results(
     }
   }
 
-  /** To four places, so that a recall just short of 0.99 is not shown as reaching it. */
-  private static double roundedDown(double recall) {
-    return Math.floor(recall * 1e4 + 1e-6) / 1e4;
+  private static void print(Point point, PrintWriter out) {
+    out.printf(
+        Locale.ROOT,
+        "%-11.4f %,12.0f %,12.0f   %s%n",
+        Tally.shown(point.recall()),
+        point.qps(),
+        point.rowsScored(),
+        point.effort());
   }
 
   private static void write(Path file, byte[] contents, Configuration hadoop) throws IOException {

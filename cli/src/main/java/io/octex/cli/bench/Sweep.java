@@ -43,6 +43,7 @@ public final class Sweep {
   private final List<Point> points = new ArrayList<>();
   private final int shards;
   private final boolean lists;
+  private final boolean fullVectors;
 
   /** The place in the ladder's reranks to start from; what was too shallow for a rung stays so. */
   private int shallowest;
@@ -58,6 +59,7 @@ public final class Sweep {
     this.k = k;
     shards = manifest.shards().size();
     ladder = new Ladder(manifest.settings(), k, 1.0 / shards);
+    fullVectors = manifest.calibration().effort(manifest.targetRecall(), k).fullVectors();
     judge =
         new Judge(
             manifest.metric(),
@@ -66,8 +68,15 @@ public final class Sweep {
             truth);
   }
 
-  /** The points that no other beats in both recall and speed, by rising recall. */
-  public static List<Point> run(
+  /**
+   * What a sweep measured.
+   *
+   * @param frontier the points that no other beats in both recall and speed, by rising recall
+   * @param calibrated the point of the effort that searches start with
+   */
+  public record Curve(List<Point> frontier, Point calibrated) {}
+
+  public static Curve run(
       Manifest manifest,
       ResidentQueries queries,
       int k,
@@ -75,14 +84,13 @@ public final class Sweep {
       @Nullable GroundTruth truth) {
     Sweep sweep = new Sweep(manifest, queries, k, lists, truth);
     sweep.climb();
-    if (manifest.calibration().effort(manifest.targetRecall(), k).exact()) {
-      sweep.measure(Effort.EXACT);
-    }
-    return frontier(sweep.points);
+    Effort calibrated = manifest.calibration().effort(manifest.targetRecall(), k);
+    sweep.measure(lists ? calibrated : calibrated.withoutLists());
+    return new Curve(frontier(sweep.points), sweep.points.get(sweep.points.size() - 1));
   }
 
   private void climb() {
-    Rung lower = tryReranks(ladder.first());
+    Rung lower = tryReranks(fullVectors ? ladder.first().onFullVectors() : ladder.first());
     while (lower.recall() < TOP_RECALL) {
       Optional<Effort> next = ladder.next(lower.effort(), lower.expansions());
       if (next.isEmpty()) {

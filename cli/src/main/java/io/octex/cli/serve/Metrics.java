@@ -1,5 +1,6 @@
 package io.octex.cli.serve;
 
+import io.octex.runtime.Audit;
 import io.octex.runtime.Status;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -96,6 +97,28 @@ final class Metrics {
     page.counter(
         "failed_swaps_total", "Failures to load a version or a delete.", status.failedSwaps());
     page.gauge("index_stale", "1 if the last refresh failed.", status.failure() == null ? 0 : 1);
+    describe(status.auditing(), page);
+  }
+
+  private static void describe(Status.Auditing auditing, Page page) {
+    page.family("audit_recall", "gauge", "The recall of recent queries, against exact search.");
+    auditing.results().forEach(audit -> page.sample(labels(audit), audit.recall()));
+    page.family("audit_raise", "gauge", "Steps by which the effort lies above the calibrated one.");
+    auditing.results().forEach(audit -> page.sample(labels(audit), audit.raise()));
+    page.counter(
+        "audited_queries_total",
+        "Queries that were compared with exact search.",
+        auditing.queries());
+    page.family("audit_seconds_total", "counter", "Time spent on audits.");
+    page.sample("", auditing.time().toNanos() / 1e9);
+    page.counter(
+        "failed_audits_total",
+        "Rounds of audits that the engine could not finish.",
+        auditing.failures());
+  }
+
+  private static String labels(Audit audit) {
+    return "{k=\"" + audit.k() + "\",target=\"" + plain(audit.target()) + "\"}";
   }
 
   private static String plain(double value) {

@@ -13,6 +13,7 @@ import io.netty.handler.codec.http.HttpVersion;
 import io.octex.files.JsonHitsEncoder;
 import io.octex.format.Manifest;
 import io.octex.runtime.Answer;
+import io.octex.runtime.Audit;
 import io.octex.runtime.Status;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -68,6 +69,17 @@ final class Responses {
           json.writeNumberField("allShards", manifest.shards().size());
           json.writeStringField("placement", status.placement());
           json.writeStringField("failure", status.failure());
+          json.writeArrayFieldStart("audits");
+          for (Audit audit : status.auditing().results()) {
+            json.writeStartObject();
+            json.writeNumberField("k", audit.k());
+            json.writeNumberField("target", audit.target());
+            json.writeNumberField("recall", audit.recall());
+            json.writeNumberField("queries", audit.queries());
+            json.writeNumberField("raise", audit.raise());
+            json.writeEndObject();
+          }
+          json.writeEndArray();
         });
   }
 

@@ -10,10 +10,11 @@ import java.util.List;
 /**
  * The cheapest effort for each of several numbers of hits and recall targets.
  *
+ * @param source what it was measured with
  * @param queries how many queries it was measured with at {@link #K} hits
  * @param points by rising k, then by rising target
  */
-public record Calibration(int queries, List<Point> points) implements Serializable {
+public record Calibration(Source source, int queries, List<Point> points) implements Serializable {
   /** The number of hits that a build's target and its summary speak of. */
   public static final int K = 10;
 
@@ -22,8 +23,26 @@ public record Calibration(int queries, List<Point> points) implements Serializab
 
   private static final int FEW_IDS = 1000;
 
-  /** An effort that reaches a target, and the recall that it had on the calibration queries. */
-  public record Point(int k, double target, double recall, Effort effort) implements Serializable {}
+  /** The queries that a calibration was measured with. */
+  public enum Source {
+    /**
+     * The index's own rows, as they are and as if their families were new, with a {@link Margin}.
+     */
+    ROWS,
+    /** The user's queries. */
+    QUERIES,
+    /** Format 1 does not say. Its efforts get the margin, but its recalls promise nothing. */
+    UNKNOWN
+  }
+
+  /**
+   * An effort that reaches a target.
+   *
+   * @param recall what fresh queries can expect of it
+   * @param cost about the bytes that a walk reads, over all shards; 0 for exact search
+   */
+  public record Point(int k, double target, double recall, double cost, Effort effort)
+      implements Serializable {}
 
   public static void checkRecall(double recall) {
     InvalidInputException.check(
@@ -40,9 +59,15 @@ public record Calibration(int queries, List<Point> points) implements Serializab
       Effort effort = same.stream().map(Point::effort).reduce(Effort::atLeast).orElseThrow();
       double recall =
           effort.exact() ? 1 : same.stream().mapToDouble(Point::recall).average().orElseThrow();
-      points.add(new Point(like.k(), like.target(), recall, effort));
+      points.add(
+          new Point(
+              like.k(),
+              like.target(),
+              recall,
+              effort.exact() ? 0 : same.stream().mapToDouble(Point::cost).sum(),
+              effort));
     }
-    return new Calibration(first.queries(), points);
+    return new Calibration(first.source(), first.queries(), points);
   }
 
   /** This calibration, unless the index has so few ids that exact search is the faster way. */
@@ -50,9 +75,10 @@ public record Calibration(int queries, List<Point> points) implements Serializab
     return ids > FEW_IDS
         ? this
         : new Calibration(
+            source,
             queries,
             points.stream()
-                .map(point -> new Point(point.k(), point.target(), 1, Effort.EXACT))
+                .map(point -> new Point(point.k(), point.target(), 1, 0, Effort.EXACT))
                 .toList());
   }
 
@@ -70,7 +96,7 @@ public record Calibration(int queries, List<Point> points) implements Serializab
         return point;
       }
     }
-    return new Point(k, 1, 1, Effort.EXACT);
+    return new Point(k, 1, 1, 0, Effort.EXACT);
   }
 
   public Effort effort(double recall, int k) {

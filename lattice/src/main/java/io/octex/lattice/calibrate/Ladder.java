@@ -1,7 +1,6 @@
 package io.octex.lattice.calibrate;
 
 import io.octex.lattice.engine.Effort;
-import io.octex.lattice.model.Model;
 import io.octex.lattice.model.Settings;
 import java.util.List;
 import java.util.Optional;
@@ -9,52 +8,85 @@ import java.util.stream.Stream;
 
 /**
  * The walks worth trying, by rising cost. Each rung has more slack than the one below it, and a
- * pool that holds a little more than that one expanded, so the ladder fits itself to the data.
+ * pool for some multiple of what that one expanded, so the ladder fits itself to the data.
  */
 public final class Ladder {
   private static final float FIRST_SLACK = 0.02f;
   private static final float SLACK_STEP = 1.2f;
+
+  /** Beyond this slack, a walk that still misses needs far more, and the steps get longer. */
+  private static final float WIDE_SLACK = 0.5f;
+
   private static final float MAX_SLACK = 1000;
-  private static final double POOL_MARGIN = 1.35;
+  private static final double POOL_MARGIN = Double.parseDouble(System.getProperty("lpool", "1.35"));
+  private static final double POOL_STEP = 1.5;
   private static final int MIN_POOL = 32;
   private static final int FEW_WAVES = 4;
 
   /** The entries that a thread block takes at once. */
   private static final int WAVE_ENTRIES = 512;
 
-  /** Depths of rerank, in tenths of k, for as far as the pool allows. */
-  private static final List<Integer> RERANKS =
-      List.of(10, 12, 16, 20, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024, 1536);
+  /** A rerank's least depth, in tenths of k, and its slack. */
+  private record Rerank(int tenths, float slack) {}
+
+  private static final List<Rerank> RERANKS =
+      List.of(
+          new Rerank(10, 0),
+          new Rerank(10, 0.01f),
+          new Rerank(10, 0.02f),
+          new Rerank(10, 0.035f),
+          new Rerank(11, 0.05f),
+          new Rerank(12, 0.065f),
+          new Rerank(12, 0.08f),
+          new Rerank(12, 0.1f),
+          new Rerank(14, 0.125f),
+          new Rerank(16, 0.16f),
+          new Rerank(24, 0.2f),
+          new Rerank(32, 0.3f),
+          new Rerank(64, 0.5f),
+          new Rerank(128, 1));
 
   private final Settings settings;
   private final int k;
   private final int anchor;
+  private final double poolMargin;
 
   /** For {@code k} hits, of which a shard is expected to hold this share. */
   public Ladder(Settings settings, int k, double share) {
+    this(settings, k, share, POOL_MARGIN);
+  }
+
+  /** With pools for {@code poolMargin} times the rows that a query expands. */
+  Ladder(Settings settings, int k, double share, double poolMargin) {
     this.settings = settings;
     this.k = k;
+    this.poolMargin = poolMargin;
     anchor = Math.max(Calibration.K / 2, (int) Math.ceil(k * share));
   }
 
   /** The lowest rungs have the least slack, and end after a few waves. */
   public Effort first() {
-    return rung(FIRST_SLACK, Math.max(MIN_POOL, k * POOL_MARGIN))
+    return rung(FIRST_SLACK, Math.max(MIN_POOL, k * 1.35), false)
         .withWaves(k > Calibration.K ? FEW_WAVES : 1);
+  }
+
+  /** The lowest rung that keeps the {@link Margin} for a target. */
+  Effort firstWithMargin(double target) {
+    return rung(Margin.slack(target, anchor), Math.max(Margin.MIN_POOL, 2 * k), false);
   }
 
   /** The rung above one on which a query expanded so many rows, unless that was the top. */
   public Optional<Effort> next(Effort rung, double expansions) {
-    if (rung.waves() <= FEW_WAVES) {
-      return Optional.of(
-          rung.waves() < FEW_WAVES
-              ? rung.withWaves(rung.waves() + 1)
-              : rung(FIRST_SLACK, Math.max(rung.pool(), expansions * POOL_MARGIN)));
+    if (rung.waves() < FEW_WAVES) {
+      return Optional.of(rung.withWaves(rung.waves() + 1));
     }
-    return rung.slack() > MAX_SLACK || expansions >= Effort.MAX_POOL
-        ? Optional.empty()
-        : Optional.of(
-            rung(rung.slack() * SLACK_STEP, Math.max(rung.pool(), expansions * POOL_MARGIN)));
+    if (rung.slack() > MAX_SLACK || expansions >= Effort.MAX_POOL) {
+      return Optional.empty();
+    }
+    float step = rung.waves() == FEW_WAVES ? 1 : rung.slack() < WIDE_SLACK ? SLACK_STEP : 2;
+    double pool = Math.max(rung.pool(), Math.min(POOL_STEP * rung.pool(), poolMargin * expansions));
+    return Optional.of(
+        rung(Math.max(rung.slack() + 0.001f, step * rung.slack()), pool, rung.fullVectors()));
   }
 
   /** A rung halfway between two others, if they differ in slack. */
@@ -62,43 +94,44 @@ public final class Ladder {
     return lower.waves() <= FEW_WAVES
         ? Optional.empty()
         : Optional.of(
-            rung((lower.slack() + upper.slack()) / 2, (lower.pool() + upper.pool()) / 2.0));
+            rung(
+                (lower.slack() + upper.slack()) / 2,
+                (lower.pool() + upper.pool()) / 2.0,
+                lower.fullVectors()));
   }
 
-  /** A rung with each depth of rerank that it allows, from the shallowest. */
+  /** A rung with each rerank that it allows, from the shallowest to that of its whole pool. */
   public List<Effort> reranks(Effort rung) {
+    int hits = Math.max(k, Calibration.K);
+    if (rung.fullVectors()) {
+      return List.of(rung.withRerank(hits, 0));
+    }
     return Stream.concat(
             RERANKS.stream()
-                .map(tenths -> tenths * Math.max(k, Calibration.K) / 10)
-                .filter(depth -> depth < rung.pool()),
-            Stream.of(rung.pool()))
-        .map(rung::withRerank)
+                .filter(rerank -> rerank.tenths() * hits / 10 < rung.pool())
+                .map(rerank -> rung.withRerank(rerank.tenths() * hits / 10, rerank.slack())),
+            Stream.of(rung.withRerank(rung.pool(), 1)))
         .toList();
   }
 
-  /** About the bytes that one query reads from a shard, given its mean number of expansions. */
-  public static double cost(Model model, int rows, Effort effort, double expansions) {
-    if (effort.exact()) {
-      return (double) rows * model.format().vectorBytes();
-    }
-    Settings settings = model.settings();
-    double offered = settings.copies() * effort.read() + expansions * settings.rowLength();
-    // About half of the rows offered were seen before.
-    return offered * (Integer.BYTES + settings.sketchBytes() / 2.0)
-        + (double) effort.rerank() * model.format().vectorBytes();
+  /** The slack ends a walk. The waves only bound the rare one that would wander. */
+  static int waves(int pool, int starts) {
+    return Math.min(1024, 48 + 2 * pool / starts);
   }
 
-  private Effort rung(float slack, double wantedPool) {
+  private Effort rung(float slack, double wantedPool, boolean fullVectors) {
     int pool = Math.min(Effort.MAX_POOL, 16 * (int) Math.ceil(wantedPool / 16));
-    int starts = Math.min(pool, WAVE_ENTRIES / settings.rowLength() * (1 + pool / 384));
-    // The slack ends a walk. The waves only bound the rare one that would wander.
+    int expansions = (int) Math.max(Math.min(k, pool), pool / poolMargin);
+    int starts = Math.min(pool, WAVE_ENTRIES / settings.rowLength() * (1 + expansions / 288));
     return new Effort(
         settings.listLength(),
         starts,
-        48 + 2 * pool / starts,
+        waves(pool, starts),
         anchor,
         Math.round(slack * 1000) / 1000f,
         pool,
-        pool);
+        pool,
+        0,
+        fullVectors);
   }
 }

@@ -4,7 +4,12 @@ import io.octex.lattice.engine.Batch;
 import io.octex.lattice.engine.Candidates;
 import io.octex.lattice.engine.Effort;
 import io.octex.lattice.engine.Shard;
+import io.octex.lattice.engine.Table;
+import io.octex.lattice.model.Sketcher;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.LongBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
@@ -21,55 +26,90 @@ final class Trial {
   /** Standard errors by which a measured recall must clear its target. */
   private static final double MARGIN = 2;
 
-  /** The recall of an effort, the recall that it can be trusted for, and its cost. */
-  record Outcome(Effort effort, double recall, double trusted, double expansions, double cost) {}
+  /** The recall of an effort, the recall that it can be trusted for, and its cost in bytes. */
+  record Outcome(Effort effort, double recall, double trusted, double expansions, double cost) {
+    /** The worse of two trials of the same effort, in each respect. */
+    Outcome worse(Outcome other) {
+      return new Outcome(
+          effort,
+          Math.min(recall, other.recall),
+          Math.min(trusted, other.trusted),
+          Math.max(expansions, other.expansions),
+          Math.max(cost, other.cost));
+    }
+  }
 
   private final Shard shard;
   private final Batch batch;
-  private final long[][] truth;
+  private final Probes probes;
   private final double[] weights;
 
-  /**
-   * Takes a loaded batch and each of its queries' nearest rows, more than k if ties are to count.
-   */
-  Trial(Shard shard, Batch batch, long[][] truth, int k, double share) {
+  Trial(Shard shard, Batch batch, Probes probes, int k, double share) {
     this.shard = shard;
     this.batch = batch;
-    this.truth = truth;
+    this.probes = probes;
     weights = chancesOfAtLeast(k, share);
   }
 
   /** Walks once, and measures each of these efforts, which differ only in their rerank. */
   List<Outcome> measure(List<Effort> efforts) {
-    int pool = efforts.get(0).pool();
+    int size = efforts.get(0).pool();
+    long[][] truth = probes.truth();
+    probes.loadInto(batch);
     LongBuffer pools = batch.walk(efforts.get(0));
     double expansions = (double) batch.work().expansions() / truth.length;
     int[][] places = new int[truth.length][];
-    Arrays.parallelSetAll(places, query -> places(truth[query], pools.slice(query * pool, pool)));
-    return efforts.stream().map(effort -> outcome(effort, places, expansions)).toList();
+    Arrays.parallelSetAll(places, query -> places(truth[query], pools.slice(query * size, size)));
+    float[] nearest = new float[truth.length];
+    for (int query = 0; query < nearest.length; query++) {
+      nearest[query] =
+          nearest(Candidates.row(pools.get(query * size + efforts.get(0).anchor() - 1)));
+    }
+    List<Outcome> outcomes = new ArrayList<>();
+    for (Effort effort : efforts) {
+      Tally tally = Tally.EMPTY;
+      double reranked = 0;
+      for (int query = 0; query < truth.length; query++) {
+        int depth = rerankDepth(effort, pools.slice(query * size, size), nearest[query]);
+        tally = tally.plus(Tally.of(missed(places[query], depth)));
+        reranked += depth;
+      }
+      outcomes.add(
+          new Outcome(
+              effort,
+              tally.recall(),
+              tally.recall() - MARGIN * tally.error(1.0 / Calibration.K),
+              expansions,
+              Costs.of(shard.model()).walk(effort, expansions, reranked / truth.length)));
+    }
+    return outcomes;
   }
 
-  private Outcome outcome(Effort effort, int[][] places, double expansions) {
-    double sum = 0;
-    double squares = 0;
-    for (int[] query : places) {
-      double missed = missed(query, effort.rerank());
-      sum += missed;
-      squares += missed * missed;
+  /** The least sketch distance that a row can have. */
+  private float nearest(int row) {
+    Sketcher sketcher = shard.model().sketcher();
+    if (!sketcher.keepsLengths() || row == Candidates.NO_ROW) {
+      return 0;
     }
-    // One more missed neighbor than was seen, so that a clean run has a margin too.
-    double error =
-        Math.sqrt(
-                Math.max(0, squares - sum * sum / places.length)
-                    + 1.0 / (Calibration.K * Calibration.K))
-            / places.length;
-    double recall = 1 - sum / places.length;
-    return new Outcome(
-        effort,
-        recall,
-        recall - MARGIN * error,
-        expansions,
-        Ladder.cost(shard.model(), shard.rows(), effort, expansions));
+    ByteBuffer length = ByteBuffer.allocate(Float.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+    shard.get(Table.LENGTHS, row, length);
+    return -sketcher.rightAngle() * length.getFloat(0);
+  }
+
+  /** How many of a pool's first rows an engine reranks. */
+  private static int rerankDepth(Effort effort, LongBuffer pool, float nearest) {
+    if (effort.rerankSlack() == 0) {
+      return effort.rerank();
+    }
+    // The distance of a missing candidate is NaN, which is within no reach.
+    float reach =
+        Effort.reach(
+            Candidates.distance(pool.get(effort.anchor() - 1)), nearest, effort.rerankSlack());
+    int depth = effort.rerank();
+    while (depth < pool.limit() && Candidates.distance(pool.get(depth)) <= reach) {
+      depth++;
+    }
+    return depth;
   }
 
   private double missed(int[] places, int rerank) {
@@ -83,21 +123,26 @@ final class Trial {
   }
 
   /** Each true neighbor's place in the pool. Of rows that tie, those that were found come first. */
-  private static int[] places(long[] nearest, LongBuffer pool) {
-    long[] rowsAndPlaces = new long[pool.limit()];
-    Arrays.setAll(
-        rowsAndPlaces, place -> ((long) Candidates.row(pool.get(place)) << 32) | (place + 1));
-    Arrays.sort(rowsAndPlaces);
-    int[] places = new int[nearest.length];
-    for (int rank = 0, tie = 0; rank < nearest.length; rank++) {
-      long row = Candidates.row(nearest[rank]);
-      int at = ~Arrays.binarySearch(rowsAndPlaces, row << 32);
-      places[rank] =
-          at < rowsAndPlaces.length && rowsAndPlaces[at] >> 32 == row
-              ? (int) rowsAndPlaces[at] - 1
-              : ABSENT;
-      if (rank + 1 == nearest.length
-          || Candidates.order(nearest[rank + 1]) != Candidates.order(nearest[rank])) {
+  private int[] places(long[] truth, LongBuffer pool) {
+    int count = Math.min(truth.length, weights.length);
+    while (count < truth.length
+        && Candidates.order(truth[count]) == Candidates.order(truth[count - 1])) {
+      count++;
+    }
+    long[] rowsAndRanks = new long[count];
+    Arrays.setAll(rowsAndRanks, rank -> ((long) Candidates.row(truth[rank]) << 32) | (rank + 1));
+    Arrays.sort(rowsAndRanks);
+    int[] places = new int[count];
+    Arrays.fill(places, ABSENT);
+    for (int place = 0; place < pool.limit(); place++) {
+      long row = Candidates.row(pool.get(place));
+      int at = ~Arrays.binarySearch(rowsAndRanks, row << 32);
+      if (at < count && rowsAndRanks[at] >> 32 == row) {
+        places[(int) rowsAndRanks[at] - 1] = place;
+      }
+    }
+    for (int rank = 0, tie = 0; rank < count; rank++) {
+      if (rank + 1 == count || Candidates.order(truth[rank + 1]) != Candidates.order(truth[rank])) {
         Arrays.sort(places, tie, rank + 1);
         tie = rank + 1;
       }

@@ -1,19 +1,17 @@
 package io.octex.lattice.cpu;
 
+import io.octex.lattice.data.Metric;
 import io.octex.lattice.engine.Batch;
+import io.octex.lattice.engine.Batch.OwnRow;
 import io.octex.lattice.engine.Candidates;
 import io.octex.lattice.engine.Effort;
-import io.octex.lattice.engine.Table;
-import io.octex.lattice.model.ElementType;
 import io.octex.lattice.model.Model;
-import io.octex.lattice.simd.RowTable;
 import java.nio.LongBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.function.BiFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -26,6 +24,7 @@ final class CpuBatch implements Batch {
   private final Queue<Walk> walks = new ConcurrentLinkedQueue<>();
   private final Queue<Walk> spareWalks = new ConcurrentLinkedQueue<>();
   private List<float[]> queries = List.of();
+  private int[][] hidden = {};
   private int count;
   private OwnRow ownRow = OwnRow.FOUND;
 
@@ -41,26 +40,38 @@ final class CpuBatch implements Batch {
     this.queries = queries;
     this.ownRow = ownRow;
     count = queries.size();
+    hidden = new int[count][];
+    Arrays.fill(hidden, new int[0]);
+  }
+
+  @Override
+  public void hide(int[][] rows) {
+    hidden = rows;
   }
 
   @Override
   public Supplier<LongBuffer> start(Effort effort, int k) {
     LongBuffer answers =
         effort.exact()
-            ? searchExactly(shard.rows(), row -> row, k)
-            : walkEach(effort, k, (query, pool) -> rerank(query, pool, effort.rerank(), k));
+            ? searchExactly(shard.rows(), row -> row, model.format().metric(), k)
+            : walkEach(effort, k, true);
     return () -> answers;
   }
 
   @Override
   public Supplier<LongBuffer> startAmong(int[] rows, int k) {
-    LongBuffer answers = searchExactly(rows.length, at -> rows[at], k);
+    LongBuffer answers = searchExactly(rows.length, at -> rows[at], model.format().metric(), k);
     return () -> answers;
   }
 
   @Override
+  public LongBuffer searchEuclidean(int k) {
+    return searchExactly(shard.rows(), row -> row, Metric.L2, k);
+  }
+
+  @Override
   public LongBuffer walk(Effort effort) {
-    return walkEach(effort, effort.pool(), (query, pool) -> pool);
+    return walkEach(effort.withRerank(0, 0), effort.pool(), false);
   }
 
   @Override
@@ -73,7 +84,7 @@ final class CpuBatch implements Batch {
   @Override
   public void close() {}
 
-  private LongBuffer walkEach(Effort effort, int k, BiFunction<float[], Pool, Pool> finish) {
+  private LongBuffer walkEach(Effort effort, int k, boolean reranks) {
     long[] answers = new long[count * k];
     retireWalks();
     shard
@@ -85,9 +96,9 @@ final class CpuBatch implements Batch {
               return query -> {
                 float[] prepared = prepare(query);
 
-                Pool pool =
-                    walk.run(model.sketcher().sketch(prepared), findOwnRow(prepared), ownRow);
-                finish.apply(prepared, pool).copyTo(answers, query * k);
+                Pool pool = walk.run(prepared, findOwnRow(prepared), ownRow, hidden[query]);
+                Pool best = reranks ? rerank(prepared, pool.rows(walk.rerankDepth()), k) : pool;
+                best.copyTo(answers, query * k);
               };
             });
     return LongBuffer.wrap(answers);
@@ -96,7 +107,10 @@ final class CpuBatch implements Batch {
   /** Setting up a walk costs as much as a short search, so those of the last one are used again. */
   private Walk walkFor(Effort effort) {
     Walk spare = spareWalks.poll();
-    Walk walk = spare != null && spare.restartFor(effort) ? spare : new Walk(shard, effort);
+    Walk walk =
+        spare != null && spare.restartFor(effort)
+            ? spare
+            : new Walk(shard, Graph.of(shard), effort);
     walks.add(walk);
     return walk;
   }
@@ -106,23 +120,20 @@ final class CpuBatch implements Batch {
     walks.clear();
   }
 
-  private Pool rerank(float[] query, Pool pool, int rerank, int k) {
-    RowTable vectors = shard.table(Table.VECTORS);
-    ElementType type = model.format().type();
-    float[] vector = new float[query.length];
+  private Pool rerank(float[] query, int[] rows, int k) {
+    RowScorer scorer = new RowScorer.ByVectors(shard);
+    scorer.load(query, new byte[0]);
+    float[] distances = new float[rows.length];
+    scorer.score(rows, rows.length, distances);
     Pool best = new Pool(k);
-    int[] rows = new int[Math.min(rerank, pool.size())];
-    Arrays.setAll(rows, rank -> Candidates.row(pool.get(rank)));
-    vectors.touch(rows, rows.length);
-    for (int row : rows) {
-      type.decode(vectors.chunk(row), vectors.offset(row), vector);
-      best.admit(Candidates.of(Distances.exactDistance(query, vector, model.format()), row));
+    for (int i = 0; i < rows.length; i++) {
+      best.admit(Candidates.of(distances[i], rows[i]));
     }
     return best;
   }
 
   /** Each thread scans the shard once, for its share of the queries. */
-  private LongBuffer searchExactly(int rows, IntUnaryOperator rowAt, int k) {
+  private LongBuffer searchExactly(int rows, IntUnaryOperator rowAt, Metric metric, int k) {
     long[] answers = new long[count * k];
     int share = Math.max(1, (count + shard.workers().threads() - 1) / shard.workers().threads());
     retireWalks();
@@ -137,13 +148,14 @@ final class CpuBatch implements Batch {
                       IntStream.range(first, Math.min(count, first + share))
                           .mapToObj(this::prepare)
                           .toArray(float[][]::new);
-                  int[] hidden =
+                  int[] ownRows =
                       Arrays.stream(prepared)
                           .mapToInt(
                               query ->
                                   ownRow == OwnRow.HIDDEN ? findOwnRow(query) : Candidates.NO_ROW)
                           .toArray();
-                  Pool[] pools = ExactScan.nearest(shard, rows, rowAt, prepared, hidden, k);
+                  Pool[] pools =
+                      ExactScan.nearest(shard, rows, rowAt, metric, prepared, ownRows, k);
                   for (int i = 0; i < pools.length; i++) {
                     pools[i].copyTo(answers, (first + i) * k);
                   }

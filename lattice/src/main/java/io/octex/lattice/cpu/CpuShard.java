@@ -4,6 +4,7 @@ import io.octex.lattice.engine.Batch;
 import io.octex.lattice.engine.Candidates;
 import io.octex.lattice.engine.Directory;
 import io.octex.lattice.engine.Effort;
+import io.octex.lattice.engine.FarSearch;
 import io.octex.lattice.engine.Lists;
 import io.octex.lattice.engine.Shard;
 import io.octex.lattice.engine.Table;
@@ -46,12 +47,12 @@ final class CpuShard implements Shard {
 
   @Override
   public void put(Table table, int firstRow, ByteBuffer block) {
-    tables.computeIfAbsent(table, t -> new RowTable(rows, t.rowBytes(model))).put(firstRow, block);
+    allocated(table).put(firstRow, block);
   }
 
   @Override
-  public void getNeighbors(int firstRow, ByteBuffer block) {
-    table(Table.NEIGHBORS).get(firstRow, block);
+  public void get(Table table, int firstRow, ByteBuffer block) {
+    table(table).get(firstRow, block);
   }
 
   @Override
@@ -66,7 +67,29 @@ final class CpuShard implements Shard {
 
   @Override
   public void runPass(Effort selfSearch) {
-    tables.put(Table.NEIGHBORS, ReverseEdges.link(this, ForwardNeighbors.find(this, selfSearch)));
+    Graph forward = ForwardNeighbors.find(this, Graph.of(this), tour(), selfSearch);
+    allocated(Table.NEIGHBORS);
+    ReverseEdges.link(
+        this,
+        forward.neighbors(),
+        model.settings().forwardEntries(),
+        Graph.of(this),
+        new byte[rows]);
+  }
+
+  @Override
+  public int countBlurred() {
+    return BlurredRows.find(this).length;
+  }
+
+  @Override
+  public void runBlurredPass(Effort selfSearch) {
+    BlurredRows.relink(this, selfSearch);
+  }
+
+  @Override
+  public long findFarEdges(FarSearch search) {
+    return FarEdges.find(this, search);
   }
 
   @Override
@@ -88,6 +111,15 @@ final class CpuShard implements Shard {
 
   Workers workers() {
     return workers;
+  }
+
+  boolean has(Table table) {
+    return tables.containsKey(table);
+  }
+
+  /** A table that is allocated now if it was not before. */
+  private RowTable allocated(Table table) {
+    return tables.computeIfAbsent(table, t -> new RowTable(rows, t.rowBytes(model)));
   }
 
   RowTable table(Table table) {

@@ -1,8 +1,6 @@
 package io.octex.lattice.cpu;
 
-import io.octex.lattice.data.Metric;
 import io.octex.lattice.model.ElementType;
-import io.octex.lattice.model.VectorFormat;
 
 /** The exact distance between a query and one full vector. */
 final class Distances {
@@ -16,10 +14,9 @@ final class Distances {
 
   private Distances() {}
 
-  static float exactDistance(float[] query, float[] vector, VectorFormat format) {
+  static float exactDistance(float[] query, float[] vector, ElementType type, boolean product) {
     float[] sums = new float[LANES];
-    int turn = turnLength(format.type());
-    boolean product = format.metric() == Metric.IP;
+    int turn = turnLength(type);
     for (int first = 0, lane = 0; first < query.length; first += turn, lane = (lane + 1) % LANES) {
       float sum = sums[lane];
       for (int i = first; i < Math.min(query.length, first + turn); i++) {

@@ -1,5 +1,6 @@
 package io.octex.lattice.cpu;
 
+import io.octex.lattice.data.Metric;
 import io.octex.lattice.engine.Candidates;
 import io.octex.lattice.engine.Table;
 import io.octex.lattice.model.VectorFormat;
@@ -16,12 +17,13 @@ final class ExactScan {
       CpuShard shard,
       int rows,
       IntUnaryOperator rowAt,
+      Metric metric,
       float[][] queries,
       int[] hiddenRows,
       int k) {
     VectorFormat format = shard.model().format();
     RowTable vectors = shard.table(Table.VECTORS);
-    VectorTile tile = new VectorTile(format.dimension(), format.type(), format.metric());
+    VectorTile tile = new VectorTile(format.dimension(), format.type(), metric);
     float[] vector = new float[format.dimension()];
     float[][][] dealt = Arrays.stream(queries).map(tile::deal).toArray(float[][][]::new);
     int[] tileRows = new int[VectorTile.CAPACITY];

@@ -3,7 +3,6 @@ package io.octex.lattice.cpu;
 import io.octex.lattice.engine.Candidates;
 import io.octex.lattice.engine.Effort;
 import io.octex.lattice.engine.Table;
-import io.octex.lattice.model.Sketcher;
 import io.octex.lattice.simd.Arithmetic;
 import io.octex.lattice.simd.RowTable;
 import java.util.Arrays;
@@ -17,45 +16,30 @@ final class ForwardNeighbors {
   /** Only the nearest neighbors are tried as detours; the others would add little. */
   private static final int DETOUR_RANKS = 32;
 
-  private final Sketcher sketcher;
   private final RowTable sketches;
-  private final Walk walk;
   private final Arithmetic.Scorer scorer;
-  private final byte[] coordinates;
   private final int[] distances = new int[1 + DETOUR_RANKS];
 
-  private ForwardNeighbors(CpuShard shard, Effort selfSearch) {
-    sketcher = shard.model().sketcher();
+  private ForwardNeighbors(CpuShard shard) {
     sketches = shard.table(Table.SKETCHES);
-    walk = new Walk(shard, selfSearch);
-    scorer = sketcher.scorer();
-    coordinates = new byte[sketcher.coordinates()];
+    scorer = shard.model().sketcher().scorer();
   }
 
-  static RowTable find(CpuShard shard, Effort selfSearch) {
-    int rowLength = shard.model().settings().rowLength();
-    RowTable forward = new RowTable(shard.rows(), Table.NEIGHBORS.rowBytes(shard.model()));
-    int[] tour = shard.tour();
+  /** The forward neighbors of the shard's first rows, which search in the order given. */
+  static Graph find(CpuShard shard, Graph graph, int[] rows, Effort selfSearch) {
+    Graph forward = graph.blank(rows.length);
     shard
         .workers()
         .forEach(
-            shard.rows(),
+            rows.length,
             () -> {
-              ForwardNeighbors finder = new ForwardNeighbors(shard, selfSearch);
-              return stop -> {
-                int row = tour[stop];
-                int[] chosen = finder.orderByDetours(row, finder.searchFor(row));
-                for (int i = 0; i < rowLength; i++) {
-                  forward.setInt(row, i, i < chosen.length ? chosen[i] : Candidates.NO_ROW);
-                }
-              };
+              ForwardNeighbors finder = new ForwardNeighbors(shard);
+              Walk walk = new Walk(shard, graph, selfSearch);
+              return at ->
+                  forward.setEntries(
+                      rows[at], finder.orderByDetours(rows[at], walk.runFor(rows[at])));
             });
     return forward;
-  }
-
-  private Pool searchFor(int row) {
-    sketcher.unpack(sketches.chunk(row), sketches.offset(row), coordinates);
-    return walk.runFor(row, coordinates);
   }
 
   private int[] orderByDetours(int own, Pool pool) {

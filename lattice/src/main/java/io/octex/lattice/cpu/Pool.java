@@ -1,6 +1,7 @@
 package io.octex.lattice.cpu;
 
 import io.octex.lattice.engine.Candidates;
+import java.util.Arrays;
 
 /** The best candidates so far, sorted, each marked once it has been expanded. */
 public final class Pool {
@@ -9,6 +10,7 @@ public final class Pool {
 
   private final long[] candidates;
   private int size;
+  private float limit = Float.POSITIVE_INFINITY;
 
   public Pool(int capacity) {
     candidates = new long[capacity];
@@ -25,7 +27,7 @@ public final class Pool {
 
   /** The furthest that a row can be and still enter. */
   float reach() {
-    return size < candidates.length ? Float.POSITIVE_INFINITY : Candidates.distance(get(size - 1));
+    return size < candidates.length ? limit : distance(size - 1);
   }
 
   /** Keeps a candidate if it is among the best, and not yet there. */
@@ -44,7 +46,27 @@ public final class Pool {
     }
   }
 
+  /** How many candidates are no further than {@code reach}. */
+  int countWithin(float reach) {
+    int count = 0;
+    for (int span = size + 1; span > 1; span -= span / 2) {
+      count += distance(count + span / 2 - 1) <= reach ? span / 2 : 0;
+    }
+    return count;
+  }
+
+  float distance(int rank) {
+    return Candidates.distance(candidates[rank]);
+  }
+
+  /** Drops the candidates beyond {@code reach}, and takes no such ones from now on. */
+  void trim(float reach) {
+    limit = Math.min(limit, reach);
+    size = countWithin(limit);
+  }
+
   void clear() {
+    limit = Float.POSITIVE_INFINITY;
     size = 0;
   }
 
@@ -62,6 +84,12 @@ public final class Pool {
       }
     }
     return count;
+  }
+
+  int[] rows(int count) {
+    int[] rows = new int[count];
+    Arrays.setAll(rows, rank -> Candidates.row(get(rank)));
+    return rows;
   }
 
   /** Writes one candidate for each place in the pool. */

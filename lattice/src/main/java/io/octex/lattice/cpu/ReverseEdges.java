@@ -21,17 +21,17 @@ final class ReverseEdges {
   private final int rowLength;
   private final byte[] filled;
 
-  private ReverseEdges(CpuShard shard) {
-    neighbors = new RowTable(shard.rows(), Table.NEIGHBORS.rowBytes(shard.model()));
-    rowLength = shard.model().settings().rowLength();
+  private ReverseEdges(CpuShard shard, Graph graph, byte[] filled) {
+    neighbors = graph.neighbors();
+    rowLength = graph.rowLength();
     lengths = shard.model().sketcher().keepsLengths() ? shard.table(Table.LENGTHS) : null;
-    filled = new byte[shard.rows()];
+    this.filled = filled;
   }
 
-  static RowTable link(CpuShard shard, RowTable forward) {
-    ReverseEdges edges = new ReverseEdges(shard);
-    int leading = shard.model().settings().forwardEntries();
-    int share = (shard.rows() + shard.workers().threads() - 1) / shard.workers().threads();
+  /** Rewrites the graph's first rows, one for each of {@code filled}, after so many entries. */
+  static void link(CpuShard shard, RowTable forward, int leading, Graph graph, byte[] filled) {
+    ReverseEdges edges = new ReverseEdges(shard, graph, filled);
+    int share = (filled.length + shard.workers().threads() - 1) / shard.workers().threads();
     shard
         .workers()
         .forEach(
@@ -39,13 +39,12 @@ final class ReverseEdges {
             () ->
                 thread -> {
                   Range own =
-                      new Range(thread * share, Math.min(shard.rows(), (thread + 1) * share));
+                      new Range(thread * share, Math.min(filled.length, (thread + 1) * share));
                   edges.appendForward(own, forward, 0, leading);
                   edges.appendReverse(own, forward);
                   edges.appendForward(own, forward, leading, edges.rowLength);
                   edges.closeRows(own);
                 });
-    return edges.neighbors;
   }
 
   private void appendForward(Range own, RowTable forward, int firstRank, int endRank) {

@@ -11,10 +11,10 @@ import io.octex.lattice.model.Fragments;
 import io.octex.lattice.model.Sketcher;
 import io.octex.lattice.simd.Arithmetic;
 import io.octex.lattice.simd.RowTable;
-import org.jspecify.annotations.Nullable;
+import java.util.Arrays;
 
 /**
- * The part of a search that needs only sketches: lists, then waves. For one thread.
+ * The part of a search that finds candidates: lists, then waves. For one thread.
  *
  * <p>The pool always holds the best of all rows offered so far, so the order of the offers within a
  * wave does not matter. That lets a GPU take them in any order and reach the same pool.
@@ -23,55 +23,57 @@ final class Walk {
   /** Puts the query's own row before all others. */
   private static final float OWN_DISTANCE = -1;
 
+  /** A walk whose lists gave it fewer candidates than this also starts from the first rows. */
+  private static final int FEW_CANDIDATES = 64;
+
+  private static final int[] NO_ROWS = {};
+
   private final CpuShard shard;
+  private final Graph graph;
   private final Effort effort;
-  private final RowTable sketches;
-  private final @Nullable RowTable lengths;
-  private final float rightAngle;
-  private final Arithmetic.Scorer scorer;
+  private final RowScorer scorer;
   private final Fragments fragments;
   private final Pool pool;
   private final Visited visited;
   private final int[] starts;
   private final int[] offered = new int[Arithmetic.Scorer.CAPACITY];
-  private final int[] distances = new int[offered.length];
-  private final float[] near = new float[offered.length];
-  private final int[] nearRows = new int[offered.length];
+  private final float[] distances = new float[offered.length];
   private int waiting;
   private int ownRow;
+  private int[] hiddenRows = NO_ROWS;
   private long expansions;
   private long rowsScored;
 
-  Walk(CpuShard shard, Effort effort) {
-    Sketcher sketcher = shard.model().sketcher();
+  Walk(CpuShard shard, Graph graph, Effort effort) {
     this.shard = shard;
+    this.graph = graph;
     this.effort = effort;
-    sketches = shard.table(Table.SKETCHES);
-    lengths = sketcher.keepsLengths() ? shard.table(Table.LENGTHS) : null;
-    rightAngle = sketcher.rightAngle();
-    scorer = sketcher.scorer();
+    scorer = RowScorer.of(shard, effort);
     fragments = new Fragments(shard.model().copies());
     pool = new Pool(effort.pool());
-    visited = new Visited(effort.pool() * shard.model().settings().rowLength());
+    visited = new Visited(Math.min(effort.pool(), 4 * effort.anchor() + 128) * graph.rowLength());
     starts = new int[effort.starts()];
   }
 
-  /** Searches for a sketch's coordinates. The next call overwrites the returned pool. */
-  Pool run(byte[] query, int own, OwnRow treatment) {
-    scorer.load(query);
-    start(own);
+  /** Searches for a query, past some ascending rows. The next call overwrites the returned pool. */
+  Pool run(float[] prepared, int own, OwnRow treatment, int[] hidden) {
+    byte[] coordinates = shard.model().sketcher().sketch(prepared);
+    scorer.load(prepared, coordinates);
+    start(own, hidden);
     if (own != Candidates.NO_ROW && treatment == OwnRow.FOUND) {
       pool.admit(Candidates.of(OWN_DISTANCE, own));
     }
-    return walk(query);
+    return walk(coordinates);
   }
 
   /** Has a row search for itself, also from the neighbors that the last pass gave it. */
-  Pool runFor(int row, byte[] coordinates) {
-    offered[0] = row;
-    scorer.gather(sketches, offered, 1);
-    scorer.loadGathered(0);
-    start(row);
+  Pool runFor(int row) {
+    Sketcher sketcher = shard.model().sketcher();
+    RowTable sketches = shard.table(Table.SKETCHES);
+    byte[] coordinates = new byte[sketcher.coordinates()];
+    sketcher.unpack(sketches.chunk(row), sketches.offset(row), coordinates);
+    scorer.loadRow(row);
+    start(row, NO_ROWS);
     if (effort.waves() > 0) {
       starts[0] = row;
       expand(1);
@@ -79,19 +81,31 @@ final class Walk {
     return walk(coordinates);
   }
 
-  private void start(int own) {
+  /** How many of the pool's first rows are to get an exact distance. */
+  int rerankDepth() {
+    int least = Math.min(effort.rerank(), pool.size());
+    return effort.rerankSlack() == 0
+        ? least
+        : Math.max(least, pool.countWithin(reach(effort.rerankSlack())));
+  }
+
+  private void start(int own, int[] hidden) {
+    hiddenRows = hidden;
     ownRow = own;
     pool.clear();
     visited.clear();
   }
 
   private Pool walk(byte[] query) {
-    readLists(query);
-    if (pool.size() < effort.pool()) {
+    if (effort.read() > 0) {
+      readLists(query);
+    }
+    if (pool.size() < Math.min(effort.pool(), FEW_CANDIDATES)) {
       readFirstRows();
     }
     for (int wave = 0; wave < effort.waves(); wave++) {
-      int count = pool.pickStarts(starts, reach());
+      trim();
+      int count = pool.pickStarts(starts, reach(effort.slack()));
       if (count == 0) {
         break;
       }
@@ -112,13 +126,23 @@ final class Walk {
     return new Batch.Work(expansions, rowsScored);
   }
 
-  /** The furthest that a row worth expanding may be. */
-  private float reach() {
+  /**
+   * Drops the rows that can be neither expanded nor reranked, so that a large pool costs little.
+   */
+  private void trim() {
+    if (effort.rerank() > 0 && pool.size() >= effort.rerank()) {
+      float reach = reach(Math.max(effort.slack(), effort.rerankSlack()));
+      pool.trim(Math.max(reach, pool.distance(effort.rerank() - 1)));
+    }
+  }
+
+  /** The furthest that a row within this slack may be. */
+  private float reach(float slack) {
     if (effort.anchor() == 0 || pool.size() < effort.anchor()) {
       return Float.POSITIVE_INFINITY;
     }
-    float anchor = Candidates.distance(pool.get(effort.anchor() - 1));
-    return Math.fma(Math.abs(anchor), effort.slack(), anchor);
+    long anchor = pool.get(effort.anchor() - 1);
+    return Effort.reach(Candidates.distance(anchor), scorer.nearest(Candidates.row(anchor)), slack);
   }
 
   /** Offers, from each copy, the list of the finest cell that has one. */
@@ -140,17 +164,17 @@ final class Walk {
     score();
   }
 
-  /** Fills the pool when the lists did not. Rows are in hash order, so these are a fair sample. */
+  /** Rows are in hash order, so these are a fair sample. */
   private void readFirstRows() {
-    for (int row = 0; row < Math.min(shard.rows(), effort.pool() + 1); row++) {
+    for (int row = 0; row < Math.min(graph.firstRows(), FEW_CANDIDATES); row++) {
       offer(row);
     }
     score();
   }
 
   private void expand(int count) {
-    RowTable neighbors = shard.table(Table.NEIGHBORS);
-    int rowLength = shard.model().settings().rowLength();
+    RowTable neighbors = graph.neighbors();
+    int rowLength = graph.rowLength();
     neighbors.touch(starts, count);
     for (int start = 0; start < count; start++) {
       if (waiting + rowLength > offered.length) {
@@ -183,21 +207,19 @@ final class Walk {
 
   /** Scores first and admits after, so that no mispredicted branch holds up a load. */
   private void score() {
-    scorer.gather(sketches, offered, waiting);
-    scorer.sketchDistances(waiting, distances);
+    scorer.score(offered, waiting, distances);
     float reach = pool.reach();
     int passed = 0;
     for (int i = 0; i < waiting; i++) {
-      float distance =
-          lengths == null
-              ? distances[i]
-              : (distances[i] - rightAngle) * lengths.getFloat(offered[i]);
-      near[passed] = distance;
-      nearRows[passed] = offered[i];
-      passed += ~Float.floatToRawIntBits(reach - distance) >>> 31;
+      float distance = distances[i];
+      distances[passed] = distance;
+      offered[passed] = offered[i];
+      passed += ~Float.floatToRawIntBits((reach + 0f) - distance) >>> 31;
     }
     for (int i = 0; i < passed; i++) {
-      pool.admit(Candidates.of(near[i], nearRows[i]));
+      if (Arrays.binarySearch(hiddenRows, offered[i]) < 0) {
+        pool.admit(Candidates.of(distances[i], offered[i]));
+      }
     }
     rowsScored += waiting;
     waiting = 0;

@@ -35,6 +35,12 @@ public interface Batch extends AutoCloseable {
   /** Replaces the queries with users' vectors, which must not change until the next load. */
   void load(List<float[]> queries, OwnRow ownRow);
 
+  /**
+   * Has walks pass over these ascending rows of each query, until the next load. Exact search still
+   * sees them.
+   */
+  void hide(int[][] rows);
+
   /** Starts to find the best {@code k} of each query. The supplier waits for them. */
   Supplier<LongBuffer> start(Effort effort, int k);
 
@@ -45,7 +51,10 @@ public interface Batch extends AutoCloseable {
     return start(effort, k).get();
   }
 
-  /** The pool of each query after its last wave, with sketch distances. */
+  /** The exact best {@code k} of each query by Euclidean distance, whatever the index's metric. */
+  LongBuffer searchEuclidean(int k);
+
+  /** The pool of each query after its last wave, with the distances that it walked by. */
   LongBuffer walk(Effort effort);
 
   /** What the last search or walk did, over all its queries. */

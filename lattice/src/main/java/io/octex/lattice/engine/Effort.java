@@ -8,19 +8,30 @@ import java.io.Serializable;
 import java.util.Locale;
 
 /**
- * How hard a search works.
+ * How hard a search may work. The two slacks are measured from a query's own best rows, so a query
+ * whose rows are hard to tell apart fills more of the pool and gets a deeper rerank.
  *
  * @param read how many entries of each list it reads
  * @param starts how many rows each wave expands
  * @param waves the most waves; it stops sooner once no row is left to expand
- * @param anchor if not 0, the rank of the candidate that the slack is measured from
+ * @param anchor if not 0, the rank of the candidate that the slacks are measured from
  * @param slack how much further than that candidate a row may be and still be expanded, as a share
- * @param pool how many candidates it keeps
- * @param rerank how many of those get an exact distance
+ * @param pool the most candidates that it keeps
+ * @param rerank the fewest of those that get an exact distance
+ * @param rerankSlack if not 0, every candidate within this slack gets an exact distance too
+ * @param fullVectors whether the walk scores full vectors, for rows that sketches cannot tell apart
  */
-public record Effort(int read, int starts, int waves, int anchor, float slack, int pool, int rerank)
+public record Effort(
+    int read,
+    int starts,
+    int waves,
+    int anchor,
+    float slack,
+    int pool,
+    int rerank,
+    float rerankSlack,
+    boolean fullVectors)
     implements Serializable {
-
   public static final int MAX_POOL = Limits.MAX_K;
 
   /** Compares the query with every row. */
@@ -32,30 +43,44 @@ public record Effort(int read, int starts, int waves, int anchor, float slack, i
     checkRange("starts", starts, 0, pool);
     checkRange("waves", waves, 0, 1024);
     checkRange("anchor", anchor, 0, pool);
-    InvalidInputException.check(
-        slack >= 0 && Float.isFinite(slack), "slack must not be negative, unlike " + slack);
+    checkSlack(slack);
     checkRange("rerank", rerank, 0, pool);
+    checkSlack(rerankSlack);
   }
 
   /** An effort that expands rows however far they are. */
   public Effort(int read, int starts, int waves, int pool, int rerank) {
-    this(read, starts, waves, 0, 0, pool, rerank);
+    this(read, starts, waves, 0, 0, pool, rerank, 0, false);
   }
 
   public boolean exact() {
     return pool == 0;
   }
 
-  public Effort withRerank(int rerank) {
-    return new Effort(read, starts, waves, anchor, slack, pool, rerank);
+  /**
+   * The furthest that a row may be to lie within a slack of the anchor.
+   *
+   * @param nearest the least distance that the anchor could have had, from which the slack is a
+   *     share
+   */
+  public static float reach(float anchor, float nearest, float slack) {
+    return Math.fma(Math.abs(anchor - nearest), slack, anchor);
+  }
+
+  public Effort withRerank(int rerank, float rerankSlack) {
+    return new Effort(read, starts, waves, anchor, slack, pool, rerank, rerankSlack, fullVectors);
   }
 
   public Effort withWaves(int waves) {
-    return new Effort(read, starts, waves, anchor, slack, pool, rerank);
+    return new Effort(read, starts, waves, anchor, slack, pool, rerank, rerankSlack, fullVectors);
   }
 
   public Effort withoutLists() {
-    return new Effort(0, starts, waves, anchor, slack, pool, rerank);
+    return new Effort(0, starts, waves, anchor, slack, pool, rerank, rerankSlack, fullVectors);
+  }
+
+  public Effort onFullVectors() {
+    return new Effort(read, starts, waves, anchor, slack, pool, rerank, rerankSlack, true);
   }
 
   /** The least effort that does no less than this and the other in any respect. */
@@ -69,7 +94,9 @@ public record Effort(int read, int starts, int waves, int anchor, float slack, i
             Math.max(anchor, other.anchor),
             Math.max(slack, other.slack),
             Math.max(pool, other.pool),
-            Math.max(rerank, other.rerank));
+            Math.max(rerank, other.rerank),
+            Math.max(rerankSlack, other.rerankSlack),
+            fullVectors || other.fullVectors);
   }
 
   @Override
@@ -78,11 +105,18 @@ public record Effort(int read, int starts, int waves, int anchor, float slack, i
         ? "exact search"
         : String.format(
             Locale.ROOT,
-            "slack %.3f, up to %d waves of %d, pool %d, rerank %d",
+            "slack %.3f, up to %d waves of %d, pool %d, %s",
             slack,
             waves,
             starts,
             pool,
-            rerank);
+            fullVectors
+                ? "on full vectors"
+                : String.format(Locale.ROOT, "rerank %d or slack %.2f", rerank, rerankSlack));
+  }
+
+  private static void checkSlack(float slack) {
+    InvalidInputException.check(
+        slack >= 0 && Float.isFinite(slack), "slack must not be negative, unlike " + slack);
   }
 }

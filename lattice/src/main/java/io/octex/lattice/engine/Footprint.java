@@ -15,7 +15,7 @@ public record Footprint(Settings settings, int dimension, ElementType type, long
   /** The most queries in a server's batch. A few such batches fill a GPU. */
   public static final int BATCH_QUERIES = 1024;
 
-  /** The batches that a server keeps beside each shard on a GPU. */
+  /** The batches that a server keeps beside each shard on a GPU. Audits have one more. */
   public static final int GPU_BATCHES = 10;
 
   /** A row's placement, number and their spares in the sort, and its share of the counts. */
@@ -44,7 +44,7 @@ public record Footprint(Settings settings, int dimension, ElementType type, long
         2L * Float.BYTES * dimension
             + settings.sketchBytes() * Byte.SIZE / settings.sketchBits()
             + (long) Long.BYTES * settings.copies();
-    return GPU_BATCHES * BATCH_QUERIES * queryBytes;
+    return (GPU_BATCHES + 1) * BATCH_QUERIES * queryBytes;
   }
 
   /** The fingerprints, sketches and neighbor rows. */
@@ -61,10 +61,13 @@ public record Footprint(Settings settings, int dimension, ElementType type, long
     return rows * (((long) dimension * type.bytes() + LOAD_BYTES - 1) / LOAD_BYTES * LOAD_BYTES);
   }
 
-  /** The most that any stage holds: the sort, a pass with its old and new rows, or calibration. */
+  /**
+   * The most that any stage holds: the sort, a pass with old and new rows and the full vectors, or
+   * calibration.
+   */
   public long buildPeak() {
     long sort = rows * (settings.sketchBytes() + SORT_BYTES);
-    long pass = rows * (settings.sketchBytes() + 2 * neighborBytes() + 1) + lists();
+    long pass = rows * (settings.sketchBytes() + 2 * neighborBytes() + 1) + lists() + vectors();
     return Math.max(Math.max(sort, pass), serving());
   }
 

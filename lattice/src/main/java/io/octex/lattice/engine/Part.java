@@ -20,16 +20,17 @@ public record Part(
 
   /** Gives the shard these rows, from {@code firstRow}. */
   public void putInto(Shard shard, int firstRow) {
-    shard.put(Table.FINGERPRINTS, firstRow, fingerprints);
-    putSketchesInto(shard, firstRow);
-    shard.put(Table.VECTORS, firstRow, vectors);
+    Table.ofParts(shard.model()).forEach(table -> shard.put(table, firstRow, table(table)));
   }
 
-  /** Gives the shard only what its lists and neighbor rows are built from. */
-  public void putSketchesInto(Shard shard, int firstRow) {
-    shard.put(Table.SKETCHES, firstRow, sketches);
-    if (shard.model().sketcher().keepsLengths()) {
-      shard.put(Table.LENGTHS, firstRow, lengths);
-    }
+  /** The rows' entries in one of {@link Table#ofParts}. */
+  public ByteBuffer table(Table table) {
+    return switch (table) {
+      case FINGERPRINTS -> fingerprints;
+      case SKETCHES -> sketches;
+      case LENGTHS -> lengths;
+      case VECTORS -> vectors;
+      case NEIGHBORS -> throw new IllegalArgumentException("a part has no neighbor rows");
+    };
   }
 }

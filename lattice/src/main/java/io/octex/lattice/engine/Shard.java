@@ -16,8 +16,8 @@ public interface Shard extends AutoCloseable {
   /** Copies the buffer's remaining bytes into whole rows of a table, from {@code firstRow}. */
   void put(Table table, int firstRow, ByteBuffer block);
 
-  /** Fills the buffer's remaining bytes with neighbor rows, from {@code firstRow}. */
-  void getNeighbors(int firstRow, ByteBuffer block);
+  /** Fills the buffer's remaining bytes from whole rows of a table other than the full vectors. */
+  void get(Table table, int firstRow, ByteBuffer block);
 
   /** Computes the lists of one grid. */
   Lists buildLists(int grid);
@@ -26,6 +26,15 @@ public interface Shard extends AutoCloseable {
 
   /** Has every row search for itself, and replaces the neighbor rows with what was found. */
   void runPass(Effort selfSearch);
+
+  /** How many rows have a neighbor row that is mostly too near for sketches to put in order. */
+  int countBlurred();
+
+  /** As {@link #runPass}, but only for the blurred rows, and by the distances of full vectors. */
+  void runBlurredPass(Effort selfSearch);
+
+  /** Finds the far edges of the search's rows, and returns their number. */
+  long findFarEdges(FarSearch search);
 
   /** Room for up to {@code capacity} queries. It is closed before the shard. */
   Batch newBatch(int capacity);

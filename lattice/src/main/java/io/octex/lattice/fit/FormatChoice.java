@@ -3,6 +3,7 @@ package io.octex.lattice.fit;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.data.Metric;
 import io.octex.lattice.model.ElementType;
+import io.octex.lattice.model.Lengths;
 import io.octex.lattice.model.VectorFormat;
 import java.util.Arrays;
 
@@ -16,22 +17,16 @@ final class FormatChoice {
 
   private static final int FLOAT32_TOP = 54;
 
-  /**
-   * The most that float16 may move a coordinate, as a share of a near pair's distance. Neighbors'
-   * distances differ by about a percent, so a swap is then a matter of one query in a hundred.
-   */
-  private static final double MAX_ROUNDING = 1e-4;
-
   /** Below this deviation, the squares of neighbors' differences would vanish in a float. */
   private static final double MIN_DEVIATION = 0x1p-50;
 
   private FormatChoice() {}
 
-  static VectorFormat choose(Sample sample, Metric metric) {
+  static VectorFormat choose(Sample sample, Metric metric, boolean float32) {
     float[] zero = new float[sample.dimension()];
     boolean unsigned = sample.min() >= 0 && sample.max() <= 255;
     boolean movable = metric == Metric.L2 && sample.max() - sample.min() <= 255;
-    if (metric != Metric.COSINE && sample.whole() && (unsigned || movable)) {
+    if (!float32 && metric != Metric.COSINE && sample.whole() && (unsigned || movable)) {
       float[] origin = zero.clone();
       Arrays.fill(origin, unsigned ? 0 : sample.min());
       return new VectorFormat(metric, ElementType.UINT8, origin, 0);
@@ -52,7 +47,7 @@ final class FormatChoice {
             + " is too large to compare with typical ones of "
             + (float) bulk.deviation()
             + "; remove the rows that hold such values");
-    if (sample.distinctVectors() * exact.vectorBytes() < SMALL_BYTES) {
+    if (float32 || sample.distinctVectors() * exact.vectorBytes() < SMALL_BYTES) {
       return exact;
     }
     double furthest = metric == Metric.L2 ? (double) sample.max() - sample.min() : largest;
@@ -62,7 +57,20 @@ final class FormatChoice {
             ElementType.FLOAT16,
             metric == Metric.IP ? zero : bulk.mean(),
             exponent(bulk, furthest, FLOAT16_TOP));
-    return keepsOrder(prepare(sample, half), sample.distinctVectors()) ? half : exact;
+    return new HalfPrecision(prepare(sample, half), sample.distinctVectors())
+            .suffices(radius(sample, half, furthest))
+        ? half
+        : exact;
+  }
+
+  /**
+   * A bound on the stored length of every row, sampled or not, none of whose values pass {@code
+   * largest}.
+   */
+  private static double radius(Sample sample, VectorFormat format, double largest) {
+    double longest = format.metric() == Metric.COSINE ? 1 : sample.longest();
+    double origin = Lengths.of(format.origin(), 0, format.dimension());
+    return format.scale() * Math.min(longest + origin, largest * Math.sqrt(format.dimension()));
   }
 
   static float[][] prepare(Sample sample, VectorFormat format) {
@@ -78,24 +86,5 @@ final class FormatChoice {
   /** Brings the bulk's deviation to about one, unless the largest value would pass 2^top. */
   private static int exponent(Bulk bulk, double largest, int top) {
     return Math.min(-Math.getExponent(bulk.deviation()), top - 1 - Math.getExponent(largest));
-  }
-
-  /** Whether rounding is small beside the distance to the nearest neighbor, for nearly all. */
-  private static boolean keepsOrder(float[][] vectors, long rows) {
-    double[] shares =
-        Neighborhood.of(vectors, rows).stream()
-            .mapToDouble(each -> rounding(vectors[each.probe()]) / (each.nearest() * each.shrink()))
-            .toArray();
-    return Bulk.quantile(shares, 0.98) <= MAX_ROUNDING;
-  }
-
-  /** The root mean square of what float16 takes from a vector's values. */
-  private static double rounding(float[] vector) {
-    double squares = 0;
-    for (float value : vector) {
-      double error = value - ElementType.FLOAT16.round(value);
-      squares += error * error;
-    }
-    return Math.sqrt(squares / vector.length);
   }
 }

@@ -19,8 +19,9 @@ public final class ModelFit {
 
   private ModelFit() {}
 
-  public static Model fit(Sample sample, Metric metric, Tuning tuning) {
-    VectorFormat format = FormatChoice.choose(sample, metric);
+  /** With {@code float32}, full vectors are stored so whatever the data. */
+  public static Model fit(Sample sample, Metric metric, Tuning tuning, boolean float32) {
+    VectorFormat format = FormatChoice.choose(sample, metric, float32);
     float[][] prepared = FormatChoice.prepare(sample, format);
     Bulk bulk = Bulk.of(metric == Metric.IP ? directions(prepared) : prepared);
     SketchFit sketchFit = new SketchFit(bulk, sample.distinctVectors());

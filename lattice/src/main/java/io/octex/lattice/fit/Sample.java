@@ -20,6 +20,7 @@ public final class Sample implements Serializable {
   private final TreeMap<Long, float[]> vectors = new TreeMap<>();
   private float min = Float.POSITIVE_INFINITY;
   private float max = Float.NEGATIVE_INFINITY;
+  private double longestSquared;
   private boolean whole = true;
 
   public Sample(int dimension) {
@@ -33,8 +34,10 @@ public final class Sample implements Serializable {
 
   /** Takes note of a finite vector with the given {@link Hashes#fingerprint}. */
   public void add(float[] values, int offset, long fingerprint) {
+    double squares = 0;
     for (int i = offset; i < offset + dimension; i++) {
       float value = values[i];
+      squares += (double) value * value;
       if (value < min) {
         min = value;
       }
@@ -43,6 +46,7 @@ public final class Sample implements Serializable {
       }
       whole &= value == (int) value;
     }
+    longestSquared = Math.max(longestSquared, squares);
     // Mixed again, because rows are ordered by fingerprint and the sample must not favor any.
     long hash = Hashes.mix(fingerprint);
     if (vectors.size() < capacity() || hash < vectors.lastKey()) {
@@ -54,6 +58,7 @@ public final class Sample implements Serializable {
     min = Math.min(min, other.min);
     max = Math.max(max, other.max);
     whole &= other.whole;
+    longestSquared = Math.max(longestSquared, other.longestSquared);
     other.vectors.forEach(this::keep);
   }
 
@@ -81,6 +86,11 @@ public final class Sample implements Serializable {
 
   float max() {
     return max + 0f;
+  }
+
+  /** The length of the longest vector. */
+  double longest() {
+    return Math.sqrt(longestSquared);
   }
 
   /** Whether every value was a whole number. */

@@ -29,6 +29,12 @@ public record Sketcher(float[] mean, float[][] basis, float[] offsets, int bits,
     return coordinates() * bits / Byte.SIZE;
   }
 
+  /** Below this distance, two stored sketches differ by little more than their rounding. */
+  public int blur() {
+    int step = 1 << (Byte.SIZE - bits);
+    return coordinates() * step * step / 4;
+  }
+
   public boolean keepsLengths() {
     return rightAngle != 0;
   }

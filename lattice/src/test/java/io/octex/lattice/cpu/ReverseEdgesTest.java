@@ -36,7 +36,13 @@ class ReverseEdgesTest {
       }
     }
 
-    RowTable linked = ReverseEdges.link(new CpuShard(model, rows, new Workers(2)), table);
+    RowTable linked = new RowTable(rows, Integer.BYTES * ROW_LENGTH);
+    ReverseEdges.link(
+        new CpuShard(model, rows, new Workers(2)),
+        table,
+        ROW_LENGTH / 2,
+        new Graph(linked, ROW_LENGTH, rows),
+        new byte[rows]);
 
     IntStream.range(0, rows)
         .forEach(

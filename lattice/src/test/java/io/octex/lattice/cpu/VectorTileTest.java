@@ -31,7 +31,8 @@ class VectorTileTest {
       for (int query = 0; query < queries.length; query++) {
         for (int row = 0; row < vectors.length; row++) {
           assertThat(distances[query][row])
-              .isEqualTo(Distances.exactDistance(queries[query], vectors[row], format));
+              .isEqualTo(
+                  Distances.exactDistance(queries[query], vectors[row], type, metric == Metric.IP));
           assertThat(format.distance(distances[query][row]))
               .isCloseTo(Vectors.distance(metric, queries[query], vectors[row]), within(0.01));
         }

@@ -3,12 +3,20 @@ package io.octex.lattice.fit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.octex.lattice.data.Hashes;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.data.Metric;
 import io.octex.lattice.model.ElementType;
 import io.octex.lattice.testing.Shards;
 import io.octex.lattice.testing.Vectors;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class FormatChoiceTest {
   /** More than 16 MiB as floats. */
@@ -31,6 +39,49 @@ class FormatChoiceTest {
     assertThat(typeFor(twoFarClusters, Metric.L2)).isEqualTo(ElementType.FLOAT32);
   }
 
+  @ParameterizedTest
+  @EnumSource(Metric.class)
+  void aFewRowsFarFromTheOthersKeepTheirPrecision(Metric metric) {
+    float[][] far = Vectors.map(Vectors.embeddings(60, 300, 2), x -> x + 30_000);
+
+    assertThat(typeFor(MANY, metric)).isEqualTo(ElementType.FLOAT16);
+    assertThat(typeFor(Vectors.concat(MANY, far), metric)).isEqualTo(ElementType.FLOAT32);
+  }
+
+  @Test
+  void aFarRowCountsEvenIfItIsNotSampled() {
+    float[][] rows = Vectors.embeddings(70_000, 64, 1);
+    float[] far =
+        Arrays.stream(Vectors.map(Vectors.embeddings(50, 64, 2), x -> x + 30_000))
+            .max(
+                Comparator.comparingLong(row -> Hashes.mix(Hashes.fingerprint(row, 0, row.length))))
+            .orElseThrow();
+    float[][] all = Vectors.concat(rows, new float[][] {far});
+
+    assertThat(Shards.sample(all).vectors()).isDeepEqualTo(Shards.sample(rows).vectors());
+    assertThat(typeFor(rows, Metric.L2)).isEqualTo(ElementType.FLOAT16);
+    assertThat(typeFor(all, Metric.L2)).isEqualTo(ElementType.FLOAT32);
+  }
+
+  @Test
+  void aSmallFamilyThatHalvesWouldBlurKeepsItsPrecision() {
+    Random random = new Random(1);
+    float[][] family =
+        Vectors.map(
+            Collections.nCopies(40, MANY[0]).toArray(float[][]::new),
+            x -> x + 1e-3 * random.nextGaussian());
+
+    assertThat(typeFor(Vectors.concat(MANY, family), Metric.L2)).isEqualTo(ElementType.FLOAT32);
+  }
+
+  @Test
+  void float32CanBeForced() {
+    for (float[][] vectors : List.of(MANY, Vectors.bytes(100, 9, 1))) {
+      assertThat(FormatChoice.choose(Shards.sample(vectors), Metric.L2, true).type())
+          .isEqualTo(ElementType.FLOAT32);
+    }
+  }
+
   @Test
   void refusesARangeInWhichOrdinaryDistancesWouldVanish() {
     float[][] vectors = Vectors.map(Vectors.embeddings(100, 9, 1), x -> x / 100);
@@ -41,6 +92,6 @@ class FormatChoiceTest {
   }
 
   private static ElementType typeFor(float[][] vectors, Metric metric) {
-    return FormatChoice.choose(Shards.sample(vectors), metric).type();
+    return FormatChoice.choose(Shards.sample(vectors), metric, false).type();
   }
 }

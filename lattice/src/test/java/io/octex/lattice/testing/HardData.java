@@ -41,13 +41,14 @@ public enum HardData {
       rows -> scaled(rows, row -> row % 2000 == 0 ? 1000 : row % 100 == 1 ? 0 : 1)),
   FAR_FROM_ZERO_BY_PRODUCT(Metric.IP, Need.INDEX, rows -> Vectors.map(rows, x -> x + 30)),
   CLUSTERS_IN_ORDER(Metric.L2, Need.INDEX, rows -> clustered(rows, 20, 0.3)),
-  TIGHT_CLUSTERS(Metric.L2, Need.RECALL, rows -> clustered(rows, 200, 0.01)),
-  NEAR_TWINS(Metric.L2, Need.RECALL, rows -> clustered(rows, rows.length / 100, 1e-4)),
+  TIGHT_CLUSTERS(Metric.L2, Need.INDEX, rows -> clustered(rows, 200, 0.01)),
+  NEAR_TWINS(Metric.L2, Need.INDEX, rows -> clustered(rows, rows.length / 100, 1e-4)),
+  A_FEW_HUGE_TIGHT_CLUSTERS(Metric.L2, Need.INDEX, rows -> clustered(rows, 5, 0.001)),
   NO_STRUCTURE(Metric.L2, Need.RECALL, rows -> Matrices.gaussian(rows.length, 100, new Random(3))),
   ONE_DIMENSION(
-      Metric.L2, Need.RECALL, rows -> replaced(rows, (row, vector) -> Arrays.copyOf(vector, 1))),
+      Metric.L2, Need.INDEX, rows -> replaced(rows, (row, vector) -> Arrays.copyOf(vector, 1))),
   THREE_DIMENSIONS(
-      Metric.L2, Need.RECALL, rows -> replaced(rows, (row, vector) -> Arrays.copyOf(vector, 3))),
+      Metric.L2, Need.INDEX, rows -> replaced(rows, (row, vector) -> Arrays.copyOf(vector, 3))),
   ZEROS_AND_ONES(Metric.L2, Need.RECALL, rows -> Vectors.map(rows, x -> x > 0 ? 1 : 0));
 
   /** Whether the recall must come from the index, or may come from exact search. */

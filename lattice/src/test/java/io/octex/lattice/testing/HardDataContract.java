@@ -2,6 +2,7 @@ package io.octex.lattice.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.octex.lattice.calibrate.Calibration;
 import io.octex.lattice.calibrate.Calibrator;
 import io.octex.lattice.data.Hits;
 import io.octex.lattice.data.IdType;
@@ -13,21 +14,23 @@ import io.octex.lattice.engine.Effort;
 import io.octex.lattice.engine.Engine;
 import io.octex.lattice.engine.Part;
 import io.octex.lattice.engine.Shard;
-import io.octex.lattice.fit.ModelFit;
-import io.octex.lattice.fit.Sample;
 import io.octex.lattice.fit.Tuning;
 import io.octex.lattice.model.Model;
 import java.nio.LongBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.TestReporter;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** What every engine must do with default settings. -Doctex.hardRows sets the size of the data. */
 public abstract class HardDataContract {
   private static final int ROWS = Integer.getInteger("octex.hardRows", 8000);
+  private static final int FAMILY_ROWS = 12_000;
   private static final int K = 10;
 
   protected abstract Engine openEngine();
@@ -36,14 +39,12 @@ public abstract class HardDataContract {
   @EnumSource(HardData.class)
   void reachesItsRecallOnFreshQueries(HardData kind, TestReporter reporter) {
     HardData.Case data = kind.make(ROWS);
-    Sample sample = Shards.sample(data.base());
-    Model model = ModelFit.fit(sample, kind.metric, Tuning.AUTOMATIC);
+    Model model = Shards.fit(data.base(), kind.metric, Tuning.AUTOMATIC);
     Part part = Shards.part(model, data.base());
-    List<float[]> calibrationQueries = Arrays.stream(sample.vectors()).limit(1000).toList();
+
     try (Engine engine = openEngine();
         Shard shard = Shards.complete(engine, model, part)) {
-      Effort effort = Calibrator.run(shard, 1, calibrationQueries, 0.99).effort(0.99, K);
-
+      Effort effort = defaultEffort(shard, data);
       double recall =
           Vectors.recall(
               kind.metric,
@@ -52,7 +53,8 @@ public abstract class HardDataContract {
               search(shard, part, data.queries(), effort),
               K);
       reporter.publishEntry(kind.name(), recall + " with " + effort);
-      assertThat(recall).as("recall with %s", effort).isGreaterThanOrEqualTo(0.98);
+
+      assertThat(recall).as("recall with %s", effort).isGreaterThanOrEqualTo(0.985);
       assertThat(effort.exact() && kind.need == HardData.Need.INDEX)
           .as("falls back on exact search")
           .isFalse();
@@ -66,6 +68,44 @@ public abstract class HardDataContract {
         }
       }
     }
+  }
+
+  @ParameterizedTest
+  @MethodSource("familiesAndMetrics")
+  void reachesItsRecallOnQueriesFromNoFamily(
+      FamilyData kind, Metric metric, TestReporter reporter) {
+    HardData.Case data = kind.make(Math.max(FAMILY_ROWS, ROWS));
+    Model model = Shards.fit(data.base(), metric, Tuning.AUTOMATIC);
+    Part part = Shards.part(model, data.base());
+
+    try (Engine engine = openEngine();
+        Shard shard = Shards.complete(engine, model, part)) {
+      Effort effort = defaultEffort(shard, data);
+      double[] recalls =
+          Vectors.recalls(
+              metric, data.base(), data.queries(), search(shard, part, data.queries(), effort), K);
+      double recall = Arrays.stream(recalls).average().orElseThrow();
+      reporter.publishEntry(kind + " by " + metric, recall + " with " + effort);
+
+      assertThat(effort.exact()).as("falls back on exact search").isFalse();
+      assertThat(recall).as("recall with %s", effort).isGreaterThanOrEqualTo(0.985);
+      assertThat(Arrays.stream(recalls).filter(each -> each < 0.5).count())
+          .as("queries with under half of their hits")
+          .isLessThan(recalls.length / 100);
+    }
+  }
+
+  static Stream<Arguments> familiesAndMetrics() {
+    return Arrays.stream(FamilyData.values())
+        .flatMap(kind -> Arrays.stream(Metric.values()).map(metric -> Arguments.of(kind, metric)));
+  }
+
+  private static Effort defaultEffort(Shard shard, HardData.Case data) {
+    List<float[]> rows =
+        Arrays.stream(Shards.sample(data.base()).vectors())
+            .limit(Math.max(600, ROWS / 100))
+            .toList();
+    return Calibrator.run(shard, 1, Calibration.Source.ROWS, rows, 0.99).effort(0.99, K);
   }
 
   private static Hits search(Shard shard, Part part, float[][] queries, Effort effort) {

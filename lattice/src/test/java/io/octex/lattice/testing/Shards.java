@@ -31,7 +31,7 @@ public final class Shards {
   }
 
   public static Model fit(float[][] vectors, Metric metric, Tuning tuning) {
-    return ModelFit.fit(sample(vectors), metric, tuning);
+    return ModelFit.fit(sample(vectors), metric, tuning, false);
   }
 
   /** All the vectors as one part, with their positions as ids. */
@@ -63,13 +63,13 @@ public final class Shards {
 
   public static Shard complete(Engine engine, Model model, Part part) {
     Shard shard = withLists(engine, model, part);
-    NeighborPasses.run(shard);
+    NeighborPasses.run(shard, () -> {});
     return shard;
   }
 
   public static int[] neighbors(Shard shard) {
     ByteBuffer bytes = ByteBuffer.allocate(shard.rows() * Table.NEIGHBORS.rowBytes(shard.model()));
-    shard.getNeighbors(0, bytes);
+    shard.get(Table.NEIGHBORS, 0, bytes);
     int[] entries = new int[bytes.capacity() / Integer.BYTES];
     bytes.order(ByteOrder.LITTLE_ENDIAN).asIntBuffer().get(entries);
     return entries;

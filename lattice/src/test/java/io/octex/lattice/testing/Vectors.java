@@ -36,6 +36,15 @@ public final class Vectors {
         value -> Math.max(0, Math.min(255, Math.rint(128 + 10 * value))));
   }
 
+  /**
+   * Queries for embeddings that defeat a default effort: most of each lies where the rows have only
+   * noise.
+   */
+  public static float[][] strays(int rows, int dimension, long seed) {
+    Random random = new Random(-seed);
+    return map(embeddings(rows, dimension, seed), value -> 0.1 * value + 5 * random.nextGaussian());
+  }
+
   public static float[][] map(float[][] vectors, DoubleUnaryOperator function) {
     float[][] mapped = new float[vectors.length][vectors[0].length];
     for (int row = 0; row < vectors.length; row++) {
@@ -96,6 +105,12 @@ public final class Vectors {
 
   /** The share of the true k nearest that were found, where ids are positions in {@code base}. */
   public static double recall(Metric metric, float[][] base, float[][] queries, Hits hits, int k) {
+    return Arrays.stream(recalls(metric, base, queries, hits, k)).average().orElseThrow();
+  }
+
+  /** As {@link #recall}, query by query. */
+  public static double[] recalls(
+      Metric metric, float[][] base, float[][] queries, Hits hits, int k) {
     return IntStream.range(0, queries.length)
         .parallel()
         .mapToDouble(
@@ -113,8 +128,7 @@ public final class Vectors {
                       .count();
               return (double) found / nearest.length;
             })
-        .average()
-        .orElseThrow();
+        .toArray();
   }
 
   /** Writes a big-ann file of floats, and returns its name. */

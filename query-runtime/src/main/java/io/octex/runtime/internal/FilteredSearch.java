@@ -2,7 +2,8 @@ package io.octex.runtime.internal;
 
 import io.octex.format.Manifest;
 import io.octex.lattice.calibrate.Calibration;
-import io.octex.lattice.calibrate.Ladder;
+import io.octex.lattice.calibrate.Costs;
+import io.octex.lattice.calibrate.Raise;
 import io.octex.lattice.data.Limits;
 import io.octex.lattice.engine.Effort;
 import io.octex.lattice.model.Model;
@@ -24,7 +25,7 @@ final class FilteredSearch {
   private static final double SCAN_SPEEDUP = 8;
 
   private final Model model;
-  private final Calibration calibration;
+  private final Raise raise;
   private final int shards;
   private final int allShards;
 
@@ -32,14 +33,14 @@ final class FilteredSearch {
   FilteredSearch(Manifest manifest, Model model, int shards) {
     this.model = model;
     this.shards = shards;
-    calibration = manifest.calibration();
     allShards = manifest.shards().size();
+    raise = new Raise(Costs.of(model), manifest.distinctVectors() / allShards);
   }
 
   void run(Lane lane, List<Query> queries, Goal goal) {
     List<Query> waiting = queries;
     double share = goal.mask().share();
-    Effort plain = calibration.effort(goal.recall(), goal.k());
+    Effort plain = raise.apply(goal.point().effort(), goal.raise());
     if (share == 1
         || (!plain.exact()
             && Math.pow(share, goal.k()) > 0.5)) { // Most queries will meet no hidden id.
@@ -49,8 +50,9 @@ final class FilteredSearch {
         Math.max(goal.k() + 1, (goal.k() + MARGIN * Math.sqrt(goal.k() * (1 - share))) / share);
     while (!waiting.isEmpty()) {
       Calibration.Point point = pointFor(wanted, goal);
-      if (point.effort().exact()
-          || SCAN_SPEEDUP * cost(point.effort())
+      Effort effort = raise.apply(point.effort(), goal.raise());
+      if (effort.exact()
+          || SCAN_SPEEDUP * point.cost() * shards / allShards
               > (double) goal.mask().passed() * model.format().vectorBytes()) {
         lane.load(waiting);
         lane.resolve(
@@ -62,7 +64,7 @@ final class FilteredSearch {
         return;
       }
       int nearest = point.k() * shards / allShards;
-      waiting = attempt(lane, waiting, goal, point.effort(), nearest);
+      waiting = attempt(lane, waiting, goal, effort, nearest);
       wanted = nearest + 1;
     }
   }
@@ -77,15 +79,10 @@ final class FilteredSearch {
   private Calibration.Point pointFor(double nearest, Goal goal) {
     double overall = Math.ceil(Math.ceil(nearest) * allShards / shards);
     if (overall > Limits.MAX_K) {
-      return calibration.point(1);
+      return goal.calibration().point(1);
     }
     double stricter =
         Math.min(Calibration.TOP_TARGET, 1 - (1 - goal.recall()) / FURTHEST_MISSED - 1e-9);
-    return calibration.point(Math.max(goal.recall(), stricter), (int) overall);
-  }
-
-  /** A walk expands about as many rows as its pool holds. */
-  private double cost(Effort effort) {
-    return shards * Ladder.cost(model, 0, effort, effort.pool());
+    return goal.calibration().point(Math.max(goal.recall(), stricter), (int) overall);
   }
 }

@@ -1,8 +1,23 @@
 package io.octex.runtime.internal;
 
-/** What a search is after. Queries with equal goals can share a batch. */
-public record Goal(int k, double recall, Mask mask) {
-  int hitsPerQuery() {
-    return (int) Math.min(k, mask.passed());
+import io.octex.lattice.calibrate.Calibration;
+
+/**
+ * What a search is after. Queries with equal goals can share a batch.
+ *
+ * @param raise the steps by which its efforts lie above the calibration's
+ */
+public record Goal(int k, double recall, Mask mask, Calibration calibration, int raise) {
+  public Goal raisedTo(int steps) {
+    return new Goal(k, recall, mask, calibration, steps);
+  }
+
+  public Goal exact() {
+    return new Goal(k, 1, mask, calibration, 0);
+  }
+
+  /** The calibration's point for this k and recall. */
+  public Calibration.Point point() {
+    return calibration.point(recall, k);
   }
 }

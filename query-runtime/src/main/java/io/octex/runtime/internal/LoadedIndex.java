@@ -17,6 +17,11 @@ public final class LoadedIndex implements AutoCloseable {
   /** Small batches let the host's work on some overlap the GPU's work on others. */
   private static final int GPU_SPLIT = 512;
 
+  /** Enough queries to pay for a scan of the rows, and few enough to keep it short. */
+  private static final int GPU_AUDIT_ROUND = 256;
+
+  private static final int CPU_AUDIT_ROUND = 64;
+
   private final Manifest manifest;
   private final Model model;
   private final Engines engines;
@@ -24,6 +29,7 @@ public final class LoadedIndex implements AutoCloseable {
   private final List<RowIds> ids;
   private final Replicas replicas;
   private final Lanes lanes;
+  private final Lanes auditLanes;
   private final int laneCount;
   private final Holds holds = new Holds();
   private long gpuBytes;
@@ -53,6 +59,7 @@ public final class LoadedIndex implements AutoCloseable {
               engines.countBatch(queries.size());
               search.run(lane, queries, goal);
             });
+    auditLanes = new Lanes(Footprint.BATCH_QUERIES, search::run);
   }
 
   public static LoadedIndex load(Version version, Engines engines, OpenOptions options)
@@ -66,6 +73,7 @@ public final class LoadedIndex implements AutoCloseable {
       for (int lane = 0; lane < index.laneCount; lane++) {
         index.lanes.add(index.replicas.newLane(lane, Footprint.BATCH_QUERIES));
       }
+      index.auditLanes.add(index.replicas.newLane(index.laneCount, Footprint.BATCH_QUERIES));
       index.gpuBytes = free - engines.freeBytes();
       return index;
     } catch (IOException | RuntimeException | Error e) {
@@ -121,17 +129,17 @@ public final class LoadedIndex implements AutoCloseable {
    * On a GPU, a large request runs on several lanes at once. The CPU engine spreads a batch itself.
    */
   public Found search(List<float[]> vectors, Goal goal) {
-    Found found = new Found(manifest.idType(), vectors.size(), goal.hitsPerQuery());
-    new Request(vectors, format(), found)
-        .forEachBatch(
-            engines.onGpu() ? GPU_SPLIT : Footprint.BATCH_QUERIES,
-            engines.onGpu() ? laneCount : 1,
-            queries -> {
-              if (found.perQuery() > 0) {
-                lanes.search(queries, goal);
-              }
-            });
-    return found;
+    return search(vectors, goal, lanes, engines.onGpu() ? laneCount : 1);
+  }
+
+  /** Searches on a lane of its own, so that no user's query waits for an audit. */
+  public Found searchAside(List<float[]> vectors, Goal goal) {
+    return search(vectors, goal, auditLanes, 1);
+  }
+
+  /** How many queries an audit in the background takes at once. */
+  public int auditRound() {
+    return engines.onGpu() ? GPU_AUDIT_ROUND : CPU_AUDIT_ROUND;
   }
 
   /** Waits for the searches that hold it. */
@@ -139,7 +147,22 @@ public final class LoadedIndex implements AutoCloseable {
   public void close() {
     holds.retire();
     lanes.close();
+    auditLanes.close();
     replicas.close();
+  }
+
+  private Found search(List<float[]> vectors, Goal goal, Lanes among, int threads) {
+    Found found = new Found(manifest.idType(), vectors.size(), goal.mask().hits(goal.k()));
+    new Request(vectors, format(), found)
+        .forEachBatch(
+            engines.onGpu() ? GPU_SPLIT : Footprint.BATCH_QUERIES,
+            threads,
+            queries -> {
+              if (found.perQuery() > 0) {
+                among.search(queries, goal);
+              }
+            });
+    return found;
   }
 
   Lane newLane(int capacity) {

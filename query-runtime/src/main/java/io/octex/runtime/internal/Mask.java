@@ -36,6 +36,11 @@ public final class Mask {
     return all - passed;
   }
 
+  /** The hits that a query gets when it asks for k. */
+  int hits(int k) {
+    return (int) Math.min(k, passed);
+  }
+
   long passed() {
     return passed;
   }

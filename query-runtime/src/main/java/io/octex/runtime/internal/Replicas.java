@@ -14,7 +14,7 @@ import java.util.List;
 /** A version's shards on their engines: spread over them, or whole on each. */
 final class Replicas implements AutoCloseable {
   /** What an exact search with a large k adds to a lane. */
-  private static final long EXACT_SCRATCH_BYTES = 40 << 20;
+  private static final long EXACT_SCRATCH_BYTES = 64 << 20;
 
   private final Manifest manifest;
   private final Model model;
@@ -50,11 +50,12 @@ final class Replicas implements AutoCloseable {
                 .get(engineOfShard[replica.size()])
                 .newShard(model, rowIds.rows(), placement.vectors());
         replica.add(shard);
-        files.readShard(
-            manifest.shards().get(rowIds.shard()),
-            manifest.idType(),
-            shard,
-            first ? rowIds::append : (block, row) -> {});
+        Manifest.ShardFiles stored = manifest.shards().get(rowIds.shard());
+        if (first) {
+          files.readShard(stored, shard, manifest.idType(), rowIds::append);
+        } else {
+          files.readShard(stored, shard);
+        }
       }
     }
   }
@@ -98,6 +99,8 @@ final class Replicas implements AutoCloseable {
     return new Placement.Need(
         footprint.vectors(),
         footprint.tables() + files.lists().bytes(),
-        engines.onGpu() ? footprint.batches() + Footprint.GPU_BATCHES * EXACT_SCRATCH_BYTES : 0);
+        engines.onGpu()
+            ? footprint.batches() + (Footprint.GPU_BATCHES + 1) * EXACT_SCRATCH_BYTES
+            : 0);
   }
 }

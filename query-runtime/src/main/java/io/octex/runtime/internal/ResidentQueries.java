@@ -36,8 +36,7 @@ public final class ResidentQueries implements AutoCloseable {
 
   /** Searches, and turns the rows into users' ids. */
   public Hits hits(Effort effort, int k) {
-    Found found =
-        new Found(index.manifest().idType(), count(), new Goal(k, 1, everything).hitsPerQuery());
+    Found found = new Found(index.manifest().idType(), count(), everything.hits(k));
     lane.resolve(
         IntStream.range(0, count()).mapToObj(i -> new Query(vectors.get(i), found, i)).toList(),
         search(effort, k),

@@ -1,9 +1,9 @@
 package io.octex.runtime.internal;
 
+import io.octex.format.IdBlock;
 import io.octex.lattice.data.Hashes;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
-import io.octex.lattice.engine.Part;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -30,12 +30,12 @@ public final class RowIds {
   }
 
   /** Takes the ids of the shard's next block of rows. */
-  void append(Part block, int firstRow) {
+  void append(IdBlock block) {
     if (starts == null && block.ids().size() != block.rows()) {
       starts = IntStream.rangeClosed(0, rows).toArray();
     }
     for (int row = 1; starts != null && row <= block.rows(); row++) {
-      starts[firstRow + row] = ids.size() + block.idStarts()[row];
+      starts[block.firstRow() + row] = ids.size() + block.starts()[row];
     }
     ids.addAll(block.ids());
   }

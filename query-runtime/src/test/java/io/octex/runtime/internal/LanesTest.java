@@ -25,7 +25,7 @@ class LanesTest {
               () ->
                   lanes.search(
                       List.of(new Query(new float[1], new Found(IdType.INT64, 1, k), 0)),
-                      new Goal(k, 0.99, mask)));
+                      new Goal(k, 0.99, mask, null, 0)));
       threads.add(thread);
       thread.start();
       while (thread.getState() != Thread.State.WAITING) {

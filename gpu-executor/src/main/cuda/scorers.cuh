@@ -1,0 +1,131 @@
+// The distances that a walk goes by. The counterpart of RowScorer.java.
+#pragma once
+#include "pool.cuh"
+#include "sketches.cuh"
+#include "vectors.cuh"
+
+// Sums each of ROWS values over LANES lanes, and leaves a lane the sum of value number
+// lane / (LANES / ROWS). At each step a lane hands over the half of its values that it will not
+// keep, so this takes a third of the shuffles of separate sums.
+template <int LANES, int ROWS>
+STEP u32 sum_and_deal(u32* values) {
+  if constexpr (ROWS == 1) {
+    return lanes_sum<LANES>(values[0]);
+  } else {
+    bool upper = threadIdx.x & (LANES / 2);
+#pragma unroll
+    for (int i = 0; i < ROWS / 2; i++) {
+      u32 low = values[i], high = values[i + ROWS / 2];
+      values[i] = (upper ? high : low) + __shfl_xor_sync(ALL_LANES, upper ? low : high, LANES / 2);
+    }
+    return sum_and_deal<LANES / 2, ROWS / 2>(values);
+  }
+}
+
+// Distances to sketches of WIDTH bytes, from a query that stays in registers.
+template <int WIDTH, int BITS>
+class BySketches {
+  static constexpr int ROW_LOADS = WIDTH / 16;
+  static constexpr int LANES = WIDTH == 64 ? 4 : WIDTH % 256 == 0 ? 16 : 8;  // that share a sketch
+  static constexpr int LANE_LOADS = (ROW_LOADS + LANES - 1) / LANES;
+  static constexpr int IN_FLIGHT = LANE_LOADS == 1 ? 4 : 2;  // sketches that they read at once
+
+ public:
+  STEP BySketches(const Sketches& sketches, const uint4* coordinates) : sketches(sketches) {
+    load(coordinates, query[0]);
+    if constexpr (BITS == 4) load(coordinates + ROW_LOADS, query[1]);
+  }
+
+  // The distance that a row would have if it pointed the query's way, where that is known; else 0.
+  STEP float nearest(u32 row) const {
+    return sketches.lengths ? -sketches.right_angle * __ldg(sketches.lengths + row) : 0;
+  }
+
+  // Offers the queued rows to the pool.
+  STEP void score(const u32* queue, int count, Pool& pool) const {
+    constexpr int WARP_ROWS = WARP / LANES * IN_FLIGHT;
+    Key bar = pool.bar();
+#pragma unroll 1
+    for (int warp_first = warp_index() * WARP_ROWS; warp_first < count;
+         warp_first += THREADS / WARP * WARP_ROWS) {
+      int first = warp_first + lane_index() / LANES * IN_FLIGHT;
+      uint4 stored[IN_FLIGHT][LANE_LOADS];
+#pragma unroll
+      for (int i = 0; i < IN_FLIGHT; i++) {
+        load(sketches.values + (size_t)queue[min(first + i, count - 1)] * ROW_LOADS, stored[i]);
+      }
+      u32 sums[IN_FLIGHT] = {};
+#pragma unroll
+      for (int i = 0; i < IN_FLIGHT; i++) {
+#pragma unroll
+        for (int j = 0; j < LANE_LOADS; j++) {
+          sums[i] = add_distance(stored[i][j], j, sums[i]);
+        }
+      }
+      float distance = sum_and_deal<LANES, IN_FLIGHT>(sums);
+      int own = first + threadIdx.x % LANES / (LANES / IN_FLIGHT);
+      if (threadIdx.x % (LANES / IN_FLIGHT) == 0 && own < count) {
+        u32 row = queue[own];
+        if (sketches.lengths)
+          distance = (distance - sketches.right_angle) * __ldg(sketches.lengths + row);
+        pool.admit(distance, row, bar);
+      }
+    }
+  }
+
+ private:
+  STEP u32 add_distance(uint4 stored, int load, u32 sum) const {
+    if constexpr (BITS == 8) {
+      return sketch_distance(stored, query[0][load], sum);
+    } else {
+      sum = sketch_distance(high_coordinates(stored), query[0][load], sum);
+      return sketch_distance(low_coordinates(stored), query[1][load], sum);
+    }
+  }
+
+  // This lane's share of a sketch.
+  static STEP void load(const uint4* sketch, uint4 (&share)[LANE_LOADS]) {
+#pragma unroll
+    for (int j = 0; j < LANE_LOADS; j++) {
+      int at = j * LANES + threadIdx.x % LANES;
+      share[j] = ROW_LOADS % LANES == 0 || at < ROW_LOADS ? __ldg(sketch + at) : uint4{};
+    }
+  }
+
+  const Sketches& sketches;
+  uint4 query[8 / BITS][LANE_LOADS];
+};
+
+// A row and its full vector. One with a null vector is passed over.
+struct RowVector {
+  u32 row;
+  const uint4* vector;
+};
+
+// Offers count rows to the pool with their exact distances.
+template <typename RowAt>
+STEP void admit_exactly(Pool& pool, const float4* query, const Vectors& like, int count,
+                        RowAt row_at) {
+  Key bar = pool.bar();
+#pragma unroll 1
+  for (int first = 0; first < count; first += THREADS / VECTOR_LANES) {
+    int at = first + threadIdx.x / VECTOR_LANES;
+    RowVector own = at < count ? row_at(at) : RowVector{};
+    float distance = exact_distance(query, own.vector, like);
+    if (threadIdx.x % VECTOR_LANES == 0 && own.vector) pool.admit(distance, own.row, bar);
+  }
+}
+
+// Exact distances, from a staged query.
+struct ByVectors {
+  const Vectors& vectors;
+  const float4* query;
+
+  STEP float nearest(u32) const { return 0; }
+
+  STEP void score(const u32* queue, int count, Pool& pool) const {
+    admit_exactly(pool, query, vectors, count, [&](int at) {
+      return RowVector{queue[at], vectors.at(queue[at])};
+    });
+  }
+};

@@ -1,0 +1,116 @@
+package io.octex.lattice.cpu;
+
+import io.octex.lattice.data.Metric;
+import io.octex.lattice.engine.Effort;
+import io.octex.lattice.engine.Table;
+import io.octex.lattice.model.Sketcher;
+import io.octex.lattice.model.VectorFormat;
+import io.octex.lattice.simd.Arithmetic;
+import io.octex.lattice.simd.RowTable;
+import org.jspecify.annotations.Nullable;
+
+/** The distances that a walk goes by, from one query at a time. For one thread. */
+interface RowScorer {
+  /** Takes a prepared query and its sketch's coordinates. */
+  void load(float[] prepared, byte[] coordinates);
+
+  /** Takes one of the shard's rows as the query. */
+  void loadRow(int row);
+
+  /** Scores up to {@link Arithmetic.Scorer#CAPACITY} rows. */
+  void score(int[] rows, int count, float[] distances);
+
+  /**
+   * The distance that a row would have if it pointed the query's way, where that is known; else 0.
+   */
+  default float nearest(int row) {
+    return 0;
+  }
+
+  static RowScorer of(CpuShard shard, Effort effort) {
+    return effort.fullVectors() ? new ByVectors(shard) : new BySketches(shard);
+  }
+
+  /** Sketch distances. */
+  final class BySketches implements RowScorer {
+    private final RowTable sketches;
+    private final @Nullable RowTable lengths;
+    private final float rightAngle;
+    private final Arithmetic.Scorer scorer;
+    private final int[] sums = new int[Arithmetic.Scorer.CAPACITY];
+
+    private BySketches(CpuShard shard) {
+      Sketcher sketcher = shard.model().sketcher();
+      sketches = shard.table(Table.SKETCHES);
+      lengths = sketcher.keepsLengths() ? shard.table(Table.LENGTHS) : null;
+      rightAngle = sketcher.rightAngle();
+      scorer = sketcher.scorer();
+    }
+
+    @Override
+    public void load(float[] prepared, byte[] coordinates) {
+      scorer.load(coordinates);
+    }
+
+    @Override
+    public float nearest(int row) {
+      return lengths == null ? 0 : -rightAngle * lengths.getFloat(row);
+    }
+
+    @Override
+    public void loadRow(int row) {
+      scorer.gather(sketches, new int[] {row}, 1);
+      scorer.loadGathered(0);
+    }
+
+    @Override
+    public void score(int[] rows, int count, float[] distances) {
+      scorer.gather(sketches, rows, count);
+      scorer.sketchDistances(count, sums);
+      for (int i = 0; i < count; i++) {
+        distances[i] =
+            lengths == null ? sums[i] : (sums[i] - rightAngle) * lengths.getFloat(rows[i]);
+      }
+    }
+  }
+
+  /**
+   * Exact distances. Those from a row are Euclidean under every metric: by inner product, all rows
+   * of a family would have the same few neighbors.
+   */
+  final class ByVectors implements RowScorer {
+    private final RowTable vectors;
+    private final VectorFormat format;
+    private final float[] query;
+    private final float[] vector;
+    private boolean product;
+
+    ByVectors(CpuShard shard) {
+      vectors = shard.table(Table.VECTORS);
+      format = shard.model().format();
+      query = new float[format.dimension()];
+      vector = new float[format.dimension()];
+    }
+
+    @Override
+    public void load(float[] prepared, byte[] coordinates) {
+      System.arraycopy(prepared, 0, query, 0, query.length);
+      product = format.metric() == Metric.IP;
+    }
+
+    @Override
+    public void loadRow(int row) {
+      format.type().decode(vectors.chunk(row), vectors.offset(row), query);
+      product = false;
+    }
+
+    @Override
+    public void score(int[] rows, int count, float[] distances) {
+      vectors.touch(rows, count);
+      for (int i = 0; i < count; i++) {
+        format.type().decode(vectors.chunk(rows[i]), vectors.offset(rows[i]), vector);
+        distances[i] = Distances.exactDistance(query, vector, format.type(), product);
+      }
+    }
+  }
+}

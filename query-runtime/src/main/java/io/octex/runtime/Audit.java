@@ -1,0 +1,38 @@
+package io.octex.runtime;
+
+import io.octex.lattice.calibrate.Raise;
+import io.octex.lattice.calibrate.Tally;
+import java.io.Serializable;
+import java.util.Locale;
+
+/**
+ * What comparing real queries with exact search has shown of one k and recall.
+ *
+ * @param target the recall that the effort is to reach
+ * @param recall what the queries got at the effort now in use
+ * @param queries how many that is from; none if the search is exact anyway
+ * @param raise the steps by which that effort lies above the calibrated one
+ */
+public record Audit(int k, double target, double recall, long queries, int raise)
+    implements Serializable {
+  /** The most queries that {@link OctexIndex#audit} compares. */
+  public static final int MAX_QUERIES = 2048;
+
+  @Override
+  public String toString() {
+    if (queries == 0) {
+      return "exact search";
+    }
+    return String.format(
+        Locale.ROOT,
+        "recall@%d %.4f on %,d queries, against exact search%s",
+        k,
+        Tally.shown(recall),
+        queries,
+        raise == 0
+            ? ""
+            : raise == Raise.EXACT
+                ? "; only exact search reached " + target
+                : "; the effort was raised " + raise + " step(s) to reach " + target);
+  }
+}

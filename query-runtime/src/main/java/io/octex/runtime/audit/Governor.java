@@ -1,0 +1,108 @@
+package io.octex.runtime.audit;
+
+import io.octex.lattice.calibrate.Raise;
+import io.octex.lattice.calibrate.Tally;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+
+/**
+ * Keeps the raise of one k and recall at what its queries need. It goes up at once on clear
+ * evidence, and comes down a step at a time once the step below has proved enough. Searches only
+ * read the raise; audits take turns.
+ */
+public final class Governor {
+  /** How many recent queries the recall is of. */
+  private static final int WINDOW = 2048;
+
+  /** The fewest queries that can show a slight shortfall, or that a lower step is enough. */
+  private static final int EVIDENCE = 256;
+
+  /** A shortfall that is put up with while it may be chance, as a share of the misses allowed. */
+  private static final double TOLERANCE = 0.3;
+
+  private static final double LEAST_TOLERANCE = 0.003;
+
+  /**
+   * The queries that an audit on demand starts with. It doubles them for as long as it is in doubt.
+   */
+  private static final int FIRST_QUERIES = 512;
+
+  /** A raise, and the recall that was measured with it. */
+  public record State(int raise, Tally tally) {}
+
+  private final double target;
+  private volatile State state;
+  private Tally stepBelow = Tally.EMPTY;
+
+  public Governor(double target, int raise) {
+    this.target = target;
+    state = new State(raise, Tally.EMPTY);
+  }
+
+  public State state() {
+    return state;
+  }
+
+  /** Takes a sample of the traffic, as the recall that it gets at each raise. */
+  public synchronized void observe(IntFunction<Tally> sample) {
+    int raise = state.raise();
+    Tally latest = sample.apply(raise);
+    Tally recent = state.tally().plus(latest).fadedTo(WINDOW);
+    if (raise < Raise.LAST_WALK && (fallsShort(latest) || fallsShort(recent))) {
+      state = climb(sample, raise + 1, Raise.LAST_WALK, target);
+      stepBelow = Tally.EMPTY;
+      return;
+    }
+    stepBelow =
+        raise == 0 ? Tally.EMPTY : stepBelow.plus(sample.apply(raise - 1)).fadedTo(2 * EVIDENCE);
+    if (stepBelow.queries() >= EVIDENCE && stepBelow.recall() - stepBelow.error(0) >= target) {
+      state = new State(raise - 1, stepBelow);
+      stepBelow = Tally.EMPTY;
+    } else {
+      state = new State(raise, recent);
+    }
+  }
+
+  /**
+   * Finds the least raise with which queries in a random order reach a recall, up to exact search.
+   *
+   * @param compare gives the recall that some of the queries get at each raise
+   */
+  public synchronized State settle(
+      List<float[]> queries, double recall, Function<List<float[]>, IntFunction<Tally>> compare) {
+    List<IntFunction<Tally>> samples = new ArrayList<>();
+    IntFunction<Tally> all =
+        raise ->
+            samples.stream().map(sample -> sample.apply(raise)).reduce(Tally.EMPTY, Tally::plus);
+    State found = new State(0, Tally.EMPTY);
+    for (int taken = 0; taken < queries.size(); ) {
+      int end = Math.min(queries.size(), Math.max(FIRST_QUERIES, 2 * taken));
+      samples.add(compare.apply(queries.subList(taken, end)));
+      taken = end;
+      found = climb(all, found.raise(), Raise.EXACT, recall);
+      if (found.tally().recall() - 2 * found.tally().error(1) >= recall - LEAST_TOLERANCE) {
+        break;
+      }
+    }
+    state = found;
+    stepBelow = Tally.EMPTY;
+    return found;
+  }
+
+  private boolean fallsShort(Tally tally) {
+    double tolerance = Math.max(LEAST_TOLERANCE, TOLERANCE * (1 - target));
+    return tally.recall() + 2 * tally.error(0.5) < target
+        || (tally.queries() >= 2 * EVIDENCE && tally.recall() < target - tolerance);
+  }
+
+  private static State climb(IntFunction<Tally> sample, int first, int last, double recall) {
+    for (int raise = first; ; raise++) {
+      Tally tally = sample.apply(raise);
+      if (tally.recall() >= recall || raise >= last) {
+        return new State(raise, tally);
+      }
+    }
+  }
+}

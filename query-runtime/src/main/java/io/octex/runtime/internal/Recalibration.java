@@ -1,0 +1,57 @@
+package io.octex.runtime.internal;
+
+import io.octex.format.Calibrations;
+import io.octex.format.Manifest;
+import io.octex.format.Version;
+import io.octex.lattice.calibrate.Calibration;
+import io.octex.lattice.calibrate.Calibrator;
+import io.octex.lattice.engine.Engine;
+import io.octex.lattice.engine.Footprint;
+import io.octex.lattice.engine.Shard;
+import io.octex.lattice.engine.VectorPlace;
+import io.octex.lattice.model.Model;
+import io.octex.runtime.OpenOptions;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Fits a stored build's efforts to real queries. It loads one shard at a time, on one engine. */
+public final class Recalibration {
+  private Recalibration() {}
+
+  /**
+   * Stores the calibration, for running servers to follow. The queries are valid, and in a random
+   * order.
+   */
+  public static void run(Version version, Model model, List<float[]> queries, OpenOptions options)
+      throws IOException {
+    Manifest manifest = version.manifest();
+    List<Calibration> shards = new ArrayList<>();
+    try (Engines engines = Engines.open(options)) {
+      Engine engine = engines.all().get(0);
+      for (Manifest.ShardFiles stored : manifest.shards()) {
+        try (Shard shard =
+            engine.newShard(model, stored.rows(), vectorPlace(engine, model, stored, options))) {
+          version.files().readShard(stored, shard);
+          double share = (double) stored.rows() / manifest.distinctVectors();
+          shards.add(
+              Calibrator.run(
+                  shard, share, Calibration.Source.QUERIES, queries, manifest.targetRecall()));
+        }
+      }
+    }
+    new Calibrations(version.files()).write(Calibration.combine(shards).forIds(manifest.rows()));
+  }
+
+  private static VectorPlace vectorPlace(
+      Engine engine, Model model, Manifest.ShardFiles stored, OpenOptions options) {
+    Footprint footprint =
+        new Footprint(model.settings(), model.dimension(), model.format().type(), stored.rows());
+    return switch (options.vectors()) {
+      case AUTO ->
+          footprint.buildPeak() < engine.freeBytes() ? VectorPlace.ENGINE : VectorPlace.HOST;
+      case GPU -> VectorPlace.ENGINE;
+      case HOST -> VectorPlace.HOST;
+    };
+  }
+}

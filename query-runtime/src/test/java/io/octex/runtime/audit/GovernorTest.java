@@ -1,0 +1,89 @@
+package io.octex.runtime.audit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import io.octex.lattice.calibrate.Raise;
+import io.octex.lattice.calibrate.Tally;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.function.IntFunction;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class GovernorTest {
+  private final Random random = new Random(1);
+  private final Governor governor = new Governor(0.99, 0);
+
+  @Test
+  void trafficThatGetsItsRecallIsLeftAlone() {
+    for (int round = 0; round < 300; round++) {
+      governor.observe(traffic(64, 0.005));
+      assertThat(governor.state().raise()).isZero();
+    }
+    assertThat(governor.state().tally().recall()).isCloseTo(0.995, within(0.002));
+  }
+
+  @ParameterizedTest
+  @ValueSource(doubles = {0.016, 0.05, 0.5})
+  void aShortfallIsMadeUpAndTheRaiseIsTakenBack(double missed) {
+    for (int round = 0; round < 40; round++) {
+      governor.observe(traffic(64, missed));
+    }
+    assertThat(missed / (1 << governor.state().raise())).isBetween(0.002, 0.0135);
+
+    for (int round = 0; round < 60; round++) {
+      governor.observe(traffic(64, 0.003));
+    }
+    assertThat(governor.state().raise()).isZero();
+  }
+
+  @Test
+  void onlyAnAuditOnDemandGoesAsFarAsExactSearch() {
+    IntFunction<Tally> hopeless =
+        raise -> raise == Raise.EXACT ? new Tally(100, 0, 0) : new Tally(100, 50, 25);
+    governor.observe(hopeless);
+    governor.observe(hopeless);
+    assertThat(governor.state().raise()).isEqualTo(Raise.LAST_WALK);
+
+    assertThat(
+            governor.settle(Collections.nCopies(100, new float[1]), 0.99, some -> hopeless).raise())
+        .isEqualTo(Raise.EXACT);
+  }
+
+  @Test
+  void anAuditOnDemandTakesMoreQueriesOnlyWhileInDoubt() {
+    List<float[]> queries = Collections.nCopies(2048, new float[1]);
+
+    assertThat(
+            governor.settle(queries, 0.99, some -> traffic(some.size(), 0.001)).tally().queries())
+        .isEqualTo(512);
+    assertThat(
+            governor
+                .settle(
+                    queries,
+                    0.99,
+                    some ->
+                        raise -> new Tally(some.size(), some.size() / 102.0, some.size() / 102.0))
+                .tally()
+                .queries())
+        .isEqualTo(2048);
+  }
+
+  /** Queries that miss each of ten hits by a chance that every step halves. */
+  private IntFunction<Tally> traffic(int queries, double missed) {
+    double[][] luck = new double[queries][];
+    Arrays.setAll(luck, query -> random.doubles(10).toArray());
+    return raise ->
+        Arrays.stream(luck)
+            .map(
+                hits ->
+                    Tally.of(
+                        Arrays.stream(hits).filter(hit -> hit < missed / (1 << raise)).count()
+                            / 10.0))
+            .reduce(Tally.EMPTY, Tally::plus);
+  }
+}
