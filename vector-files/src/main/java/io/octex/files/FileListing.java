@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.GlobExpander;
@@ -24,6 +25,7 @@ import org.apache.hadoop.fs.PathFilter;
  */
 final class FileListing {
   private static final PathFilter ANY = path -> true;
+  private static final Pattern FIXED_NAME = Pattern.compile("[^*?\\[{\\\\]+");
 
   private final Location location;
   private final Configuration hadoop;
@@ -73,10 +75,18 @@ final class FileListing {
   }
 
   private void matchGlob() throws IOException {
-    Location root = new Location(new Path(location.path(), Path.SEPARATOR));
-    FileStatus rootStatus = root.fileSystem(hadoop).getFileStatus(root.path());
     for (String pattern : alternatives()) {
-      addMatches(rootStatus, List.of(pattern.substring(1).split(Path.SEPARATOR, -1)));
+      List<String> names = List.of(pattern.substring(1).split(Path.SEPARATOR, -1));
+      // Access is often granted to one prefix alone, so the search starts as deep as it can.
+      Location prefix = new Location(new Path(location.path(), Path.SEPARATOR));
+      int fixed = 0;
+      while (fixed < names.size() && FIXED_NAME.matcher(names.get(fixed)).matches()) {
+        prefix = prefix.child(names.get(fixed++));
+      }
+      Optional<FileStatus> start = prefix.status(hadoop);
+      if (start.isPresent()) {
+        addMatches(start.get(), names.subList(fixed, names.size()));
+      }
     }
   }
 

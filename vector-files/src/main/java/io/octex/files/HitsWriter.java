@@ -5,20 +5,29 @@ import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
 import java.io.Closeable;
 import java.io.IOException;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSError;
 
 /**
  * Writes search results: JSON Lines if the name is that of a JSON file, otherwise Parquet. The
  * target does not change until {@link #commit}. For one thread.
  */
 public final class HitsWriter implements Closeable {
+  private interface Writing {
+    void run() throws IOException;
+  }
+
+  private final Location target;
   private final StagedFile file;
   private final HitsEncoder encoder;
   private final IdType queryIdType;
   private final IdType hitIdType;
   private boolean finished;
 
-  private HitsWriter(StagedFile file, HitsEncoder encoder, IdType queryIdType, IdType hitIdType) {
+  private HitsWriter(
+      Location target, StagedFile file, HitsEncoder encoder, IdType queryIdType, IdType hitIdType) {
+    this.target = target;
     this.file = file;
     this.encoder = encoder;
     this.queryIdType = queryIdType;
@@ -36,7 +45,7 @@ public final class HitsWriter implements Closeable {
           JsonFormat.PLAIN_EXTENSIONS.stream().anyMatch(target::hasExtension)
               ? new JsonHitsEncoder(file.stream())
               : new ParquetHitsEncoder(file.stream(), queryIdType, hitIdType, hadoop);
-      return new HitsWriter(file, encoder, queryIdType, hitIdType);
+      return new HitsWriter(target, file, encoder, queryIdType, hitIdType);
     } catch (IOException | RuntimeException e) {
       try (file) {
         throw e;
@@ -55,25 +64,45 @@ public final class HitsWriter implements Closeable {
       throw new IllegalArgumentException(
           "expected " + queryIdType + " query ids and " + hitIdType + " hit ids");
     }
-    encoder.write(queryIds, hits);
+    attempt(() -> encoder.write(queryIds, hits));
   }
 
   /** Ends the file and puts it in the target's place. */
   public void commit() throws IOException {
     requireUnfinished();
     finished = true;
-    encoder.close();
-    file.commit();
+    attempt(encoder::close);
+    attempt(file::commit);
   }
 
   /** Discards the results unless they were committed. */
   @Override
   public void close() throws IOException {
+    attempt(this::discard);
+  }
+
+  private void discard() throws IOException {
     try (file) {
       if (!finished) {
         finished = true;
         encoder.close();
       }
+    }
+  }
+
+  /**
+   * Hadoop reports a full local disk as an {@link Error}, and Parquet wraps some failures of
+   * storage in unchecked exceptions. Callers get each as an {@link IOException} with its cause.
+   */
+  private void attempt(Writing writing) throws IOException {
+    try {
+      writing.run();
+    } catch (IOException | RuntimeException | FSError e) {
+      if (ExceptionUtils.indexOfType(e, IOException.class) < 0) {
+        throw e;
+      }
+      String cause = ExceptionUtils.getRootCause(e).getMessage();
+      throw new IOException(Location.oneLine("cannot write to " + target + ": " + cause), e);
     }
   }
 

@@ -1,5 +1,7 @@
 package io.octex.files;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import io.octex.lattice.data.InvalidInputException;
 import java.io.Closeable;
 import java.io.IOException;
@@ -21,6 +23,9 @@ final class OpenFile implements Closeable {
     T run(OpenFile file) throws IOException;
   }
 
+  private static final int HEAD_BYTES = 256;
+  private static final int MAX_LFS_POINTER_BYTES = 1024;
+
   private final DataFile file;
   private final String formatName;
   private final Configuration hadoop;
@@ -36,8 +41,22 @@ final class OpenFile implements Closeable {
   static <T> T read(DataFile file, String formatName, Configuration hadoop, Step<T> step)
       throws IOException {
     try (OpenFile open = new OpenFile(file, formatName, hadoop)) {
+      open.decode(OpenFile::refuseLfsPointer);
       return open.decode(step);
     }
+  }
+
+  /** A clone without Git LFS has such a pointer under the name of each large file. */
+  private OpenFile refuseLfsPointer() throws IOException {
+    if (length() < MAX_LFS_POINTER_BYTES && head().startsWith("version https://git-lfs.")) {
+      throw invalid("this is a Git LFS pointer, not the data; fetch that with git lfs pull");
+    }
+    return this;
+  }
+
+  /** The file's first bytes, one to a character, for telling what kind of file it is. */
+  String head() throws IOException {
+    return new String(bytes().readNBytes(HEAD_BYTES), ISO_8859_1);
   }
 
   /** Every use of the file's bytes is a step given to this method. */
