@@ -72,6 +72,11 @@ final class ArrowBatches extends ArrowReader {
     }
   }
 
+  /** The memory that the loaded batch and the dictionaries take. */
+  long allocatedBytes() {
+    return allocator.getAllocatedMemory();
+  }
+
   @Override
   public long bytesRead() {
     return bytes.position();

@@ -1,8 +1,6 @@
 package io.octex.files;
 
-import io.jhdf.object.datatype.FloatingPoint;
 import java.math.BigDecimal;
-import java.util.List;
 import java.util.Objects;
 import org.apache.arrow.vector.BaseIntVector;
 import org.apache.arrow.vector.FieldVector;
@@ -12,35 +10,45 @@ import org.apache.arrow.vector.complex.BaseListVector;
 import org.apache.arrow.vector.complex.LargeListVector;
 import org.apache.arrow.vector.complex.LargeListViewVector;
 import org.apache.arrow.vector.complex.ListViewVector;
+import org.apache.arrow.vector.complex.StructVector;
+import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 
 /** Arrow columns whose rows are lists of numbers. */
 final class ArrowLists {
   private ArrowLists() {}
 
+  static boolean isList(Field field) {
+    return switch (field.getType().getTypeID()) {
+      case List, LargeList, FixedSizeList, ListView, LargeListView -> true;
+      default -> false;
+    };
+  }
+
+  /** BigQuery puts a struct around each value. */
+  static Field element(Field list) {
+    Field entry = list.getChildren().get(0);
+    return entry.getType() instanceof ArrowType.Struct
+            && entry.getDictionary() == null
+            && entry.getChildren().size() == 1
+            && "element".equals(entry.getChildren().get(0).getName())
+        ? entry.getChildren().get(0)
+        : entry;
+  }
+
   static ColumnChoice.Kind kindOf(Field field) {
-    boolean list =
-        switch (field.getType().getTypeID()) {
-          case List, LargeList, FixedSizeList, ListView, LargeListView -> true;
-          default -> false;
-        };
-    if (!list
-        || field.getDictionary() != null
-        || field.getChildren().get(0).getDictionary() != null) {
+    if (!isList(field) || field.getDictionary() != null || element(field).getDictionary() != null) {
       return ColumnChoice.Kind.OTHER;
     }
-    return switch (field.getChildren().get(0).getType().getTypeID()) {
+    return switch (element(field).getType().getTypeID()) {
       case FloatingPoint, Decimal -> ColumnChoice.Kind.FLOAT_LIST;
       case Int -> ColumnChoice.Kind.INTEGER_LIST;
       default -> ColumnChoice.Kind.OTHER;
     };
   }
 
+  /** Reads a list that is not null. */
   static void read(FieldVector lists, int index, Row row) {
-    if (lists.isNull(index)) {
-      row.rejectNull();
-      return;
-    }
     long start;
     long end;
     if (lists instanceof LargeListVector large) {
@@ -56,10 +64,12 @@ final class ArrowLists {
       start = ((BaseListVector) lists).getElementStartIndex(index);
       end = ((BaseListVector) lists).getElementEndIndex(index);
     }
-    FieldVector values = lists.getChildrenFromFields().get(0);
+    FieldVector entries = lists.getChildrenFromFields().get(0);
+    boolean wrapped = entries instanceof StructVector;
+    FieldVector values = wrapped ? entries.getChildrenFromFields().get(0) : entries;
     Objects.checkFromToIndex(start, end, values.getValueCount());
     for (int i = (int) start; i < end; i++) {
-      if (values.isNull(i)) {
+      if (values.isNull(i) || (wrapped && entries.isNull(i))) {
         row.addOther("null");
       } else {
         row.add(number(values, i));

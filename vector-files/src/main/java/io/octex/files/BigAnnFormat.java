@@ -48,8 +48,23 @@ enum BigAnnFormat implements MatrixFormat {
     return read(file, Element.INT32, Integer.BYTES, Integer.BYTES + Float.BYTES);
   }
 
-  /** Finds a header that accounts for the file's length with one of the given sizes of a cell. */
+  /** Whether a header and values of this type account for the file's length. */
+  boolean fits(OpenFile file) throws IOException {
+    int[] cellBytes = {element.bytes()};
+    return header(file, cellBytes).fits(file, cellBytes);
+  }
+
   private static Matrix read(OpenFile file, Element element, int... cellBytes) throws IOException {
+    Header header = header(file, cellBytes);
+    if (!header.fits(file, cellBytes)) {
+      throw Matrix.mismatch(file, header.rows(), header.columns(), header.end(cellBytes[0]));
+    }
+    return new Matrix(
+        header.rows(), header.columns(), element, false, Matrix.rowMajor(header.bytes()));
+  }
+
+  /** Prefers a header that accounts for the file's length with one of the given sizes of a cell. */
+  private static Header header(OpenFile file, int[] cellBytes) throws IOException {
     ByteBuffer start = file.bytes().at(0, file.length() < WIDE_BYTES ? NARROW_BYTES : WIDE_BYTES);
     Header header =
         new Header(
@@ -63,11 +78,7 @@ enum BigAnnFormat implements MatrixFormat {
         header = wide;
       }
     }
-    if (!header.fits(file, cellBytes)) {
-      throw Matrix.mismatch(file, header.rows(), header.columns(), header.end(cellBytes[0]));
-    }
-    return new Matrix(
-        header.rows(), header.columns(), element, false, Matrix.rowMajor(header.bytes()));
+    return header;
   }
 
   private record Header(long rows, long columns, int bytes) {

@@ -31,6 +31,16 @@ interface Format {
    *
    * @param dimension absent if no row of the file has a vector
    * @param columns those that are read; null where the file has none
+   * @param unusedIndex a pandas index in whose place positions were taken without being asked for
    */
-  record Contents(OptionalInt dimension, IdKind ids, Columns columns, List<Piece> pieces) {}
+  record Contents(
+      OptionalInt dimension,
+      IdKind ids,
+      Columns columns,
+      List<Piece> pieces,
+      Optional<PandasIndex> unusedIndex) {
+    Contents(OptionalInt dimension, IdKind ids, Columns columns, List<Piece> pieces) {
+      this(dimension, ids, columns, pieces, Optional.empty());
+    }
+  }
 }

@@ -1,38 +1,61 @@
 package io.octex.files;
 
 import io.octex.lattice.data.InvalidInputException;
+import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
 
-/** Every format that is read. A file's name says which it has. */
+/** Every format that is read. A file's name says which it has, unless it has no extension. */
 final class Formats {
+  private static final Format PARQUET = new ParquetFormat();
+
   private static final List<Format> ALL =
       Stream.<Format[]>of(
               new Format[] {
-                new ParquetFormat(),
+                PARQUET,
                 new ArrowFormat(),
                 new JsonFormat(),
+                new CsvFormat(),
                 new NpyFormat(),
                 new Hdf5Format()
               },
               VecsFormat.values(),
-              BigAnnFormat.values())
+              BigAnnFormat.values(),
+              new Format[] {new BinFormat()})
           .flatMap(Stream::of)
           .toList();
 
   private Formats() {}
 
-  static Optional<Format> find(Location file) {
-    return ALL.stream().filter(format -> format.matches(file)).findFirst();
+  static Optional<Format> find(DataFile file, Configuration hadoop) throws IOException {
+    Location name = file.location();
+    // Hive, Athena and Trino give no extension. With another, such as .tmp, it may be a stray copy.
+    if (!name.path().getName().contains(".")) {
+      return head(file, hadoop).startsWith(ParquetFormat.MAGIC)
+          ? Optional.of(PARQUET)
+          : Optional.empty();
+    }
+    return ALL.stream().filter(format -> format.matches(name)).findFirst();
   }
 
-  static Format of(Location file) {
-    return find(file).orElseThrow(() -> unknown(file));
+  static Format of(DataFile file, Configuration hadoop) throws IOException {
+    Optional<Format> format = find(file, hadoop);
+    if (format.isEmpty()) {
+      throw unknown(file.location(), head(file, hadoop));
+    }
+    return format.get();
   }
 
-  private static InvalidInputException unknown(Location file) {
+  private static String head(DataFile file, Configuration hadoop) throws IOException {
+    return OpenFile.read(file, "data", hadoop, OpenFile::head);
+  }
+
+  private static InvalidInputException unknown(Location file, String head) {
     List<String> usual = ALL.stream().map(format -> format.extensions().get(0)).toList();
-    return file.invalid("unknown file extension; expected one of " + String.join(", ", usual));
+    return file.invalid(
+        UnreadFormats.advice(file, head)
+            .orElse("unknown file extension; expected one of " + String.join(", ", usual)));
   }
 }

@@ -7,6 +7,7 @@ import io.jhdf.filter.FilterManager;
 import io.jhdf.filter.PipelineFilterWithData;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import org.apache.commons.lang3.function.Failable;
@@ -18,7 +19,6 @@ final class Hdf5Chunks {
   private static final int MAX_BAND_BYTES = 256 << 20;
 
   private static final long UNLIMITED = -1;
-  private static final int LZF = 32_000;
 
   static {
     FilterManager.addFilter(new Hdf5Checksum());
@@ -35,22 +35,39 @@ final class Hdf5Chunks {
       throw file.invalid(
           name + " has chunks of " + chunk[0] + " rows; save it with fewer rows to a chunk");
     }
+    checkLayout(file, dataset);
+    if (shape[0] > 0) {
+      // This fails if the shape promises more rows than were written.
+      dataset.getRawChunkBuffer(
+          new int[] {Math.toIntExact((shape[0] - 1) / chunk[0] * chunk[0]), 0});
+    }
+  }
+
+  /** Ids are read as the library's slices, so every chunk must be there. */
+  static void checkIds(OpenFile file, ChunkedDataset dataset) {
+    checkLayout(file, dataset);
+    long chunks =
+        -Math.floorDiv(-dataset.getDimensionsAsLong()[0], dataset.getChunkDimensions()[0]);
+    if (chunks(dataset).size() < chunks) {
+      throw file.invalid("'" + dataset.getName() + "' is cut off: some rows were never written");
+    }
+  }
+
+  private static void checkLayout(OpenFile file, ChunkedDataset dataset) {
+    String name = "'" + dataset.getName() + "'";
+    long[] shape = dataset.getDimensionsAsLong();
     // Unless both axes are unlimited, the newer layout numbers its chunks by the largest shape.
     // The library numbers them by the present one, and would shuffle them.
     long[] largest = dataset.getMaxSize();
     if (dataset instanceof ChunkedDatasetV4
+        && shape.length == 2
         && largest[1] != shape[1]
         && (largest[0] != UNLIMITED || largest[1] != UNLIMITED)) {
       throw file.invalid(name + " has room for more columns; save it without them in its maxshape");
     }
-    if (shape[0] > 0) {
-      if (skipsFilters(dataset)) {
-        throw file.invalid(
-            name + " has chunks that skip some of its filters; read it and save it again");
-      }
-      // This fails if the shape promises more rows than were written.
-      dataset.getRawChunkBuffer(
-          new int[] {Math.toIntExact((shape[0] - 1) / chunk[0] * chunk[0]), 0});
+    if (shape[0] > 0 && skipsFilters(dataset)) {
+      throw file.invalid(
+          name + " has chunks that skip some of its filters; read it and save it again");
     }
   }
 
@@ -82,10 +99,13 @@ final class Hdf5Chunks {
    */
   private static boolean skipsFilters(ChunkedDataset dataset) {
     List<PipelineFilterWithData> filters = dataset.getFilters();
-    Map<?, ?> chunks =
-        (Map<?, ?>) Failable.get(() -> MethodUtils.invokeMethod(dataset, true, "getChunkLookup"));
-    return chunks.values().stream()
+    return chunks(dataset).stream()
         .flatMapToInt(chunk -> ((Chunk) chunk).getFilterMask().stream())
-        .anyMatch(bit -> bit < filters.size() && filters.get(bit).getId() != LZF);
+        .anyMatch(bit -> bit < filters.size() && filters.get(bit).getId() != Hdf5Filters.LZF);
+  }
+
+  private static Collection<?> chunks(ChunkedDataset dataset) {
+    Object lookup = Failable.get(() -> MethodUtils.invokeMethod(dataset, true, "getChunkLookup"));
+    return ((Map<?, ?>) lookup).values();
   }
 }

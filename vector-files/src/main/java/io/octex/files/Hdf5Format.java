@@ -3,16 +3,14 @@ package io.octex.files;
 import io.jhdf.HdfFile;
 import io.jhdf.api.Attribute;
 import io.jhdf.api.Dataset;
-import io.jhdf.api.Node;
 import io.jhdf.api.dataset.ChunkedDataset;
 import io.jhdf.api.dataset.ContiguousDataset;
-import io.jhdf.exceptions.HdfException;
-import io.jhdf.exceptions.UnsupportedHdfException;
 import io.jhdf.nio.FileChannelFromSeekableByteChannel;
 import io.jhdf.object.datatype.DataType;
 import io.jhdf.object.datatype.FixedPoint;
 import io.jhdf.object.datatype.FloatingPoint;
 import io.jhdf.object.datatype.OrderedDataType;
+import io.octex.files.ColumnChoice.Column;
 import io.octex.lattice.data.Metric;
 import java.io.IOException;
 import java.math.BigInteger;
@@ -20,13 +18,11 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeSet;
-import org.apache.commons.lang3.exception.ExceptionUtils;
+import java.util.OptionalInt;
 
-/** HDF5 as ann-benchmarks lays it out: {@code train}, {@code test} and {@code neighbors}. */
-final class Hdf5Format implements MatrixFormat {
+/** HDF5 with a dataset of vectors and, optionally, one of ids. */
+final class Hdf5Format implements Format {
   /** Tells IEEE half precision from bfloat16. */
   private static final int FLOAT16_EXPONENT_BITS = 5;
 
@@ -41,12 +37,28 @@ final class Hdf5Format implements MatrixFormat {
   }
 
   @Override
-  public Matrix matrix(OpenFile file, Role role) throws IOException {
-    return dataset(file, role == Role.BASE ? "train" : "test");
+  public Optional<Contents> inspect(OpenFile file, Columns columns, Role role) throws IOException {
+    Hdf5Datasets datasets = new Hdf5Datasets(file, open(file));
+    Column vectors = datasets.vectors(columns.vector(), role == Role.BASE ? "train" : "test");
+    Matrix matrix = matrix(file, datasets.get(vectors));
+    if (matrix.rows() == 0) {
+      return Optional.empty();
+    }
+    file.location().checkDimension(matrix.columns());
+    Optional<Column> id = datasets.ids(columns.id(), vectors);
+    Optional<Dataset> ids = id.map(datasets::get);
+    return Optional.of(
+        new Contents(
+            OptionalInt.of((int) matrix.columns()),
+            ids.map(Hdf5Ids::kindOf).orElse(IdKind.POSITIONS),
+            new ColumnChoice.Chosen(vectors, id).names(),
+            ids.map(found -> Hdf5Ids.attach(file, found, matrix.pieces()))
+                .orElseGet(matrix::pieces)));
   }
 
   static Matrix neighbors(OpenFile file) throws IOException {
-    return dataset(file, "neighbors");
+    Hdf5Datasets datasets = new Hdf5Datasets(file, open(file));
+    return matrix(file, datasets.get(datasets.named("neighbors", "")));
   }
 
   static Optional<Metric> metric(OpenFile file) throws IOException {
@@ -85,13 +97,25 @@ final class Hdf5Format implements MatrixFormat {
     return root;
   }
 
-  private static Matrix dataset(OpenFile file, String name) throws IOException {
-    HdfFile root = open(file);
-    Map<String, Node> children = children(file, root);
-    if (!(children.get(name) instanceof Dataset dataset)) {
+  /** A dataset for a task to read. The file may have been replaced since it was inspected. */
+  static Dataset reopen(OpenFile file, String path) throws IOException {
+    Dataset dataset = open(file).getDatasetByPath(path);
+    Hdf5Filters.check(file, dataset);
+    return dataset;
+  }
+
+  /** Refuses a dataset with rows whose values are missing or cannot be unpacked. */
+  static void requireValues(OpenFile file, Dataset dataset) {
+    Hdf5Filters.check(file, dataset);
+    if (dataset.getDimensionsAsLong()[0] > 0 && dataset.isEmpty()) {
       throw file.invalid(
-          "there is no dataset '" + name + "'; the file holds " + new TreeSet<>(children.keySet()));
+          "'" + dataset.getName() + "' has a shape, but its values are not in the file");
     }
+  }
+
+  private static Matrix matrix(OpenFile file, Dataset dataset) {
+    String name = dataset.getName();
+    String path = dataset.getPath();
     long[] shape = dataset.getDimensionsAsLong();
     if (shape.length != 2 || shape[0] < 0) {
       throw file.invalid(
@@ -103,12 +127,10 @@ final class Hdf5Format implements MatrixFormat {
                 () ->
                     file.invalid(
                         "'" + name + "' does not hold floats or integers of up to 64 bits"));
-    if (shape[0] > 0 && dataset.isEmpty()) {
-      throw file.invalid("'" + name + "' has a shape, but its values are not in the file");
-    }
+    requireValues(file, dataset);
     Matrix.Layout layout;
     if (dataset instanceof ContiguousDataset contiguous) {
-      long offset = root.getUserBlockSize() + contiguous.getDataAddress();
+      long offset = dataset.getHdfFile().getUserBlockSize() + contiguous.getDataAddress();
       BigInteger end = Matrix.end(offset, shape[0], shape[1], element.bytes());
       if (end.compareTo(BigInteger.valueOf(file.length())) > 0) {
         throw Matrix.mismatch(file, shape[0], shape[1], end);
@@ -116,9 +138,7 @@ final class Hdf5Format implements MatrixFormat {
       layout = Matrix.rowMajor(offset);
     } else if (dataset instanceof ChunkedDataset chunked) {
       Hdf5Chunks.check(file, chunked, element);
-      layout =
-          (opened, matrix) ->
-              Hdf5Chunks.bands((ChunkedDataset) open(opened).getDatasetByPath(name), matrix);
+      layout = (opened, matrix) -> Hdf5Chunks.bands((ChunkedDataset) reopen(opened, path), matrix);
     } else {
       throw file.invalid("'" + name + "' is neither contiguous nor chunked");
     }
@@ -127,21 +147,7 @@ final class Hdf5Format implements MatrixFormat {
     return new Matrix(shape[0], shape[1], element, bigEndian, layout);
   }
 
-  private static Map<String, Node> children(OpenFile file, HdfFile root) {
-    try {
-      return root.getChildren();
-    } catch (HdfException e) {
-      if (ExceptionUtils.indexOfType(e, UnsupportedHdfException.class) < 0) {
-        throw e;
-      }
-      throw file.location()
-          .invalid(
-              "the file uses an HDF5 feature that cannot be read; save it without libver=\"latest\"",
-              e);
-    }
-  }
-
-  private static Optional<Element> elementOf(DataType type) {
+  static Optional<Element> elementOf(DataType type) {
     if (type instanceof FixedPoint integer) {
       return Element.of(integer.isSigned() ? 'i' : 'u', type.getSize());
     }

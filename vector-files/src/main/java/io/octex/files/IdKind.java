@@ -1,6 +1,7 @@
 package io.octex.files;
 
 import io.octex.lattice.data.IdType;
+import java.math.BigInteger;
 import java.util.Optional;
 
 /** What is known of a file's ids. */
@@ -21,8 +22,18 @@ enum IdKind {
   }
 
   /** Spark has no unsigned type, and keeps a uint64 in a decimal of 20 digits. */
-  static IdKind ofDecimal(int precision) {
-    return precision == 20 ? UNSIGNED : SIGNED;
+  static IdKind ofDecimal(int precision, int scale) {
+    return precision == 20 && scale == 0 ? UNSIGNED : SIGNED;
+  }
+
+  /** What an integer written as text needs. Nothing if it is beyond 64 bits. */
+  static Optional<IdKind> ofInteger(BigInteger id) {
+    if (id.bitLength() < Long.SIZE) {
+      return Optional.of(id.signum() < 0 ? SIGNED : NATURAL);
+    }
+    return id.bitLength() == Long.SIZE && id.signum() > 0
+        ? Optional.of(UNSIGNED)
+        : Optional.empty();
   }
 
   IdType type() {

@@ -2,34 +2,26 @@ package io.octex.files;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import io.octex.files.ColumnChoice.Column;
+import io.octex.files.ColumnSample.Value;
 import java.io.EOFException;
 import java.io.IOException;
-import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.function.BinaryOperator;
-import java.util.stream.Stream;
+import java.util.Set;
 
 /**
- * JSON Lines, with an object on each line. Such a file states neither its rows nor its types, so
- * inspecting it takes a pass over the text, in which only the ids are parsed.
+ * JSON with an object for each row, on a line each or in one array. Such a file states neither its
+ * rows nor its types, so inspecting it takes a pass over the text, in which only the ids are
+ * parsed.
  */
 final class JsonFormat implements Format {
-  /** How many lines have a say in a file's columns. */
-  private static final int SAMPLED_LINES = 100;
-
   static final List<String> PLAIN_EXTENSIONS = List.of(".jsonl", ".ndjson", ".json");
 
-  private static final List<String> EXTENSIONS =
-      PLAIN_EXTENSIONS.stream()
-          .flatMap(
-              plain ->
-                  Stream.concat(Stream.of(""), JsonLines.COMPRESSIONS.keySet().stream())
-                      .map(plain::concat))
-          .toList();
+  private static final List<String> EXTENSIONS = TextFiles.extensions(PLAIN_EXTENSIONS);
 
   @Override
   public String title() {
@@ -43,78 +35,94 @@ final class JsonFormat implements Format {
 
   @Override
   public Optional<Contents> inspect(OpenFile file, Columns columns, Role role) throws IOException {
-    List<ColumnChoice.Column> offered = sampleColumns(file);
+    List<Column> offered = sampleColumns(file);
     if (offered.isEmpty()) {
       return Optional.empty();
     }
-    Columns chosen = new ColumnChoice(file.location().toString(), offered).choose(columns);
-    JsonScan scan = new JsonScan(file, chosen.id());
-    List<JsonScan.Run> runs = scan.run();
-    JsonRow fields = new JsonRow(Objects.requireNonNull(chosen.vector()), chosen.id());
-    List<Piece> pieces = runs.stream().map(run -> piece(run.start(), run.rows(), fields)).toList();
+    ColumnChoice.Chosen chosen =
+        new ColumnChoice(file.location().toString(), offered).choose(columns);
+    JsonRow fields =
+        new JsonRow(chosen.vector().path(), chosen.id().map(Column::path).orElse(null));
+    JsonScan scan = new JsonScan(file, fields.id());
+    List<Piece> pieces =
+        scan.run().stream().map(run -> piece(run.start(), run.rows(), fields)).toList();
     return Optional.of(
-        new Contents(Piece.commonestLength(file, pieces), scan.ids(), chosen, pieces));
+        new Contents(Piece.commonestLength(file, pieces), scan.ids(), chosen.names(), pieces));
   }
 
-  private static Piece piece(JsonLines.Place start, long rows, JsonRow fields) {
+  private static Piece piece(JsonRecords.Place start, long rows, JsonRow fields) {
     return new Piece(
         rows,
         file -> {
-          JsonLines lines = new JsonLines(file, start);
+          JsonRecords records = JsonRecords.open(file, start);
           return row -> {
-            if (!lines.advance()) {
-              throw new EOFException("it has fewer lines than when it was opened");
+            if (!records.advance()) {
+              throw new EOFException("it has fewer rows than when it was opened");
             }
-            fields.read(lines, row);
+            fields.read(records, row);
           };
         });
   }
 
-  /** Nothing if the file is blank. */
-  private static List<ColumnChoice.Column> sampleColumns(OpenFile file) throws IOException {
-    Map<String, ColumnChoice.Kind> kinds = new LinkedHashMap<>();
-    JsonLines lines = new JsonLines(file, JsonLines.Place.START);
+  /** Nothing if the file has no rows. */
+  private static List<Column> sampleColumns(OpenFile file) throws IOException {
+    Map<List<String>, ColumnSample> samples = new LinkedHashMap<>();
+    Set<List<String>> objects = new HashSet<>();
+    JsonRecords records = JsonRecords.open(file, JsonRecords.Place.START);
     String firstFault = null;
-    for (int i = 0; i < SAMPLED_LINES && lines.advance(); i++) {
-      Map<String, ColumnChoice.Kind> own = new LinkedHashMap<>();
+    int rows = 0;
+    for (; rows < ColumnSample.ROWS && records.advance(); rows++) {
+      Map<List<String>, Value> own = new LinkedHashMap<>();
       Optional<String> fault =
-          lines.parse(
-              (name, value) -> {
-                own.put(name, kindOf(value));
+          records.parse(
+              (path, value) -> {
+                if (value.hasToken(JsonToken.START_OBJECT)) {
+                  objects.add(List.copyOf(path));
+                } else {
+                  own.put(List.copyOf(path), valueOf(value));
+                }
                 return true;
               });
       if (fault.isEmpty() && !own.isEmpty()) {
-        // Kinds are declared from the most telling to the least, and a null tells nothing.
         own.forEach(
-            (name, kind) ->
-                kinds.merge(name, kind, BinaryOperator.minBy(Comparator.naturalOrder())));
+            (path, value) -> samples.computeIfAbsent(path, key -> new ColumnSample()).add(value));
       } else if (firstFault == null) {
-        firstFault = "at line " + lines.line() + ", " + fault.orElse("the object is empty");
+        firstFault = "at line " + records.line() + ", " + fault.orElse("the object is empty");
       }
     }
-    if (kinds.isEmpty() && firstFault != null) {
-      throw new IOException("each line must be one object, in UTF-8; " + firstFault);
+    if (samples.isEmpty() && firstFault != null) {
+      throw new IOException(
+          "each line must be one object, or the file one array of objects, in UTF-8; "
+              + firstFault);
     }
-    return kinds.entrySet().stream()
-        .map(kind -> new ColumnChoice.Column(kind.getKey(), kind.getValue()))
+    if (rows == 1 && isWholeFrame(samples.keySet())) {
+      throw file.invalid(
+          "the file holds a whole table in one object; save it with orient=\"records\"");
+    }
+    // An object that is null in some rows is not a column beside its own fields.
+    return samples.entrySet().stream()
+        .map(sample -> sample.getValue().column(sample.getKey(), false))
+        .filter(
+            column -> column.kind() != ColumnChoice.Kind.OTHER || !objects.contains(column.path()))
         .toList();
   }
 
-  private static ColumnChoice.Kind kindOf(JsonParser value) throws IOException {
-    if (value.hasToken(JsonToken.VALUE_STRING) || value.hasToken(JsonToken.VALUE_NUMBER_INT)) {
-      return ColumnChoice.Kind.INTEGER_OR_STRING;
-    }
-    ColumnChoice.Kind kind = ColumnChoice.Kind.OTHER;
-    if (value.hasToken(JsonToken.START_ARRAY)) {
-      while (value.nextToken() != JsonToken.END_ARRAY) {
-        if (value.hasToken(JsonToken.VALUE_NUMBER_FLOAT)) {
-          kind = ColumnChoice.Kind.FLOAT_LIST;
-        } else if (value.hasToken(JsonToken.VALUE_NUMBER_INT) && kind == ColumnChoice.Kind.OTHER) {
-          kind = ColumnChoice.Kind.INTEGER_LIST;
-        }
-        value.skipChildren();
-      }
-    }
-    return kind;
+  /** pandas writes {"columns": [], "data": []} on request, and {"v": {"0": []}} by default. */
+  private static boolean isWholeFrame(Set<List<String>> paths) {
+    return paths.containsAll(List.of(List.of("columns"), List.of("data")))
+        || (!paths.isEmpty()
+            && paths.stream()
+                .allMatch(path -> path.size() == 2 && WholeNumbers.isNumber(path.get(1))));
+  }
+
+  private static Value valueOf(JsonParser value) throws IOException {
+    return switch (value.currentToken()) {
+      case START_ARRAY -> JsonVectors.kindOfList(value);
+      case VALUE_STRING -> Value.ofText(value.getText());
+      case VALUE_NUMBER_INT -> Value.INTEGER;
+      case VALUE_NUMBER_FLOAT -> Value.FLOAT;
+      case VALUE_TRUE, VALUE_FALSE -> Value.BOOLEAN;
+      default -> Value.NULL;
+    };
   }
 }

@@ -1,45 +1,39 @@
 package io.octex.files;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
-import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The pass over a JSON Lines file that counts its rows and settles the type of its ids. */
+/** The pass over a JSON file that counts its rows and settles the type of its ids. */
 final class JsonScan {
   /** The rows of one piece. */
-  record Run(JsonLines.Place start, long rows) {}
+  record Run(JsonRecords.Place start, long rows) {}
 
   private final OpenFile file;
-  private final @Nullable String idField;
-  private final JsonLines lines;
+  private final @Nullable List<String> idPath;
+  private final JsonRecords records;
   private @Nullable IdKind ids;
 
-  JsonScan(OpenFile file, @Nullable String idField) throws IOException {
+  JsonScan(OpenFile file, @Nullable List<String> idPath) throws IOException {
     this.file = file;
-    this.idField = idField;
-    this.lines = new JsonLines(file, JsonLines.Place.START);
+    this.idPath = idPath;
+    this.records = JsonRecords.open(file, JsonRecords.Place.START);
   }
 
   List<Run> run() throws IOException {
-    long pieceBytes =
-        JsonLines.compression(file.location()).isPresent()
-            ? Long.MAX_VALUE
-            : Sizes.pieceBytes(file.length());
+    long pieceBytes = Sizes.pieceBytes(file.length());
     List<Run> runs = new ArrayList<>();
-    JsonLines.Place start = JsonLines.Place.START;
+    JsonRecords.Place start = JsonRecords.Place.START;
     long rows = 0;
-    while (lines.advance()) {
-      checkLine();
+    while (records.advance()) {
+      checkRow();
       rows++;
-      if (lines.place().offset() - start.offset() >= pieceBytes) {
+      Optional<JsonRecords.Place> next = records.resumption();
+      if (next.isPresent() && next.get().offset() - start.offset() >= pieceBytes) {
         runs.add(new Run(start, rows));
-        start = lines.place();
+        start = next.get();
         rows = 0;
       }
     }
@@ -51,21 +45,21 @@ final class JsonScan {
 
   /** Known once the scan has run. */
   IdKind ids() {
-    return idField == null ? IdKind.POSITIONS : Objects.requireNonNullElse(ids, IdKind.NATURAL);
+    return idPath == null ? IdKind.POSITIONS : ids == null ? IdKind.NATURAL : ids;
   }
 
   /** A broken line is a bad row, unless the file ends in the middle of it. */
-  private void checkLine() throws IOException {
-    if (!lines.isTerminated() && lines.parse((name, value) -> true).isPresent()) {
+  private void checkRow() throws IOException {
+    if (records.isCutOff()) {
       throw file.invalid(
-          "the file is cut off: its last line, " + lines.line() + ", is not a whole JSON object");
+          "the file is cut off: its last line, " + records.line() + ", is not a whole JSON object");
     }
-    if (idField != null) {
-      lines.parse(
-          (name, value) -> {
-            boolean found = name.equals(idField);
+    if (idPath != null) {
+      records.parse(
+          (path, value) -> {
+            boolean found = path.equals(idPath);
             if (found) {
-              kindOf(value).ifPresent(this::admit);
+              JsonRow.kindOfId(value).ifPresent(this::admit);
             }
             return !found;
           });
@@ -73,7 +67,7 @@ final class JsonScan {
   }
 
   private void admit(IdKind kind) {
-    IdKind earlier = Objects.requireNonNullElse(ids, kind);
+    IdKind earlier = ids == null ? kind : ids;
     ids =
         earlier
             .join(kind)
@@ -81,28 +75,11 @@ final class JsonScan {
                 () ->
                     file.invalid(
                         "line "
-                            + lines.line()
+                            + records.line()
                             + " mixes "
                             + kind
                             + " with the "
                             + earlier
                             + " before it; write all ids as strings"));
-  }
-
-  /** Nothing for a value that is no id. */
-  static Optional<IdKind> kindOf(JsonParser value) throws IOException {
-    if (value.hasToken(JsonToken.VALUE_STRING)) {
-      return Optional.of(IdKind.STRING);
-    }
-    if (!value.hasToken(JsonToken.VALUE_NUMBER_INT)) {
-      return Optional.empty();
-    }
-    BigInteger id = value.getBigIntegerValue();
-    if (id.bitLength() < Long.SIZE) {
-      return Optional.of(id.signum() < 0 ? IdKind.SIGNED : IdKind.NATURAL);
-    }
-    return id.bitLength() == Long.SIZE && id.signum() > 0
-        ? Optional.of(IdKind.UNSIGNED)
-        : Optional.empty();
   }
 }

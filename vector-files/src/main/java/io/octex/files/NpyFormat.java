@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
@@ -29,8 +30,7 @@ final class NpyFormat implements MatrixFormat {
   private static final Pattern NUMBER_TYPE = Pattern.compile("[<>][fiu][1248]|\\|[iu]1");
 
   /** Python 2 wrote an L after each length. */
-  private static final Pattern AXES =
-      Pattern.compile(" *(?:(\\d{1,18})L? *, *)??(\\d{1,18})L? *,? *");
+  private static final Pattern AXIS = Pattern.compile(" *(\\d{1,18})L? *");
 
   @Override
   public String title() {
@@ -56,13 +56,9 @@ final class NpyFormat implements MatrixFormat {
         Element.of(dtype.charAt(1), dtype.charAt(2) - '0')
             .orElseThrow(() -> unusableType(file, dtype));
 
-    String shape = find(SHAPE, header).group(1);
-    Matcher axes = AXES.matcher(shape);
-    if (!axes.matches()) {
-      throw file.invalid("the array has shape (" + shape + "); save it as (rows, dimension)");
-    }
-    long rows = axes.group(1) == null ? 1 : Long.parseLong(axes.group(1));
-    long columns = Long.parseLong(axes.group(2));
+    List<Long> axes = axes(file, find(SHAPE, header).group(1));
+    long rows = axes.size() == 1 ? 1 : axes.get(0);
+    long columns = axes.get(axes.size() - 1);
     BigInteger end = Matrix.end(offset, rows, columns, element.bytes());
     if (!end.equals(BigInteger.valueOf(file.length()))) {
       throw Matrix.mismatch(file, rows, columns, end);
@@ -74,6 +70,29 @@ final class NpyFormat implements MatrixFormat {
         element,
         dtype.startsWith(">"),
         fortran ? columnMajor(offset) : Matrix.rowMajor(offset));
+  }
+
+  /** One or two lengths. Further axes of length 1 do not change the order of the values. */
+  private static List<Long> axes(OpenFile file, String shape) {
+    List<Long> axes = new ArrayList<>();
+    for (String length : shape.replaceFirst(", *$", "").split(",", -1)) {
+      Matcher axis = AXIS.matcher(length);
+      if (!axis.matches()) {
+        throw unusableShape(file, shape);
+      }
+      axes.add(Long.parseLong(axis.group(1)));
+    }
+    while (axes.size() > 2 && axes.contains(1L)) {
+      axes.remove(axes.lastIndexOf(1L));
+    }
+    if (axes.size() > 2) {
+      throw unusableShape(file, shape);
+    }
+    return axes;
+  }
+
+  private static InvalidInputException unusableShape(OpenFile file, String shape) {
+    return file.invalid("the array has shape (" + shape + "); save it as (rows, dimension)");
   }
 
   /** The header is a Python dictionary. The values begin where this leaves {@code bytes}. */

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import io.octex.lattice.data.InvalidInputException;
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Objects;
@@ -70,6 +71,9 @@ final class OpenFile implements Closeable {
       for (Throwable cause = e; cause != null; cause = cause.getCause()) {
         if (cause instanceof FileBytes.StorageFailure failure) {
           throw failure.original();
+        }
+        if (cause instanceof CharacterCodingException) {
+          throw location().invalid("the file is not UTF-8 text; save it as UTF-8", e);
         }
         detail = Objects.requireNonNullElse(cause.getMessage(), detail);
       }

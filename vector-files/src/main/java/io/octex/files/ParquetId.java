@@ -8,20 +8,19 @@ import org.apache.parquet.column.ColumnReader;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.StringLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.UUIDLogicalTypeAnnotation;
-import org.apache.parquet.schema.Type;
 
-/** A Parquet column with one integer, string or UUID a row. */
+/** A Parquet column with one number, string or UUID a row. */
 record ParquetId(ParquetLeaf leaf, IdKind kind, Decoder decoder) implements ParquetField {
   interface Decoder extends Serializable {
     void read(ColumnReader reader, RowId id);
   }
 
-  static Optional<ParquetId> of(Type field) {
-    if (!field.isPrimitive() || field.isRepetition(Type.Repetition.REPEATED)) {
+  static Optional<ParquetId> of(ParquetNode field) {
+    if (!field.isScalar()) {
       return Optional.empty();
     }
-    ParquetLeaf leaf = ParquetLeaf.of(field, 0);
-    LogicalTypeAnnotation annotation = field.getLogicalTypeAnnotation();
+    ParquetLeaf leaf = field.leaf();
+    LogicalTypeAnnotation annotation = field.type().getLogicalTypeAnnotation();
     if (annotation instanceof StringLogicalTypeAnnotation) {
       return Optional.of(
           new ParquetId(
@@ -32,9 +31,7 @@ record ParquetId(ParquetLeaf leaf, IdKind kind, Decoder decoder) implements Parq
           new ParquetId(
               leaf, IdKind.STRING, (reader, id) -> id.setUuid(reader.getBinary().getBytes())));
     }
-    return ParquetNumber.of(field.asPrimitiveType())
-        .filter(ParquetNumber::isInteger)
-        .map(number -> new ParquetId(leaf, number.idKind(), number::readId));
+    return field.number().map(number -> new ParquetId(leaf, number.idKind(), number::readId));
   }
 
   @Override

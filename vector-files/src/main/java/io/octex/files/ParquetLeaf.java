@@ -7,10 +7,8 @@ import org.apache.parquet.column.ColumnReader;
 import org.apache.parquet.column.impl.ColumnReaderImpl;
 import org.apache.parquet.column.page.PageReader;
 import org.apache.parquet.io.api.PrimitiveConverter;
-import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
-import org.apache.parquet.schema.Type;
 import org.apache.parquet.schema.Types;
 
 /**
@@ -25,17 +23,6 @@ record ParquetLeaf(
     int repetitionLevel,
     int presentLevel)
     implements Serializable {
-  /** One of the stored columns of a top-level field. */
-  static ParquetLeaf of(Type field, int index) {
-    ColumnDescriptor column = new MessageType("file", field).getColumns().get(index);
-    return new ParquetLeaf(
-        List.of(column.getPath()),
-        column.getPrimitiveType().getPrimitiveTypeName(),
-        column.getPrimitiveType().getTypeLength(),
-        column.getMaxRepetitionLevel(),
-        column.getMaxDefinitionLevel());
-  }
-
   /** A reader that stands on the first value of the pages. */
   ColumnReader reader(PageReader pages) {
     PrimitiveType primitive =

@@ -4,9 +4,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import org.apache.parquet.column.ColumnReader;
-import org.apache.parquet.schema.GroupType;
-import org.apache.parquet.schema.LogicalTypeAnnotation.ListLogicalTypeAnnotation;
-import org.apache.parquet.schema.Type;
 
 /**
  * A Parquet column whose rows are lists of numbers.
@@ -16,41 +13,34 @@ import org.apache.parquet.schema.Type;
  */
 record ParquetList(ParquetLeaf leaf, ParquetNumber element, int entryLevel)
     implements ParquetField {
-  /** Accepts a bare repeated number, and lists in both the two-level and three-level layout. */
-  static Optional<ParquetList> of(Type field) {
-    if (field.isRepetition(Type.Repetition.REPEATED)) {
-      return withElement(field, field, 1);
-    }
-    if (!(field.getLogicalTypeAnnotation() instanceof ListLogicalTypeAnnotation)) {
-      return Optional.empty();
-    }
-    int entryLevel = field.isRepetition(Type.Repetition.OPTIONAL) ? 2 : 1;
-    return onlyChild(field)
-        .filter(entry -> entry.isRepetition(Type.Repetition.REPEATED))
-        .flatMap(entry -> entry.isPrimitive() ? Optional.of(entry) : onlyChild(entry))
-        .flatMap(element -> withElement(field, element, entryLevel));
+  static Optional<ParquetList> of(ParquetNode field) {
+    return entry(field)
+        .flatMap(
+            entry -> {
+              ParquetNode element = element(field, entry);
+              return element
+                  .number()
+                  .filter(number -> element.repetitionLevel() == 1)
+                  .map(number -> new ParquetList(element.leaf(), number, entry.presentLevel()));
+            });
   }
 
-  /** This list as the given member of a top-level struct. */
-  ParquetList within(GroupType struct, int member) {
-    ParquetLeaf nested = ParquetLeaf.of(struct, member);
-    return new ParquetList(
-        nested, element, entryLevel + nested.presentLevel() - leaf.presentLevel());
+  /** The repeated field of a list, which is the list itself if it has no annotation. */
+  static Optional<ParquetNode> entry(ParquetNode field) {
+    return (field.isAnnotatedList() ? field.onlyChild() : Optional.of(field))
+        .filter(entry -> entry.repetitionLevel() == 1);
   }
 
-  private static Optional<Type> onlyChild(Type type) {
-    return type instanceof GroupType group && group.getFieldCount() == 1
-        ? Optional.of(group.getType(0))
-        : Optional.empty();
-  }
-
-  private static Optional<ParquetList> withElement(Type field, Type element, int entryLevel) {
-    if (!element.isPrimitive()) {
-      return Optional.empty();
-    }
-    return ParquetNumber.of(element.asPrimitiveType())
-        .map(number -> new ParquetList(ParquetLeaf.of(field, 0), number, entryLevel))
-        .filter(column -> column.leaf().repetitionLevel() == 1);
+  /**
+   * The value within an entry, in the two-level and the three-level layout. BigQuery puts one more
+   * struct around it.
+   */
+  static ParquetNode element(ParquetNode field, ParquetNode entry) {
+    ParquetNode element = field.isAnnotatedList() ? entry.onlyChild().orElse(entry) : entry;
+    return element
+        .onlyChild()
+        .filter(inner -> inner.type().getName().equals("element"))
+        .orElse(element);
   }
 
   @Override

@@ -3,8 +3,6 @@ package io.octex.files;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import org.apache.parquet.schema.GroupType;
-import org.apache.parquet.schema.Type;
 
 /** A column of Spark ML vectors, each of which is dense or sparse. */
 record ParquetMlVector(ParquetLeaf type, ParquetLeaf size, ParquetList indices, ParquetList entries)
@@ -12,23 +10,21 @@ record ParquetMlVector(ParquetLeaf type, ParquetLeaf size, ParquetList indices, 
   private static final List<String> MEMBERS = List.of("type", "size", "indices", "values");
   private static final int SPARSE = 0;
 
-  static Optional<ParquetMlVector> of(Type field) {
-    if (!(field instanceof GroupType struct)
-        || struct.isRepetition(Type.Repetition.REPEATED)
-        || !struct.getFields().stream().map(Type::getName).toList().equals(MEMBERS)) {
+  static Optional<ParquetMlVector> of(ParquetNode field) {
+    List<ParquetNode> members = field.children();
+    if (!members.stream().map(member -> member.type().getName()).toList().equals(MEMBERS)
+        || !members.get(0).isScalar()
+        || !members.get(1).isScalar()) {
       return Optional.empty();
     }
-    Optional<ParquetList> indices = ParquetList.of(struct.getType(2));
-    Optional<ParquetList> entries = ParquetList.of(struct.getType(3));
+    Optional<ParquetList> indices = ParquetList.of(members.get(2));
+    Optional<ParquetList> entries = ParquetList.of(members.get(3));
     if (indices.isEmpty() || entries.isEmpty()) {
       return Optional.empty();
     }
     return Optional.of(
         new ParquetMlVector(
-            ParquetLeaf.of(struct, 0),
-            ParquetLeaf.of(struct, 1),
-            indices.get().within(struct, 2),
-            entries.get().within(struct, 3)));
+            members.get(0).leaf(), members.get(1).leaf(), indices.get(), entries.get()));
   }
 
   @Override

@@ -67,7 +67,7 @@ record ParquetNumber(Stored stored, int precision, int scale) implements Seriali
   }
 
   IdKind idKind() {
-    return stored == Stored.UINT64 ? IdKind.UNSIGNED : IdKind.ofDecimal(precision);
+    return stored == Stored.UINT64 ? IdKind.UNSIGNED : IdKind.ofDecimal(precision, scale);
   }
 
   /** The reader's current value. */
@@ -86,10 +86,18 @@ record ParquetNumber(Stored stored, int precision, int scale) implements Seriali
   }
 
   void readId(ColumnReader reader, RowId id) {
-    if (stored == Stored.BIG_INTEGER) {
-      id.set(readBigInteger(reader), idKind().type());
-    } else {
-      id.set(readLong(reader));
+    switch (stored) {
+      case FLOAT16 -> id.setFloat(read(reader), Short.BYTES);
+      case FLOAT32 -> id.setFloat(read(reader), Float.BYTES);
+      case FLOAT64 -> id.setFloat(read(reader), Double.BYTES);
+      case BIG_INTEGER -> id.set(new BigDecimal(readBigInteger(reader), scale), idKind().type());
+      case INT32, UINT32, INT64, UINT64 -> {
+        if (scale == 0) {
+          id.set(readLong(reader));
+        } else {
+          id.set(BigDecimal.valueOf(readLong(reader), scale), idKind().type());
+        }
+      }
     }
   }
 

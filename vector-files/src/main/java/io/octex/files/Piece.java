@@ -24,6 +24,20 @@ record Piece(long rows, Source source) implements Serializable {
     void next(Row row) throws IOException;
   }
 
+  /** The same rows, with a second source that fills in more of each. */
+  Piece with(Source more) {
+    return new Piece(
+        rows,
+        file -> {
+          Cursor first = source.open(file);
+          Cursor second = more.open(file);
+          return row -> {
+            first.next(row);
+            second.next(row);
+          };
+        });
+  }
+
   /** The dimension of a file that does not state one. Its very first row may be a bad one. */
   static OptionalInt commonestLength(OpenFile file, List<Piece> pieces) throws IOException {
     Map<Integer, Integer> counts = new TreeMap<>(Comparator.reverseOrder());

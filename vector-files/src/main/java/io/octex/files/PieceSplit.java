@@ -17,7 +17,13 @@ import org.jspecify.annotations.Nullable;
  * @param firstPosition counts the rows before the piece in the input
  */
 record PieceSplit(
-    DataFile source, Piece piece, long firstRow, long firstPosition, int dimension, IdType idType)
+    DataFile source,
+    String formatName,
+    Piece piece,
+    long firstRow,
+    long firstPosition,
+    int dimension,
+    IdType idType)
     implements Split {
   @Override
   public String file() {
@@ -26,7 +32,7 @@ record PieceSplit(
 
   @Override
   public Reader open(Configuration hadoop) {
-    OpenFile file = new OpenFile(source, Formats.of(source.location()).title(), hadoop);
+    OpenFile file = new OpenFile(source, formatName, hadoop);
     return new Reader() {
       private final Row row = new Row();
       private Piece.@Nullable Cursor cursor;

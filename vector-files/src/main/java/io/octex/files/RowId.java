@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
 import io.octex.lattice.data.Limits;
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
@@ -43,6 +44,29 @@ final class RowId {
       set(id.longValue());
     } else {
       reject(String.format("the id %.50s does not fit %s", id, unsigned ? "uint64" : "int64"));
+    }
+  }
+
+  void set(BigDecimal id, IdType type) {
+    WholeNumbers.of(id)
+        .ifPresentOrElse(
+            whole -> set(whole, type),
+            () -> reject(String.format("the id %.50s is not a whole number", id)));
+  }
+
+  /** Takes a value that was stored as a float of so many bytes. */
+  void setFloat(double id, int bytes) {
+    if (id != Math.rint(id)) {
+      reject("the id " + id + " is not a whole number");
+    } else if (Math.abs(id) >= (double) WholeNumbers.limit(bytes)) {
+      reject(
+          "the id "
+              + id
+              + " may have been rounded to fit float"
+              + Byte.SIZE * bytes
+              + "; save the ids as integers");
+    } else {
+      set((long) id);
     }
   }
 

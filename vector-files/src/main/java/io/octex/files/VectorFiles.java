@@ -67,27 +67,39 @@ public final class VectorFiles {
     }
     int dimension = commonDimension(root, members);
     IdKind ids = commonIds(members);
-    requireOneColumn(members, Columns::vector, "vectors");
-    requireOneColumn(members, Columns::id, "ids");
+    String vectorColumn = commonColumn(members, Columns::vector, "vectors");
+    String idColumn = commonColumn(members, Columns::id, "ids");
 
     List<Split> splits = new ArrayList<>();
     long position = 0;
     for (Member member : members) {
+      Optional<PandasIndex> index = member.contents().unusedIndex();
+      if (index.isPresent()) {
+        index.get().requireSameAsPositions(member.file().location(), position);
+      }
       long row = 0;
       for (Piece piece : member.contents().pieces()) {
-        splits.add(new PieceSplit(member.file(), piece, row, position, dimension, ids.type()));
+        splits.add(
+            new PieceSplit(
+                member.file(), member.formatName(), piece, row, position, dimension, ids.type()));
         row += piece.rows();
         position += piece.rows();
       }
     }
-    return new VectorInput(dimension, ids.type(), ids == IdKind.POSITIONS, List.copyOf(splits));
+    return new VectorInput(
+        dimension,
+        ids.type(),
+        ids == IdKind.POSITIONS,
+        List.copyOf(splits),
+        vectorColumn,
+        idColumn);
   }
 
   private static Optional<Member> inspect(
       DataFile file, Columns columns, Format.Role role, Configuration hadoop) throws IOException {
-    Format format = Formats.of(file.location());
+    Format format = Formats.of(file, hadoop);
     return OpenFile.read(file, format.title(), hadoop, open -> format.inspect(open, columns, role))
-        .map(contents -> new Member(file, contents));
+        .map(contents -> new Member(file, format.title(), contents));
   }
 
   private static int commonDimension(Location root, List<Member> members) {
@@ -121,7 +133,7 @@ public final class VectorFiles {
   }
 
   /** Columns are found file by file, so a folder could mix the title's vectors with the body's. */
-  private static void requireOneColumn(
+  private static @Nullable String commonColumn(
       List<Member> members, Function<Columns, @Nullable String> column, String role) {
     Function<Member, @Nullable String> name = member -> column.apply(member.contents().columns());
     List<Member> named = members.stream().filter(member -> name.apply(member) != null).toList();
@@ -132,10 +144,11 @@ public final class VectorFiles {
         throw member.differs("its " + role + " in " + own, named.get(0), "them in " + first);
       }
     }
+    return named.isEmpty() ? null : name.apply(named.get(0));
   }
 
   /** One file of an input. */
-  private record Member(DataFile file, Format.Contents contents) {
+  private record Member(DataFile file, String formatName, Format.Contents contents) {
     int dimension() {
       return contents.dimension().orElseThrow();
     }

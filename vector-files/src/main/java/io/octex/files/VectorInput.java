@@ -2,10 +2,25 @@ package io.octex.files;
 
 import io.octex.lattice.data.IdType;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A user's vectors: what they look like, and the splits that hold them, in input order.
  *
  * @param positional whether the ids are row positions, because the input has no id column
+ * @param vectorColumn the column or HDF5 dataset that was taken for the vectors, with dots if it is
+ *     nested; null if the files hold a bare matrix
+ * @param idColumn the one that was taken for the ids; null if they are positions
  */
-public record VectorInput(int dimension, IdType idType, boolean positional, List<Split> splits) {}
+public record VectorInput(
+    int dimension,
+    IdType idType,
+    boolean positional,
+    List<Split> splits,
+    @Nullable String vectorColumn,
+    @Nullable String idColumn) {
+  /** An input whose columns have no names. */
+  public VectorInput(int dimension, IdType idType, boolean positional, List<Split> splits) {
+    this(dimension, idType, positional, splits, null, null);
+  }
+}

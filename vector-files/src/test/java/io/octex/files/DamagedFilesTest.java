@@ -55,6 +55,9 @@ class DamagedFilesTest {
     files.add(writeIntegers(originals.resolve("base.ivecs"), 2, 5, 6, 2, 7, 8));
     files.add(
         writeText(originals.resolve("base.jsonl"), "{\"id\": \"a\", \"v\": [1, 2.5]}\n".repeat(2)));
+    files.add(writeText(originals.resolve("base.json"), "[{\"id\": 1, \"v\": [1, 2.5]}]"));
+    files.add(writeText(originals.resolve("base.csv"), "id,v\na,\"[1,2.5]\"\nb,\"[3,4]\"\n"));
+    files.add(fixture("same/text.arrow"));
     return files;
   }
 
@@ -100,9 +103,10 @@ class DamagedFilesTest {
   /** On this thread, where its allocations are counted. */
   private static void inspect(Path file) throws IOException {
     Location location = Location.parse(file.toString(), HADOOP);
-    Format format = Formats.of(location);
+    DataFile data = new DataFile(location, Files.size(file));
+    Format format = Formats.of(data, HADOOP);
     OpenFile.read(
-        new DataFile(location, Files.size(file)),
+        data,
         format.title(),
         HADOOP,
         open -> format.inspect(open, Columns.AUTOMATIC, Format.Role.BASE));

@@ -16,6 +16,8 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class IdFilesTest {
   @TempDir Path folder;
@@ -50,6 +52,62 @@ class IdFilesTest {
     assertRefused(() -> load(wide, IdType.STRING), "wide.txt", "not UTF-8");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "0,doc-0\n1,doc-1\n",
+        "doc-0;Title\r\n",
+        "0, doc-0",
+        ",sku\n0,doc-0",
+        "0    doc-0\n1    doc-1",
+        "[\"doc-0\", \"doc-1\"]"
+      })
+  void refusesATableWithoutAnIdHeader(String table) {
+    assertRefused(() -> load(text(table), IdType.STRING), "ids.txt", "is a table", "one id a line");
+    assertRefused(() -> load(text(table), IdType.INT64), "ids.txt", "one id a line");
+  }
+
+  @Test
+  void keepsIdsThatOnlyLookLikeFields() throws IOException {
+    assertThat(load(text("id\na,b\nauth0|7"), IdType.STRING))
+        .containsExactly("id", "a,b", "auth0|7");
+    assertThat(load(text("Smith, John"), IdType.STRING)).containsExactly("Smith, John");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "id\n7\n9\n",
+        ",id\n0,7\n1,9",
+        "\ufeffID;title\r\n7;a, b\r\n\r\n9;\"c\r\nd\"\r\n",
+        "\"title\"\t\"_id\"\n\"a\"\t\"7\"\n#b\t9\n"
+      })
+  void readsTheIdColumnOfACsv(String table) throws IOException {
+    for (IdType type : IdType.values()) {
+      assertThat(load(writeText(folder.resolve("ids.csv"), table), type)).containsExactly("7", "9");
+    }
+    assertThat(load(text(table), IdType.INT64)).containsExactly("7", "9");
+  }
+
+  @Test
+  void refusesACsvRowThatCouldMissItsId() {
+    assertRefused(() -> load(text("id,a\n1,x\n,y"), IdType.STRING), "line 3", "the id is null");
+    assertRefused(() -> load(text("a,id\nx,y,1"), IdType.STRING), "line 2", "3 fields");
+    assertRefused(() -> load(text("a,id\nx, 1"), IdType.STRING), "line 2", "spaces");
+    assertRefused(() -> load(text("id,a\n1,\"x\n2,y\n"), IdType.STRING), "never closed");
+    assertRefused(() -> load(text("id,_id\n1,2"), IdType.STRING), "the columns are");
+  }
+
+  @Test
+  void readsWholeFloatsAndParquetWithoutAnExtension() throws IOException {
+    assertThat(load(text("7.0"), IdType.INT64)).containsExactly("7");
+    Path file =
+        writeParquet(
+            folder.resolve("000000_0"), "required double id;", 1, (row, i) -> row.add(0, 7.0));
+    assertThat(load(file, IdType.INT64)).containsExactly("7");
+    assertRefused(() -> load(file, IdType.STRING), "string ids", "id (double)");
+  }
+
   @Test
   void readsAFolderOfParquetAsTheIndexsType() throws IOException {
     writeParquet(
@@ -69,7 +127,7 @@ class IdFilesTest {
     Path two =
         writeParquet(
             folder.resolve("a.parquet"), "optional int32 a; optional int32 b;", 1, (row, i) -> {});
-    assertRefused(() -> load(two, IdType.INT64), "a.parquet", "a, b");
+    assertRefused(() -> load(two, IdType.INT64), "a.parquet", "a (int32), b (int32)");
     Path none = writeParquet(folder.resolve("b.parquet"), "optional int32 id;", 1, (row, i) -> {});
     assertRefused(() -> load(none, IdType.INT64), "b.parquet, row 0: the id is null");
   }

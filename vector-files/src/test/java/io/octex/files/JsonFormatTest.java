@@ -42,6 +42,8 @@ class JsonFormatTest {
         "%s\n%s",
         "\ufeff%s\r\n%s\r\n",
         "%s\r%s",
+        "[%s,%s]",
+        "\ufeff[\r\n  %s,\r\n  %s\r\n]\r\n",
         "\ufeff\n \t%s \n\n\ufeff%s\n\n "
       })
   void readsLinesHoweverTheyWereSaved(String layout) throws IOException {
@@ -130,9 +132,51 @@ class JsonFormatTest {
   }
 
   @Test
+  void reportsTheBadEntriesOfAnArray() throws IOException {
+    Path file =
+        write(
+            "base.json",
+            """
+            [{'id': 1.0, 'v': [1, 2], 'more': {'id': ['a']}},
+             [5, 6],
+             {'id': 2, 'v': [1, {'element': 2, 'unit': {'a': 1}}]},
+             {'id': 9007199254740992.0, 'v': [1, 2]},
+             {'id': 1.2E7, 'v': '[3, 4]'}]
+            """);
+    assertThat(read(file).ids()).containsExactly("1", "12000000");
+    assertThat(read(file).values()).containsExactly(1, 2, 3, 4);
+    assertThat(read(file).faults())
+        .containsExactly(
+            "line 2: the entry is not a JSON object",
+            "id 2: the vector holds an object at position 1",
+            "line 4: the id is 9007199254740992.0, not a 64-bit integer or a string");
+  }
+
+  @Test
+  void refusesAnArrayThatIsNotWhole() {
+    String array = "[" + FIRST + "," + SECOND + "]";
+    for (int length = 2; length < array.length(); length++) {
+      String cut = array.substring(0, length);
+      assertRefused(() -> open(write("a.json", cut)), "cut off");
+    }
+    assertRefused(() -> open(write("a.json", array + array)), "goes on after its JSON array");
+    assertRefused(() -> open(write("a.json", "[]")), "no rows");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{'columns': ['v'], 'index': [0, 1], 'data': [[[1.5]], [[2.5]]]}",
+        "{'id': {'0': 7, '1': 8}, 'v': {'0': [1.5], '1': [2.5]}}"
+      })
+  void refusesAWholeFrameInOneObject(String frame) {
+    assertRefused(() -> open(write("a.json", frame)), "orient=\"records\"");
+  }
+
+  @Test
   void refusesWhatIsNotJsonLines() throws IOException {
     assertRefused(() -> open(write("a.jsonl", "\n")), "no rows");
-    assertRefused(() -> open(write("a.json", "[" + FIRST + "]")), "line 1", "not a JSON object");
+    assertRefused(() -> open(write("a.json", "[[1, 2]]")), "line 1", "not a JSON object");
     assertRefused(
         () -> open(write("a.json", "{\n  'v': [1]\n}\n")), "each line must be one object");
     assertRefused(

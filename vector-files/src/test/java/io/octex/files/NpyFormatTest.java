@@ -43,7 +43,17 @@ class NpyFormatTest {
   @ParameterizedTest
   @CsvSource(
       delimiter = ';',
-      value = {"(12,); 12", "(1, 12); 12", "(12, 1); 1", "(3L, 4L); 4"})
+      value = {
+        "(12,); 12",
+        "(1, 12); 12",
+        "(12, 1); 1",
+        "(3L, 4L); 4",
+        "(3, 1, 4); 4",
+        "(1, 3, 4); 4",
+        "(3, 4, 1); 4",
+        "(1, 1, 12); 12",
+        "(3, 1, 1, 4); 4"
+      })
   void readsEveryShapeOfAMatrix(String shape, int dimension) throws IOException {
     assertThat(open(write(1, "|u1", shape, "07".repeat(12))).dimension()).isEqualTo(dimension);
   }
@@ -70,7 +80,7 @@ class NpyFormatTest {
   void refusesWhatIsNoMatrixOfNumbers() {
     assertRefused(() -> open(write(1, "|O", "(1, 1)", "00")), "base.npy", "dtype is |O");
     assertRefused(() -> open(write(1, "<c8", "(1, 1)", "00")), "dtype is <c8");
-    assertRefused(() -> open(write(1, "|u1", "(1, 1, 1)", "00")), "shape (1, 1, 1)");
+    assertRefused(() -> open(write(1, "|u1", "(2, 2, 2)", "00")), "shape (2, 2, 2)");
     assertRefused(() -> open(write(1, "|u1", "()", "00")), "shape ()");
     assertRefused(() -> open(write(1, "|u1", "(0, 3)", "")), "no rows");
     assertRefused(() -> open(write(1, "|u1", "(99999999999999, 3)", "00")), "cut off");

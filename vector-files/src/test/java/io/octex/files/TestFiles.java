@@ -77,6 +77,10 @@ final class TestFiles {
     return VectorFiles.open(location.toString(), Columns.AUTOMATIC, HADOOP);
   }
 
+  static VectorInput open(Path location, String id, String vector) throws IOException {
+    return VectorFiles.open(location.toString(), new Columns(id, vector), HADOOP);
+  }
+
   static Rows read(Path location) throws IOException {
     return read(open(location));
   }
