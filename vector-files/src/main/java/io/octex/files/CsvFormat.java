@@ -44,14 +44,22 @@ final class CsvFormat implements Format {
     boolean unnamedIndex =
         columns.id() == null && id == NO_COLUMN && records.header().get(0).isEmpty();
     boolean whole = true;
+    boolean begun = false;
     long rows = 0;
     for (; records.advance(); rows++) {
       whole = records.fault().isEmpty() && !isCut(records.field(vector));
-      if (whole && id != NO_COLUMN) {
-        ids.admit(records.field(id));
-      }
-      if (whole && unnamedIndex && !records.field(0).equals(Long.toString(rows))) {
-        throw file.invalid(ColumnChoice.idsCouldBeIn(offered.get(0).toString()));
+      String text = whole ? records.field(vector).stripLeading() : "";
+      if (text.startsWith("[")) {
+        // Other rows, such as a repeated header, are bad and have no say in the ids.
+        begun = true;
+        if (id != NO_COLUMN) {
+          ids.admit(records.field(id));
+        } else if (unnamedIndex && !records.field(0).equals(Long.toString(rows))) {
+          throw file.invalid(ColumnChoice.idsCouldBeIn(offered.get(0).toString()));
+        }
+      } else if (!begun && !CsvIds.isMissing(text) && Character.isLetter(text.charAt(0))) {
+        throw file.invalid(
+            "line " + records.line() + " looks like the header; remove the lines above it");
       }
     }
     if (!whole) {

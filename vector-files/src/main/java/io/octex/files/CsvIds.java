@@ -26,9 +26,7 @@ final class CsvIds {
 
   void admit(String field) {
     String text = field.strip();
-    if (kind == IdKind.STRING
-        || NULL.matcher(text).matches()
-        || NULL_WORD.matcher(text).matches()) {
+    if (kind == IdKind.STRING || isMissing(text)) {
       return;
     }
     Optional<IdKind> own = integer(text).flatMap(IdKind::ofInteger);
@@ -52,6 +50,11 @@ final class CsvIds {
 
   static boolean isNull(String field) {
     return NULL.matcher(field).matches();
+  }
+
+  /** Null, or a word for it. Among strings, such a word may be an id. */
+  static boolean isMissing(String field) {
+    return isNull(field) || NULL_WORD.matcher(field).matches();
   }
 
   static void read(String field, IdKind kind, RowId id) {

@@ -37,9 +37,15 @@ final class CsvRecords {
   private long line;
   private boolean ended;
 
+  /** Under a header of one name, the delimiter is a tab, so that vectors need no quotes. */
   CsvRecords(OpenFile file) throws IOException {
+    this(file, '\t');
+  }
+
+  /** {@code usual} is the delimiter if the header has none. */
+  CsvRecords(OpenFile file, char usual) throws IOException {
     this.file = file;
-    this.parser = new CsvParser(settings(delimiter(firstLine(file))));
+    this.parser = new CsvParser(settings(delimiter(firstLine(file), usual)));
     parser.beginParsing(
         TextFiles.decode(
             new SequenceInputStream(
@@ -51,7 +57,7 @@ final class CsvRecords {
   /** The names in the first line, were it a header. */
   static List<String> firstFields(OpenFile file) throws IOException {
     String line = firstLine(file);
-    return split(line, delimiter(line));
+    return split(line, delimiter(line, ','));
   }
 
   /** Empty if the file is blank. */
@@ -135,10 +141,10 @@ final class CsvRecords {
 
   /**
    * The one that cuts the header into the most names. The rows cannot tell, since their vectors are
-   * full of commas. A tab wins a tie, so that a lone column of vectors needs no quotes.
+   * full of commas.
    */
-  private static char delimiter(String header) {
-    return Stream.of('\t', ',', ';')
+  private static char delimiter(String header, char usual) {
+    return Stream.of(usual, '\t', ',', ';')
         .max(Comparator.comparingInt(delimiter -> split(header, delimiter).size()))
         .orElseThrow();
   }

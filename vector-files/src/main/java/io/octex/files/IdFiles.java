@@ -92,7 +92,7 @@ public final class IdFiles {
   }
 
   private Ids addCsv(OpenFile file) throws IOException {
-    CsvRecords records = new CsvRecords(file);
+    CsvRecords records = new CsvRecords(file, ',');
     List<Column> columns =
         records.header().stream()
             .map(name -> new Column(name, ColumnChoice.Kind.INTEGER_OR_STRING))

@@ -25,7 +25,7 @@ final class JsonFormat implements Format {
 
   @Override
   public String title() {
-    return "JSON Lines";
+    return "JSON";
   }
 
   @Override

@@ -85,6 +85,7 @@ class CsvFormatTest {
                 6;[1 2]
                 7;[1,2];x
                 8
+                id;v
                 9;[3,4]
                 """));
     assertThat(rows.ids()).containsExactly("1", "9");
@@ -97,7 +98,8 @@ class CsvFormatTest {
             "id 5: the vector is null",
             "id 6: the vector is the text \"[1 2]\", not a list such as [1,2,3]",
             "line 11: the line has 3 fields, but the header has 2",
-            "line 12: the line has 1 fields, but the header has 2");
+            "line 12: the line has 1 fields, but the header has 2",
+            "line 13: the vector is the text \"v\", not a list such as [1,2,3]");
   }
 
   @Test
@@ -113,6 +115,7 @@ class CsvFormatTest {
     assertRefused(() -> open(write("")), "no rows");
     assertRefused(() -> open(write("id,v\n")), "no rows");
     assertRefused(() -> open(write("0,'[1,2]'\n1,'[3,4]'\n")), "line of column names");
+    assertRefused(() -> open(write("Export;\nid;v\n7;[1]\n")), "line 2 looks like the header");
     assertRefused(() -> open(write("id,v\n0,[1,2]\n")), "line 2", "needs quotes");
     assertRefused(() -> open(write("id,v\n0,'[1,2]'\n1,'[3,")), "cut off", "line 3");
     assertRefused(() -> open(write("id;v\n0;[1,2]\n1;[3,")), "cut off");

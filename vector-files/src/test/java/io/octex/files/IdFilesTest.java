@@ -90,7 +90,9 @@ class IdFilesTest {
   }
 
   @Test
-  void refusesACsvRowThatCouldMissItsId() {
+  void refusesACsvRowThatCouldMissItsId() throws IOException {
+    Path lone = writeText(folder.resolve("ids.csv"), "id\n\"a,b\"\n0,doc-0\n");
+    assertRefused(() -> load(lone, IdType.STRING), "line 3", "2 fields");
     assertRefused(() -> load(text("id,a\n1,x\n,y"), IdType.STRING), "line 3", "the id is null");
     assertRefused(() -> load(text("a,id\nx,y,1"), IdType.STRING), "line 2", "3 fields");
     assertRefused(() -> load(text("a,id\nx, 1"), IdType.STRING), "line 2", "spaces");
