@@ -7,7 +7,6 @@ struct FarSearch {
   u32 range_rows, rows;
   int trial;
   float shadow, gap;
-  int most_edges;
 };
 
 // Gives each row random neighbors in its range.
@@ -45,18 +44,28 @@ struct FarChoice {
     }
   }
 
-  // Whether most entries are blurred, or a gap parts two or more candidates from the others.
-  STEP bool is_enclosed() const {
-    int own = threadIdx.x, nearer = 0;
-    u32 last = 0;
-    for (int i = entries; i < blockDim.x; i++) {
-      if (rows[i] != NO_ROW && direct[i] < direct[own]) nearer++, last = max(last, direct[i]);
+  STEP int count_below(int first, int end, u32 distance) const {
+    int count = 0;
+    for (int i = first; i < end; i++) count += rows[i] != NO_ROW && direct[i] < distance;
+    return count;
+  }
+
+  // The entries that are blurred or lie before a gap. Each thread tries the gap before its own row.
+  STEP int count_siblings() const {
+    __shared__ int siblings;
+    if (threadIdx.x == 0) siblings = count_below(0, entries, sketches.blur);
+    __syncthreads();
+    u32 own = direct[threadIdx.x], last = 0;
+    for (int i = 0; i < blockDim.x; i++) {
+      if (rows[i] != NO_ROW && direct[i] < own) last = max(last, direct[i]);
     }
-    bool present = rows[own] != NO_ROW;
-    bool gap = __syncthreads_or(present && own >= entries && nearer >= 2 &&
-                                search.gap * (float)(last + sketches.blur) < (float)direct[own]);
-    int blurred = __syncthreads_count(present && own < entries && direct[own] < sketches.blur);
-    return gap || 4 * blurred > 3 * entries;
+    if (rows[threadIdx.x] != NO_ROW && search.gap * (float)(last + sketches.blur) < (float)own) {
+      int before = count_below(0, entries, own);
+      if (count_below(entries, blockDim.x, own) >= 2 || count_below(0, entries, ~0u) - before >= 2)
+        atomicMax(&siblings, before);
+    }
+    __syncthreads();
+    return siblings;
   }
 
   STEP int count_unshadowed(int first, int end) const {
@@ -68,7 +77,7 @@ struct FarChoice {
 
 // A block for each row, and a thread for each of its entries and each place in its pool.
 KERNEL choose_far_edges(Sketches sketches, FarSearch search, u32 first_row, const Candidate* pools,
-                        int row_length, u32* neighbors, u64* edges) {
+                        int row_length, u32* neighbors, u64* gaining) {
   int size = blockDim.x, place = threadIdx.x;
   u32 own = first_row + blockIdx.x, *entries = neighbors + (size_t)own * row_length;
   const Candidate* pool = pools + (size_t)blockIdx.x * (size - row_length);
@@ -82,11 +91,11 @@ KERNEL choose_far_edges(Sketches sketches, FarSearch search, u32 first_row, cons
   __syncthreads();
   choice.mark_shadowed(staged);
 
-  bool enclosed = choice.is_enclosed();
+  int surplus = min(choice.count_siblings() - 2 * row_length / 3, row_length / 6);
   int kept = choice.count_unshadowed(0, row_length);
-  int room = max(row_length - kept, enclosed ? row_length / 4 : 0);
-  int taken = min(choice.count_unshadowed(row_length, size), min(room, search.most_edges));
-  if (place == 0) atomicAdd(edges, taken);
+  int room = min(row_length / 3, max(row_length - kept, surplus));
+  int taken = min(choice.count_unshadowed(row_length, size), room);
+  if (place == 0 && (taken >= row_length / 4 || (surplus > 0 && taken > 0))) atomicAdd(gaining, 1);
   if (search.trial) return;
 
   // The far edges, the entries that were kept, and then the shadowed ones, as far as they fit.

@@ -74,13 +74,13 @@ STEP ListReference find(const Grid& grid, u64 fragment) {
 
 // A thread for each query and copy: the list of the finest cell that has one.
 KERNEL find_lists(const uint4* coordinates, int loads, u32 count, Copies copies, const Grid* grids,
-                  ListReference* lists) {
+                  int finest_spacing, ListReference* lists) {
   u32 query = min(thread_index(), count - 1);
   int copy = blockIdx.y, projected[COPY_OUTPUTS];
   project(coordinates + (size_t)query * loads, ~0u, copies, copy, projected);
   if (thread_index() >= count) return;
   ListReference list = {0};
-  for (int spacing = 0; spacing < copies.spacings && list.bits == 0; spacing++) {
+  for (int spacing = finest_spacing; spacing < copies.spacings && list.bits == 0; spacing++) {
     u64 placement = place(projected, copies, copy, spacing);
     list = find(grids[copy * copies.spacings + spacing], fragment(placement));
   }

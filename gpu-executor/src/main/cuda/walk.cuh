@@ -25,6 +25,7 @@ struct Effort {
   float slack;
   int pool, rerank;
   float rerank_slack;
+  int trim_from;
 };
 
 // A batch of queries. In a self-search they are the rows from first_own_row, and own_rows is null.
@@ -150,7 +151,7 @@ class Walk {
 
   // Drops the rows that can be neither expanded nor reranked, so that a large pool costs little.
   STEP void trim() {
-    if (effort.rerank > 0 && pool.size() >= effort.rerank) {
+    if (pool.size() >= effort.trim_from) {
       float within = reach(fmaxf(effort.slack, effort.rerank_slack));
       pool.trim(fmaxf(within, pool.distance(effort.rerank - 1)));
     }

@@ -38,8 +38,8 @@ final class CalibrateStage {
               try (Shard shard = engine.newShard(plan.model(), stored.rows())) {
                 files.readShard(stored, shard);
                 return Receipt.of(
-                    Calibrator.run(
-                        shard, stored.rows() / rows, source, List.of(shared.value()), target));
+                    new Calibrator(shard, stored.rows() / rows, source, target)
+                        .run(List.of(shared.value())));
               }
             });
     return Calibration.combine(receipts.stream().map(Receipt::calibration).toList());

@@ -1,6 +1,5 @@
 package io.octex.cli;
 
-import io.octex.builder.Capacity;
 import io.octex.format.Manifest;
 import io.octex.lattice.calibrate.Calibration;
 import io.octex.lattice.calibrate.Tally;
@@ -31,13 +30,13 @@ final class RecallSummary {
         Double expected = expected(calibration, point);
         facts.line(
             "  " + point.target(),
-            "%s%s a query, %s",
+            "%s%,d KiB a query, %s",
             point.effort().exact()
                 ? "exact search; reads "
                 : expected == null
                     ? "reads "
                     : String.format(Locale.ROOT, "expect %.4f; reads ", Tally.shown(expected)),
-            Capacity.size(bytes(manifest, point)),
+            (bytes(manifest, point) + 1023) >> 10,
             point.equals(usual)
                 ? "the default"
                 : String.format(

@@ -72,7 +72,7 @@ class OperatingTest {
     try (Stream<Path> paths = Files.walk(index)) {
       files = paths.filter(Files::isRegularFile).toList();
     }
-    assertThat(files).hasSize(9);
+    assertThat(files).hasSize(13);
 
     Random random = new Random(1);
     for (Path file : files) {

@@ -139,6 +139,6 @@ final class GpuQueries {
   }
 
   void findLists() {
-    SearchKernels.findLists(stream, shard, coordinates, count, lists);
+    SearchKernels.findLists(stream, shard, coordinates, count, 0, lists);
   }
 }

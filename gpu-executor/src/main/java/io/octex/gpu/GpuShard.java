@@ -101,9 +101,10 @@ final class GpuShard implements Shard {
   }
 
   @Override
-  public void runPass(Effort selfSearch) {
+  public void runPass(Effort selfSearch, int finestSpacing) {
     allocated(Table.NEIGHBORS);
-    new NeighborPass(this).run(graph(), selfSearch, model.settings().forwardEntries());
+    new NeighborPass(this)
+        .run(graph(), selfSearch, finestSpacing, model.settings().forwardEntries());
   }
 
   @Override
@@ -112,12 +113,12 @@ final class GpuShard implements Shard {
   }
 
   @Override
-  public void runBlurredPass(Effort selfSearch) {
-    new NeighborPass(this).relinkBlurred(selfSearch);
+  public void runBlurredPass(Effort selfSearch, int finestSpacing) {
+    new NeighborPass(this).relinkBlurred(selfSearch, finestSpacing);
   }
 
   @Override
-  public long findFarEdges(FarSearch search) {
+  public int findFarEdges(FarSearch search) {
     return new NeighborPass(this).findFarEdges(search);
   }
 

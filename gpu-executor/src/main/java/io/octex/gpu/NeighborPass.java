@@ -13,10 +13,10 @@ import java.nio.LongBuffer;
 /** The passes that give a shard's rows new neighbor rows over the old. */
 record NeighborPass(GpuShard shard) {
   /** One self-search pass over a graph whose rows start with so many forward neighbors. */
-  void run(GpuGraph graph, Effort selfSearch, int leading) {
+  void run(GpuGraph graph, Effort selfSearch, int finestSpacing, int leading) {
     try (Arena arena = new Arena(shard.stream())) {
       DeviceMemory forward = graph.allocateLike(arena);
-      new SelfSearch(shard, graph, selfSearch)
+      new SelfSearch(shard, graph, selfSearch, finestSpacing)
           .run(
               Struct.NULL,
               arena,
@@ -36,17 +36,17 @@ record NeighborPass(GpuShard shard) {
 
   int countBlurred() {
     try (Arena arena = new Arena(shard.stream())) {
-      return (int) read(findBlurred(arena.allocate(shard.rows(), 1), arena));
+      return read(findBlurred(arena.allocate(shard.rows(), 1), arena));
     }
   }
 
-  void relinkBlurred(Effort selfSearch) {
+  void relinkBlurred(Effort selfSearch, int finestSpacing) {
     GpuGraph graph = shard.graph();
     try (Arena arena = new Arena(shard.stream())) {
       DeviceMemory forward = graph.allocateLike(arena);
       DeviceMemory filled = arena.allocate(graph.rows(), 1);
       findBlurred(filled, arena);
-      new SelfSearch(shard, graph, selfSearch)
+      new SelfSearch(shard, graph, selfSearch, finestSpacing)
           .run(
               filled.address(),
               arena,
@@ -64,16 +64,11 @@ record NeighborPass(GpuShard shard) {
     }
   }
 
-  long findFarEdges(FarSearch search) {
+  int findFarEdges(FarSearch search) {
     Settings settings = shard.model().settings();
     Struct struct =
         Struct.of(
-            search.rangeRows(),
-            search.rows(),
-            search.trial(),
-            FarSearch.SHADOW,
-            FarSearch.GAP,
-            settings.rowLength() / FarSearch.QUOTA);
+            search.rangeRows(), search.rows(), search.trial(), FarSearch.SHADOW, FarSearch.GAP);
     try (Arena arena = new Arena(shard.stream())) {
       int rowLength = FarSearch.rowLength(settings);
       GpuGraph ranges =
@@ -85,10 +80,12 @@ record NeighborPass(GpuShard shard) {
       shard.stream()
           .launch(
               "seed_ranges", Shape.covering(search.rows()), struct, rowLength, ranges.neighbors());
-      FarSearch.passes(settings).forEach(pass -> run(ranges, pass, rowLength / 2));
-      Effort last = FarSearch.lastSearch(settings);
-      DeviceMemory edges = arena.allocate(1, Long.BYTES).fill(0);
-      new SelfSearch(shard, ranges, last)
+      Effort selfSearch = FarSearch.selfSearch(settings);
+      for (int pass = 0; pass < FarSearch.PASSES; pass++) {
+        run(ranges, selfSearch, 0, rowLength / 2);
+      }
+      DeviceMemory gaining = arena.allocate(1, Long.BYTES).fill(0);
+      new SelfSearch(shard, ranges, selfSearch, 0)
           .run(
               Struct.NULL,
               arena,
@@ -96,15 +93,15 @@ record NeighborPass(GpuShard shard) {
                   shard.stream()
                       .launch(
                           "choose_far_edges",
-                          withSketches(count, settings.rowLength() + last.pool(), 3),
+                          withSketches(count, settings.rowLength() + selfSearch.pool(), 3),
                           shard.sketches(),
                           struct,
                           first,
                           pools,
                           settings.rowLength(),
                           shard.graph().neighbors(),
-                          edges));
-      return read(edges);
+                          gaining));
+      return read(gaining);
     }
   }
 
@@ -140,9 +137,9 @@ record NeighborPass(GpuShard shard) {
     return Shape.of(blocks, threads).withSharedBytes(threads * bytes);
   }
 
-  private static long read(DeviceMemory counter) {
+  private static int read(DeviceMemory counter) {
     LongBuffer value = LongBuffer.allocate(1);
     counter.download(0, value);
-    return value.get(0);
+    return Math.toIntExact(value.get(0));
   }
 }

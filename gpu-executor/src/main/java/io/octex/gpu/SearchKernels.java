@@ -14,11 +14,19 @@ record SearchKernels(Stream stream, GpuShard shard, GpuGraph graph, Effort effor
   private static final int THREADS = 128;
   static final int CHUNK = 4 * THREADS;
 
-  /** Up to this pool, a smaller visited set wins by leaving the multiprocessor more cache. */
+  /** Up to this pool, eight blocks with the larger visited set still fit a multiprocessor. */
   private static final int SMALL_POOL = 128;
 
+  /** Beyond this pool, the smaller visited set has no room for it and a chunk. */
+  private static final int LARGE_POOL = 1280;
+
   static void findLists(
-      Stream stream, GpuShard shard, DeviceMemory coordinates, int count, DeviceMemory lists) {
+      Stream stream,
+      GpuShard shard,
+      DeviceMemory coordinates,
+      int count,
+      int finestSpacing,
+      DeviceMemory lists) {
     Model model = shard.model();
     stream.launch(
         "find_lists",
@@ -28,6 +36,7 @@ record SearchKernels(Stream stream, GpuShard shard, GpuGraph graph, Effort effor
         count,
         shard.deviceModel().copies(),
         shard.grids(),
+        finestSpacing,
         lists);
   }
 
@@ -71,7 +80,7 @@ record SearchKernels(Stream stream, GpuShard shard, GpuGraph graph, Effort effor
 
   /** Each size holds its pool and a chunk, with room to spare. */
   private int visitedBits() {
-    return effort.pool() <= Integer.getInteger("smallPool", SMALL_POOL) ? 11 : 12;
+    return effort.pool() <= SMALL_POOL || effort.pool() > LARGE_POOL ? 12 : 11;
   }
 
   private int walkBytes() {
@@ -92,7 +101,8 @@ record SearchKernels(Stream stream, GpuShard shard, GpuGraph graph, Effort effor
         effort.slack(),
         effort.pool(),
         effort.rerank(),
-        effort.rerankSlack());
+        effort.rerankSlack(),
+        effort.trimFrom());
   }
 
   /**

@@ -10,7 +10,7 @@ import io.octex.lattice.engine.Effort;
 import io.octex.lattice.model.Settings;
 
 /** Has a graph's rows search for themselves, a slice at a time, and hands over their pools. */
-record SelfSearch(GpuShard shard, GpuGraph graph, Effort effort) {
+record SelfSearch(GpuShard shard, GpuGraph graph, Effort effort, int finestSpacing) {
   /** How many rows search at once, which bounds the memory for their lists and pools. */
   private static final int SLICE_ROWS = 1 << 16;
 
@@ -42,7 +42,7 @@ record SelfSearch(GpuShard shard, GpuGraph graph, Effort effort) {
           count,
           coordinates);
       if (effort.read() > 0) {
-        SearchKernels.findLists(stream, shard, coordinates, count, lists);
+        SearchKernels.findLists(stream, shard, coordinates, count, finestSpacing, lists);
       }
       if (effort.fullVectors()) {
         kernels.searchVectors(

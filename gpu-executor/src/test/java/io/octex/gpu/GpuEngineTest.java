@@ -195,8 +195,8 @@ class GpuEngineTest {
       part.putInto(actual, 0);
       compareLists(expected, actual);
       for (int waves : model.settings().passes()) {
-        expected.runPass(NeighborPasses.selfSearch(model.settings(), waves));
-        actual.runPass(NeighborPasses.selfSearch(model.settings(), waves));
+        expected.runPass(NeighborPasses.selfSearch(model.settings(), waves), Math.min(1, waves));
+        actual.runPass(NeighborPasses.selfSearch(model.settings(), waves), Math.min(1, waves));
         assertThat(Shards.neighbors(actual))
             .as("the pass of %d waves", waves)
             .isEqualTo(Shards.neighbors(expected));
@@ -341,8 +341,8 @@ class GpuEngineTest {
   private static void compareFamilyPasses(Shard expected, Shard actual) {
     assertThat(actual.countBlurred()).isEqualTo(expected.countBlurred());
     Effort blurred = NeighborPasses.selfSearch(expected.model().settings(), 2).onFullVectors();
-    expected.runBlurredPass(blurred);
-    actual.runBlurredPass(blurred);
+    expected.runBlurredPass(blurred, 1);
+    actual.runBlurredPass(blurred, 1);
     assertThat(Shards.neighbors(actual))
         .as("the blurred pass")
         .isEqualTo(Shards.neighbors(expected));

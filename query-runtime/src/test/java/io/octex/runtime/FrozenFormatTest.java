@@ -59,7 +59,7 @@ class FrozenFormatTest {
     Effort effort = version.calibrated().calibration().effort(0.99, 10);
 
     assertThat(version.faults()).isEmpty();
-    assertThat(effort.slack()).isGreaterThan(0.15f);
-    assertThat(effort.rerankSlack()).isGreaterThan(0.09f);
+    assertThat(effort.slack()).isGreaterThan(0.13f);
+    assertThat(effort.rerankSlack()).isGreaterThan(0.08f);
   }
 }

@@ -74,12 +74,8 @@ record Indexes(Path folder) {
                 files.writeLists(number, shard),
                 files.writeNeighbors(number, shard)));
         calibrations.add(
-            Calibrator.run(
-                shard,
-                1.0 / shards,
-                Calibration.Source.ROWS,
-                Arrays.stream(sample.vectors()).limit(1000).toList(),
-                0.99));
+            new Calibrator(shard, 1.0 / shards, Calibration.Source.ROWS, 0.99)
+                .run(Arrays.stream(sample.vectors()).limit(1000).toList()));
       }
     }
     return Version.write(

@@ -23,6 +23,9 @@ public final class Sweep {
   /** A slow point gets fewer runs, but at least one, so that a sweep on a CPU ends in minutes. */
   private static final long POINT_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
+  /** Exact search is timed too, unless it takes longer than this. */
+  private static final long EXACT_NANOS = TimeUnit.SECONDS.toNanos(2);
+
   private static final double TOP_RECALL = 0.999;
 
   /** The recalls at which indexes are compared; the sweep closes in on each. */
@@ -38,8 +41,9 @@ public final class Sweep {
 
   private final ResidentQueries queries;
   private final int k;
-  private final Ladder ladder;
+
   private final Judge judge;
+  private final long exactNanos;
   private final List<Point> points = new ArrayList<>();
   private final int shards;
   private final boolean lists;
@@ -58,14 +62,16 @@ public final class Sweep {
     this.queries = queries;
     this.k = k;
     shards = manifest.shards().size();
-    ladder = new Ladder(manifest.settings(), k, 1.0 / shards);
+
     fullVectors = manifest.calibration().effort(manifest.targetRecall(), k).fullVectors();
+    long start = System.nanoTime();
     judge =
         new Judge(
             manifest.metric(),
             queries.hits(Effort.EXACT, truth == null ? k : Math.min(Limits.MAX_K, 2 * k)),
             k,
             truth);
+    exactNanos = System.nanoTime() - start;
   }
 
   /**
@@ -83,40 +89,44 @@ public final class Sweep {
       boolean lists,
       @Nullable GroundTruth truth) {
     Sweep sweep = new Sweep(manifest, queries, k, lists, truth);
-    sweep.climb();
+    Ladder.both(manifest.settings(), k, 1.0 / sweep.shards).forEach(sweep::climb);
+    if (sweep.exactNanos < EXACT_NANOS) {
+      sweep.measure(Effort.EXACT);
+    }
     Effort calibrated = manifest.calibration().effort(manifest.targetRecall(), k);
     sweep.measure(lists ? calibrated : calibrated.withoutLists());
     return new Curve(frontier(sweep.points), sweep.points.get(sweep.points.size() - 1));
   }
 
-  private void climb() {
-    Rung lower = tryReranks(fullVectors ? ladder.first().onFullVectors() : ladder.first());
+  private void climb(Ladder ladder) {
+    shallowest = 0;
+    Rung lower = tryReranks(ladder, fullVectors ? ladder.first().onFullVectors() : ladder.first());
     while (lower.recall() < TOP_RECALL) {
       Optional<Effort> next = ladder.next(lower.effort(), lower.expansions());
       if (next.isEmpty()) {
         return;
       }
-      Rung upper = tryReranks(next.get());
+      Rung upper = tryReranks(ladder, next.get());
       for (double landmark : LANDMARKS) {
-        closeIn(landmark, lower, upper, REFINEMENTS);
+        closeIn(ladder, landmark, lower, upper, REFINEMENTS);
       }
       lower = upper;
     }
   }
 
-  private void closeIn(double landmark, Rung lower, Rung upper, int steps) {
+  private void closeIn(Ladder ladder, double landmark, Rung lower, Rung upper, int steps) {
     Optional<Effort> between = ladder.between(lower.effort(), upper.effort());
     if (steps > 0
         && between.isPresent()
         && lower.recall() < landmark
         && upper.recall() >= landmark) {
-      Rung middle = tryReranks(between.get());
-      closeIn(landmark, lower, middle, steps - 1);
-      closeIn(landmark, middle, upper, steps - 1);
+      Rung middle = tryReranks(ladder, between.get());
+      closeIn(ladder, landmark, lower, middle, steps - 1);
+      closeIn(ladder, landmark, middle, upper, steps - 1);
     }
   }
 
-  private Rung tryReranks(Effort rung) {
+  private Rung tryReranks(Ladder ladder, Effort rung) {
     List<Effort> efforts = ladder.reranks(lists ? rung : rung.withoutLists());
     int depth = Math.min(shallowest, efforts.size() - 1);
     double missed = 1 - measure(efforts.get(depth));

@@ -1,16 +1,26 @@
 package io.octex.lattice.calibrate;
 
+import io.octex.lattice.calibrate.Trial.Outcome;
 import io.octex.lattice.data.Limits;
 import io.octex.lattice.engine.Batch;
+import io.octex.lattice.engine.Effort;
 import io.octex.lattice.engine.Shard;
+import io.octex.lattice.model.Settings;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.DoubleStream;
 
-/** Calibrates one shard, for the usual numbers of hits and recalls. */
-public final class Calibrator {
+/**
+ * Calibrates one shard, for the usual numbers of hits and recalls.
+ *
+ * @param share of the index's rows that the shard holds
+ * @param source what the queries are
+ * @param target a recall to calibrate for beside the usual ones
+ */
+public record Calibrator(Shard shard, double share, Calibration.Source source, double target) {
   /** The most queries that a calibration uses. */
   public static final int QUERIES = 4096;
 
@@ -28,46 +38,84 @@ public final class Calibrator {
           new Tier(768, List.of(30, 100)),
           new Tier(256, List.of(300, 1000, Limits.MAX_K)));
 
-  private Calibrator() {}
+  /** A rerank of this many rows shows that sketches hardly put them in order. */
+  private static final int DEEP_RERANK = 128;
+
+  /** Takes queries in a random order. */
+  public Calibration run(List<float[]> queries) {
+    List<Calibration.Point> points =
+        TIERS.stream().flatMap(tier -> run(tier, queries).stream()).toList();
+    return new Calibration(source, choose(TIERS.get(0), queries).size(), points);
+  }
+
+  /** The points for {@link Calibration#K} hits alone. */
+  public Calibration runForUsualK(List<float[]> queries) {
+    return new Calibration(
+        source, choose(TIERS.get(0), queries).size(), run(TIERS.get(0), queries));
+  }
+
+  private List<Calibration.Point> run(Tier tier, List<float[]> queries) {
+    List<float[]> chosen = choose(tier, queries);
+    // Twice the hits, so that rows that tie with the last are seen.
+    int depth =
+        Math.min(Limits.MAX_K, 2 * Collections.max(tier.hits()) + (hasMargin() ? Family.DEPTH : 0));
+    List<Calibration.Point> points = new ArrayList<>();
+    try (Batch batch = shard.newBatch(chosen.size())) {
+      Probes plain = Probes.plain(batch, chosen, depth);
+      Probes fresh = hasMargin() ? plain.withoutFamilies(shard, batch, depth) : plain;
+      for (int k : tier.hits()) {
+        Trial asTheyAre = new Trial(shard, batch, plain, k, share);
+        Trial asIfNew = new Trial(shard, batch, fresh, k, share);
+        points.addAll(
+            pointsFor(
+                k,
+                hasMargin()
+                    ? efforts ->
+                        Margin.combine(asTheyAre.measure(efforts), asIfNew.measure(efforts))
+                    : asTheyAre::measure));
+      }
+    }
+    return points;
+  }
 
   /**
-   * Calibrates for the usual targets and for {@code target}.
-   *
-   * @param share of the index's rows that the shard holds
-   * @param queries in a random order: the user's, or a sample of the index's rows
+   * Walks go by sketches and, where those need a deep rerank for the target, also by full vectors.
    */
-  public static Calibration run(
-      Shard shard, double share, Calibration.Source source, List<float[]> queries, double target) {
+  private List<Calibration.Point> pointsFor(int k, Function<List<Effort>, List<Outcome>> trial) {
     double[] targets =
         DoubleStream.concat(DoubleStream.of(TARGETS), DoubleStream.of(target))
             .filter(each -> each < 1)
             .distinct()
             .sorted()
             .toArray();
-    boolean margin = source != Calibration.Source.QUERIES;
-    int uses = margin ? 2 : 1; // A row is used as it is, and again without its family.
-    List<Calibration.Point> points = new ArrayList<>();
-    try (Batch batch = shard.newBatch(Math.min(queries.size(), QUERIES / uses))) {
-      for (Tier tier : TIERS) {
-        List<float[]> chosen = queries.subList(0, Math.min(queries.size(), tier.queries() / uses));
-        // Twice the hits, so that rows that tie with the last are seen.
-        int depth =
-            Math.min(Limits.MAX_K, 2 * Collections.max(tier.hits()) + (margin ? Family.DEPTH : 0));
-        Probes plain = Probes.plain(batch, chosen, depth);
-        List<Probes> probes =
-            margin ? List.of(plain, plain.withoutFamilies(shard, batch, depth)) : List.of(plain);
-        for (int k : tier.hits()) {
-          List<Trial> trials =
-              probes.stream().map(each -> new Trial(shard, batch, each, k, share)).toList();
-          Climb climb = new Climb(shard, trials, k, share, margin);
-          climb.upTo(targets[0], targets[targets.length - 1]);
-          if (k == Calibration.K) {
-            climb.refine(target);
-          }
-          Arrays.stream(targets).mapToObj(climb::cheapest).forEach(points::add);
+    double top = targets[targets.length - 1];
+    Settings settings = shard.model().settings();
+    Climb climb = new Climb(shard, trial, k, hasMargin());
+    for (boolean fullVectors : List.of(false, true)) {
+      for (Ladder ladder :
+          hasMargin() || k > Calibration.K
+              ? List.of(Ladder.roomy(settings, k, share))
+              : Ladder.both(settings, k, share)) {
+        Effort first = hasMargin() ? ladder.firstWithMargin(targets[0]) : ladder.first();
+        List<Outcome> rungs = climb.climb(ladder, fullVectors ? first.onFullVectors() : first, top);
+        if (k == Calibration.K) {
+          climb.refine(ladder, rungs, target);
         }
       }
+      Effort best = climb.cheapest(Math.min(target, top)).effort();
+      if (!best.exact() && best.rerank() < Math.max(DEEP_RERANK, 4 * k)) {
+        break;
+      }
     }
-    return new Calibration(source, Math.min(queries.size(), QUERIES / uses), points);
+    return Arrays.stream(targets).mapToObj(climb::cheapest).toList();
+  }
+
+  /** A row is used twice: as it is, and without its family. */
+  private List<float[]> choose(Tier tier, List<float[]> queries) {
+    return queries.subList(0, Math.min(queries.size(), tier.queries() / (hasMargin() ? 2 : 1)));
+  }
+
+  private boolean hasMargin() {
+    return source != Calibration.Source.QUERIES;
   }
 }

@@ -35,9 +35,7 @@ final class Family {
     }
     double power =
         StrictMath.log(distances[4 * inner - 1] / distances[inner - 1]) / StrictMath.log(4);
-    double first =
-        distances[inner - 1]
-            * StrictMath.pow(inner / Double.parseDouble(System.getProperty("first", "1")), -power);
+    double first = distances[inner - 1] * StrictMath.pow(inner, -power);
     return (int) Arrays.stream(distances).filter(distance -> distance < first).count();
   }
 }

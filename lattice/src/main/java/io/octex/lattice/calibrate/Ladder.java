@@ -18,7 +18,13 @@ public final class Ladder {
   private static final float WIDE_SLACK = 0.5f;
 
   private static final float MAX_SLACK = 1000;
-  private static final double POOL_MARGIN = Double.parseDouble(System.getProperty("lpool", "1.35"));
+
+  /**
+   * A pool's size over what the usual query expands: little more, or with room for hard queries.
+   */
+  private static final double TIGHT = 1.35;
+
+  private static final double ROOMY = 2.5;
   private static final double POOL_STEP = 1.5;
   private static final int MIN_POOL = 32;
   private static final int FEW_WAVES = 4;
@@ -32,15 +38,15 @@ public final class Ladder {
   private static final List<Rerank> RERANKS =
       List.of(
           new Rerank(10, 0),
-          new Rerank(10, 0.01f),
-          new Rerank(10, 0.02f),
-          new Rerank(10, 0.035f),
-          new Rerank(11, 0.05f),
-          new Rerank(12, 0.065f),
-          new Rerank(12, 0.08f),
-          new Rerank(12, 0.1f),
-          new Rerank(14, 0.125f),
-          new Rerank(16, 0.16f),
+          new Rerank(12, 0.015f),
+          new Rerank(14, 0.03f),
+          new Rerank(16, 0.05f),
+          new Rerank(16, 0.065f),
+          new Rerank(16, 0.08f),
+          new Rerank(16, 0.095f),
+          new Rerank(16, 0.11f),
+          new Rerank(16, 0.13f),
+          new Rerank(20, 0.16f),
           new Rerank(24, 0.2f),
           new Rerank(32, 0.3f),
           new Rerank(64, 0.5f),
@@ -51,13 +57,16 @@ public final class Ladder {
   private final int anchor;
   private final double poolMargin;
 
-  /** For {@code k} hits, of which a shard is expected to hold this share. */
-  public Ladder(Settings settings, int k, double share) {
-    this(settings, k, share, POOL_MARGIN);
+  /** The ladders for {@code k} hits, of which a shard is expected to hold this share. */
+  public static List<Ladder> both(Settings settings, int k, double share) {
+    return List.of(new Ladder(settings, k, share, TIGHT), roomy(settings, k, share));
   }
 
-  /** With pools for {@code poolMargin} times the rows that a query expands. */
-  Ladder(Settings settings, int k, double share, double poolMargin) {
+  static Ladder roomy(Settings settings, int k, double share) {
+    return new Ladder(settings, k, share, ROOMY);
+  }
+
+  private Ladder(Settings settings, int k, double share, double poolMargin) {
     this.settings = settings;
     this.k = k;
     this.poolMargin = poolMargin;
@@ -66,7 +75,7 @@ public final class Ladder {
 
   /** The lowest rungs have the least slack, and end after a few waves. */
   public Effort first() {
-    return rung(FIRST_SLACK, Math.max(MIN_POOL, k * 1.35), false)
+    return rung(FIRST_SLACK, Math.max(MIN_POOL, k * TIGHT), false)
         .withWaves(k > Calibration.K ? FEW_WAVES : 1);
   }
 

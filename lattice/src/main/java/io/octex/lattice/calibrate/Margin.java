@@ -1,7 +1,10 @@
 package io.octex.lattice.calibrate;
 
+import io.octex.lattice.calibrate.Trial.Outcome;
 import io.octex.lattice.data.Metric;
 import io.octex.lattice.engine.Effort;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * What an effort keeps in hand when it was measured on the index's own rows, and not on real
@@ -10,14 +13,11 @@ import io.octex.lattice.engine.Effort;
  * slack, a pool with room for those rows, and half the misses that the target allows.
  */
 public final class Margin {
-  /** How many times the expansions of a usual query the pool holds, and the least that it does. */
-  static final double POOL = Double.parseDouble(System.getProperty("mpool", "4"));
+  /** The smallest pool. */
+  static final int MIN_POOL = 176;
 
-  static final int MIN_POOL = Integer.getInteger("mminpool", 256);
-
-  /** On all sets measured, this much more slack leaves at most 1/e of the misses. */
-  private static final double SLACK_SCALE =
-      Double.parseDouble(System.getProperty("mslack", "0.033"));
+  /** On the sets measured, this much more slack leaves about 1/e of the misses. */
+  private static final double SLACK_SCALE = 0.03;
 
   private static final double RERANK_SHARE = 0.65;
   private static final double MISSES = 2;
@@ -27,9 +27,24 @@ public final class Margin {
 
   private Margin() {}
 
-  /** The recall to expect of fresh queries, where the rows got this one. */
-  static double expected(double recall) {
-    return Math.max(0, 1 - MISSES * (1 - recall));
+  /**
+   * What to expect of each effort, from trials of rows as they are and without their families. The
+   * second is a harsh stand-in, since the graph was built around the hidden rows. So it need only
+   * reach the target, while the first must do so with the misses that it had counted twice.
+   */
+  static List<Outcome> combine(List<Outcome> plain, List<Outcome> fresh) {
+    return IntStream.range(0, plain.size())
+        .mapToObj(i -> combine(plain.get(i), fresh.get(i)))
+        .toList();
+  }
+
+  private static Outcome combine(Outcome plain, Outcome fresh) {
+    return new Outcome(
+        plain.effort(),
+        Math.min(1 - MISSES * (1 - plain.recall()), fresh.recall()),
+        1 - MISSES * (1 - plain.trusted()),
+        Math.max(plain.expansions(), fresh.expansions()),
+        Math.max(plain.cost(), fresh.cost()));
   }
 
   /** Whether an effort has the least slacks for a target. */

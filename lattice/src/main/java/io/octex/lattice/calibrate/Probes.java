@@ -27,6 +27,9 @@ record Probes(List<float[]> queries, int[][] hidden, long[][] truth) {
    */
   private static final double ENGULFED = 0.02;
 
+  /** Not halfway, where two families would tie as they do for no real query. */
+  private static final double TOWARDS_NEXT = 0.6;
+
   /** Queries as they are, with their nearest {@code depth} rows. */
   static Probes plain(Batch batch, List<float[]> queries, int depth) {
     batch.load(queries, Batch.OwnRow.HIDDEN);
@@ -36,7 +39,7 @@ record Probes(List<float[]> queries, int[][] hidden, long[][] truth) {
 
   /**
    * The same rows as if each one's whole family were new. A row whose family is too large to hide
-   * gives way to the point halfway to the next row, which is outside it.
+   * gives way to a point on the way to the next row, which is outside it.
    */
   Probes withoutFamilies(Shard shard, Batch batch, int depth) {
     VectorFormat format = shard.model().format();
@@ -52,17 +55,17 @@ record Probes(List<float[]> queries, int[][] hidden, long[][] truth) {
     for (int query = 0; query < queries.size() && seen > 0; query++) {
       double[] distances =
           Arrays.stream(nearest[query]).limit(seen).mapToDouble(Candidates::distance).toArray();
-      float[] halfway = halfwayToNext(query, format.metric());
-      if (distances[seen - 1] < engulfed && format.queryFault(halfway).isEmpty()) {
-        fresh.queries.set(query, halfway);
+      float[] outside = towardsNext(query, format.metric());
+      if (distances[seen - 1] < engulfed && format.queryFault(outside).isEmpty()) {
+        fresh.queries.set(query, outside);
         moved.add(query);
       } else {
         fresh.hide(query, Arrays.copyOf(nearest[query], Family.size(distances)));
       }
     }
-    Probes outside = plain(batch, moved.stream().map(fresh.queries::get).toList(), depth);
+    Probes searched = plain(batch, moved.stream().map(fresh.queries::get).toList(), depth);
     for (int i = 0; i < moved.size(); i++) {
-      fresh.truth[moved.get(i)] = outside.truth[i];
+      fresh.truth[moved.get(i)] = searched.truth[i];
     }
     return fresh;
   }
@@ -98,15 +101,18 @@ record Probes(List<float[]> queries, int[][] hidden, long[][] truth) {
     return distances[distances.length / 2];
   }
 
-  private float[] halfwayToNext(int query, Metric metric) {
-    float[] halfway = new float[queries.get(query).length];
-    for (float[] end : List.of(queries.get(query), next(query))) {
-      double weight = metric == Metric.COSINE ? 0.5 / Lengths.of(end, 0, end.length) : 0.5;
-      for (int i = 0; i < halfway.length; i++) {
-        halfway[i] += (float) (weight * end[i]);
+  private float[] towardsNext(int query, Metric metric) {
+    float[] between = new float[queries.get(query).length];
+    for (int end = 0; end < 2; end++) {
+      float[] vector = end == 0 ? queries.get(query) : next(query);
+      double weight =
+          (end == 0 ? 1 - TOWARDS_NEXT : TOWARDS_NEXT)
+              / (metric == Metric.COSINE ? Lengths.of(vector, 0, vector.length) : 1);
+      for (int i = 0; i < between.length; i++) {
+        between[i] += (float) (weight * vector[i]);
       }
     }
-    return halfway;
+    return between;
   }
 
   private float[] next(int query) {

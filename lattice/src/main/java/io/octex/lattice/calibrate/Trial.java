@@ -27,17 +27,10 @@ final class Trial {
   private static final double MARGIN = 2;
 
   /** The recall of an effort, the recall that it can be trusted for, and its cost in bytes. */
-  record Outcome(Effort effort, double recall, double trusted, double expansions, double cost) {
-    /** The worse of two trials of the same effort, in each respect. */
-    Outcome worse(Outcome other) {
-      return new Outcome(
-          effort,
-          Math.min(recall, other.recall),
-          Math.min(trusted, other.trusted),
-          Math.max(expansions, other.expansions),
-          Math.max(cost, other.cost));
-    }
-  }
+  record Outcome(Effort effort, double recall, double trusted, double expansions, double cost) {}
+
+  /** What one query got from each of the efforts. */
+  private record Result(double[] missed, int[] reranked) {}
 
   private final Shard shard;
   private final Batch batch;
@@ -58,21 +51,32 @@ final class Trial {
     probes.loadInto(batch);
     LongBuffer pools = batch.walk(efforts.get(0));
     double expansions = (double) batch.work().expansions() / truth.length;
-    int[][] places = new int[truth.length][];
-    Arrays.parallelSetAll(places, query -> places(truth[query], pools.slice(query * size, size)));
+    Result[] results = new Result[truth.length];
     float[] nearest = new float[truth.length];
     for (int query = 0; query < nearest.length; query++) {
       nearest[query] =
           nearest(Candidates.row(pools.get(query * size + efforts.get(0).anchor() - 1)));
     }
+    Arrays.parallelSetAll(
+        results,
+        query -> {
+          long[] pool = new long[size];
+          pools.get(query * size, pool);
+          int[] places = places(truth[query], pool);
+          int[] depths =
+              efforts.stream()
+                  .mapToInt(effort -> rerankDepth(effort, pool, nearest[query]))
+                  .toArray();
+          return new Result(
+              Arrays.stream(depths).mapToDouble(depth -> missed(places, depth)).toArray(), depths);
+        });
     List<Outcome> outcomes = new ArrayList<>();
     for (Effort effort : efforts) {
       Tally tally = Tally.EMPTY;
       double reranked = 0;
-      for (int query = 0; query < truth.length; query++) {
-        int depth = rerankDepth(effort, pools.slice(query * size, size), nearest[query]);
-        tally = tally.plus(Tally.of(missed(places[query], depth)));
-        reranked += depth;
+      for (Result result : results) {
+        tally = tally.plus(Tally.of(result.missed()[outcomes.size()]));
+        reranked += result.reranked()[outcomes.size()];
       }
       outcomes.add(
           new Outcome(
@@ -97,16 +101,15 @@ final class Trial {
   }
 
   /** How many of a pool's first rows an engine reranks. */
-  private static int rerankDepth(Effort effort, LongBuffer pool, float nearest) {
+  private static int rerankDepth(Effort effort, long[] pool, float nearest) {
     if (effort.rerankSlack() == 0) {
       return effort.rerank();
     }
     // The distance of a missing candidate is NaN, which is within no reach.
     float reach =
-        Effort.reach(
-            Candidates.distance(pool.get(effort.anchor() - 1)), nearest, effort.rerankSlack());
+        Effort.reach(Candidates.distance(pool[effort.anchor() - 1]), nearest, effort.rerankSlack());
     int depth = effort.rerank();
-    while (depth < pool.limit() && Candidates.distance(pool.get(depth)) <= reach) {
+    while (depth < pool.length && Candidates.distance(pool[depth]) <= reach) {
       depth++;
     }
     return depth;
@@ -123,7 +126,7 @@ final class Trial {
   }
 
   /** Each true neighbor's place in the pool. Of rows that tie, those that were found come first. */
-  private int[] places(long[] truth, LongBuffer pool) {
+  private int[] places(long[] truth, long[] pool) {
     int count = Math.min(truth.length, weights.length);
     while (count < truth.length
         && Candidates.order(truth[count]) == Candidates.order(truth[count - 1])) {
@@ -134,8 +137,8 @@ final class Trial {
     Arrays.sort(rowsAndRanks);
     int[] places = new int[count];
     Arrays.fill(places, ABSENT);
-    for (int place = 0; place < pool.limit(); place++) {
-      long row = Candidates.row(pool.get(place));
+    for (int place = 0; place < pool.length; place++) {
+      long row = Candidates.row(pool[place]);
       int at = ~Arrays.binarySearch(rowsAndRanks, row << 32);
       if (at < count && rowsAndRanks[at] >> 32 == row) {
         places[(int) rowsAndRanks[at] - 1] = place;

@@ -29,7 +29,7 @@ final class BlurredRows {
     return Arrays.stream(tour).filter(row -> blurred[row]).toArray();
   }
 
-  static void relink(CpuShard shard, Effort selfSearch) {
+  static void relink(CpuShard shard, Effort selfSearch, int finestSpacing) {
     Graph graph = Graph.of(shard);
     Graph forward = graph.blank(shard.rows());
     byte[] filled = new byte[shard.rows()];
@@ -45,7 +45,7 @@ final class BlurredRows {
             () -> {
               Walk walk = new Walk(shard, graph, selfSearch);
               return at -> {
-                Pool pool = walk.runFor(rows[at]);
+                Pool pool = walk.runFor(rows[at], finestSpacing);
                 forward.setEntries(rows[at], pool.rows(pool.size()));
                 filled[rows[at]] = 0;
               };

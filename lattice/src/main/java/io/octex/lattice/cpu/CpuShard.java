@@ -66,8 +66,8 @@ final class CpuShard implements Shard {
   }
 
   @Override
-  public void runPass(Effort selfSearch) {
-    Graph forward = ForwardNeighbors.find(this, Graph.of(this), tour(), selfSearch);
+  public void runPass(Effort selfSearch, int finestSpacing) {
+    Graph forward = ForwardNeighbors.find(this, Graph.of(this), tour(), selfSearch, finestSpacing);
     allocated(Table.NEIGHBORS);
     ReverseEdges.link(
         this,
@@ -83,12 +83,12 @@ final class CpuShard implements Shard {
   }
 
   @Override
-  public void runBlurredPass(Effort selfSearch) {
-    BlurredRows.relink(this, selfSearch);
+  public void runBlurredPass(Effort selfSearch, int finestSpacing) {
+    BlurredRows.relink(this, selfSearch, finestSpacing);
   }
 
   @Override
-  public long findFarEdges(FarSearch search) {
+  public int findFarEdges(FarSearch search) {
     return FarEdges.find(this, search);
   }
 

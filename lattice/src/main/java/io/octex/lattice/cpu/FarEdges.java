@@ -1,7 +1,6 @@
 package io.octex.lattice.cpu;
 
 import io.octex.lattice.data.Hashes;
-import io.octex.lattice.engine.Effort;
 import io.octex.lattice.engine.FarSearch;
 import io.octex.lattice.engine.Table;
 import io.octex.lattice.model.Settings;
@@ -34,7 +33,7 @@ final class FarEdges {
     blur = shard.model().sketcher().blur();
   }
 
-  static long find(CpuShard shard, FarSearch search) {
+  static int find(CpuShard shard, FarSearch search) {
     Settings settings = shard.model().settings();
     // Range by range, since a walk stays within one.
     int[] rows =
@@ -45,24 +44,27 @@ final class FarEdges {
             .mapToInt(row -> row)
             .toArray();
     Graph ranges = seedRanges(search, FarSearch.rowLength(settings));
-    for (Effort pass : FarSearch.passes(settings)) {
-      Graph forward = ForwardNeighbors.find(shard, ranges, rows, pass);
+    for (int pass = 0; pass < FarSearch.PASSES; pass++) {
+      Graph forward = ForwardNeighbors.find(shard, ranges, rows, FarSearch.selfSearch(settings), 0);
       ReverseEdges.link(
           shard, forward.neighbors(), ranges.rowLength() / 2, ranges, new byte[rows.length]);
     }
-    LongAdder edges = new LongAdder();
+    LongAdder gaining = new LongAdder();
     shard
         .workers()
         .forEach(
             rows.length,
             () -> {
               FarEdges chooser = new FarEdges(shard);
-              Walk walk = new Walk(shard, ranges, FarSearch.lastSearch(settings));
-              return at ->
-                  edges.add(
-                      chooser.chooseFarEdges(rows[at], walk.runFor(rows[at]), search.trial()));
+              Walk walk = new Walk(shard, ranges, FarSearch.selfSearch(settings));
+              return at -> {
+                gaining.add(
+                    chooser.chooseFarEdges(rows[at], walk.runFor(rows[at], 0), search.trial())
+                        ? 1
+                        : 0);
+              };
             });
-    return edges.sum();
+    return gaining.intValue();
   }
 
   /** Gives each row random neighbors in its range. */
@@ -81,10 +83,11 @@ final class FarEdges {
   }
 
   /**
-   * Far edges take the place of near copies of other entries and, in a row that its family
-   * encloses, of the last entries too. They go first, so that the next level keeps them.
+   * Far edges take the place of near copies of other entries and, in a row that its family fills,
+   * of the last entries too. They go first, so that the next level keeps them. Returns whether the
+   * row gains much.
    */
-  private int chooseFarEdges(int own, Pool pool, boolean trial) {
+  private boolean chooseFarEdges(int own, Pool pool, boolean trial) {
     int[] entries = graph.entries(own);
     int count = entries.length + pool.size();
     System.arraycopy(entries, 0, rows, 0, entries.length);
@@ -96,12 +99,12 @@ final class FarEdges {
     markShadowed(entries.length, count);
 
     int[] kept = select(0, entries.length, false);
-    int room = graph.rowLength() - kept.length;
-    if (isEnclosed(entries.length, count)) {
-      room = Math.max(room, graph.rowLength() / 4);
-    }
+    int length = graph.rowLength();
+    // A family gives up a third of the row over two levels, since the second reaches more families.
+    int surplus = Math.min(countSiblings(entries.length, count) - 2 * length / 3, length / 6);
+    int room = Math.min(length / 3, Math.max(length - kept.length, surplus));
     int[] far = select(entries.length, count, false);
-    int taken = Math.min(far.length, Math.min(room, graph.rowLength() / FarSearch.QUOTA));
+    int taken = Math.min(far.length, room);
     if (!trial && taken > 0) {
       graph.setEntries(
           own,
@@ -109,7 +112,7 @@ final class FarEdges {
               .flatMapToInt(Arrays::stream)
               .toArray());
     }
-    return taken;
+    return taken >= length / 4 || (surplus > 0 && taken > 0);
   }
 
   /**
@@ -133,17 +136,27 @@ final class FarEdges {
     }
   }
 
-  /** Whether most entries are blurred, or a gap parts two or more candidates from the others. */
-  private boolean isEnclosed(int entries, int count) {
-    int[] sorted = Arrays.copyOfRange(direct, entries, count);
+  /**
+   * The entries that are blurred or lie before a gap. Ranges are sparse, so a gap counts only with
+   * two candidates before it or two entries beyond.
+   */
+  private int countSiblings(int entries, int count) {
+    int siblings = countBelow(0, entries, blur);
+    int[] sorted = Arrays.copyOf(direct, count);
     Arrays.sort(sorted);
-    boolean gap = false;
-    for (int i = 2; i < sorted.length; i++) {
-      gap |= FarSearch.GAP * (sorted[i - 1] + blur) < sorted[i];
+    for (int i = 1; i < count; i++) {
+      if (FarSearch.GAP * (sorted[i - 1] + blur) < sorted[i]) {
+        int before = countBelow(0, entries, sorted[i]);
+        if (countBelow(entries, count, sorted[i]) >= 2 || entries - before >= 2) {
+          siblings = Math.max(siblings, before);
+        }
+      }
     }
-    return gap
-        || 4 * Arrays.stream(direct, 0, entries).filter(distance -> distance < blur).count()
-            > 3L * graph.rowLength();
+    return siblings;
+  }
+
+  private int countBelow(int first, int end, int distance) {
+    return (int) Arrays.stream(direct, first, end).filter(each -> each < distance).count();
   }
 
   private int[] select(int first, int end, boolean wanted) {

@@ -26,7 +26,7 @@ final class ForwardNeighbors {
   }
 
   /** The forward neighbors of the shard's first rows, which search in the order given. */
-  static Graph find(CpuShard shard, Graph graph, int[] rows, Effort selfSearch) {
+  static Graph find(CpuShard shard, Graph graph, int[] rows, Effort selfSearch, int finestSpacing) {
     Graph forward = graph.blank(rows.length);
     shard
         .workers()
@@ -37,7 +37,8 @@ final class ForwardNeighbors {
               Walk walk = new Walk(shard, graph, selfSearch);
               return at ->
                   forward.setEntries(
-                      rows[at], finder.orderByDetours(rows[at], walk.runFor(rows[at])));
+                      rows[at],
+                      finder.orderByDetours(rows[at], walk.runFor(rows[at], finestSpacing)));
             });
     return forward;
   }

@@ -63,11 +63,11 @@ final class Walk {
     if (own != Candidates.NO_ROW && treatment == OwnRow.FOUND) {
       pool.admit(Candidates.of(OWN_DISTANCE, own));
     }
-    return walk(coordinates);
+    return walk(coordinates, 0);
   }
 
   /** Has a row search for itself, also from the neighbors that the last pass gave it. */
-  Pool runFor(int row) {
+  Pool runFor(int row, int finestSpacing) {
     Sketcher sketcher = shard.model().sketcher();
     RowTable sketches = shard.table(Table.SKETCHES);
     byte[] coordinates = new byte[sketcher.coordinates()];
@@ -78,7 +78,7 @@ final class Walk {
       starts[0] = row;
       expand(1);
     }
-    return walk(coordinates);
+    return walk(coordinates, finestSpacing);
   }
 
   /** How many of the pool's first rows are to get an exact distance. */
@@ -96,9 +96,9 @@ final class Walk {
     visited.clear();
   }
 
-  private Pool walk(byte[] query) {
+  private Pool walk(byte[] query, int finestSpacing) {
     if (effort.read() > 0) {
-      readLists(query);
+      readLists(query, finestSpacing);
     }
     if (pool.size() < Math.min(effort.pool(), FEW_CANDIDATES)) {
       readFirstRows();
@@ -130,7 +130,7 @@ final class Walk {
    * Drops the rows that can be neither expanded nor reranked, so that a large pool costs little.
    */
   private void trim() {
-    if (effort.rerank() > 0 && pool.size() >= effort.rerank()) {
+    if (pool.size() >= effort.trimFrom()) {
       float reach = reach(Math.max(effort.slack(), effort.rerankSlack()));
       pool.trim(Math.max(reach, pool.distance(effort.rerank() - 1)));
     }
@@ -146,11 +146,13 @@ final class Walk {
   }
 
   /** Offers, from each copy, the list of the finest cell that has one. */
-  private void readLists(byte[] query) {
+  private void readLists(byte[] query, int finestSpacing) {
     Copies copies = shard.model().copies();
     fragments.project(query);
     for (int copy = 0; copy < copies.count(); copy++) {
-      for (int grid = copy * copies.spacings(); grid < (copy + 1) * copies.spacings(); grid++) {
+      for (int grid = copy * copies.spacings() + finestSpacing;
+          grid < (copy + 1) * copies.spacings();
+          grid++) {
         CpuShard.Grid lists = shard.grid(grid);
         long slot = lists.directory().find(Fragments.fragment(fragments.place(grid)));
         if (slot != Directory.EMPTY) {

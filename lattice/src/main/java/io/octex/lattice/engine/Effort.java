@@ -34,6 +34,9 @@ public record Effort(
     implements Serializable {
   public static final int MAX_POOL = Limits.MAX_K;
 
+  /** A pool of fewer candidates is not worth trimming. */
+  private static final int UNTRIMMED = 96;
+
   /** Compares the query with every row. */
   public static final Effort EXACT = new Effort(0, 0, 0, 0, 0);
 
@@ -65,6 +68,11 @@ public record Effort(
    */
   public static float reach(float anchor, float nearest, float slack) {
     return Math.fma(Math.abs(anchor - nearest), slack, anchor);
+  }
+
+  /** From this many candidates, a wave first drops those that no slack reaches. */
+  public int trimFrom() {
+    return rerank == 0 ? Integer.MAX_VALUE : Math.max(rerank, UNTRIMMED);
   }
 
   public Effort withRerank(int rerank, float rerankSlack) {

@@ -10,18 +10,18 @@ public final class NeighborPasses {
   private static final double BLURRED_SHARE = 0.001;
 
   /** Each pass links some twenty times as many rows of a blurred family as the one before it. */
-  public static int BLURRED_PASSES = Integer.getInteger("bpasses", 4);
+  private static final int BLURRED_PASSES = 4;
 
   private static final int BLURRED_WAVES = 4;
 
   /** Each level of far edges comes from ranges that are this many times shorter. */
   private static final int RANGES = 16;
 
-  private static final int MIN_RANGE_ROWS = 64;
+  private static final int MIN_RANGE_ROWS = 16;
   private static final int TRIAL_ROWS = 4096;
 
-  /** A level is left out unless it gives the rows at least this share of their entries. */
-  public static double WORTHWHILE = Double.parseDouble(System.getProperty("worth", "0.05"));
+  /** A level is left out unless this share of the rows would gain much from it. */
+  private static final double WORTHWHILE = 0.05;
 
   private NeighborPasses() {}
 
@@ -30,19 +30,25 @@ public final class NeighborPasses {
    * vectors.
    */
   public static void run(Shard shard, Runnable loadVectors) {
-    Settings settings = shard.model().settings();
-    for (int waves : settings.passes()) {
-      shard.runPass(selfSearch(settings, waves));
-    }
-    if (Boolean.getBoolean("debug"))
-      System.out.println("blurred " + (double) shard.countBlurred() / shard.rows());
-    if (shard.countBlurred() > BLURRED_SHARE * shard.rows() && BLURRED_PASSES > 0) {
-      loadVectors.run();
-      for (int pass = 0; pass < BLURRED_PASSES; pass++) {
-        shard.runBlurredPass(selfSearch(settings, BLURRED_WAVES).onFullVectors());
-      }
-    }
+    runPasses(shard);
     addFarEdges(shard);
+    if (shard.countBlurred() > BLURRED_SHARE * shard.rows()) {
+      loadVectors.run();
+      relinkBlurred(shard);
+      addFarEdges(shard);
+    }
+  }
+
+  /** The passes by sketches, which are all that ordinary data needs. */
+  static void runPasses(Shard shard) {
+    Settings settings = shard.model().settings();
+    int passes = settings.passes().size();
+    for (int pass = 0; pass < passes; pass++) {
+      // Later passes read coarser lists, which join the parts of a family that fine cells split.
+      shard.runPass(
+          selfSearch(settings, settings.passes().get(pass)),
+          pass * settings.spacings().size() / passes);
+    }
   }
 
   /** The pool is wider than a neighbor row, so that there are neighbors to choose among. */
@@ -52,19 +58,28 @@ public final class NeighborPasses {
   }
 
   /**
+   * Ties between sketches can split a family into parts with no edge between them. The far edges
+   * and the coarse lists join those, before the passes replace them with each row's nearest.
+   */
+  private static void relinkBlurred(Shard shard) {
+    Settings settings = shard.model().settings();
+    for (int left = BLURRED_PASSES - 1; left >= 0; left--) {
+      shard.runBlurredPass(
+          selfSearch(settings, BLURRED_WAVES).onFullVectors(),
+          left * (settings.spacings().size() - 1) / (BLURRED_PASSES - 1));
+    }
+  }
+
+  /**
    * A trial on the first ranges decides on each level, so data without families pays for no more.
    */
-  public static void addFarEdges(Shard shard) {
-    int entries = shard.model().settings().rowLength();
-    for (int range = shard.rows() / RANGES;
-        range >= MIN_RANGE_ROWS
-            && (long) range * Integer.getInteger("deepest", 1 << 28) >= shard.rows() - 4096;
-        range /= RANGES) {
-      int tried = range * Math.max(1, Math.min(RANGES, TRIAL_ROWS / range));
-      long edges = shard.findFarEdges(new FarSearch(range, tried, true));
-      if (Boolean.getBoolean("debug"))
-        System.out.println("range " + range + " far " + (double) edges / tried);
-      if (edges >= WORTHWHILE * entries * tried) {
+  private static void addFarEdges(Shard shard) {
+
+    for (int range = shard.rows() / RANGES; range >= MIN_RANGE_ROWS; range /= RANGES) {
+      int tried = range * Math.max(1, Math.min(shard.rows() / RANGES, TRIAL_ROWS) / range);
+      int gaining = shard.findFarEdges(new FarSearch(range, tried, true));
+
+      if (gaining > WORTHWHILE * tried) {
         shard.findFarEdges(new FarSearch(range, shard.rows(), false));
       }
     }

@@ -24,17 +24,20 @@ public interface Shard extends AutoCloseable {
 
   void putLists(Lists lists);
 
-  /** Has every row search for itself, and replaces the neighbor rows with what was found. */
-  void runPass(Effort selfSearch);
+  /**
+   * Has every row search for itself, and replaces the neighbor rows with what was found. It reads
+   * no lists finer than {@code finestSpacing}.
+   */
+  void runPass(Effort selfSearch, int finestSpacing);
 
   /** How many rows have a neighbor row that is mostly too near for sketches to put in order. */
   int countBlurred();
 
   /** As {@link #runPass}, but only for the blurred rows, and by the distances of full vectors. */
-  void runBlurredPass(Effort selfSearch);
+  void runBlurredPass(Effort selfSearch, int finestSpacing);
 
-  /** Finds the far edges of the search's rows, and returns their number. */
-  long findFarEdges(FarSearch search);
+  /** Finds the far edges of the search's rows, and returns how many rows gain much from them. */
+  int findFarEdges(FarSearch search);
 
   /** Room for up to {@code capacity} queries. It is closed before the shard. */
   Batch newBatch(int capacity);

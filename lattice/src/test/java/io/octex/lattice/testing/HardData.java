@@ -43,7 +43,7 @@ public enum HardData {
   CLUSTERS_IN_ORDER(Metric.L2, Need.INDEX, rows -> clustered(rows, 20, 0.3)),
   TIGHT_CLUSTERS(Metric.L2, Need.INDEX, rows -> clustered(rows, 200, 0.01)),
   NEAR_TWINS(Metric.L2, Need.INDEX, rows -> clustered(rows, rows.length / 100, 1e-4)),
-  A_FEW_HUGE_TIGHT_CLUSTERS(Metric.L2, Need.INDEX, rows -> clustered(rows, 5, 0.001)),
+  A_FEW_HUGE_TIGHT_CLUSTERS(Metric.L2, Need.INDEX, rows -> clustered(rows, 16, 0.001)),
   NO_STRUCTURE(Metric.L2, Need.RECALL, rows -> Matrices.gaussian(rows.length, 100, new Random(3))),
   ONE_DIMENSION(
       Metric.L2, Need.INDEX, rows -> replaced(rows, (row, vector) -> Arrays.copyOf(vector, 1))),

@@ -105,7 +105,9 @@ public abstract class HardDataContract {
         Arrays.stream(Shards.sample(data.base()).vectors())
             .limit(Math.max(600, ROWS / 100))
             .toList();
-    return Calibrator.run(shard, 1, Calibration.Source.ROWS, rows, 0.99).effort(0.99, K);
+    return new Calibrator(shard, 1, Calibration.Source.ROWS, 0.99)
+        .runForUsualK(rows)
+        .effort(0.99, K);
   }
 
   private static Hits search(Shard shard, Part part, float[][] queries, Effort effort) {

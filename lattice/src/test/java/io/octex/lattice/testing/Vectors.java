@@ -9,6 +9,8 @@ import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Comparator;
+import java.util.PriorityQueue;
 import java.util.Random;
 import java.util.function.DoubleUnaryOperator;
 import java.util.stream.IntStream;
@@ -37,12 +39,22 @@ public final class Vectors {
   }
 
   /**
-   * Queries for embeddings that defeat a default effort: most of each lies where the rows have only
-   * noise.
+   * Queries that defeat a default effort on embeddings: far from their subspace, and square to it.
    */
   public static float[][] strays(int rows, int dimension, long seed) {
-    Random random = new Random(-seed);
-    return map(embeddings(rows, dimension, seed), value -> 0.1 * value + 5 * random.nextGaussian());
+    float[][] subspace =
+        Matrices.orthonormalize(
+            Matrices.transpose(Matrices.gaussian(HIDDEN_DIMENSION, dimension, new Random(-1))));
+    float[][] strays =
+        map(Matrices.gaussian(rows, dimension, new Random(seed)), value -> 20 * value);
+    float[][] within =
+        Matrices.multiply(Matrices.multiply(strays, subspace), Matrices.transpose(subspace));
+    for (int row = 0; row < rows; row++) {
+      for (int i = 0; i < dimension; i++) {
+        strays[row][i] -= within[row][i];
+      }
+    }
+    return strays;
   }
 
   public static float[][] map(float[][] vectors, DoubleUnaryOperator function) {
@@ -79,12 +91,17 @@ public final class Vectors {
   /** The distance to each of the {@code k} nearest vectors, by brute force. */
   public static double[] nearestDistances(Metric metric, float[][] base, float[] query, int k) {
     double sign = metric == Metric.IP ? -1 : 1;
-    return Arrays.stream(base)
-        .mapToDouble(v -> sign * distance(metric, v, query))
-        .sorted()
-        .limit(k)
-        .map(d -> sign * d)
-        .toArray();
+    PriorityQueue<Double> nearest = new PriorityQueue<>(Comparator.reverseOrder());
+    for (float[] vector : base) {
+      double distance = sign * distance(metric, vector, query);
+      if (nearest.size() < k || distance < nearest.peek()) {
+        nearest.add(distance);
+      }
+      if (nearest.size() > k) {
+        nearest.poll();
+      }
+    }
+    return nearest.stream().sorted().mapToDouble(distance -> sign * distance).toArray();
   }
 
   private static double squaredDistance(float[] a, float[] b) {

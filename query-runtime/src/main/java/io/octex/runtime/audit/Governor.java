@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.function.Predicate;
 
 /**
  * Keeps the raise of one k and recall at what its queries need. It goes up at once on clear
@@ -51,7 +52,7 @@ public final class Governor {
     Tally latest = sample.apply(raise);
     Tally recent = state.tally().plus(latest).fadedTo(WINDOW);
     if (raise < Raise.LAST_WALK && (fallsShort(latest) || fallsShort(recent))) {
-      state = climb(sample, raise + 1, Raise.LAST_WALK, target);
+      state = climb(sample, raise + 1, Raise.LAST_WALK, tally -> tally.recall() >= target);
       stepBelow = Tally.EMPTY;
       return;
     }
@@ -81,8 +82,16 @@ public final class Governor {
       int end = Math.min(queries.size(), Math.max(FIRST_QUERIES, 2 * taken));
       samples.add(compare.apply(queries.subList(taken, end)));
       taken = end;
-      found = climb(all, found.raise(), Raise.EXACT, recall);
-      if (found.tally().recall() - 2 * found.tally().error(1) >= recall - LEAST_TOLERANCE) {
+      // While there are more queries to take, a shortfall that may be chance raises nothing.
+      double errors = end == queries.size() ? 0 : 2;
+      found =
+          climb(
+              all,
+              found.raise(),
+              Raise.EXACT,
+              tally -> tally.recall() + errors * tally.error(1) >= recall);
+      if (found.tally().recall() >= recall
+          && found.tally().recall() - 2 * found.tally().error(1) >= recall - LEAST_TOLERANCE) {
         break;
       }
     }
@@ -97,10 +106,11 @@ public final class Governor {
         || (tally.queries() >= 2 * EVIDENCE && tally.recall() < target - tolerance);
   }
 
-  private static State climb(IntFunction<Tally> sample, int first, int last, double recall) {
+  private static State climb(
+      IntFunction<Tally> sample, int first, int last, Predicate<Tally> enough) {
     for (int raise = first; ; raise++) {
       Tally tally = sample.apply(raise);
-      if (tally.recall() >= recall || raise >= last) {
+      if (enough.test(tally) || raise >= last) {
         return new State(raise, tally);
       }
     }

@@ -35,8 +35,8 @@ public final class Recalibration {
           version.files().readShard(stored, shard);
           double share = (double) stored.rows() / manifest.distinctVectors();
           shards.add(
-              Calibrator.run(
-                  shard, share, Calibration.Source.QUERIES, queries, manifest.targetRecall()));
+              new Calibrator(shard, share, Calibration.Source.QUERIES, manifest.targetRecall())
+                  .run(queries));
         }
       }
     }
