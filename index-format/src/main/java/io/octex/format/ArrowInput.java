@@ -13,6 +13,7 @@ import java.util.Iterator;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
+import org.apache.arrow.flatbuf.Message;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
@@ -59,6 +60,20 @@ final class ArrowInput {
           handler.accept(new ArrowInput(batch, firstBuffers));
         }
       }
+    }
+  }
+
+  /** The build that the start of a file names; empty if the file is not one of ours. */
+  static String buildOf(byte[] start) {
+    int prefix = MAGIC_BYTES + 2 * Integer.BYTES;
+    try {
+      Message schema =
+          Message.getRootAsMessage(ByteBuffer.wrap(start, prefix, start.length - prefix));
+      return MessageSerializer.deserializeSchema(schema)
+          .getCustomMetadata()
+          .getOrDefault(ArrowOutput.BUILD_KEY, "");
+    } catch (RuntimeException e) {
+      return "";
     }
   }
 

@@ -25,6 +25,8 @@ import org.apache.arrow.vector.types.pojo.Schema;
  * <p>A batch is its arrays in the schema's order, each parent before its items.
  */
 final class ArrowOutput implements AutoCloseable {
+  static final String BUILD_KEY = "octex.build";
+
   /** About how large a record batch is. */
   static final int BATCH_BYTES = 8 << 20;
 
@@ -46,8 +48,7 @@ final class ArrowOutput implements AutoCloseable {
 
   ArrowOutput(OutputStream out, String build, Field... fields) throws IOException {
     root =
-        VectorSchemaRoot.create(
-            new Schema(List.of(fields), Map.of("octex.build", build)), allocator);
+        VectorSchemaRoot.create(new Schema(List.of(fields), Map.of(BUILD_KEY, build)), allocator);
     writer = new BatchWriter(root, out);
     writer.start();
   }

@@ -25,15 +25,11 @@ final class Beacon implements AutoCloseable {
     this.path = path;
     try {
       storage.touch(path);
+    } catch (IndexException.Unwritable e) {
+      throw e;
     } catch (IOException e) {
-      // Every writer starts with one of these, so this is where a read-only location shows.
-      throw new IOException(
-          "cannot write to "
-              + storage.location()
-              + "; check that it is a folder, and its permissions ("
-              + e.getMessage()
-              + ")",
-          e);
+      // Every writer starts with one of these, so this is where a failing location shows.
+      throw new IOException("cannot write to " + storage.location() + ": " + e.getMessage(), e);
     }
     timer = new Timer("octex-beacon", true);
     timer.schedule(new Renewal(), PERIOD.toMillis(), PERIOD.toMillis());

@@ -13,8 +13,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * The ids that are hidden from an index's versions. They lie outside every build, so a rollback
@@ -23,6 +26,7 @@ import java.util.regex.Pattern;
  */
 public final class Deletes {
   private static final String FOLDER = "deletes";
+  private static final String UNDONE = "undone";
   private static final String ANY_INPUT = "any";
   private static final Pattern NAME =
       Pattern.compile(
@@ -48,6 +52,22 @@ public final class Deletes {
     public boolean positional() {
       return !input.equals(ANY_INPUT);
     }
+
+    void requireAppliesTo(Manifest build) {
+      if (!appliesTo(build)) {
+        throw new InvalidInputException(conflictWith(build));
+      }
+    }
+
+    private String conflictWith(Manifest build) {
+      return "delete "
+          + name
+          + (positional()
+              ? " holds row positions of another input than that of build " + build.build()
+              : " holds ids, but build " + build.build() + " has only row positions")
+          + ", which may bring deleted rows back; once you know that it does not, run"
+          + " octex delete --clear";
+    }
   }
 
   private final Storage storage;
@@ -58,13 +78,40 @@ public final class Deletes {
 
   /** Every delete, from the oldest. It costs one listing. */
   public List<Delete> list() throws IOException {
+    List<IndexException> misnamed = new ArrayList<>();
+    List<Delete> deletes = list(misnamed::add);
+    if (!misnamed.isEmpty()) {
+      throw misnamed.get(0);
+    }
+    return deletes;
+  }
+
+  List<Delete> list(Consumer<IndexException> misnamed) throws IOException {
     List<Delete> deletes = new ArrayList<>();
     for (Storage.Entry entry : storage.list(FOLDER)) {
-      if (entry.name().endsWith(".arrow") && !entry.name().startsWith(".")) {
-        deletes.add(describe(entry.name(), entry.bytes()));
+      try {
+        if (entry.name().endsWith(".arrow") && !entry.name().startsWith(".")) {
+          deletes.add(describe(entry.name(), entry.bytes()));
+        }
+      } catch (IndexException e) {
+        misnamed.accept(e);
       }
     }
     return deletes;
+  }
+
+  /**
+   * A folder that is gone lists as empty, so that means no deletes only if this passes after it.
+   */
+  void checkIndexPresent() throws IOException {
+    if (storage.list(BuildFiles.FOLDER).isEmpty()) {
+      throw new IndexException.NoIndex(storage.location());
+    }
+  }
+
+  /** The names of the deletes that were undone. */
+  Set<String> undone() throws IOException {
+    return storage.list(UNDONE).stream().map(Storage.Entry::name).collect(Collectors.toSet());
   }
 
   /**
@@ -75,35 +122,19 @@ public final class Deletes {
     return list().stream()
         .filter(delete -> !delete.appliesTo(build))
         .findFirst()
-        .map(
-            delete ->
-                "delete "
-                    + delete.name()
-                    + (delete.positional()
-                        ? " holds row positions of another input than that of build "
-                            + build.build()
-                        : " holds ids, but build " + build.build() + " has only row positions")
-                    + ", which may bring deleted rows back; once you know that it does not, run"
-                    + " octex delete --clear");
+        .map(delete -> delete.conflictWith(build));
   }
 
   /** Refuses a build that has a {@link #conflict}. */
   public void requireAllApply(Manifest build) throws IOException {
-    Optional<String> conflict = conflict(build);
-    if (conflict.isPresent()) {
-      throw new InvalidInputException(conflict.get());
-    }
+    list().forEach(delete -> delete.requireAppliesTo(build));
   }
 
   /** Reads every delete, and says what is wrong with any. */
   public List<IndexException> faults() throws IOException {
     List<IndexException> faults = new ArrayList<>();
-    try {
-      for (Delete delete : list()) {
-        storage.fault(delete.file()).ifPresent(faults::add);
-      }
-    } catch (IndexException.Corrupt misnamed) {
-      faults.add(misnamed);
+    for (Delete delete : list(faults::add)) {
+      storage.fault(delete.file()).ifPresent(faults::add);
     }
     return faults;
   }
@@ -128,7 +159,7 @@ public final class Deletes {
                 inputOf(build),
                 Storage.checksum(bytes.toByteArray()))
             + ".arrow";
-    storage.write(FOLDER + "/" + name, bytes::writeTo);
+    storage.write(FOLDER + "/" + name, bytes.toByteArray());
     return describe(name, bytes.size());
   }
 
@@ -143,8 +174,12 @@ public final class Deletes {
         });
   }
 
-  /** Brings a delete's ids back, unless another holds them too. */
+  /**
+   * Brings a delete's ids back, unless another holds them too. It leaves a record, by which running
+   * readers tell an undo from a lost file.
+   */
   public void undo(Delete delete) throws IOException {
+    storage.touch(UNDONE + "/" + delete.name());
     storage.delete(delete.file().path());
   }
 

@@ -37,6 +37,21 @@ public abstract sealed class IndexException extends IOException {
     }
   }
 
+  /** The location refuses writes, and a retry will not change that. */
+  public static final class Unwritable extends IndexException {
+    private static final long serialVersionUID = 1;
+
+    Unwritable(String location, IOException cause) {
+      super(
+          "cannot write to "
+              + location
+              + "; check that it is a folder, and its permissions ("
+              + cause.getMessage()
+              + ")");
+      initCause(cause);
+    }
+  }
+
   /** A later release wrote the file. */
   public static final class TooNew extends IndexException {
     private static final long serialVersionUID = 1;

@@ -12,6 +12,7 @@ import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -35,11 +36,7 @@ final class Json {
     byte[] rest =
         (WRITER.writeValueAsString(value).substring("{\n".length()) + "\n").getBytes(UTF_8);
     return storage.write(
-        path,
-        out -> {
-          out.write(seal(rest));
-          out.write(rest);
-        });
+        path, ByteBuffer.allocate(SEAL_BYTES + rest.length).put(seal(rest)).put(rest).array());
   }
 
   /** Reads a record that has a component for each field. */

@@ -21,6 +21,7 @@ public final class Lease implements AutoCloseable {
   private final String name;
   private final Beacon beacon;
   private @Nullable Beacon claim;
+  private @Nullable String claimed;
 
   private Lease(Storage storage, long sequence) throws IOException {
     this.storage = storage;
@@ -55,6 +56,8 @@ public final class Lease implements AutoCloseable {
   public void claim(BuildFiles files) throws IOException {
     claim = new Beacon(storage, path("-" + files.build()));
     checkUnmarked(files);
+    claimed = files.build();
+    storage.touch(new Claims.Claim(sequence, claimed).path());
   }
 
   /** Makes the claimed build live, and returns whether it is: not if a later writer came first. */
@@ -76,6 +79,10 @@ public final class Lease implements AutoCloseable {
 
   @Override
   public void close() {
+    if (claimed != null) {
+      recordEnd(claimed);
+      claimed = null;
+    }
     if (claim != null) {
       claim.close();
     }
@@ -107,6 +114,18 @@ public final class Lease implements AutoCloseable {
             time,
             note));
     return commits.head().equals(Optional.of(new Commits.Name(sequence, build)));
+  }
+
+  /** A build that ends after later writers have committed is newer than their versions. */
+  private void recordEnd(String build) {
+    try {
+      long last = lastSequence(commits);
+      if (last > sequence) {
+        storage.touch(new Claims.Claim(last + 1, build).path());
+      }
+    } catch (IOException e) {
+      // The build keeps the place of its start, and this must not hide how the work ended.
+    }
   }
 
   /** Whether a writer that started later has committed. */

@@ -50,6 +50,7 @@ record Leases(List<Storage.Entry> entries) {
   /** The files that no longer tell anyone anything. */
   List<Storage.Entry> spent(Instant now) {
     return entries.stream()
+        .filter(Storage.Entry::isEmptyFile)
         .filter(e -> settled(e) ? !runningBelow(sequence(e), now) : !Beacon.alive(e, now))
         .toList();
   }

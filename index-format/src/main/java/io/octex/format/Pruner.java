@@ -1,6 +1,5 @@
 package io.octex.format;
 
-import io.octex.format.StoredBuild.State;
 import io.octex.lattice.data.InvalidInputException;
 import java.io.IOException;
 import java.time.Duration;
@@ -10,9 +9,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /**
- * Removes the builds that are no longer wanted. It keeps the last few versions, every other build
- * that is newer than the oldest of those, since it may yet be promoted or resumed, and whatever a
- * running writer has claimed.
+ * Removes the builds that {@link Retention} no longer wants, and what killed writers left behind.
  *
  * <p>It marks a build and then checks the leases; a writer takes its {@link Lease} and then checks
  * the marks. Whoever sees the other stops.
@@ -21,7 +18,8 @@ public final class Pruner {
   private static final String MARKS = "marks";
   private static final Pattern MARK = Pattern.compile("([0-9a-f]+-)?[0-9a-f]{32}");
   private static final Pattern STAGED =
-      Pattern.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
+      Pattern.compile(
+          "[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}" + Pattern.quote(WholeWrite.STAGED_SUFFIX));
 
   /** Far longer than any one file takes to write. */
   private static final Duration STAGED_LIFETIME = Duration.ofDays(1);
@@ -42,7 +40,7 @@ public final class Pruner {
    * What {@link #prune} would remove. It writes nothing, so it ages leases by this host's clock.
    */
   public List<StoredBuild> dryRun() throws IOException {
-    return unwanted(Instant.now());
+    return Retention.survey(storage, keep, Instant.now()).unwanted();
   }
 
   /** Returns the builds that it removed. */
@@ -50,14 +48,26 @@ public final class Pruner {
     commits.live(); // A mistyped location is refused before it is written to.
     List<StoredBuild> removed = new ArrayList<>();
     try (Beacon clock = new Beacon(storage, MARKS + "/" + Beacon.token())) {
-      for (StoredBuild build : unwanted(clock.renew())) {
+      Retention retention = Retention.survey(storage, keep, clock.renew());
+      for (StoredBuild build : retention.unwanted()) {
         try (Beacon mark =
             new Beacon(storage, MARKS + "/" + build.build() + "-" + Beacon.token())) {
-          if (unwanted(mark.renew()).stream().anyMatch(b -> b.build().equals(build.build()))) {
+          Instant now = mark.renew();
+          // Leases are listed before commits, because a writer commits before it drops its lease.
+          if (Leases.list(storage).claimed(build.build(), now)) {
+            continue;
+          }
+          if (!retention.isCurrent(storage)) {
+            retention = Retention.survey(storage, keep, now);
+          }
+          if (retention.unwanted().stream().anyMatch(b -> b.build().equals(build.build()))) {
             remove(new BuildFiles(storage, build.build()));
             removed.add(build);
           }
         }
+      }
+      for (Claims.Claim claim : retention.spentClaims(removed)) {
+        storage.delete(claim.path());
       }
       sweep(clock.renew());
     }
@@ -67,23 +77,6 @@ public final class Pruner {
   static boolean marked(BuildFiles files, Instant now) throws IOException {
     return files.storage().list(MARKS, MARK).stream()
         .anyMatch(mark -> mark.name().startsWith(files.build() + "-") && Beacon.alive(mark, now));
-  }
-
-  /** Leases are listed before commits, because a writer commits before it drops its lease. */
-  private List<StoredBuild> unwanted(Instant now) throws IOException {
-    Leases leases = Leases.list(storage);
-    Version.live(storage).checkSizes(); // While the live version is broken, the others are needed.
-    List<StoredBuild> builds = StoredBuild.list(storage);
-    List<StoredBuild> kept =
-        builds.stream()
-            .filter(build -> build.state() == State.LIVE || build.state() == State.EARLIER)
-            .limit(keep)
-            .toList();
-    Instant horizon = kept.size() < keep ? Instant.MIN : kept.get(keep - 1).time();
-    return builds.stream()
-        .filter(build -> !kept.contains(build) && !leases.claimed(build.build(), now))
-        .filter(build -> build.state() == State.EARLIER || build.time().isBefore(horizon))
-        .toList();
   }
 
   /** In this order, a prune that is cut short leaves an unfinished build and never a broken one. */
@@ -96,7 +89,7 @@ public final class Pruner {
     storage.delete(files.manifestPath());
     storage.delete(files.skippedPath());
     new Receipts(files).clear();
-    storage.delete(files.folder());
+    BuildFolder.list(files).remove();
   }
 
   /** Removes what killed processes left behind. */
@@ -105,7 +98,7 @@ public final class Pruner {
       storage.delete(Leases.FOLDER + "/" + lease.name());
     }
     for (Storage.Entry mark : storage.list(MARKS, MARK)) {
-      if (!Beacon.alive(mark, now)) {
+      if (mark.isEmptyFile() && !Beacon.alive(mark, now)) {
         storage.delete(MARKS + "/" + mark.name());
       }
     }

@@ -37,28 +37,29 @@ public record StoredBuild(String build, State state, long bytes, Instant time) {
     List<String> rejected = commits.rejected();
 
     List<StoredBuild> builds = new ArrayList<>();
-    for (Storage.Entry folder : storage.list(BuildFiles.FOLDER, BuildFiles.ID)) {
-      String build = folder.name();
-      List<Storage.Entry> files = filesUnder(storage, BuildFiles.FOLDER + "/" + build);
-      State state = standing(history.indexOf(build), rejected.contains(build), files);
-      Instant written =
-          files.stream()
-              .map(Storage.Entry::modified)
-              .max(Comparator.naturalOrder())
-              .orElse(Instant.EPOCH);
-      builds.add(
-          new StoredBuild(
-              build,
-              state,
-              files.stream().mapToLong(Storage.Entry::bytes).sum(),
-              state == State.REJECTED ? written : published.getOrDefault(build, written)));
+    for (Storage.Entry entry : storage.list(BuildFiles.FOLDER, BuildFiles.ID)) {
+      if (!entry.folder()) {
+        continue;
+      }
+      String build = entry.name();
+      BuildFolder folder = BuildFolder.list(new BuildFiles(storage, build));
+      if (published.containsKey(build) || folder.isBuild()) {
+        State state = standing(history.indexOf(build), rejected.contains(build), folder);
+        Instant written = folder.lastWrite();
+        builds.add(
+            new StoredBuild(
+                build,
+                state,
+                folder.bytes(),
+                state == State.REJECTED ? written : published.getOrDefault(build, written)));
+      }
     }
     builds.sort(
         Comparator.comparing(StoredBuild::state).thenComparing(b -> history.indexOf(b.build())));
     return builds;
   }
 
-  private static State standing(int placeInHistory, boolean rejected, List<Storage.Entry> files) {
+  private static State standing(int placeInHistory, boolean rejected, BuildFolder folder) {
     if (placeInHistory == 0) {
       return State.LIVE;
     }
@@ -68,17 +69,6 @@ public record StoredBuild(String build, State state, long bytes, Instant time) {
     if (placeInHistory > 0) {
       return State.EARLIER;
     }
-    return files.stream().anyMatch(file -> file.name().equals(BuildFiles.MANIFEST))
-        ? State.HELD
-        : State.UNFINISHED;
-  }
-
-  private static List<Storage.Entry> filesUnder(Storage storage, String folder) throws IOException {
-    List<Storage.Entry> files = new ArrayList<>();
-    for (Storage.Entry entry : storage.list(folder)) {
-      files.addAll(
-          entry.folder() ? filesUnder(storage, folder + "/" + entry.name()) : List.of(entry));
-    }
-    return files;
+    return folder.isFinished() ? State.HELD : State.UNFINISHED;
   }
 }

@@ -1,12 +1,16 @@
 package io.octex.format;
 
+import io.octex.lattice.data.Ids;
 import io.octex.lattice.data.InvalidInputException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** A finished build, live or not: its manifest and the way to its files. */
 public record Version(Manifest manifest, StoredFile manifestFile, BuildFiles files) {
@@ -64,6 +68,24 @@ public record Version(Manifest manifest, StoredFile manifestFile, BuildFiles fil
       faults.add(e);
     }
     return faults;
+  }
+
+  /** How many of these ids, which have the build's type, no row has. It reads all stored ids. */
+  public int countAbsent(Ids ids) throws IOException {
+    long[] wanted = IntStream.range(0, ids.size()).mapToLong(ids::hash).sorted().toArray();
+    BitSet found = new BitSet();
+    for (Manifest.ShardFiles shard : manifest.shards()) {
+      files.readIds(
+          shard.parts(),
+          manifest.idType(),
+          block ->
+              IntStream.range(0, block.ids().size())
+                  .map(i -> Arrays.binarySearch(wanted, block.ids().hash(i)))
+                  .filter(place -> place >= 0)
+                  .forEach(found::set));
+    }
+    return (int)
+        Arrays.stream(wanted).filter(hash -> !found.get(Arrays.binarySearch(wanted, hash))).count();
   }
 
   void checkSizes() throws IOException {

@@ -16,8 +16,11 @@ import org.apache.hadoop.fs.StreamCapabilities;
 
 /** Writes one file so that it appears whole or not at all. */
 record WholeWrite(Storage storage, FileSystem fileSystem, String path, Storage.Contents contents) {
-  /** The folder of files that are being written. Each is named by a UUID. */
+  /** The folder of files that are being written. */
   static final String STAGING = "staging";
+
+  /** Ends their names, so that a prune can tell them from other people's files. */
+  static final String STAGED_SUFFIX = ".octex";
 
   StoredFile run() throws IOException {
     Path target = storage.resolve(path);
@@ -39,7 +42,7 @@ record WholeWrite(Storage storage, FileSystem fileSystem, String path, Storage.C
   }
 
   private StoredFile stage(Path target) throws IOException {
-    Path staged = storage.resolve(STAGING + "/" + UUID.randomUUID());
+    Path staged = storage.resolve(STAGING + "/" + UUID.randomUUID() + STAGED_SUFFIX);
     try {
       StoredFile file;
       try (FSDataOutputStream out = fileSystem.create(staged, true)) {

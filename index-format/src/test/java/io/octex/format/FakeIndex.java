@@ -17,11 +17,43 @@ import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
 
 /** An index whose builds are a few bytes each, for tests of its history. */
 record FakeIndex(Path folder) {
   Storage storage() throws IOException {
     return new Storage(folder.toString(), new Configuration());
+  }
+
+  Storage storageOn(Class<? extends FileSystem> fileSystem) throws IOException {
+    return new Storage(folder.toString(), using(fileSystem));
+  }
+
+  static Configuration using(Class<? extends FileSystem> fileSystem) {
+    Configuration hadoop = new Configuration();
+    hadoop.setClass("fs.file.impl", fileSystem, FileSystem.class);
+    hadoop.setBoolean("fs.file.impl.disable.cache", true);
+    return hadoop;
+  }
+
+  /** Leaves a build as a writer does that is killed after its first file. */
+  void begin(String build) throws IOException {
+    storage()
+        .write(
+            "builds/" + build + "/model.arrow",
+            out -> {
+              try (ArrowOutput arrow =
+                  new ArrowOutput(out, build, Fields.plain("id", Fields.of(IdType.INT64)))) {
+                arrow.finish();
+              }
+            });
+  }
+
+  /** Leaves a build as a writer does that may not publish it. */
+  void hold(String build) throws IOException {
+    try (Lease unused = claim(build)) {
+      store(build);
+    }
   }
 
   Version store(String build) throws IOException {

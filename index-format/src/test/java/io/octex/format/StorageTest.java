@@ -15,7 +15,6 @@ import java.nio.channels.WritableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Abortable;
 import org.apache.hadoop.fs.CommonPathCapabilities;
 import org.apache.hadoop.fs.FSDataOutputStream;
@@ -152,9 +151,6 @@ class StorageTest {
   }
 
   private Storage on(Class<? extends RawLocalFileSystem> fileSystem) throws IOException {
-    Configuration hadoop = new Configuration();
-    hadoop.set("fs.file.impl", fileSystem.getName());
-    hadoop.setBoolean("fs.file.impl.disable.cache", true);
-    return new Storage(folder.toString(), hadoop);
+    return new FakeIndex(folder).storageOn(fileSystem);
   }
 }
