@@ -2,12 +2,10 @@ package io.octex.runtime;
 
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
-import io.octex.runtime.internal.LoadedIndex;
 import io.octex.runtime.internal.Mask;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,16 +47,13 @@ public final class Filter {
     return allowed == null && denied == null ? NONE : new Filter(allowed, denied);
   }
 
-  Mask prepare(LoadedIndex index, List<Ids> deleted) {
-    IdType type = index.manifest().idType();
-    Stream<Ids> hidden =
-        Stream.concat(
-            Stream.ofNullable(denied).map(ids -> as(type, ids)),
-            deleted.stream().map(ids -> ids.as(type)));
-    return new Mask(index.ids(), allowed == null ? null : as(type, allowed), hidden.toList());
+  Mask narrow(Mask undeleted, IdType type) {
+    return undeleted.narrow(
+        allowed == null ? null : as(type, allowed),
+        denied == null ? List.of() : List.of(as(type, denied)));
   }
 
-  private static Ids as(IdType type, Ids ids) {
+  static Ids as(IdType type, Ids ids) {
     return type == IdType.UINT64 && ids.type() == IdType.INT64
         ? Ids.of(type, IntStream.range(0, ids.size()).mapToLong(ids::number).toArray())
         : ids.as(type);

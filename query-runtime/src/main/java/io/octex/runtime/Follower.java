@@ -5,27 +5,30 @@ import io.octex.format.Calibrations;
 import io.octex.format.Commit;
 import io.octex.format.Commits;
 import io.octex.format.Deletes;
+import io.octex.format.KnownDeletes;
 import io.octex.format.Manifest;
 import io.octex.format.Storage;
 import io.octex.format.Version;
-import io.octex.lattice.data.Ids;
+import io.octex.lattice.data.InvalidInputException;
 import io.octex.runtime.internal.Engines;
 import io.octex.runtime.internal.LoadedIndex;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps a {@link View} in step with storage. A new version is loaded and checked beside the old
- * one, which is freed when its last search has ended.
+ * one, which is freed when its last search has ended. A load can take minutes, so deletes are
+ * followed meanwhile, under a lock of their own.
  */
 final class Follower implements AutoCloseable {
   /** A version that failed to load is tried again this seldom, since each try reads all of it. */
@@ -37,12 +40,19 @@ final class Follower implements AutoCloseable {
   private final OpenOptions options;
   private final Engines engines;
   private final AtomicLong swaps = new AtomicLong();
-  private final AtomicLong failedSwaps = new AtomicLong();
+  private final Refreshes deleteRefreshes = new Refreshes();
+  private final Refreshes versionRefreshes = new Refreshes();
+
+  /** Held while a version or a calibration is read, and taken before {@link #viewLock}. */
+  private final Object versionLock = new Object();
+
+  /** Held while the view is replaced, and while deletes are read. */
+  private final Object viewLock = new Object();
+
   private volatile View view;
-  private volatile @Nullable String failure;
+  private volatile boolean closed;
   private @Nullable Failure failedVersion;
   private Optional<Commits.Name> head;
-  private boolean closed;
 
   Follower(String location, OpenOptions options) throws IOException {
     this.options = options;
@@ -53,9 +63,20 @@ final class Follower implements AutoCloseable {
             ? Version.named(storage, Objects.requireNonNull(options.build()))
             : Version.of(storage, commit);
     head = Optional.ofNullable(commit).map(Follower::nameOf);
+    Optional<String> idle = idleShardGroup(version.manifest());
+    if (idle.isPresent()) {
+      throw new InvalidInputException(idle.get());
+    }
     engines = Engines.open(options);
     try {
-      view = load(version, commit, Map.of());
+      KnownDeletes deletes = deletesFor(version.manifest(), KnownDeletes.NONE);
+      LoadedIndex index = LoadedIndex.load(version, engines, options);
+      try {
+        view = viewOf(index, commit, deletesFor(version.manifest(), deletes));
+      } catch (IOException | RuntimeException | Error e) {
+        index.close();
+        throw e;
+      }
     } catch (IOException | RuntimeException | Error e) {
       engines.close();
       throw e;
@@ -77,51 +98,86 @@ final class Follower implements AutoCloseable {
         index.engineBytes(),
         now.hiddenIds(),
         swaps.get(),
-        failedSwaps.get(),
-        failure,
+        deleteRefreshes.failures() + versionRefreshes.failures(),
+        failure(),
+        Collections.min(List.of(deleteRefreshes.succeeded(), versionRefreshes.succeeded())),
         engines.batches(),
         engines.batchedQueries(),
         auditor.status(now.efforts().audits().results()));
   }
 
   /**
-   * Follows deletes, the live version and its calibration. No one's failure holds up the others,
-   * and none is thrown, not even an error: a scheduled task that throws is silently never run
-   * again.
+   * Throws nothing, not even an error: a scheduled task that throws is silently never run again.
    */
-  synchronized void refresh(boolean retryNow) {
-    if (!closed) {
-      List<String> reasons = new ArrayList<>();
-      followDeletes(reasons);
-      if (options.build() == null) {
-        followVersion(retryNow, reasons);
+  void refreshDeletes() {
+    synchronized (viewLock) {
+      if (!closed) {
+        deleteRefreshes.run(this::followDeletes);
       }
-      followCalibration(reasons);
-      failure = reasons.isEmpty() ? null : String.join("; ", reasons);
+    }
+  }
+
+  /** Follows the live version and its calibration. It throws nothing either. */
+  void refreshVersion(boolean retryNow) {
+    synchronized (versionLock) {
+      if (!closed) {
+        versionRefreshes.run(
+            reasons -> {
+              if (options.build() == null) {
+                followVersion(retryNow, reasons);
+              }
+              followCalibration(reasons);
+              // Its empty answers still merge with the other groups', so the version is served.
+              idleShardGroup(view.index().manifest()).ifPresent(reasons::add);
+            });
+      }
     }
   }
 
   @Override
-  public synchronized void close() {
-    if (!closed) {
-      closed = true;
-      try (engines) {
-        view.index().close();
+  public void close() {
+    synchronized (versionLock) {
+      synchronized (viewLock) {
+        if (!closed) {
+          closed = true;
+          try (engines) {
+            view.index().close();
+          }
+        }
       }
     }
   }
 
+  /** A hung mount gives no error to report, so a look at the deletes that never ends is one. */
+  private @Nullable String failure() {
+    Set<String> reasons = new LinkedHashSet<>(deleteRefreshes.reasons());
+    reasons.addAll(versionRefreshes.reasons());
+    if (reasons.isEmpty() && deleteRefreshes.isOverdue(storage.patience())) {
+      return "reading the deletes of "
+          + storage.location()
+          + " has taken more than "
+          + storage.patience().toSeconds()
+          + " seconds";
+    }
+    return reasons.isEmpty() ? null : String.join("; ", reasons);
+  }
+
   private void followDeletes(List<String> reasons) {
     try {
-      View old = view;
-      List<IOException> faults = new ArrayList<>();
-      Map<Deletes.Delete, Ids> deletes = readDeletes(old.index().manifest(), old.deletes(), faults);
-      if (!deletes.keySet().equals(old.deletes().keySet())) {
-        view = new View(old.index(), old.published(), old.efforts(), deletes);
+      KnownDeletes deletes = view.deletes().refresh(new Deletes(storage));
+      view = view.withDeletes(deletes);
+      deletes.unread().forEach(fault -> reasons.add(deleteRefreshes.count(fault)));
+      if (!deletes.lost().isEmpty()) {
+        reasons.add(
+            deletes.lost().size()
+                + " delete(s), such as "
+                + deletes.lost().get(0)
+                + ", are gone from "
+                + storage.location()
+                + " but were not undone; their ids stay hidden until a restart, so restore the files");
       }
-      faults.forEach(fault -> reasons.add(count(fault)));
     } catch (IOException | RuntimeException | Error e) {
-      reasons.add(count(e));
+      reasons.add(deleteRefreshes.count(e));
     }
   }
 
@@ -132,10 +188,13 @@ final class Follower implements AutoCloseable {
       Optional<String> latest = calibrations(old.index()).latest();
       // A listing that has lost the calibration in use is no reason to give it up.
       if (latest.isPresent() && !latest.equals(old.efforts().name())) {
-        view = new View(old.index(), old.published(), efforts(old.index(), latest), old.deletes());
+        View.Efforts efforts = efforts(old.index(), latest);
+        synchronized (viewLock) {
+          view = view.withEfforts(efforts);
+        }
       }
     } catch (IOException | RuntimeException | Error e) {
-      reasons.add(count(e));
+      reasons.add(versionRefreshes.count(e));
     }
   }
 
@@ -166,74 +225,71 @@ final class Follower implements AutoCloseable {
         reasons.add(failedVersion.reason());
         return;
       }
-      swapTo(new Commits(storage).live());
+      Commit commit = new Commits(storage).live();
+      if (!commit.build().equals(view.index().manifest().build())) {
+        swapTo(commit);
+      }
+      head = Optional.of(nameOf(commit));
     } catch (IOException | RuntimeException | Error e) {
-      failedVersion = new Failure(latest, count(e), System.nanoTime());
+      failedVersion = new Failure(latest, versionRefreshes.count(e), System.nanoTime());
       reasons.add(failedVersion.reason());
     }
   }
 
+  /** Only the deletes that came during the load are left for the time under the lock. */
   private void swapTo(Commit commit) throws IOException {
     View old = view;
-    if (!commit.build().equals(old.index().manifest().build())) {
-      View next = load(Version.of(storage, commit), commit, old.deletes());
-      if (next.index().manifest().label().equals(old.index().manifest().label())) {
+    LoadedIndex index = LoadedIndex.load(Version.of(storage, commit), engines, options);
+    try {
+      View next = viewOf(index, commit, view.deletes());
+      if (index.manifest().label().equals(old.index().manifest().label())) {
         next.efforts().audits().takeRaisesFrom(old.efforts().audits());
       }
-      view = next;
-      swaps.incrementAndGet();
-      old.index().close();
-    }
-    head = Optional.of(nameOf(commit));
-  }
-
-  /** Deletes are read after the version, which can take minutes, so that none is missed. */
-  private View load(Version version, @Nullable Commit commit, Map<Deletes.Delete, Ids> known)
-      throws IOException {
-    LoadedIndex index = LoadedIndex.load(version, engines, options);
-    try {
-      List<IOException> faults = new ArrayList<>();
-      Map<Deletes.Delete, Ids> deletes = readDeletes(version.manifest(), known, faults);
-      if (!faults.isEmpty()) {
-        throw faults.get(0);
+      synchronized (viewLock) {
+        view = next.withDeletes(deletesFor(index.manifest(), view.deletes()));
       }
-      if (commit != null) {
-        new Deletes(storage).requireAllApply(version.manifest());
-      }
-      return new View(
-          index,
-          commit == null ? null : Instant.parse(commit.time()),
-          efforts(index, calibrations(index).latest()),
-          deletes);
     } catch (IOException | RuntimeException | Error e) {
       index.close();
       throw e;
     }
+    swaps.incrementAndGet();
+    old.index().close();
   }
 
-  private Map<Deletes.Delete, Ids> readDeletes(
-      Manifest build, Map<Deletes.Delete, Ids> known, List<IOException> faults) throws IOException {
-    Deletes stored = new Deletes(storage);
-    Map<Deletes.Delete, Ids> deletes = new HashMap<>();
-    for (Deletes.Delete delete : stored.list()) {
-      // Known by name, so that a file cut short does not bring its ids back.
-      Optional<Deletes.Delete> same =
-          known.keySet().stream().filter(each -> each.name().equals(delete.name())).findAny();
-      try {
-        if (delete.appliesTo(build)) {
-          deletes.put(
-              same.orElse(delete), same.isPresent() ? known.get(same.get()) : stored.read(delete));
-        }
-      } catch (IOException e) {
-        faults.add(e);
-      }
+  private View viewOf(LoadedIndex index, @Nullable Commit commit, KnownDeletes deletes)
+      throws IOException {
+    return View.of(
+        index,
+        commit == null ? null : Instant.parse(commit.time()),
+        efforts(index, calibrations(index).latest()),
+        deletes);
+  }
+
+  /** The deletes as they stand now, if the build may be served with them. */
+  private KnownDeletes deletesFor(Manifest build, KnownDeletes known) throws IOException {
+    KnownDeletes deletes = known.refresh(new Deletes(storage));
+    if (!deletes.unread().isEmpty()) {
+      throw deletes.unread().get(0);
+    }
+    if (options.build() == null) {
+      deletes.requireAllApply(build);
     }
     return deletes;
   }
 
-  private String count(Throwable cause) {
-    failedSwaps.incrementAndGet();
-    return Objects.requireNonNullElse(cause.getMessage(), cause.toString());
+  private Optional<String> idleShardGroup(Manifest build) {
+    int shards = build.shards().size();
+    return options.shardGroup() < shards
+        ? Optional.empty()
+        : Optional.of(
+            String.format(
+                Locale.ROOT,
+                "shard group %d/%d is empty, since build %s has %d shard(s); use at most %d group(s)",
+                options.shardGroup(),
+                options.shardGroups(),
+                build.build(),
+                shards,
+                shards));
   }
 
   private static Commits.Name nameOf(Commit commit) {

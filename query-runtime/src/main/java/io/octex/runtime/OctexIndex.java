@@ -1,5 +1,7 @@
 package io.octex.runtime;
 
+import io.octex.lattice.data.Ids;
+import io.octex.runtime.internal.LoadedIndex;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
@@ -22,13 +24,17 @@ import java.util.function.Function;
  */
 public final class OctexIndex implements AutoCloseable {
   private final Follower follower;
+
+  /** Has a thread for deletes and one for versions, so that a load holds up no delete. */
   private final ScheduledExecutorService refresher =
-      Executors.newSingleThreadScheduledExecutor(
+      Executors.newScheduledThreadPool(
+          2,
           task -> {
             Thread thread = new Thread(task, "octex-refresh");
             thread.setDaemon(true);
             return thread;
           });
+
   private final Auditor auditor = new Auditor(this::auditSample);
   private volatile boolean closed;
 
@@ -36,11 +42,11 @@ public final class OctexIndex implements AutoCloseable {
   private OctexIndex(Follower follower, Duration refresh) {
     this.follower = follower;
     if (!refresh.isZero()) {
+      long nanos = refresh.toNanos();
       refresher.scheduleWithFixedDelay(
-          () -> follower.refresh(false),
-          refresh.toNanos(),
-          refresh.toNanos(),
-          TimeUnit.NANOSECONDS);
+          follower::refreshDeletes, nanos, nanos, TimeUnit.NANOSECONDS);
+      refresher.scheduleWithFixedDelay(
+          () -> follower.refreshVersion(false), nanos, nanos, TimeUnit.NANOSECONDS);
     }
   }
 
@@ -95,12 +101,20 @@ public final class OctexIndex implements AutoCloseable {
     return follower.view().index().format().queryFault(query);
   }
 
+  /** How many of these ids the loaded shards lack, and a {@link Filter} would therefore ignore. */
+  public int countAbsent(Ids ids) {
+    LoadedIndex index = follower.view().index();
+    Ids typed = Filter.as(index.manifest().idType(), ids);
+    return ids.size() - typed.size() + index.countAbsent(typed);
+  }
+
   /**
    * Looks for a new version, new deletes and a new calibration now. A failure shows in the status,
    * and changes nothing.
    */
   public Status refresh() {
-    follower.refresh(true);
+    follower.refreshDeletes();
+    follower.refreshVersion(true);
     return status();
   }
 

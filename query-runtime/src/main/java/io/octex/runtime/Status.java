@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param hiddenIds how many of the loaded shards' ids are deleted
  * @param failedSwaps how often a new version or delete could not be loaded
  * @param failure why the last refresh failed; null if the index is up to date
+ * @param refreshed when the last refresh that succeeded began, or else the opening
  * @param batches how many batches the engine has searched, and {@code batchedQueries} their queries
  */
 public record Status(
@@ -28,6 +29,7 @@ public record Status(
     long swaps,
     long failedSwaps,
     @Nullable String failure,
+    Instant refreshed,
     long batches,
     long batchedQueries,
     Auditing auditing) {

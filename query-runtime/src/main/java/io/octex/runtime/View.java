@@ -1,6 +1,6 @@
 package io.octex.runtime;
 
-import io.octex.format.Deletes;
+import io.octex.format.KnownDeletes;
 import io.octex.format.Manifest;
 import io.octex.lattice.data.Ids;
 import io.octex.runtime.internal.Found;
@@ -32,20 +32,45 @@ final class View {
   private final LoadedIndex index;
   private final @Nullable Instant published;
   private final Efforts efforts;
-  private final Map<Deletes.Delete, Ids> deletes;
+  private final KnownDeletes deletes;
   private final Mask undeleted;
-  private final Map<Filter, Mask> masks = Collections.synchronizedMap(new WeakHashMap<>());
+  private final Map<Filter, Mask> masks;
 
-  View(
+  private View(
       LoadedIndex index,
       @Nullable Instant published,
       Efforts efforts,
-      Map<Deletes.Delete, Ids> deletes) {
+      KnownDeletes deletes,
+      Mask undeleted,
+      Map<Filter, Mask> masks) {
     this.index = index;
     this.published = published;
     this.efforts = efforts;
     this.deletes = deletes;
-    undeleted = prepare(Filter.NONE);
+    this.undeleted = undeleted;
+    this.masks = masks;
+  }
+
+  static View of(
+      LoadedIndex index, @Nullable Instant published, Efforts efforts, KnownDeletes deletes) {
+    Mask undeleted =
+        new Mask(index.ids(), null, deletes.idsSince(KnownDeletes.NONE, index.manifest()));
+    return new View(index, published, efforts, deletes, undeleted, noMasks());
+  }
+
+  /** Looks up only the ids of the new deletes, unless one was undone. */
+  View withDeletes(KnownDeletes next) {
+    if (!next.includes(deletes)) {
+      return of(index, published, efforts, next);
+    }
+    List<Ids> added = next.idsSince(deletes, index.manifest());
+    return added.isEmpty()
+        ? new View(index, published, efforts, next, undeleted, masks)
+        : new View(index, published, efforts, next, undeleted.narrow(null, added), noMasks());
+  }
+
+  View withEfforts(Efforts next) {
+    return new View(index, published, next, deletes, undeleted, masks);
   }
 
   LoadedIndex index() {
@@ -60,7 +85,7 @@ final class View {
     return efforts;
   }
 
-  Map<Deletes.Delete, Ids> deletes() {
+  KnownDeletes deletes() {
     return deletes;
   }
 
@@ -94,13 +119,13 @@ final class View {
   private Mask maskFor(Filter filter) {
     Mask mask = filter.equals(Filter.NONE) ? undeleted : masks.get(filter);
     if (mask == null) {
-      mask = prepare(filter);
+      mask = filter.narrow(undeleted, index.manifest().idType());
       masks.put(filter, mask);
     }
     return mask;
   }
 
-  private Mask prepare(Filter filter) {
-    return filter.prepare(index, List.copyOf(deletes.values()));
+  private static Map<Filter, Mask> noMasks() {
+    return Collections.synchronizedMap(new WeakHashMap<>());
   }
 }

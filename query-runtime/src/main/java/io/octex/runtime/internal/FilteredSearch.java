@@ -6,8 +6,12 @@ import io.octex.lattice.calibrate.Costs;
 import io.octex.lattice.calibrate.Raise;
 import io.octex.lattice.data.Limits;
 import io.octex.lattice.engine.Effort;
+import io.octex.lattice.engine.Footprint;
+import io.octex.lattice.engine.MergedHits;
 import io.octex.lattice.model.Model;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
 
 /**
  * Searches for the rows that pass a mask. If k of a query's nearest n rows pass, they are its
@@ -23,6 +27,12 @@ final class FilteredSearch {
 
   /** How much faster a scan reads its bytes than a wide walk does. */
   private static final double SCAN_SPEEDUP = 8;
+
+  /**
+   * Every shard's hits for every query are held until they are merged. Many shards may hold no more
+   * of them than one shard does for a full batch at the largest k.
+   */
+  private static final int MAX_CANDIDATES = Footprint.BATCH_QUERIES * Limits.MAX_K;
 
   private final Model model;
   private final Raise raise;
@@ -44,7 +54,7 @@ final class FilteredSearch {
     if (share == 1
         || (!plain.exact()
             && Math.pow(share, goal.k()) > 0.5)) { // Most queries will meet no hidden id.
-      waiting = attempt(lane, waiting, goal, plain, goal.k());
+      waiting = attempt(lane, waiting, goal, goal.k(), k -> lane.search(plain, k));
     }
     double wanted =
         Math.max(goal.k() + 1, (goal.k() + MARGIN * Math.sqrt(goal.k() * (1 - share))) / share);
@@ -54,25 +64,31 @@ final class FilteredSearch {
       if (effort.exact()
           || SCAN_SPEEDUP * point.cost() * shards / allShards
               > (double) goal.mask().passed() * model.format().vectorBytes()) {
-        lane.load(waiting);
-        lane.resolve(
+        attempt(
+            lane,
             waiting,
-            share == 1
-                ? lane.search(Effort.EXACT, goal.k())
-                : lane.searchAmong(goal.mask(), goal.k()),
-            goal.mask());
+            goal,
+            goal.k(),
+            k -> share == 1 ? lane.search(Effort.EXACT, k) : lane.searchAmong(goal.mask(), k));
         return;
       }
       int nearest = point.k() * shards / allShards;
-      waiting = attempt(lane, waiting, goal, effort, nearest);
+      waiting = attempt(lane, waiting, goal, nearest, k -> lane.search(effort, k));
       wanted = nearest + 1;
     }
   }
 
-  private static List<Query> attempt(
-      Lane lane, List<Query> queries, Goal goal, Effort effort, int nearest) {
-    lane.load(queries);
-    return lane.resolve(queries, lane.search(effort, nearest), goal.mask());
+  /** Returns the queries for which too few of the nearest rows pass. */
+  private List<Query> attempt(
+      Lane lane, List<Query> queries, Goal goal, int nearest, IntFunction<MergedHits> search) {
+    int atOnce = Math.max(1, MAX_CANDIDATES / Math.max(1, shards * nearest));
+    List<Query> unfilled = new ArrayList<>();
+    for (int first = 0; first < queries.size(); first += atOnce) {
+      List<Query> some = queries.subList(first, Math.min(queries.size(), first + atOnce));
+      lane.load(some);
+      unfilled.addAll(lane.resolve(some, search.apply(nearest), goal.mask()));
+    }
+    return unfilled;
   }
 
   /** The nearest n of some of the shards reach as far as more than n of all. */

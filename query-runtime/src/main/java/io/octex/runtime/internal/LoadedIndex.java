@@ -2,6 +2,7 @@ package io.octex.runtime.internal;
 
 import io.octex.format.Manifest;
 import io.octex.format.Version;
+import io.octex.lattice.data.Ids;
 import io.octex.lattice.engine.Footprint;
 import io.octex.lattice.engine.VectorPlace;
 import io.octex.lattice.model.Model;
@@ -92,6 +93,13 @@ public final class LoadedIndex implements AutoCloseable {
 
   public List<RowIds> ids() {
     return ids;
+  }
+
+  /** How many of these ids, which have the index's type, no loaded shard holds. */
+  public int countAbsent(Ids wanted) {
+    BitSet held = new BitSet();
+    ids.forEach(shard -> shard.held(wanted).forEach(held::set));
+    return wanted.size() - held.cardinality();
   }
 
   public BitSet shardNumbers() {

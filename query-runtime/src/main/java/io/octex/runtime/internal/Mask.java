@@ -20,16 +20,28 @@ public final class Mask {
 
   /** The columns have the index's type of id. Null allows every id. */
   public Mask(List<RowIds> shards, @Nullable Ids allowed, List<Ids> hidden) {
+    this(shards, new BitSet[0], allowed, hidden);
+  }
+
+  private Mask(List<RowIds> shards, BitSet[] before, @Nullable Ids allowed, List<Ids> hidden) {
     this.shards = shards;
     all = shards.stream().mapToLong(shard -> shard.ids().size()).sum();
-    boolean open = allowed == null && hidden.isEmpty();
-    passing =
-        open
-            ? new BitSet[0]
-            : shards.stream()
-                .map(shard -> positions(shard, allowed, hidden))
-                .toArray(BitSet[]::new);
-    passed = open ? all : Arrays.stream(passing).mapToLong(BitSet::cardinality).sum();
+    passing = allowed == null && hidden.isEmpty() ? before : new BitSet[shards.size()];
+    if (allowed != null || !hidden.isEmpty()) {
+      for (int shard = 0; shard < passing.length; shard++) {
+        passing[shard] = positions(shards.get(shard), allowed, hidden);
+        if (before.length > 0) {
+          passing[shard].and(before[shard]);
+        }
+      }
+    }
+    passed =
+        passing.length == 0 ? all : Arrays.stream(passing).mapToLong(BitSet::cardinality).sum();
+  }
+
+  /** What passes both this mask and these lists. Its own lists are not looked up again. */
+  public Mask narrow(@Nullable Ids allowed, List<Ids> hidden) {
+    return new Mask(shards, passing, allowed, hidden);
   }
 
   public long excluded() {

@@ -66,6 +66,12 @@ public final class RowIds {
         .filter(position -> position >= 0);
   }
 
+  /** The indexes, among the wanted ids, of those that the shard holds. */
+  IntStream held(Ids wanted) {
+    int[] table = slots();
+    return IntStream.range(0, wanted.size()).filter(i -> table[slotFor(table, wanted, i)] != 0);
+  }
+
   /** Brings the first ids of some rows into the cache, and overwrites the rows. */
   void touch(int[] wanted, int count) {
     for (int i = 0; starts != null && i < count; i++) {
