@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +29,10 @@ final class Api {
     DRAINING
   }
 
+  /** An answer is on the heap, and once more outside it while it is sent. */
+  private static final long LARGEST_ANSWER =
+      Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 2);
+
   private final Access access;
   private final ServerLimits limits;
   private final Executor workers;
@@ -39,13 +44,18 @@ final class Api {
   private volatile @Nullable Served index;
   private volatile Phase phase = Phase.RUNNING;
 
-  Api(Access access, ServerLimits limits, Executor workers, Consumer<String> log) {
+  Api(
+      Access access,
+      ServerLimits limits,
+      Executor workers,
+      LongSupplier clock,
+      Consumer<String> log) {
     this.access = access;
     this.limits = limits;
     this.workers = workers;
     this.log = log;
     queue = new Semaphore(limits.queue());
-    health = new Health(log);
+    health = new Health(clock, log);
   }
 
   void serve(Served loaded) {
@@ -70,6 +80,11 @@ final class Api {
     if (loaded != null) {
       health.check(loaded::trial);
     }
+  }
+
+  /** For the I/O thread, which goes on when the engine hangs. */
+  void watchEngine(Status status) {
+    health.observe(status.batches(), queue.availablePermits() < limits.queue());
   }
 
   Metrics metrics() {
@@ -174,8 +189,14 @@ final class Api {
       SearchRequest request = SearchRequest.parse(body, limits.hits());
       share.addHits(request.hits());
       Answer answer = loaded().search().apply(request.vectors(), request.options(filters));
+      long bytes = Responses.mostBytes(answer);
+      if (bytes > LARGEST_ANSWER) {
+        throw Refusal.tooLarge(
+            "the answer would be above " + LARGEST_ANSWER + " bytes; ask for fewer hits at a time");
+      }
+      share.addBytes(Math.max(0, bytes - request.hits() * Budget.HIT_BYTES));
       metrics.countQueries(answer.hits().queries());
-      return Responses.answer(answer, request.stringIds());
+      return Responses.answer(answer, request.stringIds(), (int) bytes);
     } catch (RuntimeException | Error e) {
       return explain(e);
     } finally {
@@ -186,7 +207,8 @@ final class Api {
   /** The cause is left to the log, since the probes need no token. */
   private static void requireEngine(boolean works) {
     if (!works) {
-      throw Refusal.unavailable("the engine keeps failing; restart the server if this lasts");
+      throw Refusal.unavailable(
+          "the engine keeps failing or hangs; restart the server if this lasts");
     }
   }
 

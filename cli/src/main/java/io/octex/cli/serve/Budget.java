@@ -9,12 +9,14 @@ final class Budget {
   private static final int LARGEST_REQUESTS = 8;
 
   /** An integer id and a distance, as JSON. */
-  private static final int HIT_BYTES = 48;
+  static final int HIT_BYTES = 48;
 
+  private final long capacity;
   private long left;
 
   Budget(ServerLimits limits) {
-    left = LARGEST_REQUESTS * (limits.requestBytes() + (long) limits.hits() * HIT_BYTES);
+    capacity = LARGEST_REQUESTS * (limits.requestBytes() + (long) limits.hits() * HIT_BYTES);
+    left = capacity;
   }
 
   /** What one request holds, until it is released. */
@@ -28,7 +30,9 @@ final class Budget {
     void addBytes(long more) {
       synchronized (Budget.this) {
         long drawn = beyondFree(bytes + more) - beyondFree(bytes);
-        if (drawn > left) {
+        // Long ids can make one answer larger than the budget, and it must still get its turn.
+        boolean alone = left + beyondFree(bytes) == capacity;
+        if (drawn > 0 && drawn > left && !alone) {
           throw Refusal.overloaded("too many large requests are under way");
         }
         left -= drawn;

@@ -4,6 +4,7 @@ import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.channel.socket.ChannelInputShutdownEvent;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpContent;
@@ -67,6 +68,18 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
     clients.remove(client.channel());
     if (current != null && current.body != null) {
       current.share.release();
+    }
+  }
+
+  /** A client that has closed its sending side may still be waiting for its answer. */
+  @Override
+  public void userEventTriggered(ChannelHandlerContext client, Object event) {
+    if (event instanceof ChannelInputShutdownEvent) {
+      ending = true;
+      receiving = false;
+      if (current == null || current.body != null) {
+        client.close();
+      }
     }
   }
 

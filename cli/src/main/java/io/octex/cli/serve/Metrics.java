@@ -97,6 +97,10 @@ final class Metrics {
     page.counter(
         "failed_swaps_total", "Failures to load a version or a delete.", status.failedSwaps());
     page.gauge("index_stale", "1 if the last refresh failed.", status.failure() == null ? 0 : 1);
+    page.gauge(
+        "last_refresh_timestamp_seconds",
+        "When the last refresh that succeeded began, in Unix time.",
+        status.refreshed().getEpochSecond());
     describe(status.auditing(), page);
   }
 

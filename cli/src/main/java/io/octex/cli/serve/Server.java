@@ -17,6 +17,7 @@ import io.octex.runtime.Status;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -25,6 +26,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,11 +56,12 @@ public final class Server implements AutoCloseable {
       ServerLimits limits,
       ExecutorService workers,
       Duration trialInterval,
+      LongSupplier clock,
       Consumer<String> log)
       throws IOException {
     this.workers = workers;
     this.log = log;
-    api = new Api(access, limits, workers, log);
+    api = new Api(access, limits, workers, clock, log);
     clients = new Clients(limits);
     address = bind(access.address(), new Budget(limits));
     log.accept("listening on http://" + NetUtil.toSocketAddressString(address));
@@ -72,7 +75,7 @@ public final class Server implements AutoCloseable {
       throws IOException {
     ExecutorService workers =
         Executors.newCachedThreadPool(new DefaultThreadFactory("octex-search", true));
-    return new Server(access, limits, workers, Health.TRIAL_INTERVAL, log);
+    return new Server(access, limits, workers, Health.TRIAL_INTERVAL, System::nanoTime, log);
   }
 
   public InetSocketAddress address() {
@@ -116,6 +119,7 @@ public final class Server implements AutoCloseable {
             .group(io)
             .channel(NioServerSocketChannel.class)
             .childOption(ChannelOption.TCP_NODELAY, true)
+            .childOption(ChannelOption.ALLOW_HALF_CLOSURE, true)
             .childHandler(
                 new ChannelInitializer<SocketChannel>() {
                   @Override
@@ -144,7 +148,9 @@ public final class Server implements AutoCloseable {
 
   private void tick() {
     clients.dropStalled();
-    api.status().ifPresent(this::logChanges);
+    Optional<Status> status = api.status();
+    status.ifPresent(api::watchEngine);
+    status.ifPresent(this::logChanges);
   }
 
   private void logChanges(Status status) {

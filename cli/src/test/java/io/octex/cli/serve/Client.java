@@ -95,6 +95,12 @@ public final class Client implements AutoCloseable {
     return this;
   }
 
+  /** Tells the server that no more will be sent. */
+  Client halfClose() throws IOException {
+    socket.shutdownOutput();
+    return this;
+  }
+
   public Reply read() throws IOException {
     String head = readHead();
     Matcher length = Pattern.compile("content-length: (\\d+)").matcher(head);
@@ -112,7 +118,7 @@ public final class Client implements AutoCloseable {
     socket.close();
   }
 
-  private String readHead() throws IOException {
+  String readHead() throws IOException {
     StringBuilder head = new StringBuilder();
     while (head.indexOf("\r\n\r\n") < 0) {
       int next = in.read();

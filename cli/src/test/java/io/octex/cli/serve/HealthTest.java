@@ -9,8 +9,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.octex.gpu.cuda.GpuException;
 import io.octex.runtime.SearchOptions;
 import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -53,7 +58,7 @@ class HealthTest {
 
   @Test
   void onlyFailuresInARowCountAndReadinessGoesFirst() {
-    Health health = new Health(line -> {});
+    Health health = new Health(() -> 0, line -> {});
     Runnable failing =
         () -> {
           throw new GpuException("out of memory");
@@ -75,6 +80,47 @@ class HealthTest {
     }
     assertThat(health.isReady()).isFalse();
     assertThat(health.isLive()).isTrue();
+  }
+
+  @Test
+  void anEngineThatHangsTurnsReadinessAndThenLiveness() throws Exception {
+    CompletableFuture<Void> released = new CompletableFuture<>();
+    try (TestServer server = failingWhen(options -> released.thenApply(none -> false).join())) {
+      Client waiting = server.connect().send(search(near(0, "'k': 2")));
+      try {
+        await(() -> probeAfter(Duration.ofSeconds(1), server, "/ready") != 200);
+        assertThat(server.ask(get("/live")).status()).isEqualTo(200);
+        assertThat(probeAfter(Health.STALL_UNTIL_DEAD, server, "/live")).isEqualTo(503);
+        await(() -> server.log.contains("not ready, because the engine hangs"));
+      } finally {
+        released.complete(null);
+      }
+      assertThat(waiting.read().status()).isEqualTo(200);
+      await(() -> server.ask(get("/ready")).status() == 200);
+      assertThat(server.ask(get("/live")).status()).isEqualTo(200);
+    }
+  }
+
+  @Test
+  void aTrialMayWaitForAsLongAsBatchesBegin() {
+    AtomicLong clock = new AtomicLong();
+    Health health = new Health(clock::get, line -> {});
+    List<Boolean> ready = new ArrayList<>();
+    health.suspect();
+    health.check(
+        () -> {
+          for (int batch = 1; batch <= 100; batch++) {
+            clock.addAndGet(Health.STALL_UNTIL_UNREADY.toNanos());
+            ready.add(health.isReady());
+            health.observe(batch, true);
+          }
+        });
+    assertThat(ready).hasSize(100).containsOnly(true);
+  }
+
+  private static int probeAfter(Duration time, TestServer server, String path) throws IOException {
+    server.clock.addAndGet(time.toNanos());
+    return server.ask(get(path)).status();
   }
 
   private TestServer failingWhen(Predicate<SearchOptions> fails) throws IOException {

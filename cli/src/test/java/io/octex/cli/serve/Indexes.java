@@ -43,6 +43,9 @@ public final class Indexes {
 
   static final Path UNSIGNED = FOLDER.resolve("unsigned");
 
+  /** Each id has a thousand bytes. */
+  static final Path LONG_IDS = FOLDER.resolve("long-ids");
+
   private Indexes() {}
 
   private static Path build() {
@@ -65,6 +68,10 @@ public final class Indexes {
       build(spark, tiny.withLabel("fruit-v1"), fruit, folder.resolve("fruit"));
       String unsigned = rows(FIRST_UNSIGNED, ROWS.length);
       build(spark, tiny.withLabel(AWKWARD_LABEL), unsigned, folder.resolve("unsigned"));
+      String longIds =
+          rows(BigInteger.valueOf(1000), ROWS.length)
+              .replaceAll("\"id\": (\\d+)", "\"id\": \"$1" + "x".repeat(996) + "\"");
+      build(spark, tiny, longIds, folder.resolve("long-ids"));
       return folder;
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -87,6 +87,8 @@ class LifecycleTest {
           .allMatch(line -> line.matches("# (HELP|TYPE) .*|octex_\\w+(\\{.*})? [-0-9.E]+"))
           .anyMatch(line -> line.startsWith("octex_index_age_seconds "))
           .contains(
+              "octex_last_refresh_timestamp_seconds "
+                  + server.index.status().refreshed().getEpochSecond(),
               "octex_requests_total{path=\"/search\",code=\"200\"} 1",
               "octex_requests_total{path=\"/search\",code=\"400\"} 1",
               "octex_requests_total{path=\"other\",code=\"404\"} 1",

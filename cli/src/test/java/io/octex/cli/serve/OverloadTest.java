@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
@@ -116,6 +117,41 @@ class OverloadTest {
       for (int i = 0; i < 12; i++) {
         assertFound(server.ask(search(large)), 1);
       }
+    }
+  }
+
+  /** The budget is 46 MB here, and an answer of 30 MB is too large for a socket's buffers. */
+  @Test
+  void answersWithLongIdsCountAtTheirSize() throws Exception {
+    String large =
+        search(
+            "{'k': 300, 'vectors': " + Arrays.deepToString(Arrays.copyOf(Indexes.ROWS, 100)) + "}");
+    ServerLimits limits = new ServerLimits(1_000_000, 100_000, QUEUE, 100, Duration.ofDays(1));
+    try (TestServer server = new TestServer(limits, null).load(Indexes.LONG_IDS)) {
+      Client slow = server.connect().send(large);
+      assertThat(slow.readHead()).startsWith("HTTP/1.1 200");
+      server.ask(large).refused(429, "large requests");
+      assertThat(server.ask(search(near(0, "'k': 1"))).ids()).startsWith("[\"1000x");
+
+      slow.close();
+      await(() -> server.ask(large).status() == 200);
+      String aboveTheBudget =
+          search("{'k': 300, 'vectors': " + Arrays.deepToString(Indexes.ROWS) + "}");
+      await(() -> server.ask(aboveTheBudget).status() == 200);
+    }
+  }
+
+  @Test
+  void aClientThatHalfClosesGetsItsAnswerUnlessItsRequestIsCutShort() throws Exception {
+    try (TestServer server = start(100, Duration.ofDays(1))) {
+      server.holdSearches();
+      Client whole = server.connect().send(search(near(3, "'k': 1"))).halfClose();
+      assertThat(server.connect().send(searchHead(100) + "{").halfClose().rest()).isEmpty();
+      assertThat(server.connect().halfClose().rest()).isEmpty();
+      server.releaseSearches();
+
+      assertFound(whole.read(), 3);
+      assertThat(whole.rest()).isEmpty();
     }
   }
 

@@ -17,10 +17,15 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** A server on a free port of loopback, whose searches a test can hold up. */
 final class TestServer implements AutoCloseable {
   final List<String> log = new CopyOnWriteArrayList<>();
+
+  /** In nanoseconds. It stands still unless a test moves it. */
+  final AtomicLong clock = new AtomicLong();
+
   final Server server;
   OctexIndex index;
 
@@ -36,7 +41,9 @@ final class TestServer implements AutoCloseable {
           }
         };
     InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
-    server = new Server(Access.of(address, token), limits, workers, Duration.ofMillis(5), log::add);
+    server =
+        new Server(
+            Access.of(address, token), limits, workers, Duration.ofMillis(5), clock::get, log::add);
   }
 
   static TestServer of(Path location) throws IOException {
