@@ -1,9 +1,11 @@
 package io.octex.cli;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.octex.cli.bench.Calls;
 import io.octex.cli.bench.Results;
 import io.octex.cli.bench.Sweep;
 import io.octex.files.GroundTruth;
+import io.octex.files.HitsWriter;
 import io.octex.files.VectorInput;
 import io.octex.format.Storage;
 import io.octex.format.Version;
@@ -43,7 +45,8 @@ final class BenchCommand implements Callable<Integer> {
       names = "--output",
       required = true,
       paramLabel = "DIR",
-      description = "The folder for results.json and results.svg.")
+      description =
+          "The folder for results.json and results.svg; - for the JSON on standard output.")
   String output;
 
   @Option(
@@ -76,9 +79,23 @@ final class BenchCommand implements Callable<Integer> {
         "--truth and --no-lists are for the sweep, not for --api");
     OpenOptions options = engine.openOptions().withRefresh(Duration.ZERO);
     VectorInput input = queries.open(options.hadoop());
+    boolean toFolder = !output.equals(HitsWriter.STANDARD_OUTPUT);
+    for (String file : toFolder ? List.of("results.json", "results.svg") : List.<String>of()) {
+      new Overlaps(output + "/" + file, options.hadoop())
+          .refuse("--index", index.location)
+          .refuse("--queries", queries.location, input)
+          .refuse("--truth", truth)
+          .refuse("--allow", filters.allow)
+          .refuse("--deny", filters.deny);
+    }
     Results results = api ? timeCalls(input, options) : sweep(input, options);
-    results.print(spec.commandLine().getOut());
-    results.write(output, options.hadoop());
+    if (toFolder) {
+      results.print(spec.commandLine().getOut());
+      results.write(output, options.hadoop());
+    } else {
+      results.print(spec.commandLine().getErr());
+      spec.commandLine().getOut().println(new ObjectMapper().writeValueAsString(results));
+    }
     return ExitCode.OK;
   }
 
@@ -109,7 +126,7 @@ final class BenchCommand implements Callable<Integer> {
       float[][] vectors = readAll(input, opened::queryFault, options).toArray(float[][]::new);
       SearchOptions search =
           filters.restrict(
-              SearchOptions.k(queries.k), status.manifest().idType(), options.hadoop());
+              SearchOptions.k(queries.k), opened, options.hadoop(), spec.commandLine().getErr());
       return Results.of(
           status.manifest(),
           status.placement(),

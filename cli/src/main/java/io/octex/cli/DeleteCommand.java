@@ -73,14 +73,16 @@ final class DeleteCommand implements Callable<Integer> {
   }
 
   private int hide(Storage storage, String file) throws IOException {
-    Manifest live = Version.live(storage).manifest();
+    Version version = Version.live(storage);
+    Manifest live = version.manifest();
     Ids hidden = IdFiles.read(file, live.idType(), new Configuration());
     if (hidden.size() == 0) {
       output.print(
           new Facts()
               .line("deleted", "nothing; the list is empty")
               .field("name", null)
-              .field("ids", 0));
+              .field("ids", 0)
+              .field("absent", 0));
       return ExitCode.OK;
     }
     if (live.positionalIds()) {
@@ -95,12 +97,29 @@ final class DeleteCommand implements Callable<Integer> {
           "nothing is deleted: a build in which these ids mean other rows has just gone live");
       return Octex.HELD_BACK;
     }
-    output.print(
+    Facts facts =
         new Facts()
             .line("deleted", "%,d id(s), as %s", hidden.size(), delete.name())
             .field("name", delete.name())
-            .field("ids", hidden.size()));
+            .field("ids", hidden.size());
+    output.print(addAbsent(facts, version, hidden));
     return ExitCode.OK;
+  }
+
+  /**
+   * Counting reads all of the version's ids, so the delete neither waits for it nor fails with it.
+   */
+  private static Facts addAbsent(Facts facts, Version live, Ids hidden) {
+    try {
+      int absent = live.countAbsent(hidden);
+      return facts
+          .line("absent", "%,d of them are not in the live version", absent)
+          .field("absent", absent);
+    } catch (IOException e) {
+      return facts
+          .line("absent", "not known: %s", String.valueOf(e.getMessage()))
+          .field("absent", null);
+    }
   }
 
   /** An id outside the input shows that the list does not hold this input's positions. */

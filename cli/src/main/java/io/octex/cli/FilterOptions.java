@@ -1,10 +1,13 @@
 package io.octex.cli;
 
 import io.octex.files.IdFiles;
-import io.octex.lattice.data.IdType;
+import io.octex.lattice.data.Ids;
 import io.octex.runtime.Filter;
+import io.octex.runtime.OctexIndex;
 import io.octex.runtime.SearchOptions;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.Locale;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -20,11 +23,28 @@ final class FilterOptions {
   @Option(names = "--deny", paramLabel = "IDS", description = "Never returns these ids.")
   @Nullable String deny;
 
-  SearchOptions restrict(SearchOptions search, IdType type, Configuration hadoop)
+  /** Says how many of each list's ids the index lacks, since those have no effect. */
+  SearchOptions restrict(
+      SearchOptions search, OctexIndex index, Configuration hadoop, PrintWriter err)
       throws IOException {
     return search.withFilter(
         Filter.of(
-            allow == null ? null : IdFiles.read(allow, type, hadoop),
-            deny == null ? null : IdFiles.read(deny, type, hadoop)));
+            read("--allow", allow, index, hadoop, err), read("--deny", deny, index, hadoop, err)));
+  }
+
+  private static @Nullable Ids read(
+      String flag, @Nullable String list, OctexIndex index, Configuration hadoop, PrintWriter err)
+      throws IOException {
+    if (list == null) {
+      return null;
+    }
+    Ids ids = IdFiles.read(list, index.status().manifest().idType(), hadoop);
+    err.printf(
+        Locale.ROOT,
+        "%s: %,d id(s), of which the index lacks %,d%n",
+        flag,
+        ids.size(),
+        index.countAbsent(ids));
+    return ids;
   }
 }

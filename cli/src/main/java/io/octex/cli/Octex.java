@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.util.List;
+import org.apache.hadoop.fs.FSError;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -73,9 +74,22 @@ public final class Octex {
   }
 
   private static int execute(ParseResult parsed) {
-    return refuses(parsed.originalArgs(), parsed.commandSpec().commandLine())
-        ? ExitCode.USAGE
-        : new RunLast().execute(parsed);
+    CommandLine command = parsed.commandSpec().commandLine();
+    try {
+      return refuses(parsed.originalArgs(), command)
+          ? ExitCode.USAGE
+          : new RunLast().execute(parsed);
+    } catch (FSError e) {
+      // Hadoop reports a full or failing local disk as an error.
+      say(command.getErr(), "the disk failed: " + e.getMessage());
+    } catch (OutOfMemoryError e) {
+      say(
+          command.getErr(),
+          "out of memory ("
+              + e.getMessage()
+              + "); give Java more, as with OCTEX_JAVA_OPTS=-Xmx32g");
+    }
+    return ExitCode.SOFTWARE;
   }
 
   private static int report(ParameterException mistake, String[] arguments) {
@@ -105,14 +119,18 @@ public final class Octex {
 
   /** A known cause gets one line. Anything else is a fault in OctEx, and gets its stack trace. */
   private static int report(Exception failure, PrintWriter err) {
-    if (failure instanceof InvalidInputException || failure instanceof IndexException.NoIndex) {
-      say(err, String.valueOf(failure.getMessage()));
+    if (failure instanceof InvalidInputException
+        || failure instanceof IndexException.NoIndex
+        || failure instanceof IndexException.Unwritable) {
+      String message = String.valueOf(failure.getMessage());
+      String advice = Storage.schemeAdvice(failure.getCause());
+      say(err, message.endsWith(advice) ? message : message + advice);
       return ExitCode.USAGE;
     }
     if (failure instanceof IOException
         || failure instanceof UncheckedIOException
         || failure instanceof GpuException) {
-      say(err, String.valueOf(failure.getMessage()));
+      say(err, failure.getMessage() + Storage.schemeAdvice(failure));
     } else if (failure.getCause() instanceof ClassNotFoundException missing) {
       say(err, missing.getMessage() + "; add the jars of that file system to the class path");
     } else {

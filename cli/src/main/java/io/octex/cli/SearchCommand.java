@@ -3,6 +3,7 @@ package io.octex.cli;
 import io.octex.files.HitsWriter;
 import io.octex.files.VectorInput;
 import io.octex.lattice.data.IdType;
+import io.octex.lattice.data.Ids;
 import io.octex.runtime.Audit;
 import io.octex.runtime.OctexIndex;
 import io.octex.runtime.OpenOptions;
@@ -11,6 +12,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -25,6 +27,9 @@ import picocli.CommandLine.Spec;
     footer =
         "%nExample:%n  octex search --index my-index --queries queries.parquet --output hits.jsonl")
 final class SearchCommand implements Callable<Integer> {
+  /** A block of short queries at a large k would have more hits than the heap holds. */
+  private static final int HITS_AT_ONCE = 1 << 22;
+
   @Spec CommandSpec spec;
   @Mixin IndexOption index;
   @Mixin QueryOptions queries;
@@ -33,7 +38,8 @@ final class SearchCommand implements Callable<Integer> {
       names = "--output",
       required = true,
       paramLabel = "FILE",
-      description = "The hits: JSON Lines for a .jsonl, .ndjson or .json name, else Parquet.")
+      description =
+          "The hits: JSON Lines for a .jsonl, .ndjson or .json name, else Parquet; - for JSON Lines on standard output.")
   String output;
 
   @Option(
@@ -50,9 +56,18 @@ final class SearchCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     OpenOptions options = engine.openOptions().withRefresh(Duration.ZERO).withAudits(false);
     VectorInput input = queries.open(options.hadoop());
+    if (!output.equals(HitsWriter.STANDARD_OUTPUT)) {
+      new Overlaps(output, options.hadoop())
+          .refuse("--index", index.location)
+          .refuse("--queries", queries.location, input)
+          .refuse("--allow", filters.allow)
+          .refuse("--deny", filters.deny);
+    }
     try (OctexIndex opened = OctexIndex.open(index.location, options)) {
       IdType idType = opened.status().manifest().idType();
-      SearchOptions search = filters.restrict(SearchOptions.k(queries.k), idType, options.hadoop());
+      SearchOptions search =
+          filters.restrict(
+              SearchOptions.k(queries.k), opened, options.hadoop(), spec.commandLine().getErr());
       SearchOptions wanted = recall == null ? search : search.withRecall(recall);
       try (HitsWriter writer =
           HitsWriter.create(output, input.idType(), idType, options.hadoop())) {
@@ -63,8 +78,7 @@ final class SearchCommand implements Callable<Integer> {
             input,
             opened::queryFault,
             options.hadoop(),
-            (ids, block) ->
-                writer.write(ids, opened.search(block.toArray(float[][]::new), wanted).hits()));
+            (ids, block) -> search(opened, wanted, ids, block, writer));
         writer.commit();
       }
       spec.commandLine()
@@ -76,6 +90,19 @@ final class SearchCommand implements Callable<Integer> {
                   + opened.status().placement());
     }
     return ExitCode.OK;
+  }
+
+  private static void search(
+      OctexIndex opened, SearchOptions wanted, Ids ids, List<float[]> block, HitsWriter writer)
+      throws IOException {
+    int atOnce = HITS_AT_ONCE / wanted.k();
+    for (int first = 0; first < block.size(); first += atOnce) {
+      int end = Math.min(block.size(), first + atOnce);
+      Ids some = new Ids(ids.type());
+      IntStream.range(first, end).forEach(row -> some.add(ids, row));
+      float[][] vectors = block.subList(first, end).toArray(float[][]::new);
+      writer.write(some, opened.search(vectors, wanted).hits());
+    }
   }
 
   private void audit(

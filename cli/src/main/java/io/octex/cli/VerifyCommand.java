@@ -29,8 +29,10 @@ final class VerifyCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     Storage storage = index.storage();
     Version found = version.open(storage);
-    List<IndexException> faults = new ArrayList<>(found.faults());
-    faults.addAll(new Deletes(storage).faults());
+    // The deletes come first: an index that vanishes meanwhile lists none, but then lacks its
+    // files.
+    List<IndexException> faults = new ArrayList<>(new Deletes(storage).faults());
+    faults.addAll(found.faults());
     faults.forEach(
         fault -> Octex.say(spec.commandLine().getErr(), String.valueOf(fault.getMessage())));
     if (!faults.isEmpty()) {

@@ -182,6 +182,6 @@ class CommandsTest {
   void anIndexThatCannotBeWrittenIsNamed() throws IOException {
     Path underAFile = Files.createFile(folder.resolve("file")).resolve("index");
     octex("build", "--input", queries, "--index", underAFile)
-        .failed(1, "cannot write to", underAFile.toString());
+        .failed(2, "cannot write to", underAFile.toString());
   }
 }

@@ -70,9 +70,13 @@ class OperatingTest {
     build(input, index, "--shards", 2).succeeded();
     List<Path> files;
     try (Stream<Path> paths = Files.walk(index)) {
-      files = paths.filter(Files::isRegularFile).toList();
+      files =
+          paths
+              .filter(Files::isRegularFile)
+              .filter(file -> !file.startsWith(index.resolve("claims")))
+              .toList();
     }
-    assertThat(files).hasSize(9);
+    assertThat(files).hasSize(13);
 
     Random random = new Random(1);
     for (Path file : files) {

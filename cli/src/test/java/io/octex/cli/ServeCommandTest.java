@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import org.apache.commons.lang3.ArrayUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -91,6 +91,9 @@ class ServeCommandTest {
     octex("serve", "--index", folder, "--token-file", wide).failed(2, "save it as UTF-8");
     octex("serve", "--index", folder, "--shard-group", "2").failed(2, "must be I/N");
     octex("serve", "--index", folder, "--shard-group", "2/2").failed(2, "shard group");
+    Run idle = octex("serve", "--index", Indexes.SIGNED, "--port", 0, "--shard-group", "2/3");
+    assertThat(idle.status()).isEqualTo(2);
+    assertThat(idle.err()).contains("octex: shard group 2/3 is empty");
     octex("serve", "--index", folder, "--max-queue", 0).failed(2, "--max-queue");
     assertThat(octex("serve", "--index", folder, "--port", 0).status()).isEqualTo(2);
     try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
@@ -110,20 +113,8 @@ class ServeCommandTest {
   }
 
   private Service serve(Map<String, String> environment, Object... flags) throws Exception {
-    Stream<Object> java =
-        Stream.of(
-            Path.of(System.getProperty("java.home"), "bin", "java"),
-            "@" + Path.of("../conf/jvm.options").toAbsolutePath(),
-            "-Dlog4j2.configurationFile=" + System.getProperty("log4j2.configurationFile"),
-            "-XX:TieredStopAtLevel=1",
-            "-cp",
-            System.getProperty("java.class.path"),
-            Octex.class.getName(),
-            "serve",
-            "--port=0",
-            "--engine=cpu");
-    Service server =
-        Service.start(folder, environment, Stream.concat(java, Stream.of(flags)).toArray());
+    Object[] arguments = ArrayUtils.insert(0, flags, "serve", "--port=0", "--engine=cpu");
+    Service server = Service.start(folder, environment, Service.octex(arguments));
     try {
       return server.await("serving build");
     } catch (AssertionError | InterruptedException e) {

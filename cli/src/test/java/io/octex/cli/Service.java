@@ -37,6 +37,20 @@ record Service(Process process, Path log) implements AutoCloseable {
         log);
   }
 
+  /** The command line that runs OctEx from the tests' classes. */
+  static Object[] octex(Object... arguments) {
+    Stream<Object> java =
+        Stream.of(
+            Path.of(System.getProperty("java.home"), "bin", "java"),
+            "@" + Path.of("../conf/jvm.options").toAbsolutePath(),
+            "-Dlog4j2.configurationFile=" + System.getProperty("log4j2.configurationFile"),
+            "-XX:TieredStopAtLevel=1",
+            "-cp",
+            System.getProperty("java.class.path"),
+            Octex.class.getName());
+    return Stream.concat(java, Stream.of(arguments)).toArray();
+  }
+
   static int freePort() throws IOException {
     try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       return socket.getLocalPort();

@@ -4,29 +4,41 @@ import io.octex.lattice.data.Hits;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
 import java.io.Closeable;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
+import org.apache.commons.io.output.CloseShieldOutputStream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSError;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes search results: JSON Lines if the name is that of a JSON file, otherwise Parquet. The
  * target does not change until {@link #commit}. For one thread.
  */
 public final class HitsWriter implements Closeable {
+  /** The location that stands for standard output, which gets JSON Lines as they are written. */
+  public static final String STANDARD_OUTPUT = "-";
+
   private interface Writing {
     void run() throws IOException;
   }
 
-  private final Location target;
-  private final StagedFile file;
+  private final String target;
+  private final @Nullable StagedFile file;
   private final HitsEncoder encoder;
   private final IdType queryIdType;
   private final IdType hitIdType;
   private boolean finished;
 
   private HitsWriter(
-      Location target, StagedFile file, HitsEncoder encoder, IdType queryIdType, IdType hitIdType) {
+      String target,
+      @Nullable StagedFile file,
+      HitsEncoder encoder,
+      IdType queryIdType,
+      IdType hitIdType) {
     this.target = target;
     this.file = file;
     this.encoder = encoder;
@@ -38,6 +50,12 @@ public final class HitsWriter implements Closeable {
   public static HitsWriter create(
       String location, IdType queryIdType, IdType hitIdType, Configuration hadoop)
       throws IOException {
+    if (location.equals(STANDARD_OUTPUT)) {
+      // System.out would swallow the failure of a full disk or a closed pipe.
+      OutputStream out = CloseShieldOutputStream.wrap(new FileOutputStream(FileDescriptor.out));
+      return new HitsWriter(
+          "standard output", null, new JsonHitsEncoder(out), queryIdType, hitIdType);
+    }
     Location target = Location.parse(location, hadoop);
     StagedFile file = new StagedFile(target, hadoop);
     try {
@@ -45,7 +63,7 @@ public final class HitsWriter implements Closeable {
           JsonFormat.PLAIN_EXTENSIONS.stream().anyMatch(target::hasExtension)
               ? new JsonHitsEncoder(file.stream())
               : new ParquetHitsEncoder(file.stream(), queryIdType, hitIdType, hadoop);
-      return new HitsWriter(target, file, encoder, queryIdType, hitIdType);
+      return new HitsWriter(target.toString(), file, encoder, queryIdType, hitIdType);
     } catch (IOException | RuntimeException e) {
       try (file) {
         throw e;
@@ -72,7 +90,9 @@ public final class HitsWriter implements Closeable {
     requireUnfinished();
     finished = true;
     attempt(encoder::close);
-    attempt(file::commit);
+    if (file != null) {
+      attempt(file::commit);
+    }
   }
 
   /** Discards the results unless they were committed. */

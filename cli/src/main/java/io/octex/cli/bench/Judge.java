@@ -5,10 +5,14 @@ import io.octex.lattice.data.Hits;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.data.Metric;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Measures recall@k. A hit that ties with the k-th true distance counts. */
 final class Judge {
+  /** Rounding and ties cost exact search a few hits, and the file of another set nearly all. */
+  private static final double LEAST_AGREEMENT = 0.9;
+
   private final Metric metric;
   private final Hits exact;
   private final int k;
@@ -38,13 +42,20 @@ final class Judge {
               + " for "
               + exact.queries()
               + " are needed");
+      double agreement = recall(exact);
+      InvalidInputException.check(
+          agreement >= LEAST_AGREEMENT,
+          String.format(
+              Locale.ROOT,
+              "the ground truth is of other rows, queries, ids or another metric: exact search finds only %.0f%% of its neighbors",
+              Math.floor(100 * agreement)));
     }
   }
 
   double recall(Hits hits) {
     long found = 0;
     for (int query = 0; query < exact.queries(); query++) {
-      for (int rank = 0; rank < hits.count(query); rank++) {
+      for (int rank = 0; rank < Math.min(k, hits.count(query)); rank++) {
         boolean right =
             truth == null ? isNearEnough(hits, query, rank) : isListed(truth, hits, query, rank);
         found += right ? 1 : 0;
