@@ -70,7 +70,11 @@ class OperatingTest {
     build(input, index, "--shards", 2).succeeded();
     List<Path> files;
     try (Stream<Path> paths = Files.walk(index)) {
-      files = paths.filter(Files::isRegularFile).toList();
+      files =
+          paths
+              .filter(Files::isRegularFile)
+              .filter(file -> !file.startsWith(index.resolve("claims")))
+              .toList();
     }
     assertThat(files).hasSize(13);
 
