@@ -8,7 +8,7 @@ import org.apache.spark.SparkConf;
 /** Cuts up a join so that shards are loaded as seldom as can be, since that is the dear part. */
 final class JoinPlanner {
   /** Above what the runtime sets aside for one shard's batches on a GPU, at any dimension. */
-  private static final long GPU_SCRATCH_BYTES = 1L << 30;
+  private static final long GPU_SCRATCH_BYTES = 1152L << 20;
 
   /** The heap for one id, with its column's room to grow and its place in the deletes' table. */
   private static final int NUMBER_ID_BYTES = 32;
