@@ -23,6 +23,7 @@
     <module>index-format</module>
     <module>gpu-executor</module>
     <module>query-runtime</module>
+    <module>s3</module>
     <module>vector-files</module>
     <module>builder-job</module>
     <module>cli</module>
@@ -34,11 +35,14 @@
     <!-- True makes a missing GPU fail the GPU tests, which are otherwise skipped. -->
     <octex.requireGpu>false</octex.requireGpu>
 
-    <!-- From 2.30 the SDK sends checksums that many S3-compatible servers refuse. -->
-    <aws.version>2.29.52</aws.version>
+    <!-- What Spark does not provide, and so goes into octex.jar with Arrow's compression module. -->
+    <bundled.groups>io.octex,info.picocli,org.ejml,org.jcuda,io.jhdf,org.brotli</bundled.groups>
+
     <jcuda.version>12.6.0</jcuda.version>
     <spark.version>4.0.5</spark.version>
-    <!-- The job runs on Spark's copies of these, so they follow spark.version. -->
+
+    <!-- Spark's copies, which the job runs on. What reads and writes files is compiled and tested
+         against these, since they are the oldest that it meets. -->
     <arrow.version>18.1.0</arrow.version>
     <hadoop.version>3.4.1</hadoop.version>
     <jackson.version>2.18.6</jackson.version>
@@ -47,6 +51,21 @@
     <parquet.version>1.15.2</parquet.version>
     <slf4j.version>2.0.16</slf4j.version>
     <zstd.version>1.5.6-9</zstd.version>
+    <!-- For the Hadoop above. From 2.30 the SDK sends checksums that this Hadoop cannot turn off,
+         and that many S3-compatible servers refuse. -->
+    <aws.version>2.29.52</aws.version>
+
+    <!-- What runs without Spark gets these: query-runtime, s3, and the launcher's lib folder. -->
+    <current.arrow.version>19.0.0</current.arrow.version>
+    <current.aws.version>2.59.7</current.aws.version>
+    <current.commons-io.version>2.22.0</current.commons-io.version>
+    <current.commons-lang3.version>3.22.0</current.commons-lang3.version>
+    <current.hadoop.version>3.5.0</current.hadoop.version>
+    <current.jackson.version>2.22.4</current.jackson.version>
+    <current.log4j.version>2.26.1</current.log4j.version>
+    <current.netty.version>4.1.141.Final</current.netty.version>
+    <current.parquet.version>1.18.2</current.parquet.version>
+    <current.slf4j.version>2.0.20</current.slf4j.version>
   </properties>
 
   <dependencyManagement>
@@ -69,6 +88,11 @@
       <dependency>
         <groupId>io.octex</groupId>
         <artifactId>octex-query-runtime</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.octex</groupId>
+        <artifactId>octex-s3</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -138,7 +162,13 @@
       </dependency>
       <dependency>
         <groupId>org.apache.arrow</groupId>
-        <artifactId>arrow-memory-netty</artifactId>
+        <artifactId>arrow-memory-core</artifactId>
+        <version>${arrow.version}</version>
+      </dependency>
+      <!-- Arrow's other allocator needs Netty to use sun.misc.Unsafe, which from Java 25 it does not. -->
+      <dependency>
+        <groupId>org.apache.arrow</groupId>
+        <artifactId>arrow-memory-unsafe</artifactId>
         <version>${arrow.version}</version>
       </dependency>
       <dependency>

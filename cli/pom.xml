@@ -17,6 +17,12 @@
     <dependency>
       <groupId>io.octex</groupId>
       <artifactId>octex-builder-job</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>org.lz4</groupId>
+          <artifactId>lz4-java</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>com.google.errorprone</groupId>
@@ -43,61 +49,70 @@
       <artifactId>log4j-core</artifactId>
       <scope>runtime</scope>
     </dependency>
-    <!-- S3A for the launcher, with the modules of the AWS SDK that it uses in place of the bundle. -->
     <dependency>
-      <groupId>org.apache.hadoop</groupId>
-      <artifactId>hadoop-aws</artifactId>
-      <version>${hadoop.version}</version>
-      <scope>runtime</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
+      <groupId>io.octex</groupId>
+      <artifactId>octex-s3</artifactId>
     </dependency>
     <dependency>
-      <groupId>software.amazon.awssdk</groupId>
-      <artifactId>s3-transfer-manager</artifactId>
-      <version>${aws.version}</version>
+      <groupId>org.apache.arrow</groupId>
+      <artifactId>arrow-memory-unsafe</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <!-- Current versions in the place of those that vector-files shares with Spark. -->
     <dependency>
-      <groupId>software.amazon.awssdk</groupId>
-      <artifactId>sts</artifactId>
-      <version>${aws.version}</version>
-      <scope>runtime</scope>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-compress</artifactId>
+      <version>1.28.0</version>
     </dependency>
-    <dependency>
-      <groupId>software.amazon.awssdk</groupId>
-      <artifactId>apache-client</artifactId>
-      <version>${aws.version}</version>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>software.amazon.awssdk</groupId>
-      <artifactId>netty-nio-client</artifactId>
-      <version>${aws.version}</version>
-      <scope>runtime</scope>
-    </dependency>
-    <!-- hadoop-aws uses these without declaring them. The versions are Spark's. -->
     <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-lang3</artifactId>
-      <version>3.17.0</version>
-      <scope>runtime</scope>
+      <version>${current.commons-lang3.version}</version>
     </dependency>
     <dependency>
       <groupId>commons-io</groupId>
       <artifactId>commons-io</artifactId>
-      <version>2.18.0</version>
+      <version>${current.commons-io.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.ning</groupId>
+      <artifactId>compress-lzf</artifactId>
+      <version>1.2.1</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>
-      <groupId>commons-collections</groupId>
-      <artifactId>commons-collections</artifactId>
-      <version>3.2.2</version>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+      <version>1.6.0-1</version>
       <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>at.yawk.lz4</groupId>
+      <artifactId>lz4-java</artifactId>
+      <version>1.14.1</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.parquet</groupId>
+      <artifactId>parquet-hadoop</artifactId>
+      <version>${parquet.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.parquet</groupId>
+      <artifactId>parquet-column</artifactId>
+      <version>${parquet.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.arrow</groupId>
+      <artifactId>arrow-format</artifactId>
+      <version>${arrow.version}</version>
+    </dependency>
+    <!-- Here Spark serves only to compile and test. Its Jackson module must match Jackson. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.module</groupId>
+      <artifactId>jackson-module-scala_2.13</artifactId>
+      <version>2.22.1</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.apache.spark</groupId>
@@ -125,8 +140,13 @@
   </dependencies>
 
   <properties>
-    <!-- What Spark does not provide, and so goes into octex.jar. -->
-    <bundled.groups>io.octex,info.picocli,org.ejml,org.jcuda,io.jhdf,org.brotli,org.apache.arrow:arrow-compression</bundled.groups>
+    <arrow.version>${current.arrow.version}</arrow.version>
+    <hadoop.version>${current.hadoop.version}</hadoop.version>
+    <jackson.version>${current.jackson.version}</jackson.version>
+    <log4j.version>${current.log4j.version}</log4j.version>
+    <netty.version>${current.netty.version}</netty.version>
+    <parquet.version>${current.parquet.version}</parquet.version>
+    <slf4j.version>${current.slf4j.version}</slf4j.version>
   </properties>
 
   <build>
@@ -142,7 +162,7 @@
               <createDependencyReducedPom>false</createDependencyReducedPom>
               <outputFile>${project.build.directory}/octex.jar</outputFile>
               <artifactSet>
-                <includes>${bundled.groups}</includes>
+                <includes>${bundled.groups},org.apache.arrow:arrow-compression</includes>
               </artifactSet>
               <filters>
                 <filter>
@@ -171,8 +191,31 @@
           </execution>
         </executions>
       </plugin>
-      <!-- The launcher's class path: lib/ for every command, and spark/ too for a local build.
-           s3a/ has what a stock Spark lacks to reach S3. -->
+      <!-- The launcher's class paths: spark/ and s3a/ for a local build or join, and lib/ for every
+           other command. A jar of an earlier version must not stay beside its successor. -->
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>class-paths</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <delete dir="${project.build.directory}/lib"/>
+                <sync todir="${project.build.directory}/spark">
+                  <fileset dir="${project.basedir}/../builder-job/target/spark"/>
+                </sync>
+                <sync todir="${project.build.directory}/s3a">
+                  <fileset dir="${project.basedir}/../builder-job/target/s3a"/>
+                </sync>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
@@ -185,33 +228,8 @@
             <configuration>
               <includeScope>runtime</includeScope>
               <excludeGroupIds>${bundled.groups}</excludeGroupIds>
+              <excludeArtifactIds>arrow-compression</excludeArtifactIds>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
-              <silent>true</silent>
-            </configuration>
-          </execution>
-          <execution>
-            <id>s3a</id>
-            <phase>package</phase>
-            <goals>
-              <goal>copy-dependencies</goal>
-            </goals>
-            <configuration>
-              <includeScope>runtime</includeScope>
-              <includeGroupIds>org.apache.hadoop,org.reactivestreams,software.amazon</includeGroupIds>
-              <excludeArtifactIds>hadoop-client-api,hadoop-client-runtime</excludeArtifactIds>
-              <outputDirectory>${project.build.directory}/s3a</outputDirectory>
-              <silent>true</silent>
-            </configuration>
-          </execution>
-          <execution>
-            <id>spark</id>
-            <phase>package</phase>
-            <goals>
-              <goal>copy-dependencies</goal>
-            </goals>
-            <configuration>
-              <includeScope>provided</includeScope>
-              <outputDirectory>${project.build.directory}/spark</outputDirectory>
               <silent>true</silent>
             </configuration>
           </execution>

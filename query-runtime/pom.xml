@@ -13,7 +13,38 @@
   <artifactId>octex-query-runtime</artifactId>
   <description>Loads an OctEx index into GPU or host memory and searches it.</description>
 
+  <properties>
+    <arrow.version>${current.arrow.version}</arrow.version>
+    <hadoop.version>${current.hadoop.version}</hadoop.version>
+    <jackson.version>${current.jackson.version}</jackson.version>
+    <slf4j.version>${current.slf4j.version}</slf4j.version>
+  </properties>
+
   <dependencies>
+    <!-- Named here, so that a project that depends on the runtime gets them in these versions. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.arrow</groupId>
+      <artifactId>arrow-vector</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.arrow</groupId>
+      <artifactId>arrow-memory-unsafe</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-runtime</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+
     <dependency>
       <groupId>io.octex</groupId>
       <artifactId>octex-index-format</artifactId>
