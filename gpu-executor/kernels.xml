@@ -4,17 +4,33 @@
   <property environment="env"/>
   <property name="sources" location="src/main/cuda"/>
   <available property="has.nvcc" file="nvcc" filepath="${env.PATH}"/>
-  <uptodate property="is.current" targetfile="${fatbin}">
-    <srcfiles dir="${basedir}" includes="kernels.xml src/main/cuda/**"/>
-  </uptodate>
+  <!-- Holds what the nvcc that made the kernels said of its version. -->
+  <property name="stamp" location="target/kernels.nvcc"/>
 
-  <target name="kernels" depends="with-nvcc, without-nvcc"/>
+  <target name="kernels" depends="check, with-nvcc, without-nvcc"/>
+
+  <!-- The compiler decides which drivers can load the kernels, so another one makes them stale. -->
+  <target name="check" if="has.nvcc">
+    <exec executable="nvcc" outputproperty="nvcc.now" failonerror="true">
+      <arg value="--version"/>
+    </exec>
+    <loadfile property="nvcc.before" srcfile="${stamp}" quiet="true" failonerror="false"/>
+    <condition property="is.current">
+      <and>
+        <equals arg1="${nvcc.now}" arg2="${nvcc.before}" trim="true"/>
+        <uptodate targetfile="${fatbin}">
+          <srcfiles dir="${basedir}" includes="kernels.xml src/main/cuda/**"/>
+        </uptodate>
+      </and>
+    </condition>
+  </target>
 
   <!-- Machine code for sm_75 to sm_90, and PTX that the driver compiles for newer cards.
        Only explicit fmaf calls fuse, so that the kernels round as the CPU engine does. -->
   <target name="with-nvcc" if="has.nvcc" unless="is.current">
     <dirname property="folder" file="${fatbin}"/>
     <mkdir dir="${folder}"/>
+    <delete file="${stamp}"/>
     <exec executable="nvcc" failonerror="true">
       <arg line="-fatbin -std=c++17 -O3 -fmad=false  -Werror all-warnings -t 0"/>
       <arg line="-gencode arch=compute_75,code=sm_75"/>
@@ -24,6 +40,7 @@
       <arg file="${fatbin}"/>
       <arg file="${sources}/kernels.cu"/>
     </exec>
+    <echo file="${stamp}" message="${nvcc.now}"/>
   </target>
 
   <!-- Kernels left from older sources would not match the host code. -->
