@@ -2,6 +2,7 @@ package io.octex.builder;
 
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.data.Limits;
+import io.octex.lattice.data.Metric;
 import io.octex.lattice.engine.Footprint;
 import io.octex.lattice.model.ElementType;
 import io.octex.lattice.model.Settings;
@@ -38,12 +39,23 @@ public record Capacity(Rows rows, int shards, int shardParts, Footprint shard)
   private static final int PART_COPIES = 4;
 
   /**
+   * A server keeps a number or a reference for each id, in a column that grows by half, and a table
+   * of one and a half integers for each to find the ids of filters and deletes.
+   */
+  private static final int ID_COLUMN_BYTES = 3 * (Long.BYTES + Integer.BYTES) / 2;
+
+  /** A String and the header of its array, in a heap too large for compressed references. */
+  private static final int STRING_BYTES = 32 + 16;
+
+  /**
    * The size of an input.
    *
    * @param distinct its distinct vectors
-   * @param idBytes all its ids
+   * @param idBytes all its ids, as they are stored
+   * @param stringBytes the heap of the objects that hold its ids, if they are strings
    */
-  public record Rows(long count, long distinct, long idBytes) implements Serializable {}
+  public record Rows(long count, long distinct, long idBytes, long stringBytes)
+      implements Serializable {}
 
   /**
    * Chooses the shards, or checks those that were asked for. A shard must fit a GPU at the build's
@@ -52,7 +64,13 @@ public record Capacity(Rows rows, int shards, int shardParts, Footprint shard)
   static Capacity of(
       Rows rows, Settings settings, int dimension, ElementType type, BuildOptions options) {
     IntFunction<Footprint> shardOf =
-        shards -> new Footprint(settings, dimension, type, divideUp(rows.distinct(), shards));
+        shards ->
+            new Footprint(
+                settings,
+                dimension,
+                type,
+                divideUp(rows.distinct(), shards),
+                options.metric() == Metric.IP);
     int fewest =
         IntStream.rangeClosed(1, MAX_SHARDS)
             .filter(shards -> fits(shardOf.apply(shards), options.gpuMemory()))
@@ -86,6 +104,17 @@ public record Capacity(Rows rows, int shards, int shardParts, Footprint shard)
     return new Capacity(rows, shards, (int) divideUp(parts, shards), shardOf.apply(shards));
   }
 
+  /** The heap that a string id takes. Java has two bytes a character unless all are Latin-1. */
+  static long heapOf(String id) {
+    int bytes = id.length();
+    for (int i = 0; i < id.length(); i++) {
+      if (id.charAt(i) > 0xff) {
+        bytes = 2 * id.length();
+      }
+    }
+    return STRING_BYTES + divideUp(bytes, Long.BYTES) * Long.BYTES;
+  }
+
   /** A number of bytes, for people. */
   public static String size(long bytes) {
     return bytes < 1L << 30
@@ -108,7 +137,7 @@ public record Capacity(Rows rows, int shards, int shardParts, Footprint shard)
 
   /** A server's host memory for one version whose full vectors are on the GPU: the ids. */
   public long hostServing() {
-    return rows.idBytes() + rows.distinct() * Integer.BYTES;
+    return rows.count() * ID_COLUMN_BYTES + rows.stringBytes() + rows.distinct() * Integer.BYTES;
   }
 
   public long hostServingWithVectors() {
@@ -117,7 +146,7 @@ public record Capacity(Rows rows, int shards, int shardParts, Footprint shard)
 
   /** The heap of a task that writes a part. */
   public long taskHeap() {
-    return PART_COPIES * (allPartBytes(rows, shard) / parts());
+    return PART_COPIES * (allPartBytes(rows, shard) / parts()) + rows.stringBytes() / parts();
   }
 
   public long storage() {

@@ -39,7 +39,7 @@ public final class Planner {
     InvalidInputException.checkRange("rows", rows, 1, MAX_ROWS);
     InvalidInputException.checkRange("the dimension", dimension, 1, Limits.MAX_DIMENSION);
     return Capacity.of(
-        new Capacity.Rows(rows, rows, rows * Long.BYTES),
+        new Capacity.Rows(rows, rows, rows * Long.BYTES, 0),
         options.tuning().assume(dimension, rows),
         dimension,
         options.float32() ? ElementType.FLOAT32 : type,

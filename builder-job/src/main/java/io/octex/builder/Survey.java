@@ -29,6 +29,7 @@ final class Survey implements Serializable {
   private final ArrayList<Found<BadRow>> badRows = new ArrayList<>();
   private long rows;
   private long idBytes;
+  private long stringBytes;
   private long digest;
   private @Nullable Found<String> badFile;
 
@@ -69,6 +70,7 @@ final class Survey implements Serializable {
     sample.addAll(other.sample);
     rows += other.rows;
     idBytes += other.idBytes;
+    stringBytes += other.stringBytes;
     digest += other.digest;
     badRows.addAll(other.badRows);
     if (other.badFile != null && (badFile == null || other.badFile.task() < badFile.task())) {
@@ -107,7 +109,7 @@ final class Survey implements Serializable {
   }
 
   Capacity.Rows counts() {
-    return new Capacity.Rows(rows, Math.min(rows, sample.distinctVectors()), idBytes);
+    return new Capacity.Rows(rows, Math.min(rows, sample.distinctVectors()), idBytes, stringBytes);
   }
 
   private Survey trimmed() {
@@ -131,6 +133,7 @@ final class Survey implements Serializable {
       sample.add(values, row * dimension, fingerprint);
       digest += digest(ids.hash(row), fingerprint);
       idBytes += Long.BYTES + (ids.type() == IdType.STRING ? ids.text(row).length() : 0);
+      stringBytes += ids.type() == IdType.STRING ? Capacity.heapOf(ids.text(row)) : 0;
       rows++;
     }
   }

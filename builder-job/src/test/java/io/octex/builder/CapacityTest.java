@@ -5,13 +5,19 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.octex.format.Manifest;
+import io.octex.lattice.data.IdType;
+import io.octex.lattice.data.Ids;
+import io.octex.lattice.data.Metric;
 import io.octex.lattice.fit.Tuning;
 import io.octex.lattice.model.ElementType;
 import io.octex.lattice.testing.Vectors;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.spark.util.SizeEstimator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -46,6 +52,35 @@ class CapacityTest {
     assertThat(plan.shard().settings()).isEqualTo(built.settings());
     assertThat(plan.shard().type()).isEqualTo(built.elementType());
     assertThat(plan.storage()).isCloseTo(built.bytes(), withinPercentage(10));
+  }
+
+  @Test
+  void innerProductAlsoHoldsEachVectorsLength() {
+    BuildOptions options = BuildOptions.DEFAULTS;
+    Capacity l2 = Planner.plan(1_000_000, 128, ElementType.UINT8, options);
+    Capacity ip = Planner.plan(1_000_000, 128, ElementType.UINT8, options.withMetric(Metric.IP));
+
+    assertThat(ip.gpuServing() - l2.gpuServing()).isEqualTo(4_000_000);
+    assertThat(ip.gpuServingWithoutVectors() - l2.gpuServingWithoutVectors()).isEqualTo(4_000_000);
+    assertThat(ip.shard().buildPeak() - l2.shard().buildPeak()).isEqualTo(4_000_000);
+    assertThat(ip.storage()).isEqualTo(l2.storage());
+  }
+
+  @ParameterizedTest
+  @CsvSource({"d, 1", "document-, 10", "文档, 40"})
+  void aServersHeapCoversItsStringIds(String word, int repeats, @TempDir Path folder)
+      throws IOException {
+    Ids ids = new Ids(IdType.STRING);
+    List<String> lines = new ArrayList<>();
+    for (int row = 0; row < 300; row++) {
+      ids.add(word.repeat(repeats) + row);
+      lines.add("{\"id\": \"" + ids.text(row) + "\", \"v\": [" + row + ", 1]}");
+    }
+    String input = Files.write(folder.resolve("rows.jsonl"), lines).toString();
+    long measured = SizeEstimator.estimate(ids);
+
+    assertThat(Planner.plan(Builds.input(input), Builds.TINY, new Configuration()).hostServing())
+        .isBetween(measured, 2 * measured);
   }
 
   private static Capacity plan(BuildOptions options) {

@@ -9,8 +9,10 @@ import java.io.Serializable;
  * are exact; how many cells get a list depends on the data, so the lists are an estimate.
  *
  * @param rows the shard's distinct vectors
+ * @param lengths whether the engine holds each vector's length, as it does under inner product
  */
-public record Footprint(Settings settings, int dimension, ElementType type, long rows)
+public record Footprint(
+    Settings settings, int dimension, ElementType type, long rows, boolean lengths)
     implements Serializable {
   /** The most queries in a server's batch. A few such batches fill a GPU. */
   public static final int BATCH_QUERIES = 1024;
@@ -33,6 +35,11 @@ public record Footprint(Settings settings, int dimension, ElementType type, long
   /** Full vectors are padded for the kernels' widest load. */
   private static final int LOAD_BYTES = 16;
 
+  /** A shard under a metric that needs no lengths. */
+  public Footprint(Settings settings, int dimension, ElementType type, long rows) {
+    this(settings, dimension, type, rows, false);
+  }
+
   /** Serving, with the full vectors in host memory. */
   public long servingWithoutVectors() {
     return tables() + lists() + batches();
@@ -47,9 +54,9 @@ public record Footprint(Settings settings, int dimension, ElementType type, long
     return (GPU_BATCHES + 1) * BATCH_QUERIES * queryBytes;
   }
 
-  /** The fingerprints, sketches and neighbor rows. */
+  /** The fingerprints, sketches, lengths and neighbor rows. */
   public long tables() {
-    return rows * (Long.BYTES + settings.sketchBytes() + neighborBytes());
+    return rows * (Long.BYTES + sketchAndLength() + neighborBytes());
   }
 
   public long serving() {
@@ -66,13 +73,20 @@ public record Footprint(Settings settings, int dimension, ElementType type, long
    * calibration.
    */
   public long buildPeak() {
-    long sort = rows * (settings.sketchBytes() + SORT_BYTES);
-    long pass = rows * (settings.sketchBytes() + 2 * neighborBytes() + 1) + lists() + vectors();
+    long sort = rows * (sketchAndLength() + SORT_BYTES);
+    long pass = rows * (sketchAndLength() + 2 * neighborBytes() + 1) + lists() + vectors();
     return Math.max(Math.max(sort, pass), serving());
   }
 
   public long stored() {
-    return tables() + lists() + rows * (Float.BYTES + (long) dimension * type.bytes());
+    // Storage has the lengths under every metric.
+    return tables()
+        + lists()
+        + rows * ((lengths ? 0 : Float.BYTES) + (long) dimension * type.bytes());
+  }
+
+  private long sketchAndLength() {
+    return (long) settings.sketchBytes() + (lengths ? Float.BYTES : 0);
   }
 
   private long neighborBytes() {
