@@ -41,8 +41,14 @@ final class Gates {
     }
     compare("dimension", live.dimension(), build.dimension(), reasons);
     compare("metric", live.metric(), build.metric(), reasons);
+    compare("kind of ids", kindOfIds(live), kindOfIds(build), reasons);
     compare("label", "'" + live.label() + "'", "'" + build.label() + "'", reasons);
     return reasons;
+  }
+
+  /** A client takes each hit for one of its own keys, and a row's position looks like any other. */
+  private static String kindOfIds(Manifest build) {
+    return build.positionalIds() ? "row positions" : build.idType().name().toLowerCase(Locale.ROOT);
   }
 
   private static void compare(String what, Object live, Object build, List<String> reasons) {

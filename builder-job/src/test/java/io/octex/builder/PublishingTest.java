@@ -3,6 +3,8 @@ package io.octex.builder;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.octex.builder.BuildReport.Outcome;
+import io.octex.format.Manifest;
+import io.octex.format.Manifest.ShardFiles;
 import io.octex.format.Switches;
 import io.octex.lattice.data.Metric;
 import io.octex.lattice.testing.Vectors;
@@ -11,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.Arrays;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -87,14 +90,60 @@ class PublishingTest {
   }
 
   @Test
-  void exactSearchOfOverAMillionRowsIsHeldUnlessAskedFor() throws IOException {
+  void aBuildWithAnotherKindOfIdsIsHeld() throws IOException {
+    assertHeld(buildWithIds("id"), "kind of ids is int64, but the live version's is row positions");
+
+    index = folder.resolve("keyed");
+    first = buildWithIds("id");
+    assertHeld(build(BASE, Builds.TINY), "kind of ids is row positions, but the live version's");
+    assertHeld(buildWithIds("string(id)"), "kind of ids is string");
+    assertHeld(buildWithIds("cast(id as decimal(20,0))"), "kind of ids is uint64");
+    assertThat(buildWithIds("int(id + 7)").outcome()).isEqualTo(Outcome.PUBLISHED);
+  }
+
+  @Test
+  void theGateOnExactSearchCountsDistinctVectorsAndNotIds() throws IOException {
     float[][] twins = new float[1_000_001][];
     Arrays.setAll(twins, row -> BASE[row % 2]);
     BuildReport report = build(twins, Builds.TINY.withTargetRecall(0.99999));
     assertThat(report.manifest().searchesExactly()).isTrue();
-    assertHeld(report, "only exact search of all 1,000,001 rows");
-    assertThat(build(twins, Builds.TINY.withTargetRecall(1)).outcome())
-        .isEqualTo(Outcome.PUBLISHED);
+    assertThat(report.outcome()).isEqualTo(Outcome.PUBLISHED);
+
+    assertThat(Gates.of(resized(report.manifest(), 1_000_000, 0.99999))).isEmpty();
+    assertThat(Gates.of(resized(report.manifest(), 1_000_001, 0.99999)))
+        .singleElement()
+        .asString()
+        .contains("only exact search of all 1,000,001 distinct vectors");
+    assertThat(Gates.of(resized(report.manifest(), 1_000_001, 1))).isEmpty();
+  }
+
+  /** Building a million distinct vectors would take minutes, so only the manifest has them. */
+  private static Manifest resized(Manifest build, int distinct, double targetRecall) {
+    ShardFiles shard = build.shards().get(0);
+    return new Manifest(
+        build.format(),
+        build.build(),
+        build.label(),
+        build.rows(),
+        build.skippedRows(),
+        build.dimension(),
+        build.metric(),
+        build.idType(),
+        build.positionalIds(),
+        build.inputDigest(),
+        build.elementType(),
+        build.settings(),
+        targetRecall,
+        build.calibration(),
+        build.model(),
+        List.of(new ShardFiles(distinct, shard.parts(), shard.lists(), shard.neighbors())));
+  }
+
+  private BuildReport buildWithIds(String id) throws IOException {
+    return new IndexBuilder(Builds.shared(), Builds.TINY)
+        .build(
+            Builds.shared().range(50).selectExpr(id + " as id", "array(id, 1, 2, 3) as v"),
+            index.toString());
   }
 
   private void assertHeld(BuildReport report, String reason) throws IOException {
