@@ -302,7 +302,7 @@ class IndexJoinerTest {
     long plenty = 1L << 40;
     assertThat(groups(EnginePlacement.CPU, plenty, 0)).isOne();
     assertThat(groups(EnginePlacement.CPU, 1, plenty)).isEqualTo(3);
-    assertThat(groups(EnginePlacement.LOCAL_GPU, plenty, 2L << 30)).isEqualTo(2);
+    assertThat(groups(EnginePlacement.LOCAL_GPU, plenty, 3L << 30)).isEqualTo(2);
     assertThat(groups(EnginePlacement.LOCAL_GPU, 1, plenty)).isEqualTo(3);
   }
 

@@ -95,7 +95,11 @@ class RecoveryTest {
 
     assertThat(written)
         .containsExactlyInAnyOrder(
-            "/shard-000/vectors-00000.arrow", "/shard-001/neighbors.arrow", "/model.arrow");
+            "/shard-000/sketches-00000.arrow",
+            "/shard-000/vectors-00000.arrow",
+            "/shard-000/ids-00000.arrow",
+            "/shard-001/neighbors.arrow",
+            "/model.arrow");
     nights.assertFresh(index);
     assertThat(index.resolve("receipts")).isEmptyDirectory();
   }
@@ -110,11 +114,12 @@ class RecoveryTest {
             throw new IOException("injected");
           }
         };
-    try (SparkSession spark = Builds.replacing("local[2,2]", Map.of())) {
+    // A part's task fails once for each of its three files.
+    try (SparkSession spark = Builds.replacing("local[2,4]", Map.of())) {
       new IndexBuilder(spark, nights.options())
           .build(Builds.input(nights.input()), FaultyFileSystem.location(index));
     }
-    assertThat(tried).hasSize(6);
+    assertThat(tried).hasSize(10);
     nights.assertFresh(index);
   }
 
@@ -125,7 +130,7 @@ class RecoveryTest {
     List<Boolean> killed = new CopyOnWriteArrayList<>();
     FaultyFileSystem.hook =
         (step, path) -> {
-          if (step == Step.OPEN && path.contains("/part-")) {
+          if (step == Step.OPEN && path.contains("/sketches-")) {
             if (killed.isEmpty() && soon(() -> tasksInTurn() == 2)) {
               driver.interrupt();
             }
