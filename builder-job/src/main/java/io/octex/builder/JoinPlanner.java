@@ -2,6 +2,7 @@ package io.octex.builder;
 
 import io.octex.format.Manifest;
 import io.octex.lattice.data.IdType;
+import io.octex.lattice.data.Metric;
 import io.octex.lattice.engine.Footprint;
 import org.apache.spark.SparkConf;
 
@@ -25,11 +26,11 @@ final class JoinPlanner {
   /** One task for each engine that the application has, or is set up to get. */
   static int tasks(SparkConf conf, EnginePlacement placement, int runningExecutors) {
     String planned =
-        conf.getBoolean("spark.dynamicAllocation.enabled", false)
+        DynamicAllocation.isOn(conf)
             ? "spark.dynamicAllocation.maxExecutors"
             : "spark.executor.instances";
     int executors = Math.max(runningExecutors, conf.getInt(planned, 1));
-    return Math.multiplyExact(executors, placement.enginesPerExecutor(conf));
+    return (int) Math.min(Integer.MAX_VALUE, (long) executors * placement.enginesPerExecutor(conf));
   }
 
   /**
@@ -54,7 +55,12 @@ final class JoinPlanner {
 
   private static long bytes(Manifest build, Manifest.ShardFiles shard) {
     Footprint footprint =
-        new Footprint(build.settings(), build.dimension(), build.elementType(), shard.rows());
+        new Footprint(
+            build.settings(),
+            build.dimension(),
+            build.elementType(),
+            shard.rows(),
+            build.metric() == Metric.IP);
     return footprint.tables() + footprint.vectors() + shard.lists().bytes();
   }
 }

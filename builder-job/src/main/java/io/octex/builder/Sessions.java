@@ -10,6 +10,11 @@ public final class Sessions {
 
   /** Joins what spark-submit set up or, without it, starts a Spark that stays on this host. */
   public static SparkSession start(String name, EngineChoice engine) {
+    return start(name, engine, false);
+  }
+
+  /** With {@code tables}, the session also sees those of the cluster's Hive or Glue catalog. */
+  public static SparkSession start(String name, EngineChoice engine, boolean tables) {
     SparkConf conf = new SparkConf().setIfMissing("spark.app.name", name);
     if (!conf.contains("spark.master")) {
       conf.setMaster("local[*]")
@@ -19,7 +24,14 @@ public final class Sessions {
     } else {
       conf.setIfMissing("spark.log.level", "WARN"); // Or Spark's log would bury the command's.
     }
-    EnginePlacement.of(conf, engine); // Some mistakes would keep Spark from even starting.
+    // This comes first, since some mistakes would keep Spark from even starting.
+    EnginePlacement placement = EnginePlacement.of(conf, engine);
+    if (placement == EnginePlacement.SCHEDULED_GPU && DynamicAllocation.isOn(conf)) {
+      DynamicAllocation.releaseIdleExecutors(conf);
+    }
+    if (tables && Metastore.isUsable(conf)) {
+      conf.setIfMissing("spark.sql.catalogImplementation", "hive");
+    }
     return SparkSession.builder().config(conf).getOrCreate();
   }
 }

@@ -14,6 +14,7 @@ import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.api.java.JavaFutureAction;
@@ -42,28 +43,9 @@ final class ShardTasks {
     this.spark = spark;
     placement = EnginePlacement.of(spark.getConf(), choice);
     taskEngine = TaskEngine.of(spark, placement);
-    long seconds = spark.getConf().getTimeAsSeconds(START_TIMEOUT, "5min");
-    JavaFutureAction<List<Packed<Room>>> trial =
-        tasks(
-                List.of(0),
-                (engine, index) -> new Room(Runtime.getRuntime().maxMemory(), engine.freeBytes()))
-            .collectAsync();
-    try {
-      room = trial.get(seconds, TimeUnit.SECONDS).get(0).unpack();
-    } catch (TimeoutException e) {
-      trial.cancel(true);
-      throw new InvalidInputException(
-          String.format(
-              Locale.ROOT,
-              "no executor%s took a task in %d s; check that a worker has what an executor asks"
-                  + " for, or raise %s on a busy cluster",
-              placement == EnginePlacement.SCHEDULED_GPU ? " with a GPU" : "",
-              seconds,
-              START_TIMEOUT),
-          e);
-    } catch (ExecutionException e) {
-      throw ExceptionUtils.asRuntimeException(Objects.requireNonNullElse(e.getCause(), e));
-    }
+    Work<Room> trial =
+        (engine, index) -> new Room(Runtime.getRuntime().maxMemory(), engine.freeBytes());
+    room = await(tasks(List.of(0), trial).collectAsync(), job -> false).get(0).unpack();
   }
 
   TaskEngine taskEngine() {
@@ -113,10 +95,67 @@ final class ShardTasks {
     return List.copyOf(new TreeMap<>(receipts).values());
   }
 
+  /** Under dynamic allocation, the executors that took the trial task may be gone by now. */
   private <R extends Serializable> List<R> runAll(List<Integer> indexes, Work<R> work) {
-    return indexes.isEmpty()
-        ? List.of()
-        : tasks(indexes, work).collect().stream().map(Packed::unpack).toList();
+    if (indexes.isEmpty()) {
+      return List.of();
+    }
+    JavaRDD<Packed<R>> tasks = tasks(indexes, work);
+    try {
+      List<Packed<R>> results =
+          waitsForNewExecutors() ? await(tasks.collectAsync(), this::hasBegun) : tasks.collect();
+      return results.stream().map(Packed::unpack).toList();
+    } catch (InterruptedException e) {
+      throw ExceptionUtils.asRuntimeException(e); // As collect() throws it, for Stages to handle.
+    }
+  }
+
+  /** Gives up on a job that has neither ended nor begun within the start timeout. */
+  private <R> R await(JavaFutureAction<R> job, Predicate<JavaFutureAction<R>> begun)
+      throws InterruptedException {
+    long seconds = spark.getConf().getTimeAsSeconds(START_TIMEOUT, "5min");
+    try {
+      try {
+        return job.get(seconds, TimeUnit.SECONDS);
+      } catch (TimeoutException e) {
+        if (begun.test(job)) {
+          return job.get();
+        }
+        job.cancel(true);
+        throw noExecutor(seconds, e);
+      }
+    } catch (ExecutionException e) {
+      throw ExceptionUtils.asRuntimeException(Objects.requireNonNullElse(e.getCause(), e));
+    }
+  }
+
+  private boolean hasBegun(JavaFutureAction<?> job) {
+    return job.jobIds().stream()
+        .map(spark.statusTracker()::getJobInfo)
+        .filter(Objects::nonNull)
+        .flatMapToInt(info -> IntStream.of(info.stageIds()))
+        .mapToObj(spark.statusTracker()::getStageInfo)
+        .filter(Objects::nonNull)
+        .anyMatch(stage -> stage.numActiveTasks() + stage.numCompletedTasks() > 0);
+  }
+
+  private boolean waitsForNewExecutors() {
+    return placement == EnginePlacement.SCHEDULED_GPU && DynamicAllocation.isOn(spark.getConf());
+  }
+
+  private InvalidInputException noExecutor(long seconds, TimeoutException cause) {
+    return new InvalidInputException(
+        String.format(
+            Locale.ROOT,
+            "no executor%s took a task in %d s; check that a worker has what an executor asks"
+                + " for%s, or raise %s on a busy cluster",
+            placement == EnginePlacement.SCHEDULED_GPU ? " with a GPU" : "",
+            seconds,
+            waitsForNewExecutors()
+                ? ", and that cached data or minExecutors do not keep idle executors on all GPUs"
+                : "",
+            START_TIMEOUT),
+        cause);
   }
 
   private <R extends Serializable> JavaRDD<Packed<R>> tasks(List<Integer> indexes, Work<R> work) {

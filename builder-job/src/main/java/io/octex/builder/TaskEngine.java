@@ -14,6 +14,7 @@ import java.util.Objects;
 import java.util.WeakHashMap;
 import org.apache.commons.io.function.IOFunction;
 import org.apache.commons.io.function.IOSupplier;
+import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
@@ -29,6 +30,11 @@ import org.apache.spark.resource.TaskResourceRequests;
  */
 record TaskEngine(EnginePlacement placement, int threads) implements Serializable {
   private static final String GPU = "gpu";
+
+  /**
+   * An executor's system property, with which a host without a GPU tests how they are scheduled.
+   */
+  private static final String FAKE_GPUS = "octex.fakeGpus";
 
   /** For tasks that share their process's one device, or all of its cores and heap. */
   private static final Object TURN = new Object();
@@ -53,15 +59,16 @@ record TaskEngine(EnginePlacement placement, int threads) implements Serializabl
     if (placement != EnginePlacement.SCHEDULED_GPU) {
       return results;
     }
-    return results.withResources(PROFILES.computeIfAbsent(results.context(), spark -> oneGpu()));
+    DynamicAllocation.releaseShuffles(results.context().getConf());
+    return results.withResources(
+        PROFILES.computeIfAbsent(results.context(), spark -> oneGpu(spark.getConf())));
   }
 
   /** In a task, lends the work an engine. */
   <R> R withEngine(IOFunction<Engine, R> work) throws IOException {
     return inTurn(
         () -> {
-          try (Engine engine =
-              placement == EnginePlacement.CPU ? new CpuEngine(cores()) : new GpuEngine(device())) {
+          try (Engine engine = onCpu() ? new CpuEngine(cores()) : new GpuEngine(device())) {
             return work.apply(engine);
           }
         });
@@ -70,7 +77,7 @@ record TaskEngine(EnginePlacement placement, int threads) implements Serializabl
   /** In a task, lends the work the options that open an index on its engine. */
   <R> R withOpenOptions(IOFunction<OpenOptions, R> work) throws IOException {
     OpenOptions options =
-        placement == EnginePlacement.CPU
+        onCpu()
             ? OpenOptions.defaults().withEngine(EngineChoice.CPU).withThreads(cores())
             : OpenOptions.defaults().withEngine(EngineChoice.GPU).withDevices(List.of(device()));
     return inTurn(() -> work.apply(options));
@@ -87,10 +94,18 @@ record TaskEngine(EnginePlacement placement, int threads) implements Serializabl
   }
 
   /** A whole device for each task, since a fraction would not divide its memory. */
-  private static ResourceProfile oneGpu() {
-    return new ResourceProfileBuilder()
-        .require(new TaskResourceRequests().cpus(1).resource(GPU, 1))
-        .build();
+  static ResourceProfile oneGpu(SparkConf conf) {
+    ResourceProfileBuilder profile =
+        new ResourceProfileBuilder().require(new TaskResourceRequests().cpus(1).resource(GPU, 1));
+    if (DynamicAllocation.isOn(conf)) {
+      profile.require(DynamicAllocation.gpuExecutor(conf));
+    }
+    return profile.build();
+  }
+
+  /** The test setting still needs a device from Spark, and only then leaves it unused. */
+  private boolean onCpu() {
+    return placement == EnginePlacement.CPU || (device() >= 0 && Boolean.getBoolean(FAKE_GPUS));
   }
 
   private int cores() {

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.apache.spark.SparkConf;
+import org.apache.spark.resource.ExecutorResourceRequest;
 import org.apache.spark.resource.ResourceProfile;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Test;
@@ -50,6 +51,22 @@ class EnginePlacementTest {
     } finally {
       System.clearProperty("spark.testing");
     }
+  }
+
+  @Test
+  void underDynamicAllocationTheProfileAsksForExecutorsToo() {
+    cluster
+        .set("spark.executor.cores", "16")
+        .set("spark.executor.resource.gpu.amount", "2")
+        .set("spark.executor.resource.gpu.discoveryScript", "./find-gpus")
+        .set("spark.executor.resource.gpu.vendor", "nvidia.com");
+    assertThat(TaskEngine.oneGpu(cluster).executorResourcesJMap()).isEmpty();
+
+    cluster.set("spark.dynamicAllocation.enabled", "true");
+    assertThat(TaskEngine.oneGpu(cluster).executorResourcesJMap().values())
+        .containsExactlyInAnyOrder(
+            new ExecutorResourceRequest("cores", 16, "", ""),
+            new ExecutorResourceRequest("gpu", 2, "./find-gpus", "nvidia.com"));
   }
 
   @Test
