@@ -1,5 +1,6 @@
 package io.octex.builder;
 
+import io.octex.files.Columns;
 import io.octex.format.Commit;
 import io.octex.format.Manifest;
 import java.time.Duration;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * How a build ended.
  *
  * @param reasons why it is not live, or would not be; one line each
+ * @param columns those that were taken; no vector for a bare matrix, and no id for positions
  * @param hiddenRows how many of its rows the stored deletes hide
  * @param live the commit that is live now, if there is a readable one
  * @param skippedList the file that lists the skipped rows, if there were any
@@ -20,6 +22,7 @@ public record BuildReport(
     Outcome outcome,
     List<String> reasons,
     Manifest manifest,
+    Columns columns,
     long hiddenRows,
     @Nullable Commit live,
     @Nullable String skippedList,

@@ -91,7 +91,7 @@ public final class IndexBuilder {
           stages.run(
               "publish",
               () -> PublishStage.run(lease, version, options.publish(), tasks.engineName()));
-      return report(verdict, version, hiddenRows, stages);
+      return report(verdict, version, fitted.input().columns(), hiddenRows, stages);
     }
   }
 
@@ -147,12 +147,14 @@ public final class IndexBuilder {
   }
 
   private static BuildReport report(
-      Verdict verdict, Version version, long hiddenRows, Stages stages) throws IOException {
+      Verdict verdict, Version version, Columns columns, long hiddenRows, Stages stages)
+      throws IOException {
     BuildFiles files = version.files();
     return new BuildReport(
         verdict.outcome(),
         verdict.reasons(),
         version.calibrated(),
+        columns,
         hiddenRows,
         verdict.live(),
         version.manifest().skippedRows() == 0

@@ -1,5 +1,6 @@
 package io.octex.builder;
 
+import io.octex.files.Columns;
 import io.octex.files.RowBlock;
 import io.octex.files.Split;
 import io.octex.files.VectorInput;
@@ -22,9 +23,11 @@ import org.jspecify.annotations.Nullable;
  * The rows to index, wherever they come from. A build scans them twice.
  *
  * @param positional whether the ids are row positions
+ * @param columns those that were taken
  * @param blocks those of one partition all come from one file
  */
-record Input(int dimension, IdType idType, boolean positional, JavaRDD<Block> blocks) {
+record Input(
+    int dimension, IdType idType, boolean positional, Columns columns, JavaRDD<Block> blocks) {
   static Input of(JavaSparkContext spark, VectorInput files) {
     Broadcast<SerializableConfiguration> hadoop =
         spark.broadcast(new SerializableConfiguration(spark.hadoopConfiguration()));
@@ -33,6 +36,7 @@ record Input(int dimension, IdType idType, boolean positional, JavaRDD<Block> bl
         files.dimension(),
         files.idType(),
         files.positional(),
+        files.columns(),
         spark
             .parallelize(splits, splits.size())
             .flatMap(split -> read(split.unpack(), hadoop.value().value())));

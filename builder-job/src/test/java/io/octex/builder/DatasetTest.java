@@ -71,7 +71,7 @@ class DatasetTest {
               (1, struct(1, null, null, array(3, 4))), (2, struct(0, 2, array(1), array(2))),
               (3, struct(0, 2, array(2), array(1))), (4, struct(0, 2, array(), array())) t(id, features)
             """
-                .formatted(DatasetReader.ML_VECTOR)),
+                .formatted(DatasetColumns.ML_VECTOR)),
         1);
     assertThat(Builds.ids(index(), new float[] {0, 2})).containsExactly("2", "4", "1");
   }
@@ -82,7 +82,8 @@ class DatasetTest {
       textBlock =
           """
           77, array(1, float('nan')) | id 77: the vector holds NaN
-          77, array(1, 1e300)        | id 77: the vector holds infinity
+          77, array(1, 1e300)        | id 77: the vector holds 1.0E300, which is too large
+          77, array(0, 1e-300)       | largest value, 1.0E-300, is too small
           77, array(1, null)         | id 77: the vector holds null
           77, null                   | id 77: the vector is null
           77, array(1, 2, 3)         | id 77: the vector has length 3, not 2
@@ -192,6 +193,47 @@ class DatasetTest {
       new IndexBuilder(spark, Builds.TINY)
           .buildFromTable("lake.db.docs", Columns.AUTOMATIC, index().toString());
       assertThat(Builds.ids(index(), ORIGIN)).containsExactly("1", "3", "4", "6", "7", "8");
+    }
+  }
+
+  @Test
+  void aDeltaTableGivesOneSnapshotWithoutItsDeletedRows() throws IOException {
+    try (SparkSession spark =
+        Builds.replacing(
+            "local[2]",
+            Map.of(
+                "spark.sql.extensions",
+                "io.delta.sql.DeltaSparkSessionExtension",
+                "spark.sql.catalog.spark_catalog",
+                "org.apache.spark.sql.delta.catalog.DeltaCatalog",
+                "spark.sql.warehouse.dir",
+                folder.resolve("warehouse").toString(),
+                "spark.sql.shuffle.partitions",
+                1,
+                "spark.databricks.delta.snapshotPartitions",
+                1))) {
+      Path files = folder.resolve("docs");
+      String table = "delta.`" + files + "`";
+      spark.sql(
+          """
+          create table %s using delta tblproperties ('delta.enableDeletionVectors' = true)
+          as select id, array(float(id), 1f) as embedding from range(8)"""
+              .formatted(table));
+      spark.sql("delete from " + table + " where id in (2, 5)");
+      assertThat(files).isDirectoryContaining("glob:**/deletion_vector_*");
+      Progress committer =
+          (stage, time) -> {
+            if (stage.equals("fit")) {
+              spark.sql("delete from " + table + " where id = 0");
+            }
+          };
+
+      new IndexBuilder(spark, Builds.TINY, committer)
+          .buildFromTable(table, Columns.AUTOMATIC, index().toString());
+      assertThat(Builds.ids(index(), ORIGIN)).containsExactly("0", "1", "3", "4", "6", "7");
+      new IndexBuilder(spark, Builds.TINY)
+          .buildFromTable(table, Columns.AUTOMATIC, index().toString());
+      assertThat(Builds.ids(index(), ORIGIN)).containsExactly("1", "3", "4", "6", "7");
     }
   }
 

@@ -8,6 +8,7 @@ import io.octex.files.Columns;
 import io.octex.files.VectorFiles;
 import io.octex.gpu.EngineChoice;
 import io.octex.lattice.data.InvalidInputException;
+import io.octex.s3.S3Defaults;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.Objects;
@@ -105,8 +106,12 @@ final class BuildCommand implements Callable<Integer> {
   }
 
   private BuildReport build(BuildOptions options, StageDisplay display) throws IOException {
-    try (SparkSession spark = Sessions.start("OctEx build", engine)) {
+    S3Defaults.install();
+    try (SparkSession spark = Sessions.start("OctEx build", engine, table != null)) {
       Configuration hadoop = spark.sparkContext().hadoopConfiguration();
+      if (input != null) {
+        VectorFiles.refuseIndexInside(input, index.location, hadoop);
+      }
       BuildOptions chosen = input == null ? options : sizing.forFile(options, input, hadoop);
       if (queries != null) {
         chosen = chosen.withQueries(VectorFiles.openQueries(queries, Columns.POSITIONS, hadoop));

@@ -7,6 +7,7 @@ import io.octex.builder.Sessions;
 import io.octex.files.VectorFiles;
 import io.octex.gpu.EngineChoice;
 import io.octex.lattice.data.InvalidInputException;
+import io.octex.s3.S3Defaults;
 import java.io.IOException;
 import java.util.Objects;
 import java.util.concurrent.Callable;
@@ -124,7 +125,8 @@ final class JoinCommand implements Callable<Integer> {
   }
 
   private JoinReport join(JoinOptions options, StageDisplay display) throws IOException {
-    try (SparkSession spark = Sessions.start("OctEx join", engine)) {
+    S3Defaults.install();
+    try (SparkSession spark = Sessions.start("OctEx join", engine, table != null)) {
       IndexJoiner joiner = new IndexJoiner(spark, options, display);
       Configuration hadoop = spark.sparkContext().hadoopConfiguration();
       return queries != null

@@ -6,6 +6,7 @@ import io.octex.builder.BuildOptions;
 import io.octex.builder.Capacity;
 import io.octex.builder.Planner;
 import io.octex.files.VectorFiles;
+import io.octex.files.VectorInput;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.engine.Footprint;
 import io.octex.lattice.model.ElementType;
@@ -51,8 +52,8 @@ final class PlanCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    Capacity capacity = plan();
     Facts facts = new Facts();
+    Capacity capacity = plan(facts);
     addShape(facts, capacity);
     addGpu(facts, capacity);
     addHost(facts, capacity);
@@ -60,14 +61,13 @@ final class PlanCommand implements Callable<Integer> {
     return ExitCode.OK;
   }
 
-  private Capacity plan() throws IOException {
+  private Capacity plan(Facts facts) throws IOException {
     BuildOptions options = sizing.options();
     if (input != null && rows == null && dimension == null) {
       Configuration hadoop = new Configuration();
-      return Planner.plan(
-          VectorFiles.open(input, columns.columns(), hadoop),
-          sizing.forFile(options, input, hadoop),
-          hadoop);
+      VectorInput files = VectorFiles.open(input, columns.columns(), hadoop);
+      Summary.addColumns(facts, files.columns());
+      return Planner.plan(files, sizing.forFile(options, input, hadoop), hadoop);
     }
     if (input == null && rows != null && dimension != null) {
       return Planner.plan(rows, dimension, type, options);

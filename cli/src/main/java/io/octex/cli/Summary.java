@@ -2,6 +2,7 @@ package io.octex.cli;
 
 import io.octex.builder.BuildReport;
 import io.octex.builder.Capacity;
+import io.octex.files.Columns;
 import io.octex.format.Commit;
 import io.octex.format.Manifest;
 import io.octex.format.StoredBuild;
@@ -43,6 +44,7 @@ final class Summary {
       facts.line("hidden", "%,d row(s), by deletes", report.hiddenRows());
     }
     facts.field("hiddenRows", report.hiddenRows());
+    addColumns(facts, report.columns());
     addTimes(facts, report.stageTimes());
     return add(facts, report.manifest(), report.live());
   }
@@ -81,6 +83,18 @@ final class Summary {
                   "build", build.build(), "state", state, "bytes", build.bytes(), "time", time)));
     }
     return facts.field(field, described);
+  }
+
+  /** Names the columns that were taken, so that a wrong choice shows at once. */
+  static void addColumns(Facts facts, Columns columns) {
+    facts
+        .line(
+            "columns",
+            "%s, %s",
+            columns.vector() == null ? "a bare matrix" : "vectors from '" + columns.vector() + "'",
+            columns.id() == null ? "row positions as ids" : "ids from '" + columns.id() + "'")
+        .field("vectorColumn", columns.vector())
+        .field("idColumn", columns.id());
   }
 
   static String lowerCase(Enum<?> constant) {

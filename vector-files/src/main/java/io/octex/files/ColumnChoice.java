@@ -80,8 +80,8 @@ public final class ColumnChoice {
   }
 
   /** The columns to read. Without an id column, ids are positions. */
-  record Chosen(Column vector, Optional<Column> id) {
-    Columns names() {
+  public record Chosen(Column vector, Optional<Column> id) {
+    public Columns names() {
       return new Columns(id.map(Column::name).orElse(null), vector.name());
     }
   }
@@ -95,7 +95,7 @@ public final class ColumnChoice {
     this.columns = List.copyOf(columns);
   }
 
-  Chosen choose(Columns requested) {
+  public Chosen choose(Columns requested) {
     return new Chosen(vectorColumn(requested.vector()), idColumn(requested.id()));
   }
 
@@ -162,7 +162,7 @@ public final class ColumnChoice {
   }
 
   /** The string columns that would change the choice of the vector if they held lists. */
-  List<Column> textsThatMatter(@Nullable String requested) {
+  public List<Column> textsThatMatter(@Nullable String requested) {
     if (requested != null) {
       return matching(requested).stream().filter(Column::text).toList();
     }

@@ -9,9 +9,9 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /** Tells a column's type from its first values, where the file states none or only "string". */
-final class ColumnSample {
+public final class ColumnSample {
   /** How many rows have a say. */
-  static final int ROWS = 100;
+  public static final int ROWS = 100;
 
   /** Two numbers after a bracket, as NumPy, PyTorch and PostgreSQL print their arrays. */
   private static final Pattern PRINTED_ARRAY =
@@ -60,7 +60,7 @@ final class ColumnSample {
   }
 
   /** Text that stands for a missing vector tells nothing. */
-  void addText(String text) throws IOException {
+  public void addText(String text) throws IOException {
     if (!text.isBlank() && !text.equals("[]")) {
       add(Value.ofText(text));
     }
@@ -72,7 +72,7 @@ final class ColumnSample {
    *
    * @param named whether the user called it the vector, which is believed if it had no values
    */
-  Column column(List<String> path, boolean named) {
+  public Column column(List<String> path, boolean named) {
     int lists =
         counts.entrySet().stream()
             .filter(count -> count.getKey().isListAsText())

@@ -59,7 +59,7 @@ final class FileListing {
 
   /** Goes down from the matches a level at a time, listing each level's folders together. */
   private void addTrees() throws IOException {
-    Parallel.Task<FileStatus, List<FileStatus>> children = folder -> checkedData(folder, ANY);
+    Parallel.Task<FileStatus, List<FileStatus>> children = folder -> checked(folder).data(ANY);
     for (List<FileStatus> level = matches; !level.isEmpty(); ) {
       List<FileStatus> folders = new ArrayList<>();
       for (FileStatus status : level) {
@@ -117,8 +117,12 @@ final class FileListing {
       matches.add(parent);
     } else if (parent.isDirectory() && names.get(0).equals("**")) {
       // Hadoop takes this for one level, and would silently miss the files at other depths.
+      Folder folder = checked(parent);
+      if (folder.isIndex()) {
+        return;
+      }
       addMatches(parent, names.subList(1, names.size()));
-      for (FileStatus child : checkedData(parent, ANY)) {
+      for (FileStatus child : folder.data(ANY)) {
         addMatches(child, names);
       }
     } else if (parent.isDirectory()) {
@@ -133,13 +137,15 @@ final class FileListing {
     if (exact.isPresent()) {
       return List.of(exact.get());
     }
-    return checkedData(folder, filter(name));
+    // A pattern that only passes through an index takes nothing from it.
+    Folder listed = checked(folder);
+    return listed.isIndex() ? List.of() : listed.data(filter(name));
   }
 
-  /** The data in a folder that the user named, which may lie within a table. */
-  private List<FileStatus> checkedData(FileStatus status, PathFilter wanted) throws IOException {
+  /** A folder that the user named, which may lie within a table. */
+  private Folder checked(FileStatus status) throws IOException {
     Folder folder = Folder.list(new Location(status.getPath()), hadoop);
     folder.refuseTableAbove(checkedParents);
-    return folder.data(wanted);
+    return folder;
   }
 }

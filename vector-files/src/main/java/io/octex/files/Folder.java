@@ -33,6 +33,9 @@ record Folder(Location location, Map<String, FileStatus> entries, Configuration 
           "(?is)\\..*|_[^=]*|.*\\.(crc|md|md5|sha256)|.*_\\$folder\\$|(readme|license)(\\.(txt|rst))?"
               + "|dataset_infos?\\.json|thumbs\\.db|desktop\\.ini");
 
+  private static final Pattern BUILD = Pattern.compile("[0-9a-f]{16}");
+  private static final Pattern SHARD = Pattern.compile("shard-\\d{3}");
+
   static Folder list(Location location, Configuration hadoop) throws IOException {
     Map<String, FileStatus> entries = new TreeMap<>();
     for (FileStatus entry : location.fileSystem(hadoop).listStatus(location.path())) {
@@ -44,6 +47,9 @@ record Folder(Location location, Map<String, FileStatus> entries, Configuration 
   /** The files and folders that hold data, of those that are wanted. */
   List<FileStatus> data(PathFilter wanted) throws IOException {
     refuseTable();
+    if (isIndex()) {
+      throw indexInside(location);
+    }
     refuseUnreachable(wanted);
     return data().stream().filter(entry -> wanted.accept(entry.getPath())).toList();
   }
@@ -58,6 +64,35 @@ record Folder(Location location, Map<String, FileStatus> entries, Configuration 
     return entries.values().stream()
         .filter(entry -> !SIDE_ENTRY.matcher(entry.getPath().getName()).matches())
         .toList();
+  }
+
+  /** Whether this is the root of an OctEx index with at least the start of a build. */
+  boolean isIndex() throws IOException {
+    FileStatus builds = entries.get("builds");
+    if (builds == null || !builds.isDirectory()) {
+      return false;
+    }
+    for (FileStatus build : list(new Location(builds.getPath()), hadoop).entries().values()) {
+      if (build.isDirectory()
+          && BUILD.matcher(build.getPath().getName()).matches()
+          && list(new Location(build.getPath()), hadoop).entries().keySet().stream()
+              .anyMatch(SHARD.asMatchPredicate())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether a folder's entry of this name is left out of its data. */
+  static boolean passesOver(String name) {
+    return SIDE_ENTRY.matcher(name).matches();
+  }
+
+  /** The refusal of an index that would be read as data. */
+  static InvalidInputException indexInside(Location index) {
+    return index.invalid(
+        "this index lies inside the input, where its files would be read as vectors; keep it in"
+            + " another folder");
   }
 
   /** Refuses a partition or the data folder of a table. Folders in {@code seen} are not listed. */

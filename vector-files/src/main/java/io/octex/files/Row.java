@@ -1,12 +1,13 @@
 package io.octex.files;
 
 import io.octex.lattice.data.Limits;
+import java.io.IOException;
 import java.nio.FloatBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** The row that a cursor is on, in any format. It decides what makes a vector bad. */
-final class Row {
+/** The row that a cursor is on, in any format or table. It decides what makes a vector bad. */
+public final class Row {
   private final float[] values = new float[Limits.MAX_DIMENSION];
   private final RowId id = new RowId();
   private int length;
@@ -16,7 +17,7 @@ final class Row {
   /** The finite value of the greatest magnitude, before rounding. */
   private double peak;
 
-  void clear() {
+  public void clear() {
     id.clear();
     length = 0;
     line = 0;
@@ -24,11 +25,11 @@ final class Row {
     peak = 0;
   }
 
-  RowId id() {
+  public RowId id() {
     return id;
   }
 
-  int length() {
+  public int length() {
     return length;
   }
 
@@ -41,7 +42,7 @@ final class Row {
     this.line = line;
   }
 
-  void add(double value) {
+  public void add(double value) {
     if (Math.abs(value) > Math.abs(peak) && Double.isFinite(value)) {
       peak = value;
     }
@@ -51,6 +52,11 @@ final class Row {
     length++;
   }
 
+  /** Adds the values of text such as [1,2,3]. */
+  public void addText(String text) throws IOException {
+    JsonVectors.readText(text, this);
+  }
+
   /** Sets the whole vector to values that need no rounding. */
   void setFloats(FloatBuffer source, int count) {
     source.get(values, 0, count);
@@ -58,12 +64,12 @@ final class Row {
   }
 
   /** Adds an entry that is no number, such as "null". */
-  void addOther(String entry) {
+  public void addOther(String entry) {
     reject("the vector holds " + entry + " at position " + length);
     add(0);
   }
 
-  void rejectNull() {
+  public void rejectNull() {
     reject("the vector is null");
   }
 
@@ -79,7 +85,7 @@ final class Row {
   }
 
   /** Takes the values so far for a sparse vector's, and moves each to its index. */
-  void spread(int size, Row indices) {
+  public void spread(int size, Row indices) {
     if (size < 0 || indices.fault != null || indices.length != length) {
       reject("the sparse vector needs a size, and one index for each value");
     } else if (length > size) {
@@ -102,7 +108,7 @@ final class Row {
   }
 
   /** Why the row is bad, or null if it is not. NaN and infinity are left to the metric. */
-  @Nullable String fault(int dimension) {
+  public @Nullable String fault(int dimension) {
     if (fault != null) {
       return fault;
     }
@@ -123,7 +129,7 @@ final class Row {
     return null;
   }
 
-  void copyTo(float[] target, int offset) {
+  public void copyTo(float[] target, int offset) {
     System.arraycopy(values, 0, target, offset, length);
   }
 

@@ -16,7 +16,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** The id of the row that a cursor is on. It decides what makes an id bad. */
-final class RowId {
+public final class RowId {
   // Unlike String's conversions, these report what they cannot convert.
   private final CharsetDecoder decoder = UTF_8.newDecoder();
   private final CharsetEncoder encoder = UTF_8.newEncoder();
@@ -26,6 +26,11 @@ final class RowId {
   private @Nullable String string;
   private @Nullable String fault;
 
+  /** What the ids in a column of decimals come back as. */
+  public static IdType typeOfDecimal(int precision, int scale) {
+    return IdKind.ofDecimal(precision, scale).type();
+  }
+
   void clear() {
     present = false;
     string = null;
@@ -33,7 +38,7 @@ final class RowId {
   }
 
   /** An unsigned id is given by its bits. */
-  void set(long id) {
+  public void set(long id) {
     number = id;
     present = true;
   }
@@ -47,7 +52,7 @@ final class RowId {
     }
   }
 
-  void set(BigDecimal id, IdType type) {
+  public void set(BigDecimal id, IdType type) {
     WholeNumbers.of(id)
         .ifPresentOrElse(
             whole -> set(whole, type),
@@ -55,7 +60,7 @@ final class RowId {
   }
 
   /** Takes a value that was stored as a float of so many bytes. */
-  void setFloat(double id, int bytes) {
+  public void setFloat(double id, int bytes) {
     if (id != Math.rint(id)) {
       reject("the id " + id + " is not a whole number");
     } else if (Math.abs(id) >= (double) WholeNumbers.limit(bytes)) {
@@ -78,7 +83,7 @@ final class RowId {
     }
   }
 
-  void setUtf8(ByteBuffer id) {
+  public void setUtf8(ByteBuffer id) {
     int bytes = id.remaining();
     try {
       setString(decoder.decode(id).toString(), bytes);
@@ -108,7 +113,7 @@ final class RowId {
     }
   }
 
-  void rejectNull() {
+  public void rejectNull() {
     reject("the id is null");
   }
 
@@ -121,11 +126,11 @@ final class RowId {
   }
 
   /** Whether the file gives this row a usable id. */
-  boolean isPresent() {
+  public boolean isPresent() {
     return present;
   }
 
-  void addTo(Ids target) {
+  public void addTo(Ids target) {
     if (string != null) {
       target.add(string);
     } else {
@@ -133,7 +138,7 @@ final class RowId {
     }
   }
 
-  String text(IdType type) {
+  public String text(IdType type) {
     Ids one = new Ids(type);
     addTo(one);
     return one.text(0);

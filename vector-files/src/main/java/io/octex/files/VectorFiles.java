@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,6 +53,24 @@ public final class VectorFiles {
       throw root.invalid("the files state the metrics " + stated + "; choose with --metric");
     }
     return stated.stream().findFirst();
+  }
+
+  /**
+   * Refuses an index that is yet to be written into a folder of input. The first build would
+   * succeed, and every later one would meet the index's files.
+   */
+  public static void refuseIndexInside(String location, String index, Configuration hadoop)
+      throws IOException {
+    Path input = Location.parse(location, hadoop).path();
+    Location inner = Location.parse(index, hadoop);
+    for (Path folder = inner.path(); folder != null; folder = folder.getParent()) {
+      if (folder.equals(input)) {
+        throw Folder.indexInside(inner);
+      }
+      if (Folder.passesOver(folder.getName())) {
+        return;
+      }
+    }
   }
 
   private static VectorInput openAs(

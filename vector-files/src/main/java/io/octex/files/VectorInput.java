@@ -23,4 +23,9 @@ public record VectorInput(
   public VectorInput(int dimension, IdType idType, boolean positional, List<Split> splits) {
     this(dimension, idType, positional, splits, null, null);
   }
+
+  /** The columns that were taken. */
+  public Columns columns() {
+    return new Columns(idColumn, vectorColumn);
+  }
 }
