@@ -62,7 +62,7 @@ class ClusterIT {
   static void fillBucket() throws Exception {
     s3 = new S3Server(Files.createDirectory(folder.resolve("s3")));
     hadoop = s3.configure(new Configuration());
-    writeParquet();
+    writeParquet(INPUT, BASE);
     undisturbed = build(INPUT, folder.resolve("local").toString(), Progress.NONE).manifest();
   }
 
@@ -90,7 +90,8 @@ class ClusterIT {
   @Test
   void aBuildResumesAfterTheServerWasKilled() throws Exception {
     String index = BUCKET + "/interrupted";
-    String before = Vectors.writeFbin(folder.resolve("before.fbin"), Vectors.embeddings(400, 8, 2));
+    String before = BUCKET + "/before.parquet";
+    writeParquet(before, Vectors.embeddings(400, 8, 2));
     Manifest old = build(before, index, Progress.NONE).manifest();
     Progress outage =
         (stage, time) -> {
@@ -110,9 +111,8 @@ class ClusterIT {
 
     build(INPUT, index, Progress.NONE);
     assertThat(soundLive(index)).isEqualTo(undisturbed);
-    Map<String, String> environment = Map.of("HADOOP_CONF_DIR", s3.settingsFolder());
     assertThat(
-            Service.start(folder, environment, LAUNCHER, "prune", "--index", index, "--keep", 1)
+            Service.start(folder, withoutSpark(), LAUNCHER, "prune", "--index", index, "--keep", 1)
                 .exits(0))
         .contains(old.build());
   }
@@ -148,7 +148,7 @@ class ClusterIT {
     // The launcher gives a search no Spark.
     Service.start(
             folder,
-            Map.of("HADOOP_CONF_DIR", s3.settingsFolder()),
+            withoutSpark(),
             LAUNCHER,
             "search",
             "--index",
@@ -206,6 +206,15 @@ class ClusterIT {
         0);
   }
 
+  /** On Java 25, where there is one. */
+  private static Map<String, String> withoutSpark() {
+    return Map.of(
+        "HADOOP_CONF_DIR",
+        s3.settingsFolder(),
+        "JAVA_HOME",
+        System.getenv().getOrDefault(LauncherIT.JAVA_25, System.getProperty("java.home")));
+  }
+
   private static Map<String, String> sparkEnvironment() {
     return new HashMap<>(
         Map.of(
@@ -241,7 +250,7 @@ class ClusterIT {
     return live.manifest();
   }
 
-  private static void writeParquet() throws IOException {
+  private static void writeParquet(String file, float[][] vectors) throws IOException {
     MessageType schema =
         MessageTypeParser.parseMessageType(
             """
@@ -250,14 +259,14 @@ class ClusterIT {
               required group embedding (LIST) { repeated group list { required float element; } }
             }""");
     try (ParquetWriter<Group> writer =
-        ExampleParquetWriter.builder(new org.apache.hadoop.fs.Path(INPUT))
+        ExampleParquetWriter.builder(new org.apache.hadoop.fs.Path(file))
             .withConf(new Configuration(hadoop))
             .withType(schema)
             .build()) {
-      for (int row = 0; row < BASE.length; row++) {
+      for (int row = 0; row < vectors.length; row++) {
         Group record = new SimpleGroup(schema).append("id", 1000L + row);
         Group embedding = record.addGroup("embedding");
-        for (float value : BASE[row]) {
+        for (float value : vectors[row]) {
           embedding.addGroup("list").append("element", value);
         }
         writer.write(record);

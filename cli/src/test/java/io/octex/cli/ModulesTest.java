@@ -28,6 +28,7 @@ class ModulesTest {
     "lattice, org.ejml jdk.incubator.vector",
     "format, org.apache.arrow com.fasterxml.jackson org.apache.hadoop",
     "gpu, jcuda",
+    "s3, org.apache.hadoop",
     "runtime, io.octex.format io.octex.gpu org.apache.hadoop.conf"
   })
   void aLibraryUsesOnlyWhatItMay(String module, String allowed) {
