@@ -4,6 +4,7 @@ import io.octex.builder.IndexJoiner;
 import io.octex.builder.JoinOptions;
 import io.octex.builder.JoinReport;
 import io.octex.builder.Sessions;
+import io.octex.files.HitsWriter;
 import io.octex.files.VectorFiles;
 import io.octex.gpu.EngineChoice;
 import io.octex.lattice.data.InvalidInputException;
@@ -94,6 +95,9 @@ final class JoinCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     InvalidInputException.check(
         (queries == null) != (table == null), "give either --queries or --table");
+    InvalidInputException.check(
+        !folder.equals(HitsWriter.STANDARD_OUTPUT),
+        "a join writes a folder; use octex search for standard output");
     JoinReport report =
         join(
             new JoinOptions(k, recall, label, engine, tasks, shardGroups, !audit.off),
@@ -129,6 +133,7 @@ final class JoinCommand implements Callable<Integer> {
     try (SparkSession spark = Sessions.start("OctEx join", engine, table != null)) {
       IndexJoiner joiner = new IndexJoiner(spark, options, display);
       Configuration hadoop = spark.sparkContext().hadoopConfiguration();
+      new Overlaps(folder, hadoop).refuse("--index", index.location).refuse("--queries", queries);
       return queries != null
           ? joiner.write(
               VectorFiles.openQueries(queries, columns.columns(), hadoop), index.location, folder)

@@ -78,6 +78,8 @@ class JoinAndDeleteTest {
     join(Vectors.writeFbin(folder.resolve("bad.fbin"), queries), output)
         .failed(2, "bad.fbin", "id 1", "NaN");
     join(input, output, "--table", "users").failed(2, "either --queries or --table");
+    join(input, index.resolve("hits")).failed(2, "lies on or in --index");
+    join(input, Path.of("-")).failed(2, "a join writes a folder");
     join(input, output, "--k", 0).failed(2, "k must be");
 
     assertThat(output).doesNotExist();

@@ -14,8 +14,10 @@ record SearchKernels(Stream stream, GpuShard shard, GpuGraph graph, Effort effor
   private static final int THREADS = 128;
   static final int CHUNK = 4 * THREADS;
 
-  /** Up to this pool, eight blocks with the larger visited set still fit a multiprocessor. */
-  private static final int SMALL_POOL = 128;
+  /**
+   * Up to this pool, eight blocks with the larger visited set leave a multiprocessor some cache.
+   */
+  private static final int SMALL_POOL = 96;
 
   /** Beyond this pool, the smaller visited set has no room for it and a chunk. */
   private static final int LARGE_POOL = 1280;

@@ -36,6 +36,9 @@ public final class Sweep {
   /** A deeper rerank is tried for as long as it finds this share of what was still missed. */
   private static final double USEFUL_GAIN = 0.03;
 
+  /** How many reranks in a row may gain less than that before the sweep moves on. */
+  private static final int PATIENCE = 2;
+
   /** A walk with the best recall that any rerank gave it. */
   private record Rung(Effort effort, double recall, double expansions) {}
 
@@ -130,14 +133,13 @@ public final class Sweep {
     List<Effort> efforts = ladder.reranks(lists ? rung : rung.withoutLists());
     int depth = Math.min(shallowest, efforts.size() - 1);
     double missed = 1 - measure(efforts.get(depth));
-    while (missed > 0 && ++depth < efforts.size()) {
+    int deepestUseful = depth;
+    while (missed > 0 && depth < deepestUseful + PATIENCE && ++depth < efforts.size()) {
       double before = missed;
       missed = 1 - measure(efforts.get(depth));
-      if (before - missed < USEFUL_GAIN * before) {
-        break;
-      }
+      deepestUseful = before - missed < USEFUL_GAIN * before ? deepestUseful : depth;
     }
-    shallowest = Math.max(shallowest, depth - 2);
+    shallowest = Math.max(shallowest, deepestUseful - 1);
     return new Rung(
         rung, 1 - missed, (double) queries.work().expansions() / queries.count() / shards);
   }

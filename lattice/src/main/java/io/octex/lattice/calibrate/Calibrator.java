@@ -38,6 +38,9 @@ public record Calibrator(Shard shard, double share, Calibration.Source source, d
           new Tier(768, List.of(30, 100)),
           new Tier(256, List.of(300, 1000, Limits.MAX_K)));
 
+  /** Fewer real queries could pass a weak effort by luck, so they keep the least slacks too. */
+  private static final int ENOUGH_QUERIES = 500;
+
   /** A rerank of this many rows shows that sketches hardly put them in order. */
   private static final int DEEP_RERANK = 128;
 
@@ -55,21 +58,23 @@ public record Calibrator(Shard shard, double share, Calibration.Source source, d
   }
 
   private List<Calibration.Point> run(Tier tier, List<float[]> queries) {
+    boolean margin = isOfRows() || queries.size() < ENOUGH_QUERIES;
     List<float[]> chosen = choose(tier, queries);
     // Twice the hits, so that rows that tie with the last are seen.
     int depth =
-        Math.min(Limits.MAX_K, 2 * Collections.max(tier.hits()) + (hasMargin() ? Family.DEPTH : 0));
+        Math.min(Limits.MAX_K, 2 * Collections.max(tier.hits()) + (isOfRows() ? Family.DEPTH : 0));
     List<Calibration.Point> points = new ArrayList<>();
     try (Batch batch = shard.newBatch(chosen.size())) {
       Probes plain = Probes.plain(batch, chosen, depth);
-      Probes fresh = hasMargin() ? plain.withoutFamilies(shard, batch, depth) : plain;
+      Probes fresh = isOfRows() ? plain.withoutFamilies(shard, batch, depth) : plain;
       for (int k : tier.hits()) {
         Trial asTheyAre = new Trial(shard, batch, plain, k, share);
         Trial asIfNew = new Trial(shard, batch, fresh, k, share);
         points.addAll(
             pointsFor(
                 k,
-                hasMargin()
+                margin,
+                isOfRows()
                     ? efforts ->
                         Margin.combine(asTheyAre.measure(efforts), asIfNew.measure(efforts))
                     : asTheyAre::measure));
@@ -81,7 +86,8 @@ public record Calibrator(Shard shard, double share, Calibration.Source source, d
   /**
    * Walks go by sketches and, where those need a deep rerank for the target, also by full vectors.
    */
-  private List<Calibration.Point> pointsFor(int k, Function<List<Effort>, List<Outcome>> trial) {
+  private List<Calibration.Point> pointsFor(
+      int k, boolean margin, Function<List<Effort>, List<Outcome>> trial) {
     double[] targets =
         DoubleStream.concat(DoubleStream.of(TARGETS), DoubleStream.of(target))
             .filter(each -> each < 1)
@@ -90,13 +96,13 @@ public record Calibrator(Shard shard, double share, Calibration.Source source, d
             .toArray();
     double top = targets[targets.length - 1];
     Settings settings = shard.model().settings();
-    Climb climb = new Climb(shard, trial, k, hasMargin());
+    Climb climb = new Climb(shard, trial, k, margin);
     for (boolean fullVectors : List.of(false, true)) {
       for (Ladder ladder :
-          hasMargin() || k > Calibration.K
+          margin || k > Calibration.K
               ? List.of(Ladder.roomy(settings, k, share))
               : Ladder.both(settings, k, share)) {
-        Effort first = hasMargin() ? ladder.firstWithMargin(targets[0]) : ladder.first();
+        Effort first = margin ? ladder.firstWithMargin(targets[0]) : ladder.first();
         List<Outcome> rungs = climb.climb(ladder, fullVectors ? first.onFullVectors() : first, top);
         if (k == Calibration.K) {
           climb.refine(ladder, rungs, target);
@@ -112,10 +118,10 @@ public record Calibrator(Shard shard, double share, Calibration.Source source, d
 
   /** A row is used twice: as it is, and without its family. */
   private List<float[]> choose(Tier tier, List<float[]> queries) {
-    return queries.subList(0, Math.min(queries.size(), tier.queries() / (hasMargin() ? 2 : 1)));
+    return queries.subList(0, Math.min(queries.size(), tier.queries() / (isOfRows() ? 2 : 1)));
   }
 
-  private boolean hasMargin() {
+  private boolean isOfRows() {
     return source != Calibration.Source.QUERIES;
   }
 }

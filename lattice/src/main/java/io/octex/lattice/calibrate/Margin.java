@@ -29,8 +29,8 @@ public final class Margin {
 
   /**
    * What to expect of each effort, from trials of rows as they are and without their families. The
-   * second is a harsh stand-in, since the graph was built around the hidden rows. So it need only
-   * reach the target, while the first must do so with the misses that it had counted twice.
+   * second is a harsh stand-in, since the graph was built around the hidden rows. So of its misses
+   * only the lost queries count twice, while all of the first trial's do.
    */
   static List<Outcome> combine(List<Outcome> plain, List<Outcome> fresh) {
     return IntStream.range(0, plain.size())
@@ -41,8 +41,9 @@ public final class Margin {
   private static Outcome combine(Outcome plain, Outcome fresh) {
     return new Outcome(
         plain.effort(),
-        Math.min(1 - MISSES * (1 - plain.recall()), fresh.recall()),
+        Math.min(1 - MISSES * Math.max(1 - plain.recall(), fresh.lost()), fresh.recall()),
         1 - MISSES * (1 - plain.trusted()),
+        Math.max(plain.lost(), fresh.lost()),
         Math.max(plain.expansions(), fresh.expansions()),
         Math.max(plain.cost(), fresh.cost()));
   }

@@ -26,8 +26,15 @@ final class Trial {
   /** Standard errors by which a measured recall must clear its target. */
   private static final double MARGIN = 2;
 
-  /** The recall of an effort, the recall that it can be trusted for, and its cost in bytes. */
-  record Outcome(Effort effort, double recall, double trusted, double expansions, double cost) {}
+  /**
+   * How an effort did.
+   *
+   * @param trusted the recall that it can be trusted for
+   * @param lost the share of the queries that got under half of their hits
+   * @param cost in bytes
+   */
+  record Outcome(
+      Effort effort, double recall, double trusted, double lost, double expansions, double cost) {}
 
   /** What one query got from each of the efforts. */
   private record Result(double[] missed, int[] reranked) {}
@@ -74,8 +81,10 @@ final class Trial {
     for (Effort effort : efforts) {
       Tally tally = Tally.EMPTY;
       double reranked = 0;
+      double lost = 0;
       for (Result result : results) {
         tally = tally.plus(Tally.of(result.missed()[outcomes.size()]));
+        lost += result.missed()[outcomes.size()] > 0.5 ? 1 : 0;
         reranked += result.reranked()[outcomes.size()];
       }
       outcomes.add(
@@ -83,6 +92,7 @@ final class Trial {
               effort,
               tally.recall(),
               tally.recall() - MARGIN * tally.error(1.0 / Calibration.K),
+              lost / truth.length,
               expansions,
               Costs.of(shard.model()).walk(effort, expansions, reranked / truth.length)));
     }

@@ -1,6 +1,7 @@
 package io.octex.lattice.engine;
 
 import io.octex.lattice.model.ElementType;
+import io.octex.lattice.model.Model;
 import io.octex.lattice.model.Settings;
 import java.io.Serializable;
 
@@ -35,9 +36,13 @@ public record Footprint(
   /** Full vectors are padded for the kernels' widest load. */
   private static final int LOAD_BYTES = 16;
 
-  /** A shard under a metric that needs no lengths. */
-  public Footprint(Settings settings, int dimension, ElementType type, long rows) {
-    this(settings, dimension, type, rows, false);
+  public static Footprint of(Model model, long rows) {
+    return new Footprint(
+        model.settings(),
+        model.dimension(),
+        model.format().type(),
+        rows,
+        model.sketcher().keepsLengths());
   }
 
   /** Serving, with the full vectors in host memory. */

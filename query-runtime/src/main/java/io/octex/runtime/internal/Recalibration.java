@@ -45,8 +45,7 @@ public final class Recalibration {
 
   private static VectorPlace vectorPlace(
       Engine engine, Model model, Manifest.ShardFiles stored, OpenOptions options) {
-    Footprint footprint =
-        new Footprint(model.settings(), model.dimension(), model.format().type(), stored.rows());
+    Footprint footprint = Footprint.of(model, stored.rows());
     return switch (options.vectors()) {
       case AUTO ->
           footprint.buildPeak() < engine.freeBytes() ? VectorPlace.ENGINE : VectorPlace.HOST;

@@ -94,8 +94,7 @@ final class Replicas implements AutoCloseable {
   }
 
   private Placement.Need need(Manifest.ShardFiles files) {
-    Footprint footprint =
-        new Footprint(model.settings(), model.dimension(), model.format().type(), files.rows());
+    Footprint footprint = Footprint.of(model, files.rows());
     return new Placement.Need(
         footprint.vectors(),
         footprint.tables() + files.lists().bytes(),
