@@ -102,7 +102,9 @@ public record Calibrator(Shard shard, double share, Calibration.Source source, d
           margin || k > Calibration.K
               ? List.of(Ladder.roomy(settings, k, share))
               : Ladder.both(settings, k, share)) {
-        Effort first = margin ? ladder.firstWithMargin(targets[0]) : ladder.first();
+        // In a blurred family the pool alone bounds a walk, and it would grow with each lower rung.
+        double lowest = fullVectors ? Math.min(target, top) : targets[0];
+        Effort first = margin ? ladder.firstWithMargin(lowest) : ladder.first();
         List<Outcome> rungs = climb.climb(ladder, fullVectors ? first.onFullVectors() : first, top);
         if (k == Calibration.K) {
           climb.refine(ladder, rungs, target);
