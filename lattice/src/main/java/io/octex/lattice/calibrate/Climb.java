@@ -125,7 +125,9 @@ final class Climb {
   }
 
   private boolean suffices(Outcome outcome, double target) {
-    return Math.min(outcome.recall(), outcome.trusted()) >= target && allows(outcome, target);
+    return Math.min(outcome.recall(), outcome.trusted()) >= target
+        && allows(outcome, target)
+        && (!margin || Margin.losesFew(outcome, target));
   }
 
   private boolean allows(Outcome outcome, double target) {

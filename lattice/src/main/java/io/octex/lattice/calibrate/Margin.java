@@ -29,8 +29,8 @@ public final class Margin {
 
   /**
    * What to expect of each effort, from trials of rows as they are and without their families. The
-   * second is a harsh stand-in, since the graph was built around the hidden rows. So of its misses
-   * only the lost queries count twice, while all of the first trial's do.
+   * second is a harsh stand-in, since the graph was built around the hidden rows, so only the first
+   * trial's misses count twice.
    */
   static List<Outcome> combine(List<Outcome> plain, List<Outcome> fresh) {
     return IntStream.range(0, plain.size())
@@ -41,11 +41,16 @@ public final class Margin {
   private static Outcome combine(Outcome plain, Outcome fresh) {
     return new Outcome(
         plain.effort(),
-        Math.min(1 - MISSES * Math.max(1 - plain.recall(), fresh.lost()), fresh.recall()),
+        Math.min(1 - MISSES * (1 - plain.recall()), fresh.recall()),
         1 - MISSES * (1 - plain.trusted()),
         Math.max(plain.lost(), fresh.lost()),
         Math.max(plain.expansions(), fresh.expansions()),
         Math.max(plain.cost(), fresh.cost()));
+  }
+
+  /** Whether the queries that go astray make up at most half of the misses that a target allows. */
+  static boolean losesFew(Outcome outcome, double target) {
+    return MISSES * outcome.lost() <= 1 - target;
   }
 
   /** Whether an effort has the least slacks for a target. */

@@ -30,7 +30,7 @@ final class Trial {
    * How an effort did.
    *
    * @param trusted the recall that it can be trusted for
-   * @param lost the share of the queries that got under half of their hits
+   * @param lost an upper bound on the share of queries that get under half of their hits
    * @param cost in bytes
    */
   record Outcome(
@@ -92,7 +92,7 @@ final class Trial {
               effort,
               tally.recall(),
               tally.recall() - MARGIN * tally.error(1.0 / Calibration.K),
-              lost / truth.length,
+              (lost + MARGIN * Math.sqrt(lost)) / truth.length,
               expansions,
               Costs.of(shard.model()).walk(effort, expansions, reranked / truth.length)));
     }
