@@ -18,13 +18,18 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class MarginTest {
   @ParameterizedTest
-  @CsvSource({"0.996, 0.999, 0, 0.992", "1, 0.991, 0.001, 0.991", "1, 0.991, 0.009, 0.982"})
+  @CsvSource({
+    "0.996, 0.999, 0, 0.992, true",
+    "1, 0.991, 0.004, 0.991, true",
+    "1, 0.991, 0.006, 0.991, false"
+  })
   void theRowsMissesAndTheStandInsLostQueriesCountTwice(
-      double rows, double standIns, double lost, double expected) {
+      double rows, double standIns, double lost, double expected, boolean few) {
     Outcome combined =
         Margin.combine(List.of(outcome(rows, 0)), List.of(outcome(standIns, lost))).get(0);
 
     assertThat(combined.recall()).isCloseTo(expected, within(1e-9));
+    assertThat(Margin.losesFew(combined, 0.99)).isEqualTo(few);
   }
 
   @ParameterizedTest
