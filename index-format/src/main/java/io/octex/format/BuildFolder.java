@@ -18,7 +18,8 @@ record BuildFolder(BuildFiles files, Map<String, Storage.Entry> own, boolean sha
   private static final Pattern SUBFOLDER = Pattern.compile("shard-\\d+|calibrations");
   private static final Pattern FILE =
       Pattern.compile(
-          "manifest\\.json|model\\.arrow|calibrations/\\d{10}-[0-9a-f]{32}\\.json"
+          "manifest\\.json|model\\.arrow|calibrations/"
+              + Calibrations.NAME.pattern()
               + "|shard-\\d+/(lists|neighbors|(part|sketches|vectors|ids)-\\d+)\\.arrow");
 
   /** Far more than the schema at the start of any of our Arrow files. */

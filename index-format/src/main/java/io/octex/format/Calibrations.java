@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
  * lease, so writing one disturbs no running build, and they are pruned with their build.
  */
 public record Calibrations(BuildFiles files) {
-  private static final Pattern NAME = Pattern.compile("\\d{10}-[0-9a-f]{32}\\.json");
+  static final Pattern NAME = Pattern.compile("\\d{10}-[0-9a-f]{32}\\.json");
 
   /**
    * The name of the one that holds, if any. It costs one listing, so this is the call to poll with.

@@ -99,20 +99,7 @@ public final class ColumnChoice {
     return new Chosen(vectorColumn(requested.vector()), idColumn(requested.id()));
   }
 
-  /** The name of the requested column, or else of the only one that is evidently the vector. */
-  public String vector(@Nullable String requested) {
-    return vectorColumn(requested).name();
-  }
-
-  /**
-   * The named column, or else the one called id or _id. Nothing means row positions, which an empty
-   * name asks for. A name such as category_id or author.id may or may not identify a row, so the
-   * user must say.
-   */
-  public Optional<String> id(@Nullable String requested) {
-    return idColumn(requested).map(Column::name);
-  }
-
+  /** The requested column, or else the only one that is evidently the vector. */
   Column vectorColumn(@Nullable String requested) {
     Column vector =
         named(
@@ -129,6 +116,11 @@ public final class ColumnChoice {
     return vector;
   }
 
+  /**
+   * The named column, or else the one called id or _id. Nothing means row positions, which an empty
+   * name asks for. A name such as category_id or author.id may or may not identify a row, so the
+   * user must say.
+   */
   Optional<Column> idColumn(@Nullable String requested) {
     String name = requested == null ? usualIdName() : requested;
     if (name != null) {

@@ -19,11 +19,6 @@ public record VectorInput(
     List<Split> splits,
     @Nullable String vectorColumn,
     @Nullable String idColumn) {
-  /** An input whose columns have no names. */
-  public VectorInput(int dimension, IdType idType, boolean positional, List<Split> splits) {
-    this(dimension, idType, positional, splits, null, null);
-  }
-
   /** The columns that were taken. */
   public Columns columns() {
     return new Columns(idColumn, vectorColumn);

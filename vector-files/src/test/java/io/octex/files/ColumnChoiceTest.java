@@ -13,32 +13,32 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ColumnChoiceTest {
   @Test
   void findsTheVectorColumn() {
-    assertThat(among("id", "bytes:INTEGER_LIST").vector(null)).isEqualTo("bytes");
-    assertThat(among("tokens:INTEGER_LIST", "Embedding:FLOAT_LIST").vector(null))
+    assertThat(among("id", "bytes:INTEGER_LIST").vectorColumn(null).name()).isEqualTo("bytes");
+    assertThat(among("tokens:INTEGER_LIST", "Embedding:FLOAT_LIST").vectorColumn(null).name())
         .isEqualTo("Embedding");
-    assertThat(among("a:FLOAT_LIST", "B:FLOAT_LIST").vector("b")).isEqualTo("B");
-    assertThat(among("a:FLOAT_LIST", "A:FLOAT_LIST").vector("A")).isEqualTo("A");
+    assertThat(among("a:FLOAT_LIST", "B:FLOAT_LIST").vectorColumn("b").name()).isEqualTo("B");
+    assertThat(among("a:FLOAT_LIST", "A:FLOAT_LIST").vectorColumn("A").name()).isEqualTo("A");
   }
 
   @Test
   void doesNotGuessBetweenVectorColumns() {
     assertRefused(
-        () -> among("vector:FLOAT_LIST", "title:FLOAT_LIST").vector(null),
+        () -> among("vector:FLOAT_LIST", "title:FLOAT_LIST").vectorColumn(null),
         "vector (list of floats), title (list of floats)",
         "--vector-column");
     assertRefused(
-        () -> among("codes:INTEGER_LIST", "box:FLOAT_LIST").vector(null),
+        () -> among("codes:INTEGER_LIST", "box:FLOAT_LIST").vectorColumn(null),
         "codes (list of integers), box");
     assertRefused(
-        () -> among("embedding:OTHER", "tokens:INTEGER_LIST").vector(null),
+        () -> among("embedding:OTHER", "tokens:INTEGER_LIST").vectorColumn(null),
         "'embedding' is not a list");
     assertRefused(
-        () -> among("id", "text").vector(null),
+        () -> among("id", "text").vectorColumn(null),
         "no column is a list",
         "id (integer or string), text");
     assertRefused(
-        () -> among("v:FLOAT_LIST").vector("w"), "no column 'w'", "--vector-column can be v");
-    assertRefused(() -> among("id", "v:FLOAT_LIST").vector("id"), "'id' is not a list");
+        () -> among("v:FLOAT_LIST").vectorColumn("w"), "no column 'w'", "--vector-column can be v");
+    assertRefused(() -> among("id", "v:FLOAT_LIST").vectorColumn("id"), "'id' is not a list");
   }
 
   @ParameterizedTest
@@ -54,7 +54,7 @@ class ColumnChoiceTest {
     "v:FLOAT_LIST embedding_model has_embedding:OTHER, v"
   })
   void weighsNestedListsAndNames(String columns, String expected) {
-    assertThat(among(columns.split(" ", -1)).vector(null)).isEqualTo(expected);
+    assertThat(among(columns.split(" ", -1)).vectorColumn(null).name()).isEqualTo(expected);
   }
 
   @ParameterizedTest
@@ -71,30 +71,33 @@ class ColumnChoiceTest {
   void doesNotTakeAPlainListBesideOneThatMayBeTheVector(String columns) {
     ColumnChoice choice = among(columns.split(" ", -1));
     String plain = columns.substring(0, columns.indexOf(':'));
-    assertRefused(() -> choice.vector(null), plain + " (list of", "--vector-column");
-    assertThat(choice.vector(plain)).isEqualTo(plain);
+    assertRefused(() -> choice.vectorColumn(null), plain + " (list of", "--vector-column");
+    assertThat(choice.vectorColumn(plain).name()).isEqualTo(plain);
   }
 
   @Test
   void findsTheIdColumn() {
-    assertThat(among("user_id", "ID").id(null)).contains("ID");
-    assertThat(among("text", "_id").id(null)).contains("_id");
-    assertThat(among("id", "category_id").id("")).isEmpty();
-    assertThat(among("id", "Key").id("key")).contains("Key");
-    assertThat(among("label", "grid").id(null)).isEmpty();
+    assertThat(among("user_id", "ID").idColumn(null).map(ColumnChoice.Column::name)).contains("ID");
+    assertThat(among("text", "_id").idColumn(null).map(ColumnChoice.Column::name)).contains("_id");
+    assertThat(among("id", "category_id").idColumn("").map(ColumnChoice.Column::name)).isEmpty();
+    assertThat(among("id", "Key").idColumn("key").map(ColumnChoice.Column::name)).contains("Key");
+    assertThat(among("label", "grid").idColumn(null).map(ColumnChoice.Column::name)).isEmpty();
   }
 
   @Test
   void doesNotGuessBetweenIdColumns() {
     assertRefused(
-        () -> among("doc_id", "user_id").id(null), "doc_id (", "user_id (", "--id-column");
-    assertRefused(() -> among("id:OTHER", "key").id(null), "'id' is not an integer", "can be key");
-    assertRefused(() -> among("id", "_id").id(null), "several", " id (", "_id (");
+        () -> among("doc_id", "user_id").idColumn(null), "doc_id (", "user_id (", "--id-column");
+    assertRefused(
+        () -> among("id:OTHER", "key").idColumn(null), "'id' is not an integer", "can be key");
+    assertRefused(() -> among("id", "_id").idColumn(null), "several", " id (", "_id (");
     for (String name : List.of("category_id", "docId", "uuid", "KEY", "__index_level_0__")) {
       assertRefused(
-          () -> among(name, "valid").id(null), "could be in " + name + " (", "--id-column \"\"");
+          () -> among(name, "valid").idColumn(null),
+          "could be in " + name + " (",
+          "--id-column \"\"");
     }
-    assertRefused(() -> among("Id", "ID").id(null), "Id (", "ID (");
+    assertRefused(() -> among("Id", "ID").idColumn(null), "Id (", "ID (");
   }
 
   /**

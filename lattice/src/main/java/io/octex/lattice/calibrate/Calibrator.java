@@ -46,15 +46,18 @@ public record Calibrator(Shard shard, double share, Calibration.Source source, d
 
   /** Takes queries in a random order. */
   public Calibration run(List<float[]> queries) {
-    List<Calibration.Point> points =
-        TIERS.stream().flatMap(tier -> run(tier, queries).stream()).toList();
-    return new Calibration(source, choose(TIERS.get(0), queries).size(), points);
+    return runTiers(TIERS, queries);
   }
 
   /** The points for {@link Calibration#K} hits alone. */
   public Calibration runForUsualK(List<float[]> queries) {
-    return new Calibration(
-        source, choose(TIERS.get(0), queries).size(), run(TIERS.get(0), queries));
+    return runTiers(TIERS.subList(0, 1), queries);
+  }
+
+  private Calibration runTiers(List<Tier> tiers, List<float[]> queries) {
+    List<Calibration.Point> points =
+        tiers.stream().flatMap(tier -> run(tier, queries).stream()).toList();
+    return new Calibration(source, choose(tiers.get(0), queries).size(), points);
   }
 
   private List<Calibration.Point> run(Tier tier, List<float[]> queries) {
