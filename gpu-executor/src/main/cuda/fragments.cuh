@@ -1,4 +1,4 @@
-// From a sketch to its cell in a grid. The twin of E8.java and Fragments.java.
+// From a sketch to its cell in a grid. The counterpart of E8.java and Fragments.java.
 #pragma once
 #include "common.cuh"
 
@@ -80,7 +80,8 @@ STEP void project(const uint4* sketch, u32 mask, const Copies& copies, int copy,
 }
 
 // The fragment at one spacing, above the distance to the cell's center.
-STEP u64 place(const int (&projected)[COPY_OUTPUTS], const Copies& copies, int copy, int spacing) {
+STEP u64 sort_key(const int (&projected)[COPY_OUTPUTS], const Copies& copies, int copy,
+                  int spacing) {
   int multiplier = copies.multipliers[copy * copies.spacings + spacing];
   const int* shifts = copies.shifts + copy * COPY_OUTPUTS;
   u64 hash = 0;
@@ -100,9 +101,9 @@ STEP u64 place(const int (&projected)[COPY_OUTPUTS], const Copies& copies, int c
   return hash << DISTANCE_BITS | min(distance >> 10, (1 << DISTANCE_BITS) - 1);
 }
 
-// The placement that sorts a cell's members from the longest down, as inner product wants.
-STEP u64 longest_first(u64 placement, float length) {
-  return (placement | (1 << DISTANCE_BITS) - 1) - (__float_as_uint(length) >> 15);
+// The sort key that sorts a cell's members from the longest down, as inner product wants.
+STEP u64 longest_first(u64 key, float length) {
+  return (key | (1 << DISTANCE_BITS) - 1) - (__float_as_uint(length) >> 15);
 }
 
-STEP u64 fragment(u64 placement) { return placement >> DISTANCE_BITS; }
+STEP u64 fragment(u64 key) { return key >> DISTANCE_BITS; }

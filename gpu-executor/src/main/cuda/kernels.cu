@@ -1,5 +1,5 @@
-// All kernels, compiled as one module. Each named step has a twin of the same name in the CPU
-// engine, and both give the same bits.
+// All kernels, compiled as one module. Each named step has a counterpart of the same name in the
+// CPU engine, and both give the same bits.
 #include "blurred.cuh"
 #include "exact.cuh"
 #include "far.cuh"

@@ -1,4 +1,4 @@
-// Builds a grid's lists from sorted placements, and finds a query's lists. The twin of
+// Builds a grid's lists from sorted sort keys, and finds a query's lists. The counterpart of
 // ListSorter.java and Directory.java.
 #pragma once
 #include "fragments.cuh"
@@ -20,26 +20,23 @@ struct ListReference {
   STEP const u32* rows() const { return (const u32*)(bits & ((1ull << ADDRESS_BITS) - 1)); }
 };
 
-KERNEL place_rows(Sketches sketches, u32 count, Copies copies, int grid, u64* placements,
-                  u32* rows) {
+KERNEL make_sort_keys(Sketches sketches, u32 count, Copies copies, int grid, u64* keys, u32* rows) {
   u32 row = min(thread_index(), count - 1);
   int projected[COPY_OUTPUTS];
   project(sketches.at(row), sketches.bits == 4 ? HIGH_NIBBLES : ~0u, copies, grid / copies.spacings,
           projected);
   if (thread_index() >= count) return;
-  u64 placement = place(projected, copies, grid / copies.spacings, grid % copies.spacings);
-  placements[row] = sketches.lengths ? longest_first(placement, sketches.lengths[row]) : placement;
+  u64 key = sort_key(projected, copies, grid / copies.spacings, grid % copies.spacings);
+  keys[row] = sketches.lengths ? longest_first(key, sketches.lengths[row]) : key;
   rows[row] = row;
 }
 
 // Marks where each list starts with 1 << 32 | length, so that one scan numbers both the cells and
 // their entries. There is one size more than there are rows, to receive the totals.
-KERNEL measure_lists(const u64* placements, u32 count, u32 min_cell, u32 list_length, u64* sizes) {
+KERNEL measure_lists(const u64* keys, u32 count, u32 min_cell, u32 list_length, u64* sizes) {
   u32 first = thread_index();
   if (first > count) return;
-  auto in_cell = [&](u32 at) {
-    return at < count && fragment(placements[at]) == fragment(placements[first]);
-  };
+  auto in_cell = [&](u32 at) { return at < count && fragment(keys[at]) == fragment(keys[first]); };
   u32 length = 0;
   if (in_cell(first + min_cell - 1) && (first == 0 || !in_cell(first - 1))) {
     while (length < list_length && in_cell(first + length)) length++;
@@ -47,7 +44,7 @@ KERNEL measure_lists(const u64* placements, u32 count, u32 min_cell, u32 list_le
   sizes[first] = length == 0 ? 0 : 1ull << 32 | length;
 }
 
-KERNEL gather_lists(const u64* placements, const u32* sorted_rows, u32 count, const u64* before,
+KERNEL gather_lists(const u64* keys, const u32* sorted_rows, u32 count, const u64* before,
                     u64* fragments, u32* starts, u32* rows) {
   u32 first = thread_index();
   if (first > count) return;
@@ -55,7 +52,7 @@ KERNEL gather_lists(const u64* placements, const u32* sorted_rows, u32 count, co
   if (first == count) {
     starts[cell] = start;
   } else if (u32 length = (u32)before[first + 1] - start) {
-    fragments[cell] = fragment(placements[first]);
+    fragments[cell] = fragment(keys[first]);
     starts[cell] = start;
     for (u32 i = 0; i < length; i++) rows[start + i] = sorted_rows[first + i];
   }
@@ -81,8 +78,8 @@ KERNEL find_lists(const uint4* coordinates, int loads, u32 count, Copies copies,
   if (thread_index() >= count) return;
   ListReference list = {0};
   for (int spacing = finest_spacing; spacing < copies.spacings && list.bits == 0; spacing++) {
-    u64 placement = place(projected, copies, copy, spacing);
-    list = find(grids[copy * copies.spacings + spacing], fragment(placement));
+    u64 key = sort_key(projected, copies, copy, spacing);
+    list = find(grids[copy * copies.spacings + spacing], fragment(key));
   }
   lists[(size_t)query * copies.count + copy] = list;
 }

@@ -1,4 +1,4 @@
-// From the pools of a self-search to neighbor rows. The twin of ForwardNeighbors.java and
+// From the pools of a self-search to neighbor rows. The counterpart of ForwardNeighbors.java and
 // ReverseEdges.java.
 #pragma once
 #include "sketches.cuh"

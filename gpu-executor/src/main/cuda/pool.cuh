@@ -1,4 +1,4 @@
-// The best candidates of one query, sorted, in shared memory. The twin of Pool.java.
+// The best candidates of one query, sorted, in shared memory. The counterpart of Pool.java.
 #pragma once
 #include <climits>
 

@@ -1,4 +1,4 @@
-// From users' vectors to the index's space. The twin of VectorFormat.java.
+// From users' vectors to the index's space. The counterpart of VectorFormat.java.
 #pragma once
 
 #include <cfloat>

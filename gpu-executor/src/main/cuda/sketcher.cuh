@@ -1,5 +1,5 @@
 // From prepared queries to their sketches' coordinates: a matrix product whose sums go in order of
-// dimension. The twin of Sketcher.java.
+// dimension. The counterpart of Sketcher.java.
 #pragma once
 
 #include "queries.cuh"

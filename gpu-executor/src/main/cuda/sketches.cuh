@@ -1,4 +1,4 @@
-// Stored sketches and distances to them. The twin of Sketcher.java and PlainArithmetic.java.
+// Stored sketches and distances to them. The counterpart of Sketcher.java and PlainArithmetic.java.
 #pragma once
 
 #include "common.cuh"

@@ -1,4 +1,4 @@
-// One digit of a stable radix sort of placements and their rows: count_digits, a scan of the
+// One digit of a stable radix sort of sort keys and their rows: count_digits, a scan of the
 // counts, then scatter_by_digit. Each block is one warp and takes one tile, in order.
 #pragma once
 #include "common.cuh"
@@ -7,26 +7,26 @@
 constexpr int DIGITS = 256;
 constexpr int SORT_TILE = 1024;
 
-STEP u32 digit(u64 placement, int shift) { return placement >> shift & (DIGITS - 1); }
+STEP u32 digit(u64 key, int shift) { return key >> shift & (DIGITS - 1); }
 
 // Counts are laid out by digit and then by tile, so that their scan gives each tile's targets.
 STEP size_t count_index(int digit) { return (size_t)digit * gridDim.x + blockIdx.x; }
 
-KERNEL count_digits(const u64* placements, u32 count, int shift, u64* counts) {
+KERNEL count_digits(const u64* keys, u32 count, int shift, u64* counts) {
   __shared__ u32 seen[DIGITS];
   for (int i = threadIdx.x; i < DIGITS; i += WARP) seen[i] = 0;
   __syncthreads();
   u32 first = blockIdx.x * SORT_TILE, end = min(count, first + SORT_TILE);
 #pragma unroll 8
   for (u32 at = first + threadIdx.x; at < end; at += WARP) {
-    atomicAdd(seen + digit(placements[at], shift), 1);
+    atomicAdd(seen + digit(keys[at], shift), 1);
   }
   __syncthreads();
   for (int i = threadIdx.x; i < DIGITS; i += WARP) counts[count_index(i)] = seen[i];
 }
 
-KERNEL scatter_by_digit(const u64* __restrict__ placements, const u32* __restrict__ rows, u32 count,
-                        int shift, const u64* __restrict__ starts, u64* sorted_placements,
+KERNEL scatter_by_digit(const u64* __restrict__ keys, const u32* __restrict__ rows, u32 count,
+                        int shift, const u64* __restrict__ starts, u64* sorted_keys,
                         u32* sorted_rows) {
   __shared__ u32 targets[DIGITS];
   for (int i = threadIdx.x; i < DIGITS; i += WARP) targets[i] = starts[count_index(i)];
@@ -34,15 +34,15 @@ KERNEL scatter_by_digit(const u64* __restrict__ placements, const u32* __restric
   for (u32 first = blockIdx.x * SORT_TILE; first < end; first += WARP) {
     u32 at = first + threadIdx.x;
     bool present = at < end;
-    u64 placement = present ? placements[at] : 0;
-    u32 own = digit(placement, shift);
+    u64 key = present ? keys[at] : 0;
+    u32 own = digit(key, shift);
     u32 peers = __match_any_sync(ALL_LANES, present ? own : DIGITS);
     __syncthreads();
     u32 target = targets[own] + lanes_before(peers);
     __syncthreads();
     if (present) {
       if (lanes_before(peers) == 0) targets[own] += __popc(peers);
-      sorted_placements[target] = placement;
+      sorted_keys[target] = key;
       sorted_rows[target] = rows[at];
     }
   }

@@ -1,4 +1,4 @@
-// Full vectors and exact distances to them. The twin of Distances.java.
+// Full vectors and exact distances to them. The counterpart of Distances.java.
 #pragma once
 
 #include <cuda_fp16.h>

@@ -1,4 +1,4 @@
-// The rows that one search has seen, in shared memory. The twin of Visited.java.
+// The rows that one search has seen, in shared memory. The counterpart of Visited.java.
 #pragma once
 #include "pool.cuh"
 

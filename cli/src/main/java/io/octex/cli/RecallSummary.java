@@ -2,7 +2,7 @@ package io.octex.cli;
 
 import io.octex.format.Manifest;
 import io.octex.lattice.calibrate.Calibration;
-import io.octex.lattice.calibrate.Tally;
+import io.octex.lattice.calibrate.RecallEstimate;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -35,7 +35,8 @@ final class RecallSummary {
                 ? "exact search; reads "
                 : expected == null
                     ? "reads "
-                    : String.format(Locale.ROOT, "expect %.4f; reads ", Tally.shown(expected)),
+                    : String.format(
+                        Locale.ROOT, "expect %.4f; reads ", RecallEstimate.shown(expected)),
             (bytes(manifest, point) + 1023) >> 10,
             point.equals(usual)
                 ? "the default"

@@ -1,8 +1,8 @@
 package io.octex.gpu;
 
 import io.octex.gpu.cuda.Arena;
+import io.octex.gpu.cuda.CudaGraph;
 import io.octex.gpu.cuda.DeviceMemory;
-import io.octex.gpu.cuda.Graph;
 import io.octex.gpu.cuda.PinnedMemory;
 import io.octex.gpu.cuda.Stream;
 import io.octex.lattice.data.Metric;
@@ -39,7 +39,7 @@ final class GpuBatch implements Batch {
   private final ExactScan exactScan;
   private final GpuQueries queries;
   private final DeviceMemory work;
-  private final Map<Request, Graph> graphs = new HashMap<>();
+  private final Map<Request, CudaGraph> graphs = new HashMap<>();
   private @Nullable PinnedMemory answers;
   private @Nullable Request lastRequest;
   private int walked;
@@ -169,10 +169,10 @@ final class GpuBatch implements Batch {
       if (graphs.size() == MAX_GRAPHS) {
         discardGraphs();
       }
-      graphs.put(request, new Graph(stream, launches));
+      graphs.put(request, new CudaGraph(stream, launches));
     }
     lastRequest = request;
-    Graph graph = graphs.get(request);
+    CudaGraph graph = graphs.get(request);
     if (graph == null) {
       launches.run();
     } else {
@@ -194,7 +194,7 @@ final class GpuBatch implements Batch {
   }
 
   private void discardGraphs() {
-    graphs.values().forEach(Graph::close);
+    graphs.values().forEach(CudaGraph::close);
     graphs.clear();
   }
 }

@@ -15,8 +15,8 @@ final class ListSorter {
   private static final int DIGITS = 1 << DIGIT_BITS;
   private static final int TILE = 1024;
 
-  /** Placements and their rows. */
-  private record Entries(DeviceMemory placements, DeviceMemory rows) {}
+  /** Sort keys and their rows. */
+  private record Entries(DeviceMemory keys, DeviceMemory rows) {}
 
   private final GpuShard shard;
   private final Stream stream;
@@ -50,13 +50,13 @@ final class ListSorter {
 
   private void placeRows(int grid) {
     stream.launch(
-        "place_rows",
+        "make_sort_keys",
         Shape.covering(count),
         shard.sketches(),
         count,
         shard.deviceModel().copies(),
         grid,
-        entries.placements(),
+        entries.keys(),
         entries.rows());
   }
 
@@ -70,27 +70,27 @@ final class ListSorter {
 
   private void sortByDigit(Entries from, Entries to, int shift, DeviceMemory counts) {
     Shape shape = Shape.of(tiles, Shape.WARP);
-    stream.launch("count_digits", shape, from.placements(), count, shift, counts);
+    stream.launch("count_digits", shape, from.keys(), count, shift, counts);
     sums.scan(counts, tiles * DIGITS);
     stream.launch(
         "scatter_by_digit",
         shape,
-        from.placements(),
+        from.keys(),
         from.rows(),
         count,
         shift,
         counts,
-        to.placements(),
+        to.keys(),
         to.rows());
   }
 
   private Lists gatherLists(int grid, Settings settings) {
     Shape shape = Shape.covering(count + 1);
-    DeviceMemory sizes = spare.placements();
+    DeviceMemory sizes = spare.keys();
     stream.launch(
         "measure_lists",
         shape,
-        entries.placements(),
+        entries.keys(),
         count,
         settings.minCell(),
         settings.listLength(),
@@ -107,7 +107,7 @@ final class ListSorter {
     stream.launch(
         "gather_lists",
         shape,
-        entries.placements(),
+        entries.keys(),
         entries.rows(),
         count,
         sizes,

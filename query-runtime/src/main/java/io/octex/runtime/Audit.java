@@ -1,7 +1,7 @@
 package io.octex.runtime;
 
-import io.octex.lattice.calibrate.Raise;
-import io.octex.lattice.calibrate.Tally;
+import io.octex.lattice.calibrate.EffortSteps;
+import io.octex.lattice.calibrate.RecallEstimate;
 import java.io.Serializable;
 import java.util.Locale;
 
@@ -27,11 +27,11 @@ public record Audit(int k, double target, double recall, long queries, int raise
         Locale.ROOT,
         "recall@%d %.4f on %,d queries, against exact search%s",
         k,
-        Tally.shown(recall),
+        RecallEstimate.shown(recall),
         queries,
         raise == 0
             ? ""
-            : raise == Raise.EXACT
+            : raise == EffortSteps.EXACT
                 ? "; only exact search reached " + target
                 : "; the effort was raised " + raise + " step(s) to reach " + target);
   }

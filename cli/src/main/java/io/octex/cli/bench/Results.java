@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.octex.format.Manifest;
-import io.octex.lattice.calibrate.Tally;
+import io.octex.lattice.calibrate.RecallEstimate;
 import io.octex.lattice.model.Settings;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -81,7 +81,7 @@ public record Results(
           Locale.ROOT,
           "recall@%d %.4f%n%7s %12s %12s %12s%n",
           k,
-          Tally.shown(api.recall()),
+          RecallEstimate.shown(api.recall()),
           "batch",
           "median us",
           "p99 us",
@@ -125,7 +125,7 @@ public record Results(
     out.printf(
         Locale.ROOT,
         "%-11.4f %,12.0f %,12.0f   %s%n",
-        Tally.shown(point.recall()),
+        RecallEstimate.shown(point.recall()),
         point.qps(),
         point.rowsScored(),
         point.effort());

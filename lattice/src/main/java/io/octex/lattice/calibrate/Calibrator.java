@@ -68,8 +68,8 @@ public record Calibrator(Shard shard, double share, Calibration.Source source, d
         Math.min(Limits.MAX_K, 2 * Collections.max(tier.hits()) + (isOfRows() ? Family.DEPTH : 0));
     List<Calibration.Point> points = new ArrayList<>();
     try (Batch batch = shard.newBatch(chosen.size())) {
-      Probes plain = Probes.plain(batch, chosen, depth);
-      Probes fresh = isOfRows() ? plain.withoutFamilies(shard, batch, depth) : plain;
+      TrialQueries plain = TrialQueries.plain(batch, chosen, depth);
+      TrialQueries fresh = isOfRows() ? plain.withoutFamilies(shard, batch, depth) : plain;
       for (int k : tier.hits()) {
         Trial asTheyAre = new Trial(shard, batch, plain, k, share);
         Trial asIfNew = new Trial(shard, batch, fresh, k, share);
@@ -99,7 +99,7 @@ public record Calibrator(Shard shard, double share, Calibration.Source source, d
             .toArray();
     double top = targets[targets.length - 1];
     Settings settings = shard.model().settings();
-    Climb climb = new Climb(shard, trial, k, margin);
+    EffortSearch climb = new EffortSearch(shard, trial, k, margin);
     for (boolean fullVectors : List.of(false, true)) {
       for (Ladder ladder :
           margin || k > Calibration.K

@@ -41,10 +41,10 @@ final class Trial {
 
   private final Shard shard;
   private final Batch batch;
-  private final Probes probes;
+  private final TrialQueries probes;
   private final double[] weights;
 
-  Trial(Shard shard, Batch batch, Probes probes, int k, double share) {
+  Trial(Shard shard, Batch batch, TrialQueries probes, int k, double share) {
     this.shard = shard;
     this.batch = batch;
     this.probes = probes;
@@ -79,11 +79,11 @@ final class Trial {
         });
     List<Outcome> outcomes = new ArrayList<>();
     for (Effort effort : efforts) {
-      Tally tally = Tally.EMPTY;
+      RecallEstimate tally = RecallEstimate.EMPTY;
       double reranked = 0;
       double lost = 0;
       for (Result result : results) {
-        tally = tally.plus(Tally.of(result.missed()[outcomes.size()]));
+        tally = tally.plus(RecallEstimate.of(result.missed()[outcomes.size()]));
         lost += result.missed()[outcomes.size()] > 0.5 ? 1 : 0;
         reranked += result.reranked()[outcomes.size()];
       }

@@ -16,17 +16,17 @@ final class BlurredRows {
   /** The blurred rows, with near ones together. */
   static int[] find(CpuShard shard) {
     Graph graph = Graph.of(shard);
-    int[] tour = shard.tour();
+    int[] order = shard.localityOrder();
     boolean[] blurred = new boolean[shard.rows()];
     shard
         .workers()
         .forEach(
-            tour.length,
+            order.length,
             () -> {
               Arithmetic.Scorer scorer = shard.model().sketcher().scorer();
-              return at -> blurred[tour[at]] = isBlurred(shard, scorer, graph, tour[at]);
+              return at -> blurred[order[at]] = isBlurred(shard, scorer, graph, order[at]);
             });
-    return Arrays.stream(tour).filter(row -> blurred[row]).toArray();
+    return Arrays.stream(order).filter(row -> blurred[row]).toArray();
   }
 
   static void relink(CpuShard shard, Effort selfSearch, int finestSpacing) {

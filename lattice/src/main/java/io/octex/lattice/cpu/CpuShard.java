@@ -26,7 +26,7 @@ final class CpuShard implements Shard {
   private final Workers workers;
   private final Map<Table, RowTable> tables = new EnumMap<>(Table.class);
   private final Grid[] grids;
-  private int @Nullable [] tour;
+  private int @Nullable [] order;
 
   CpuShard(Model model, int rows, Workers workers) {
     this.model = model;
@@ -67,7 +67,8 @@ final class CpuShard implements Shard {
 
   @Override
   public void runPass(Effort selfSearch, int finestSpacing) {
-    Graph forward = ForwardNeighbors.find(this, Graph.of(this), tour(), selfSearch, finestSpacing);
+    Graph forward =
+        ForwardNeighbors.find(this, Graph.of(this), localityOrder(), selfSearch, finestSpacing);
     allocated(Table.NEIGHBORS);
     ReverseEdges.link(
         this,
@@ -102,11 +103,11 @@ final class CpuShard implements Shard {
     tables.clear();
   }
 
-  int[] tour() {
-    if (tour == null) {
-      tour = Tour.of(this);
+  int[] localityOrder() {
+    if (order == null) {
+      order = LocalityOrder.of(this);
     }
-    return tour;
+    return order;
   }
 
   Workers workers() {

@@ -5,8 +5,8 @@ import io.octex.lattice.model.ElementType;
 /** The exact distance between a query and one full vector. */
 final class Distances {
   /**
-   * An exact distance is summed in this many lanes, which take turns at 16 bytes of the stored
-   * vector. That is how a GPU reads it, and float sums agree only if their order does.
+   * A GPU sums an exact distance in this many lanes of a warp, which take turns at 16 bytes of the
+   * stored vector. The CPU keeps a sum for each, because float sums agree only if their order does.
    */
   static final int LANES = 8;
 

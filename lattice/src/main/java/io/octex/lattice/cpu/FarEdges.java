@@ -37,7 +37,7 @@ final class FarEdges {
     Settings settings = shard.model().settings();
     // Range by range, since a walk stays within one.
     int[] rows =
-        Arrays.stream(shard.tour())
+        Arrays.stream(shard.localityOrder())
             .filter(row -> row < search.rows())
             .boxed()
             .sorted(Comparator.comparingInt(row -> row / search.rangeRows()))

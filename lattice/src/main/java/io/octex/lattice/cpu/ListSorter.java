@@ -14,11 +14,11 @@ final class ListSorter {
   private static final int DIGIT_BITS = 8;
   private static final int DIGITS = 1 << DIGIT_BITS;
 
-  private long[] placements;
+  private long[] keys;
   private int[] rows;
 
   private ListSorter(int count) {
-    placements = new long[count];
+    keys = new long[count];
     rows = new int[count];
     Arrays.setAll(rows, row -> row);
   }
@@ -44,38 +44,37 @@ final class ListSorter {
               return row -> {
                 sketcher.unpack(sketches.chunk(row), sketches.offset(row), coordinates);
                 fragments.project(coordinates);
-                long placement = fragments.place(grid);
-                placements[row] =
+                long key = fragments.sortKey(grid);
+                keys[row] =
                     sketcher.keepsLengths()
-                        ? Fragments.longestFirst(
-                            placement, shard.table(Table.LENGTHS).getFloat(row))
-                        : placement;
+                        ? Fragments.longestFirst(key, shard.table(Table.LENGTHS).getFloat(row))
+                        : key;
               };
             });
   }
 
-  /** A radix sort: it is stable, so equal placements stay in row order. */
+  /** A radix sort: it is stable, so equal sort keys stay in row order. */
   private void sort() {
-    long[] nextPlacements = new long[rows.length];
+    long[] nextKeys = new long[rows.length];
     int[] nextRows = new int[rows.length];
     for (int shift = 0; shift < Long.SIZE; shift += DIGIT_BITS) {
       int[] starts = new int[DIGITS + 1];
-      for (long placement : placements) {
-        starts[digit(placement, shift) + 1]++;
+      for (long key : keys) {
+        starts[digit(key, shift) + 1]++;
       }
       for (int digit = 0; digit < DIGITS; digit++) {
         starts[digit + 1] += starts[digit];
       }
       for (int i = 0; i < rows.length; i++) {
-        int target = starts[digit(placements[i], shift)]++;
-        nextPlacements[target] = placements[i];
+        int target = starts[digit(keys[i], shift)]++;
+        nextKeys[target] = keys[i];
         nextRows[target] = rows[i];
       }
-      long[] usedPlacements = placements;
+      long[] usedKeys = keys;
       int[] usedRows = rows;
-      placements = nextPlacements;
+      keys = nextKeys;
       rows = nextRows;
-      nextPlacements = usedPlacements;
+      nextKeys = usedKeys;
       nextRows = usedRows;
     }
   }
@@ -85,26 +84,26 @@ final class ListSorter {
     int[] starts = new int[rows.length / settings.minCell() + 1];
     int cells = 0;
     for (int first = 0, end = 0; first < rows.length; first = end) {
-      long fragment = Fragments.fragment(placements[first]);
-      while (end < rows.length && Fragments.fragment(placements[end]) == fragment) {
+      long fragment = Fragments.fragment(keys[first]);
+      while (end < rows.length && Fragments.fragment(keys[end]) == fragment) {
         end++;
       }
       if (end - first >= settings.minCell()) {
         int length = Math.min(end - first, settings.listLength());
         System.arraycopy(rows, first, rows, starts[cells], length);
-        placements[cells] = fragment;
+        keys[cells] = fragment;
         starts[cells + 1] = starts[cells] + length;
         cells++;
       }
     }
     return new Lists(
         grid,
-        Arrays.copyOf(placements, cells),
+        Arrays.copyOf(keys, cells),
         Arrays.copyOf(starts, cells + 1),
         Arrays.copyOf(rows, starts[cells]));
   }
 
-  private static int digit(long placement, int shift) {
-    return (int) (placement >>> shift) & (DIGITS - 1);
+  private static int digit(long key, int shift) {
+    return (int) (key >>> shift) & (DIGITS - 1);
   }
 }

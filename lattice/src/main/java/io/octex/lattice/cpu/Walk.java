@@ -154,7 +154,7 @@ final class Walk {
           grid < (copy + 1) * copies.spacings();
           grid++) {
         CpuShard.Grid lists = shard.grid(grid);
-        long slot = lists.directory().find(Fragments.fragment(fragments.place(grid)));
+        long slot = lists.directory().find(Fragments.fragment(fragments.sortKey(grid)));
         if (slot != Directory.EMPTY) {
           for (int i = 0; i < Math.min(effort.read(), Directory.length(slot)); i++) {
             offer(lists.rows()[Directory.start(slot) + i]);

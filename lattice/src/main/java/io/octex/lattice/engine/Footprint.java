@@ -21,7 +21,7 @@ public record Footprint(
   /** The batches that a server keeps beside each shard on a GPU. Audits have one more. */
   public static final int GPU_BATCHES = 10;
 
-  /** A row's placement, number and their spares in the sort, and its share of the counts. */
+  /** A row's sort key, number and their spares in the sort, and its share of the counts. */
   private static final int SORT_BYTES = 28;
 
   /**

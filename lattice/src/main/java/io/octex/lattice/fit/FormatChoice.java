@@ -31,21 +31,22 @@ final class FormatChoice {
       Arrays.fill(origin, unsigned ? 0 : sample.min());
       return new VectorFormat(metric, ElementType.UINT8, origin, 0);
     }
-    Bulk bulk = Bulk.of(prepare(sample, new VectorFormat(metric, ElementType.FLOAT32, zero, 0)));
+    Inliers inliers =
+        Inliers.of(prepare(sample, new VectorFormat(metric, ElementType.FLOAT32, zero, 0)));
     double largest = metric == Metric.COSINE ? 2 : Math.max(-sample.min(), sample.max());
     // Unit vectors are rounded anyway, and lose less about their mean. Others stay as they came.
     VectorFormat exact =
         new VectorFormat(
             metric,
             ElementType.FLOAT32,
-            metric == Metric.COSINE ? bulk.mean() : zero,
-            exponent(bulk, largest, FLOAT32_TOP));
+            metric == Metric.COSINE ? inliers.mean() : zero,
+            exponent(inliers, largest, FLOAT32_TOP));
     InvalidInputException.check(
-        bulk.deviation() * exact.scale() >= MIN_DEVIATION,
+        inliers.deviation() * exact.scale() >= MIN_DEVIATION,
         "a value of "
             + (float) largest
             + " is too large to compare with typical ones of "
-            + (float) bulk.deviation()
+            + (float) inliers.deviation()
             + "; remove the rows that hold such values");
     if (float32 || sample.distinctVectors() * exact.vectorBytes() < SMALL_BYTES) {
       return exact;
@@ -55,8 +56,8 @@ final class FormatChoice {
         new VectorFormat(
             metric,
             ElementType.FLOAT16,
-            metric == Metric.IP ? zero : bulk.mean(),
-            exponent(bulk, furthest, FLOAT16_TOP));
+            metric == Metric.IP ? zero : inliers.mean(),
+            exponent(inliers, furthest, FLOAT16_TOP));
     return new HalfPrecision(prepare(sample, half), sample.distinctVectors())
             .suffices(radius(sample, half, furthest))
         ? half
@@ -83,8 +84,8 @@ final class FormatChoice {
     return vectors;
   }
 
-  /** Brings the bulk's deviation to about one, unless the largest value would pass 2^top. */
-  private static int exponent(Bulk bulk, double largest, int top) {
-    return Math.min(-Math.getExponent(bulk.deviation()), top - 1 - Math.getExponent(largest));
+  /** Brings the inliers' deviation to about one, unless the largest value would pass 2^top. */
+  private static int exponent(Inliers inliers, double largest, int top) {
+    return Math.min(-Math.getExponent(inliers.deviation()), top - 1 - Math.getExponent(largest));
   }
 }

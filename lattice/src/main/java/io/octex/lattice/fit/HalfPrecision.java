@@ -45,8 +45,8 @@ record HalfPrecision(float[][] sample, long rows) {
     double[] shares = new double[nearest.length];
     Arrays.setAll(shares, i -> rounding(sample[neighborhoods.get(i).probe()]) / nearest[i]);
     double furthest = RELATIVE_ERROR * radius / Math.sqrt(sample[0].length);
-    return Bulk.quantile(shares, 0.98) <= MAX_ROUNDING
-        && furthest <= WORST_ROUNDING * Bulk.quantile(nearest, 0.5)
+    return Inliers.quantile(shares, 0.98) <= MAX_ROUNDING
+        && furthest <= WORST_ROUNDING * Inliers.quantile(nearest, 0.5)
         && !hasTightFamily();
   }
 

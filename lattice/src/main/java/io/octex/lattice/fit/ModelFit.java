@@ -23,8 +23,8 @@ public final class ModelFit {
   public static Model fit(Sample sample, Metric metric, Tuning tuning, boolean float32) {
     VectorFormat format = FormatChoice.choose(sample, metric, float32);
     float[][] prepared = FormatChoice.prepare(sample, format);
-    Bulk bulk = Bulk.of(metric == Metric.IP ? directions(prepared) : prepared);
-    SketchFit sketchFit = new SketchFit(bulk, sample.distinctVectors());
+    Inliers inliers = Inliers.of(metric == Metric.IP ? directions(prepared) : prepared);
+    SketchFit sketchFit = new SketchFit(inliers, sample.distinctVectors());
     Sketcher sketcher = sketchFit.choose(tuning.shapes(format.dimension()));
     Settings settings =
         tuning.resolve(
@@ -32,7 +32,7 @@ public final class ModelFit {
             sketchFit.nearness(),
             sample.distinctVectors());
     List<byte[]> sketches =
-        Arrays.stream(bulk.vectors()).limit(SPREAD_ROWS).map(sketcher::sketch).toList();
+        Arrays.stream(inliers.vectors()).limit(SPREAD_ROWS).map(sketcher::sketch).toList();
     return new Model(
         settings,
         format,

@@ -24,16 +24,16 @@ final class SketchFit {
   /** A sketcher over the coordinates along {@code directions}, and how well it ranks. */
   private record Attempt(float[][] directions, Sketcher sketcher, double recall) {}
 
-  private final Bulk bulk;
+  private final Inliers inliers;
   private final float[][] centered;
   private final List<Neighborhood> neighborhoods;
   private final PrincipalDirections analysis;
   private float[][] directions = {};
   private float[][] principal = {};
 
-  SketchFit(Bulk bulk, long rows) {
-    this.bulk = bulk;
-    centered = standardize(bulk);
+  SketchFit(Inliers inliers, long rows) {
+    this.inliers = inliers;
+    centered = standardize(inliers);
     neighborhoods = Neighborhood.of(centered, rows);
     analysis = new PrincipalDirections(centered);
   }
@@ -80,10 +80,10 @@ final class SketchFit {
     squaredScale /= Math.min(sketcher.coordinates(), centered[0].length);
     double trueSquares = 0;
     for (Neighborhood neighborhood : neighborhoods) {
-      float[] probe = bulk.vectors()[neighborhood.probe()];
-      float[] neighbor = neighborhood.shrunk(bulk.vectors(), 0);
+      float[] probe = inliers.vectors()[neighborhood.probe()];
+      float[] neighbor = neighborhood.shrunk(inliers.vectors(), 0);
       sketchSquares += sketchDistances(sketcher, probe, List.of(neighbor))[0];
-      trueSquares += StrictMath.pow(Bulk.distance(probe, neighbor), 2);
+      trueSquares += StrictMath.pow(Inliers.distance(probe, neighbor), 2);
     }
     double bias = (sketchSquares - squaredScale * trueSquares) / Math.max(1, neighborhoods.size());
     float rightAngle = (float) Math.max(1, 2 * squaredScale + bias);
@@ -95,7 +95,7 @@ final class SketchFit {
   double nearness() {
     double[] radii =
         neighborhoods.stream().mapToDouble(each -> each.radius() * each.shrink()).toArray();
-    return radii.length == 0 ? 1 : Bulk.quantile(radii, 0.25) / Math.sqrt(centered[0].length);
+    return radii.length == 0 ? 1 : Inliers.quantile(radii, 0.25) / Math.sqrt(centered[0].length);
   }
 
   private Attempt attempt(SketchShape shape) {
@@ -140,18 +140,19 @@ final class SketchFit {
     float[][] basis = Matrices.multiply(Matrices.transpose(attempt.directions()), sketcher.basis());
     for (float[] weights : basis) {
       for (int j = 0; j < weights.length; j++) {
-        weights[j] = (float) (weights[j] / bulk.deviation());
+        weights[j] = (float) (weights[j] / inliers.deviation());
       }
     }
-    return new Sketcher(bulk.mean(), basis, sketcher.offsets(), sketcher.bits(), 0);
+    return new Sketcher(inliers.mean(), basis, sketcher.offsets(), sketcher.bits(), 0);
   }
 
-  /** The bulk about its mean, in units of its deviation. */
-  private static float[][] standardize(Bulk bulk) {
-    float[][] centered = new float[bulk.vectors().length][bulk.mean().length];
+  /** The inliers about their mean, in units of their deviation. */
+  private static float[][] standardize(Inliers inliers) {
+    float[][] centered = new float[inliers.vectors().length][inliers.mean().length];
     for (int row = 0; row < centered.length; row++) {
       for (int i = 0; i < centered[row].length; i++) {
-        centered[row][i] = (float) ((bulk.vectors()[row][i] - bulk.mean()[i]) / bulk.deviation());
+        centered[row][i] =
+            (float) ((inliers.vectors()[row][i] - inliers.mean()[i]) / inliers.deviation());
       }
     }
     return centered;

@@ -10,7 +10,7 @@ record SketchShape(int bytes, int bits) {
   /** The step between 4-bit levels, in standard deviations; about the best for a bell curve. */
   private static final double NIBBLE_STEP = 0.36;
 
-  /** The share of the bulk for which no 8-bit coordinate is clipped. */
+  /** The share of the inliers for which no 8-bit coordinate is clipped. */
   private static final double UNCLIPPED = 0.999;
 
   int coordinates() {
@@ -41,7 +41,7 @@ record SketchShape(int bytes, int bits) {
         largest[row] = Math.max(largest[row], Math.abs(principal[row][j]));
       }
     }
-    float scale = (float) (127 / Math.max(1, Bulk.quantile(largest, UNCLIPPED)));
+    float scale = (float) (127 / Math.max(1, Inliers.quantile(largest, UNCLIPPED)));
     int repeats = coordinates() / directions;
     Arrays.fill(offsets, 128.5f);
     for (int j = 0; j < repeats * directions; j++) {

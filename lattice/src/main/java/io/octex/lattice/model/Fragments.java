@@ -9,7 +9,7 @@ import java.util.Arrays;
  * hash. For one thread.
  */
 public final class Fragments {
-  /** The low bits of a placement, which order the members of a cell. */
+  /** The low bits of a sort key, which order the members of a cell. */
   public static final int DISTANCE_BITS = 16;
 
   private static final int DISTANCE_MASK = (1 << DISTANCE_BITS) - 1;
@@ -42,7 +42,7 @@ public final class Fragments {
     }
   }
 
-  /** Projects a sketch's coordinates for each copy, ready for {@link #place}. */
+  /** Projects a sketch's coordinates for each copy, ready for {@link #sortKey}. */
   public void project(byte[] coordinates) {
     for (int i = 0; i < inputs.length; i++) {
       inputs[i] = Byte.toUnsignedInt(coordinates[i]) - 128;
@@ -52,10 +52,10 @@ public final class Fragments {
   }
 
   /**
-   * The placement of the projected sketch in one grid: its fragment above its distance to the
-   * center. As unsigned numbers, placements sort by cell and then from the center outwards.
+   * The sort key of the projected sketch in one grid: its fragment above its distance to the
+   * center. As unsigned numbers, sort keys sort by cell and then from the center outwards.
    */
-  public long place(int grid) {
+  public long sortKey(int grid) {
     int copy = grid / copies.spacings();
     long multiplier = copies.multipliers()[grid];
     for (int j = 0; j < Copies.OUTPUTS; j++) {
@@ -75,12 +75,12 @@ public final class Fragments {
     return (hash << DISTANCE_BITS) | Math.min(distance >> 10, DISTANCE_MASK);
   }
 
-  /** The placement that sorts a cell's members from the longest down, as inner product wants. */
-  public static long longestFirst(long placement, float length) {
-    return (placement | DISTANCE_MASK) - (Float.floatToRawIntBits(length) >>> 15);
+  /** The sort key that sorts a cell's members from the longest down, as inner product wants. */
+  public static long longestFirst(long key, float length) {
+    return (key | DISTANCE_MASK) - (Float.floatToRawIntBits(length) >>> 15);
   }
 
-  public static long fragment(long placement) {
-    return placement >>> DISTANCE_BITS;
+  public static long fragment(long key) {
+    return key >>> DISTANCE_BITS;
   }
 }

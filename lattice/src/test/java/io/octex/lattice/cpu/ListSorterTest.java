@@ -68,9 +68,9 @@ class ListSorterTest {
       fragments.project(
           Arrays.copyOfRange(
               part.sketches().array(), row * Copies.INPUTS, (row + 1) * Copies.INPUTS));
-      long placement = fragments.place(grid);
-      distances[row] = placement & ((1 << Fragments.DISTANCE_BITS) - 1);
-      cells.computeIfAbsent(Fragments.fragment(placement), cell -> new ArrayList<>()).add(row);
+      long key = fragments.sortKey(grid);
+      distances[row] = key & ((1 << Fragments.DISTANCE_BITS) - 1);
+      cells.computeIfAbsent(Fragments.fragment(key), cell -> new ArrayList<>()).add(row);
     }
     cells.values().removeIf(members -> members.size() < model.settings().minCell());
     Comparator<Integer> fromCenter = Comparator.comparingLong(row -> distances[row]);

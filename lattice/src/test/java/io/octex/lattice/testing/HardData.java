@@ -42,7 +42,7 @@ public enum HardData {
   FAR_FROM_ZERO_BY_PRODUCT(Metric.IP, Need.INDEX, rows -> Vectors.map(rows, x -> x + 30)),
   CLUSTERS_IN_ORDER(Metric.L2, Need.INDEX, rows -> clustered(rows, 20, 0.3)),
   TIGHT_CLUSTERS(Metric.L2, Need.INDEX, rows -> clustered(rows, 200, 0.01)),
-  NEAR_TWINS(Metric.L2, Need.INDEX, rows -> clustered(rows, rows.length / 100, 1e-4)),
+  NEAR_COPIES(Metric.L2, Need.INDEX, rows -> clustered(rows, rows.length / 100, 1e-4)),
   A_FEW_HUGE_TIGHT_CLUSTERS(Metric.L2, Need.INDEX, rows -> clustered(rows, 16, 0.001)),
   NO_STRUCTURE(Metric.L2, Need.RECALL, rows -> Matrices.gaussian(rows.length, 100, new Random(3))),
   ONE_DIMENSION(

@@ -1,6 +1,6 @@
 package io.octex.runtime.audit;
 
-import io.octex.lattice.calibrate.Tally;
+import io.octex.lattice.calibrate.RecallEstimate;
 import io.octex.lattice.data.Hits;
 import io.octex.runtime.internal.Goal;
 import io.octex.runtime.internal.LoadedIndex;
@@ -24,10 +24,10 @@ public final class Comparison {
    * A hit that ties with the last true one counts. A group of the shards is judged by the share of
    * the hits that it is expected to give.
    */
-  public Tally at(int raise) {
+  public RecallEstimate at(int raise) {
     Hits hits = index.searchAside(queries, goal.raisedTo(raise)).hits();
     double share = (double) index.ids().size() / index.manifest().shards().size();
-    Tally tally = Tally.EMPTY;
+    RecallEstimate tally = RecallEstimate.EMPTY;
     for (int query = 0; query < queries.size(); query++) {
       int wanted = Math.min(exact.count(query), (int) Math.ceil(goal.k() * share));
       int missed = 0;
@@ -40,7 +40,7 @@ public final class Comparison {
                 ? 0
                 : 1;
       }
-      tally = tally.plus(Tally.of(missed == 0 ? 0 : (double) missed / wanted));
+      tally = tally.plus(RecallEstimate.of(missed == 0 ? 0 : (double) missed / wanted));
     }
     return tally;
   }

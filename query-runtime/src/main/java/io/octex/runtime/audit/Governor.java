@@ -1,7 +1,7 @@
 package io.octex.runtime.audit;
 
-import io.octex.lattice.calibrate.Raise;
-import io.octex.lattice.calibrate.Tally;
+import io.octex.lattice.calibrate.EffortSteps;
+import io.octex.lattice.calibrate.RecallEstimate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -31,15 +31,15 @@ public final class Governor {
   private static final int FIRST_QUERIES = 512;
 
   /** A raise, and the recall that was measured with it. */
-  public record State(int raise, Tally tally) {}
+  public record State(int raise, RecallEstimate tally) {}
 
   private final double target;
   private volatile State state;
-  private Tally stepBelow = Tally.EMPTY;
+  private RecallEstimate stepBelow = RecallEstimate.EMPTY;
 
   public Governor(double target, int raise) {
     this.target = target;
-    state = new State(raise, Tally.EMPTY);
+    state = new State(raise, RecallEstimate.EMPTY);
   }
 
   public State state() {
@@ -47,20 +47,22 @@ public final class Governor {
   }
 
   /** Takes a sample of the traffic, as the recall that it gets at each raise. */
-  public synchronized void observe(IntFunction<Tally> sample) {
+  public synchronized void observe(IntFunction<RecallEstimate> sample) {
     int raise = state.raise();
-    Tally latest = sample.apply(raise);
-    Tally recent = state.tally().plus(latest).fadedTo(WINDOW);
-    if (raise < Raise.LAST_WALK && (fallsShort(latest) || fallsShort(recent))) {
-      state = climb(sample, raise + 1, Raise.LAST_WALK, tally -> tally.recall() >= target);
-      stepBelow = Tally.EMPTY;
+    RecallEstimate latest = sample.apply(raise);
+    RecallEstimate recent = state.tally().plus(latest).fadedTo(WINDOW);
+    if (raise < EffortSteps.LAST_WALK && (fallsShort(latest) || fallsShort(recent))) {
+      state = climb(sample, raise + 1, EffortSteps.LAST_WALK, tally -> tally.recall() >= target);
+      stepBelow = RecallEstimate.EMPTY;
       return;
     }
     stepBelow =
-        raise == 0 ? Tally.EMPTY : stepBelow.plus(sample.apply(raise - 1)).fadedTo(2 * EVIDENCE);
+        raise == 0
+            ? RecallEstimate.EMPTY
+            : stepBelow.plus(sample.apply(raise - 1)).fadedTo(2 * EVIDENCE);
     if (stepBelow.queries() >= EVIDENCE && stepBelow.recall() - stepBelow.error(0) >= target) {
       state = new State(raise - 1, stepBelow);
-      stepBelow = Tally.EMPTY;
+      stepBelow = RecallEstimate.EMPTY;
     } else {
       state = new State(raise, recent);
     }
@@ -72,12 +74,16 @@ public final class Governor {
    * @param compare gives the recall that some of the queries get at each raise
    */
   public synchronized State settle(
-      List<float[]> queries, double recall, Function<List<float[]>, IntFunction<Tally>> compare) {
-    List<IntFunction<Tally>> samples = new ArrayList<>();
-    IntFunction<Tally> all =
+      List<float[]> queries,
+      double recall,
+      Function<List<float[]>, IntFunction<RecallEstimate>> compare) {
+    List<IntFunction<RecallEstimate>> samples = new ArrayList<>();
+    IntFunction<RecallEstimate> all =
         raise ->
-            samples.stream().map(sample -> sample.apply(raise)).reduce(Tally.EMPTY, Tally::plus);
-    State found = new State(0, Tally.EMPTY);
+            samples.stream()
+                .map(sample -> sample.apply(raise))
+                .reduce(RecallEstimate.EMPTY, RecallEstimate::plus);
+    State found = new State(0, RecallEstimate.EMPTY);
     for (int taken = 0; taken < queries.size(); ) {
       int end = Math.min(queries.size(), Math.max(FIRST_QUERIES, 2 * taken));
       samples.add(compare.apply(queries.subList(taken, end)));
@@ -88,7 +94,7 @@ public final class Governor {
           climb(
               all,
               found.raise(),
-              Raise.EXACT,
+              EffortSteps.EXACT,
               tally -> tally.recall() + errors * tally.error(1) >= recall);
       if (found.tally().recall() >= recall
           && found.tally().recall() - 2 * found.tally().error(1) >= recall - LEAST_TOLERANCE) {
@@ -96,20 +102,20 @@ public final class Governor {
       }
     }
     state = found;
-    stepBelow = Tally.EMPTY;
+    stepBelow = RecallEstimate.EMPTY;
     return found;
   }
 
-  private boolean fallsShort(Tally tally) {
+  private boolean fallsShort(RecallEstimate tally) {
     double tolerance = Math.max(LEAST_TOLERANCE, TOLERANCE * (1 - target));
     return tally.recall() + 2 * tally.error(0.5) < target
         || (tally.queries() >= 2 * EVIDENCE && tally.recall() < target - tolerance);
   }
 
   private static State climb(
-      IntFunction<Tally> sample, int first, int last, Predicate<Tally> enough) {
+      IntFunction<RecallEstimate> sample, int first, int last, Predicate<RecallEstimate> enough) {
     for (int raise = first; ; raise++) {
-      Tally tally = sample.apply(raise);
+      RecallEstimate tally = sample.apply(raise);
       if (enough.test(tally) || raise >= last) {
         return new State(raise, tally);
       }

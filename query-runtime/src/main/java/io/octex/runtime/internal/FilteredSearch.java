@@ -3,7 +3,7 @@ package io.octex.runtime.internal;
 import io.octex.format.Manifest;
 import io.octex.lattice.calibrate.Calibration;
 import io.octex.lattice.calibrate.Costs;
-import io.octex.lattice.calibrate.Raise;
+import io.octex.lattice.calibrate.EffortSteps;
 import io.octex.lattice.data.Limits;
 import io.octex.lattice.engine.Effort;
 import io.octex.lattice.engine.Footprint;
@@ -35,7 +35,7 @@ final class FilteredSearch {
   private static final int MAX_CANDIDATES = Footprint.BATCH_QUERIES * Limits.MAX_K;
 
   private final Model model;
-  private final Raise raise;
+  private final EffortSteps raise;
   private final int shards;
   private final int allShards;
 
@@ -44,7 +44,7 @@ final class FilteredSearch {
     this.model = model;
     this.shards = shards;
     allShards = manifest.shards().size();
-    raise = new Raise(Costs.of(model), manifest.distinctVectors() / allShards);
+    raise = new EffortSteps(Costs.of(model), manifest.distinctVectors() / allShards);
   }
 
   void run(Lane lane, List<Query> queries, Goal goal) {

@@ -3,8 +3,8 @@ package io.octex.runtime.audit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import io.octex.lattice.calibrate.Raise;
-import io.octex.lattice.calibrate.Tally;
+import io.octex.lattice.calibrate.EffortSteps;
+import io.octex.lattice.calibrate.RecallEstimate;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -43,15 +43,18 @@ class GovernorTest {
 
   @Test
   void onlyAnAuditOnDemandGoesAsFarAsExactSearch() {
-    IntFunction<Tally> hopeless =
-        raise -> raise == Raise.EXACT ? new Tally(100, 0, 0) : new Tally(100, 50, 25);
+    IntFunction<RecallEstimate> hopeless =
+        raise ->
+            raise == EffortSteps.EXACT
+                ? new RecallEstimate(100, 0, 0)
+                : new RecallEstimate(100, 50, 25);
     governor.observe(hopeless);
     governor.observe(hopeless);
-    assertThat(governor.state().raise()).isEqualTo(Raise.LAST_WALK);
+    assertThat(governor.state().raise()).isEqualTo(EffortSteps.LAST_WALK);
 
     assertThat(
             governor.settle(Collections.nCopies(100, new float[1]), 0.99, some -> hopeless).raise())
-        .isEqualTo(Raise.EXACT);
+        .isEqualTo(EffortSteps.EXACT);
   }
 
   @Test
@@ -67,23 +70,25 @@ class GovernorTest {
                     queries,
                     0.99,
                     some ->
-                        raise -> new Tally(some.size(), some.size() / 102.0, some.size() / 102.0))
+                        raise ->
+                            new RecallEstimate(
+                                some.size(), some.size() / 102.0, some.size() / 102.0))
                 .tally()
                 .queries())
         .isEqualTo(2048);
   }
 
   /** Queries that miss each of ten hits by a chance that every step halves. */
-  private IntFunction<Tally> traffic(int queries, double missed) {
+  private IntFunction<RecallEstimate> traffic(int queries, double missed) {
     double[][] luck = new double[queries][];
     Arrays.setAll(luck, query -> random.doubles(10).toArray());
     return raise ->
         Arrays.stream(luck)
             .map(
                 hits ->
-                    Tally.of(
+                    RecallEstimate.of(
                         Arrays.stream(hits).filter(hit -> hit < missed / (1 << raise)).count()
                             / 10.0))
-            .reduce(Tally.EMPTY, Tally::plus);
+            .reduce(RecallEstimate.EMPTY, RecallEstimate::plus);
   }
 }

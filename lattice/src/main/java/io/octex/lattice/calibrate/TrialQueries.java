@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
  * @param hidden for each query, the other rows that it must do without, ascending
  * @param truth for each query, the nearest of the remaining rows as {@link Candidates}
  */
-record Probes(List<float[]> queries, int[][] hidden, long[][] truth) {
+record TrialQueries(List<float[]> queries, int[][] hidden, long[][] truth) {
   /**
    * A row lies in a family too large to hide if all that is seen of it is this much nearer than
    * rows usually are.
@@ -31,9 +31,9 @@ record Probes(List<float[]> queries, int[][] hidden, long[][] truth) {
   private static final double TOWARDS_NEXT = 0.6;
 
   /** Queries as they are, with their nearest {@code depth} rows. */
-  static Probes plain(Batch batch, List<float[]> queries, int depth) {
+  static TrialQueries plain(Batch batch, List<float[]> queries, int depth) {
     batch.load(queries, Batch.OwnRow.HIDDEN);
-    return new Probes(
+    return new TrialQueries(
         queries, new int[queries.size()][0], split(batch.search(Effort.EXACT, depth), depth));
   }
 
@@ -41,7 +41,7 @@ record Probes(List<float[]> queries, int[][] hidden, long[][] truth) {
    * The same rows as if each one's whole family were new. A row whose family is too large to hide
    * gives way to a point on the way to the next row, which is outside it.
    */
-  Probes withoutFamilies(Shard shard, Batch batch, int depth) {
+  TrialQueries withoutFamilies(Shard shard, Batch batch, int depth) {
     VectorFormat format = shard.model().format();
     int seen = Math.min(Family.DEPTH, shard.rows() / 4);
     long[][] nearest = truth;
@@ -50,7 +50,7 @@ record Probes(List<float[]> queries, int[][] hidden, long[][] truth) {
       nearest = split(batch.searchEuclidean(Family.DEPTH), Family.DEPTH);
     }
     double engulfed = ENGULFED * usualDistance(format);
-    Probes fresh = new Probes(new ArrayList<>(queries), hidden.clone(), truth.clone());
+    TrialQueries fresh = new TrialQueries(new ArrayList<>(queries), hidden.clone(), truth.clone());
     List<Integer> moved = new ArrayList<>();
     for (int query = 0; query < queries.size() && seen > 0; query++) {
       double[] distances =
@@ -63,7 +63,7 @@ record Probes(List<float[]> queries, int[][] hidden, long[][] truth) {
         fresh.hide(query, Arrays.copyOf(nearest[query], Family.size(distances)));
       }
     }
-    Probes searched = plain(batch, moved.stream().map(fresh.queries::get).toList(), depth);
+    TrialQueries searched = plain(batch, moved.stream().map(fresh.queries::get).toList(), depth);
     for (int i = 0; i < moved.size(); i++) {
       fresh.truth[moved.get(i)] = searched.truth[i];
     }

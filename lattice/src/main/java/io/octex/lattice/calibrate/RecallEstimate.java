@@ -8,12 +8,13 @@ import java.io.Serializable;
  * @param missed the sum of the shares of their true neighbors that the queries missed
  * @param squares the sum of the squares of those shares
  */
-public record Tally(double queries, double missed, double squares) implements Serializable {
-  public static final Tally EMPTY = new Tally(0, 0, 0);
+public record RecallEstimate(double queries, double missed, double squares)
+    implements Serializable {
+  public static final RecallEstimate EMPTY = new RecallEstimate(0, 0, 0);
 
   /** One query that missed this share of its true neighbors. */
-  public static Tally of(double missed) {
-    return new Tally(1, missed, missed * missed);
+  public static RecallEstimate of(double missed) {
+    return new RecallEstimate(1, missed, missed * missed);
   }
 
   /**
@@ -24,14 +25,15 @@ public record Tally(double queries, double missed, double squares) implements Se
     return Math.floor(recall * 1e4 + 1e-6) / 1e4;
   }
 
-  public Tally plus(Tally other) {
-    return new Tally(queries + other.queries, missed + other.missed, squares + other.squares);
+  public RecallEstimate plus(RecallEstimate other) {
+    return new RecallEstimate(
+        queries + other.queries, missed + other.missed, squares + other.squares);
   }
 
   /** The same recall with the weight of at most so many queries, so that later ones count more. */
-  public Tally fadedTo(double limit) {
+  public RecallEstimate fadedTo(double limit) {
     double share = limit / queries;
-    return share >= 1 ? this : new Tally(limit, share * missed, share * squares);
+    return share >= 1 ? this : new RecallEstimate(limit, share * missed, share * squares);
   }
 
   public double recall() {

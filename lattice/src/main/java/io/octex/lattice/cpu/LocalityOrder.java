@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
  * again around two centers. It changes no result, but searches in this order read much that the
  * last ones left in the cache.
  */
-final class Tour {
+final class LocalityOrder {
   private static final int LEAF_ROWS = 64;
   private static final int SAMPLE_ROWS = 32;
   private static final int REFINEMENTS = 2;
@@ -21,7 +21,7 @@ final class Tour {
   private final RowTable sketches;
   private final Arithmetic.Scorer scorer;
 
-  private Tour(CpuShard shard) {
+  private LocalityOrder(CpuShard shard) {
     sketcher = shard.model().sketcher();
     sketches = shard.table(Table.SKETCHES);
     scorer = sketcher.scorer();
@@ -29,7 +29,7 @@ final class Tour {
 
   static int[] of(CpuShard shard) {
     int[] rows = IntStream.range(0, shard.rows()).toArray();
-    new Tour(shard).order(rows, 0, rows.length);
+    new LocalityOrder(shard).order(rows, 0, rows.length);
     return rows;
   }
 

@@ -8,11 +8,11 @@ import java.util.stream.IntStream;
  *
  * @param deviation the root mean square of the vectors' coordinates about the mean; never zero
  */
-record Bulk(float[][] vectors, float[] mean, double deviation) {
+record Inliers(float[][] vectors, float[] mean, double deviation) {
   /** An outlier lies this many times further from the median than nine in ten vectors do. */
   private static final double OUTLIER_DISTANCE = 3;
 
-  static Bulk of(float[][] sample) {
+  static Inliers of(float[][] sample) {
     float[] median = median(sample);
     double[] distances = Arrays.stream(sample).mapToDouble(v -> distance(v, median)).toArray();
     double reach = OUTLIER_DISTANCE * quantile(distances, 0.9);
@@ -29,7 +29,7 @@ record Bulk(float[][] vectors, float[] mean, double deviation) {
     }
     double deviation = Math.sqrt(squares / vectors.length / mean.length);
     double length = distance(mean, new float[mean.length]);
-    return new Bulk(vectors, mean, deviation > 0 ? deviation : length > 0 ? length : 1);
+    return new Inliers(vectors, mean, deviation > 0 ? deviation : length > 0 ? length : 1);
   }
 
   static double quantile(double[] values, double share) {

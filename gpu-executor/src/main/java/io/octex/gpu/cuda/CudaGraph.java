@@ -8,12 +8,12 @@ import jcuda.driver.CUgraphExec;
 import jcuda.driver.JCudaDriver;
 
 /** Kernel launches recorded once, to be replayed with one call. */
-public final class Graph implements AutoCloseable {
+public final class CudaGraph implements AutoCloseable {
   private final Stream stream;
   private final CUgraphExec executable = new CUgraphExec();
 
   /** Records, and does not run, the kernels that {@code launches} queues on the stream. */
-  public Graph(Stream stream, Runnable launches) {
+  public CudaGraph(Stream stream, Runnable launches) {
     this.stream = stream;
     CUgraph graph = new CUgraph();
     // Relaxed, so that other threads may go on allocating and copying meanwhile.

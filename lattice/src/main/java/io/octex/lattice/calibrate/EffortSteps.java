@@ -8,7 +8,7 @@ import io.octex.lattice.engine.Effort;
  *
  * @param rows those of a shard
  */
-public record Raise(Costs costs, long rows) {
+public record EffortSteps(Costs costs, long rows) {
   /** The last step that walks. It goes by full vectors, for queries that sketches misjudge. */
   public static final int LAST_WALK = 11;
 

@@ -11,7 +11,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** Climbs {@link Ladder}s for one number of hits, and picks the cheapest effort for a recall. */
-final class Climb {
+final class EffortSearch {
   /** Three steps between rungs bring the cost within a few percent of the least. */
   private static final int REFINEMENTS = 3;
 
@@ -43,7 +43,7 @@ final class Climb {
    *
    * @param margin whether an effort must also have the {@link Margin}'s least slacks
    */
-  Climb(Shard shard, Function<List<Effort>, List<Outcome>> trial, int k, boolean margin) {
+  EffortSearch(Shard shard, Function<List<Effort>, List<Outcome>> trial, int k, boolean margin) {
     this.trial = trial;
     this.k = k;
     this.margin = margin;

@@ -14,7 +14,7 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-class TourTest {
+class LocalityOrderTest {
   private static final int ROWS = 5000;
 
   @Test
@@ -23,10 +23,10 @@ class TourTest {
     CpuShard shard = shardOf(vectors);
     int[] rows = IntStream.range(0, ROWS).toArray();
 
-    int[] tour = Tour.of(shard);
+    int[] order = LocalityOrder.of(shard);
 
-    assertThat(Arrays.stream(tour).sorted().toArray()).isEqualTo(rows);
-    assertThat(length(shard, tour)).isLessThan(length(shard, rows) * 3 / 4);
+    assertThat(Arrays.stream(order).sorted().toArray()).isEqualTo(rows);
+    assertThat(length(shard, order)).isLessThan(length(shard, rows) * 3 / 4);
   }
 
   @Test
@@ -34,7 +34,7 @@ class TourTest {
     CpuShard shard = shardOf(Vectors.embeddings(ROWS, 32, 1));
     shard.put(Table.SKETCHES, 0, ByteBuffer.allocate(ROWS * shard.model().sketcher().width()));
 
-    assertThat(Tour.of(shard)).isEqualTo(IntStream.range(0, ROWS).toArray());
+    assertThat(LocalityOrder.of(shard)).isEqualTo(IntStream.range(0, ROWS).toArray());
   }
 
   private static CpuShard shardOf(float[][] vectors) {
