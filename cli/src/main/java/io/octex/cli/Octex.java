@@ -140,7 +140,7 @@ public final class Octex {
   }
 
   static void say(PrintWriter err, String message) {
-    err.println("octex: " + printable(message));
+    err.println("octex: " + printable(Flags.rewrite(message)));
     err.flush();
   }
 

@@ -1,6 +1,7 @@
 package io.octex.files;
 
 import io.octex.lattice.data.InvalidInputException;
+import io.octex.lattice.data.OptionName;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -106,7 +107,7 @@ public final class ColumnChoice {
             requested == null ? findVector().name() : requested,
             Column::isList,
             "a list of numbers",
-            "--vector-column");
+            OptionName.VECTOR_COLUMN);
     if (vector.kind() == Kind.UNREADABLE_LIST) {
       throw invalid(
           "the text of column '"
@@ -126,7 +127,8 @@ public final class ColumnChoice {
     if (name != null) {
       return name.isEmpty()
           ? Optional.empty()
-          : Optional.of(named(name, Column::canBeId, "an integer or a string", "--id-column"));
+          : Optional.of(
+              named(name, Column::canBeId, "an integer or a string", OptionName.ID_COLUMN));
     }
     List<Column> likely = where(column -> column.canBeId() && ColumnNames.suggestsId(column));
     if (!likely.isEmpty()) {
@@ -139,7 +141,10 @@ public final class ColumnChoice {
   static String idsCouldBeIn(String place) {
     return "no column is called id, but the ids could be in "
         + place
-        + "; choose with --id-column, or number the rows with --id-column \"\"";
+        + "; choose with "
+        + OptionName.ID_COLUMN
+        + ", or number the rows with "
+        + OptionName.ROW_POSITIONS;
   }
 
   /** The column of a list of ids: its only one, or else the one called id or _id. */
@@ -177,7 +182,7 @@ public final class ColumnChoice {
         standingOut(where(Column::isPlainList))
             .filter(plain -> others.stream().noneMatch(other -> rivals(other, plain)))
             .or(() -> standingOut(lists))
-            .orElseThrow(() -> ambiguous("the vectors", lists, "--vector-column"));
+            .orElseThrow(() -> ambiguous("the vectors", lists, OptionName.VECTOR_COLUMN));
     for (Column other : columns) {
       if (!lists.contains(other) && ColumnNames.outranks(other, vector)) {
         throw invalid(
@@ -187,7 +192,8 @@ public final class ColumnChoice {
                 + other.type()
                 + "; if the vectors are in "
                 + vector
-                + ", say so with --vector-column");
+                + ", say so with "
+                + OptionName.VECTOR_COLUMN);
       }
     }
     if (!ColumnNames.suggestsVector(vector)) {
@@ -248,21 +254,21 @@ public final class ColumnChoice {
   private @Nullable String usualIdName() {
     List<Column> matches = where(ColumnNames::isUsualId);
     if (matches.size() > 1) {
-      throw ambiguous("the ids", matches, "--id-column");
+      throw ambiguous("the ids", matches, OptionName.ID_COLUMN);
     }
     return matches.isEmpty() ? null : matches.get(0).name();
   }
 
-  private Column named(String name, Predicate<Column> suits, String expected, String flag) {
+  private Column named(String name, Predicate<Column> suits, String expected, OptionName option) {
     List<Column> matches = matching(name);
     if (matches.size() > 1) {
-      throw ambiguous("'" + name + "'", matches, flag);
+      throw ambiguous("'" + name + "'", matches, option);
     }
     List<Column> usable = where(suits);
     String advice =
         usable.isEmpty()
-            ? "no column suits " + flag + " among " + describe(columns)
-            : flag + " can be " + describe(usable);
+            ? "no column suits " + option + " among " + describe(columns)
+            : option + " can be " + describe(usable);
     if (matches.isEmpty()) {
       throw invalid("there is no column '" + name + "'; " + advice);
     }
@@ -291,9 +297,14 @@ public final class ColumnChoice {
     return topLevel.isEmpty() ? matches : topLevel;
   }
 
-  private InvalidInputException ambiguous(String role, List<Column> candidates, String flag) {
+  private InvalidInputException ambiguous(String role, List<Column> candidates, OptionName option) {
     return invalid(
-        "several columns could be " + role + ": " + describe(candidates) + "; choose with " + flag);
+        "several columns could be "
+            + role
+            + ": "
+            + describe(candidates)
+            + "; choose with "
+            + option);
   }
 
   private InvalidInputException invalid(String problem) {

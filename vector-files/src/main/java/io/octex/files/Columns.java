@@ -11,4 +11,12 @@ public record Columns(@Nullable String id, @Nullable String vector) {
 
   /** For readers that have no use for the file's ids. */
   public static final Columns POSITIONS = new Columns("", null);
+
+  public Columns withId(String name) {
+    return new Columns(name, vector);
+  }
+
+  public Columns withVector(String name) {
+    return new Columns(id, name);
+  }
 }

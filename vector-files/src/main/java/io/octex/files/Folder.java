@@ -3,6 +3,7 @@ package io.octex.files;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.octex.lattice.data.InvalidInputException;
+import io.octex.lattice.data.OptionName;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -145,7 +146,8 @@ record Folder(Location location, Map<String, FileStatus> entries, Configuration 
     return location.invalid(
         "this is "
             + kind
-            + " table, whose files also hold deleted and replaced rows; read it with --table");
+            + " table, whose files also hold deleted and replaced rows; read it with "
+            + OptionName.TABLE);
   }
 
   private FileStatus onlySplit() throws IOException {

@@ -8,6 +8,7 @@ import io.jhdf.exceptions.HdfException;
 import io.jhdf.exceptions.UnsupportedHdfException;
 import io.octex.files.ColumnChoice.Column;
 import io.octex.files.ColumnChoice.Kind;
+import io.octex.lattice.data.OptionName;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -48,7 +49,7 @@ final class Hdf5Datasets {
     boolean benchmark =
         datasets.keySet().stream().anyMatch(column -> BENCHMARK.contains(column.name()));
     return requested == null && benchmark
-        ? named(usual, "; choose one with --vector-column")
+        ? named(usual, "; choose one with " + OptionName.VECTOR_COLUMN)
         : choice(datasets.keySet().stream()).vectorColumn(dotted(requested));
   }
 
@@ -85,8 +86,11 @@ final class Hdf5Datasets {
             .anyMatch(other -> other.name().equals("train") && rows(other) == rows)) {
       throw file.invalid(
           ids.get()
-              + " could belong to train or to test; choose it with --id-column, or number the rows"
-              + " with --id-column \"\"");
+              + " could belong to train or to test; choose it with "
+              + OptionName.ID_COLUMN
+              + ", or number the rows"
+              + " with "
+              + OptionName.ROW_POSITIONS);
     }
     return ids;
   }

@@ -12,6 +12,7 @@ import io.jhdf.object.datatype.FloatingPoint;
 import io.jhdf.object.datatype.OrderedDataType;
 import io.octex.files.ColumnChoice.Column;
 import io.octex.lattice.data.Metric;
+import io.octex.lattice.data.OptionName;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.ByteOrder;
@@ -80,7 +81,7 @@ final class Hdf5Format implements Format {
       }
     }
     throw file.invalid(
-        "the file's metric, " + stated + ", is not offered; choose one with --metric");
+        "the file's metric, " + stated + ", is not offered; choose one with " + OptionName.METRIC);
   }
 
   private static HdfFile open(OpenFile file) throws IOException {

@@ -1,5 +1,6 @@
 package io.octex.files;
 
+import io.octex.lattice.data.OptionName;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -13,7 +14,11 @@ interface MatrixFormat extends Format {
   default Optional<Contents> inspect(OpenFile file, Columns columns, Role role) throws IOException {
     String id = columns.id();
     if ((id != null && !id.isEmpty()) || columns.vector() != null) {
-      throw file.invalid("this format has no columns; leave out --id-column and --vector-column");
+      throw file.invalid(
+          "this format has no columns; leave out "
+              + OptionName.ID_COLUMN
+              + " and "
+              + OptionName.VECTOR_COLUMN);
     }
     Matrix matrix = matrix(file, role);
     if (matrix.rows() == 0) {

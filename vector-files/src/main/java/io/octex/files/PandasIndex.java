@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.octex.files.ColumnChoice.Column;
+import io.octex.lattice.data.OptionName;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -104,6 +105,7 @@ record PandasIndex(String name, @Nullable Range range) {
             : "the pandas index '"
                 + name
                 + "' was not saved for these rows; save the frame with index=True, or number the"
-                + " rows with --id-column \"\"");
+                + " rows with "
+                + OptionName.ROW_POSITIONS);
   }
 }

@@ -1,12 +1,13 @@
 package io.octex.files;
 
+import io.octex.lattice.data.OptionName;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Files that often hold vectors but are not read, and how to get each in. */
 final class UnreadFormats {
   private static final String AS_TABLE =
-      "; save it as Parquet, or make it a Spark table and use --table";
+      "; save it as Parquet, or make it a Spark table and use " + OptionName.TABLE;
 
   /** A line with the numbers of words and dimensions, or at once a word and its values. */
   private static final Pattern WORD_VECTORS =

@@ -2,6 +2,7 @@ package io.octex.files;
 
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.data.Metric;
+import io.octex.lattice.data.OptionName;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,7 +51,8 @@ public final class VectorFiles {
       }
     }
     if (stated.size() > 1) {
-      throw root.invalid("the files state the metrics " + stated + "; choose with --metric");
+      throw root.invalid(
+          "the files state the metrics " + stated + "; choose with " + OptionName.METRIC);
     }
     return stated.stream().findFirst();
   }

@@ -25,7 +25,7 @@ class ColumnChoiceTest {
     assertRefused(
         () -> among("vector:FLOAT_LIST", "title:FLOAT_LIST").vectorColumn(null),
         "vector (list of floats), title (list of floats)",
-        "--vector-column");
+        "Columns.withVector");
     assertRefused(
         () -> among("codes:INTEGER_LIST", "box:FLOAT_LIST").vectorColumn(null),
         "codes (list of integers), box");
@@ -37,7 +37,9 @@ class ColumnChoiceTest {
         "no column is a list",
         "id (integer or string), text");
     assertRefused(
-        () -> among("v:FLOAT_LIST").vectorColumn("w"), "no column 'w'", "--vector-column can be v");
+        () -> among("v:FLOAT_LIST").vectorColumn("w"),
+        "no column 'w'",
+        "Columns.withVector can be v");
     assertRefused(() -> among("id", "v:FLOAT_LIST").vectorColumn("id"), "'id' is not a list");
   }
 
@@ -71,7 +73,7 @@ class ColumnChoiceTest {
   void doesNotTakeAPlainListBesideOneThatMayBeTheVector(String columns) {
     ColumnChoice choice = among(columns.split(" ", -1));
     String plain = columns.substring(0, columns.indexOf(':'));
-    assertRefused(() -> choice.vectorColumn(null), plain + " (list of", "--vector-column");
+    assertRefused(() -> choice.vectorColumn(null), plain + " (list of", "Columns.withVector");
     assertThat(choice.vectorColumn(plain).name()).isEqualTo(plain);
   }
 
@@ -87,7 +89,7 @@ class ColumnChoiceTest {
   @Test
   void doesNotGuessBetweenIdColumns() {
     assertRefused(
-        () -> among("doc_id", "user_id").idColumn(null), "doc_id (", "user_id (", "--id-column");
+        () -> among("doc_id", "user_id").idColumn(null), "doc_id (", "user_id (", "Columns.withId");
     assertRefused(
         () -> among("id:OTHER", "key").idColumn(null), "'id' is not an integer", "can be key");
     assertRefused(() -> among("id", "_id").idColumn(null), "several", " id (", "_id (");
@@ -95,7 +97,7 @@ class ColumnChoiceTest {
       assertRefused(
           () -> among(name, "valid").idColumn(null),
           "could be in " + name + " (",
-          "--id-column \"\"");
+          "Columns.withId(\"\")");
     }
     assertRefused(() -> among("Id", "ID").idColumn(null), "Id (", "ID (");
   }

@@ -106,7 +106,7 @@ class CsvFormatTest {
   void dropsAnUnnamedIndexOnlyIfItCountsTheRows() throws IOException {
     assertThat(open(write(",v\n0,[1]\n1,[2]\n")).positional()).isTrue();
     Path file = write(",v\n0,[1]\n2,[2]\n");
-    assertRefused(() -> open(file), "could be in Unnamed: 0", "--id-column");
+    assertRefused(() -> open(file), "could be in Unnamed: 0", "Columns.withId");
     assertThat(read(open(file, "Unnamed: 0", null)).ids()).containsExactly("0", "2");
   }
 

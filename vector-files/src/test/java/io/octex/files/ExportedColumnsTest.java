@@ -70,7 +70,7 @@ class ExportedColumnsTest {
             {'meta': {'id': 7}, 'v': {'list': [{'element': 1.5}, {'element': 2}]}}
             {'meta': {'id': 8}, 'v': null}
             """);
-    assertRefused(() -> open(file), "could be in meta.id (integer)", "--id-column");
+    assertRefused(() -> open(file), "could be in meta.id (integer)", "Columns.withId");
     VectorInput input = open(file, "meta.id", null);
     assertThat(input.vectorColumn()).isEqualTo("v");
     assertThat(read(input).ids()).containsExactly("7");

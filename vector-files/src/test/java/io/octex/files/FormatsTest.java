@@ -51,9 +51,9 @@ class FormatsTest {
   @CsvSource({
     "a.npz, PK, NumPy archive, unzip",
     "a.safetensors, x, safetensors, .npy",
-    "a.orc, x, ORC, --table",
-    "000000_0, ORC~, ORC, --table",
-    "a.avro, x, Avro, --table",
+    "a.orc, x, ORC, IndexBuilder.buildFromTable",
+    "000000_0, ORC~, ORC, IndexBuilder.buildFromTable",
+    "a.avro, x, Avro, IndexBuilder.buildFromTable",
     "a.vec, 2 3|the 0.1 0.2 0.3, word2vec, Parquet",
     "a.txt, the 0.1 -0.2 0.3, word2vec, Parquet",
     "a.bin, 2 3|the xxxxxxxxxxxx, word2vec, Parquet"

@@ -59,7 +59,7 @@ class Hdf5FormatTest {
 
   @Test
   void doesNotDropOrInventIds() throws IOException {
-    assertRefused(() -> open(IDS), "could be in ids (int32 [5])", "--id-column");
+    assertRefused(() -> open(IDS), "could be in ids (int32 [5])", "Columns.withId");
     assertRefused(() -> open(IDS, "short", null), "short (int64 [2])", "an id for each row");
     assertRefused(() -> open(IDS, "holes", null), "'holes'", "never written");
     assertThat(read(queries(IDS.toString())).ids()).containsExactly("0");
@@ -80,7 +80,8 @@ class Hdf5FormatTest {
   void givesTheStatedMetric() throws IOException {
     assertThat(VectorFiles.statedMetric(BENCHMARK, HADOOP)).contains(Metric.COSINE);
     assertThat(VectorFiles.statedMetric(fixture("same").toString(), HADOOP)).isEmpty();
-    assertRefused(() -> VectorFiles.statedMetric(UNFINISHED, HADOOP), "jaccard", "--metric");
+    assertRefused(
+        () -> VectorFiles.statedMetric(UNFINISHED, HADOOP), "jaccard", "BuildOptions.withMetric");
   }
 
   @Test

@@ -31,7 +31,7 @@ class PandasIndexTest {
   @Test
   void asksAboutAnyOtherIndex() throws IOException {
     Path sku = frame("sku.parquet", range("'sku'", 10, 12));
-    assertRefused(() -> open(sku), "could be in sku (pandas index)", "--id-column");
+    assertRefused(() -> open(sku), "could be in sku (pandas index)", "Columns.withId");
     assertThat(read(open(sku, "SKU", null)).ids()).containsExactly("10", "11");
 
     Path unnamed = frame("unnamed.parquet", range("null", 10, 12));

@@ -120,7 +120,8 @@ class VectorFilesTest {
     TestFiles.writeText(folder.resolve("t/" + marker), "{}");
     writeFlat(folder.resolve("t/data/day=1/a.fbin"), 1, 1);
     for (String part : List.of("", "t", "t/*", "t/data", "t/data/day=1", "t/data/*/*.fbin")) {
-      assertRefused(() -> open(folder.resolve(part)), kind + " table", "--table");
+      assertRefused(
+          () -> open(folder.resolve(part)), kind + " table", "IndexBuilder.buildFromTable");
     }
   }
 
