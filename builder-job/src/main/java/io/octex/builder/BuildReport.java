@@ -1,8 +1,8 @@
 package io.octex.builder;
 
-import io.octex.files.Columns;
-import io.octex.format.Commit;
+import io.octex.files.column.Columns;
 import io.octex.format.Manifest;
+import io.octex.format.history.Commit;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

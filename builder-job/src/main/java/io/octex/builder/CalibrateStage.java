@@ -1,8 +1,8 @@
 package io.octex.builder;
 
-import io.octex.format.BuildFiles;
 import io.octex.format.Manifest.ShardFiles;
-import io.octex.format.Receipt;
+import io.octex.format.resume.Receipt;
+import io.octex.format.tables.BuildFiles;
 import io.octex.lattice.calibrate.Calibration;
 import io.octex.lattice.calibrate.Calibrator;
 import io.octex.lattice.engine.Shard;

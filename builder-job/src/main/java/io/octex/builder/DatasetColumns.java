@@ -2,11 +2,11 @@ package io.octex.builder;
 
 import static org.apache.spark.sql.functions.col;
 
-import io.octex.files.ColumnChoice;
-import io.octex.files.ColumnChoice.Column;
-import io.octex.files.ColumnChoice.Kind;
-import io.octex.files.ColumnSample;
-import io.octex.files.Columns;
+import io.octex.files.column.Column;
+import io.octex.files.column.Column.Kind;
+import io.octex.files.column.ColumnChoice;
+import io.octex.files.column.ColumnSample;
+import io.octex.files.column.Columns;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,8 +1,8 @@
 package io.octex.builder;
 
 import io.octex.builder.DatasetColumns.Values;
-import io.octex.files.ColumnChoice;
-import io.octex.files.Columns;
+import io.octex.files.column.ColumnChoice;
+import io.octex.files.column.Columns;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.data.Limits;
 import java.io.IOException;
@@ -78,8 +78,8 @@ final class DatasetInput {
   }
 
   private static int length(InternalRow source, DatasetRow decoder) throws IOException {
-    io.octex.files.Row row = new io.octex.files.Row();
-    decoder.read(source, row, new io.octex.files.Row());
+    io.octex.files.row.Row row = new io.octex.files.row.Row();
+    decoder.read(source, row, new io.octex.files.row.Row());
     return row.length();
   }
 }

@@ -1,9 +1,9 @@
 package io.octex.builder;
 
-import io.octex.files.BadRow;
-import io.octex.files.Row;
 import io.octex.files.RowBlock;
 import io.octex.files.Split;
+import io.octex.files.row.BadRow;
+import io.octex.files.row.Row;
 import io.octex.lattice.data.Ids;
 import java.io.IOException;
 import java.util.ArrayList;

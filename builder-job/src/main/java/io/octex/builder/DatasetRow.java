@@ -3,8 +3,8 @@ package io.octex.builder;
 import static org.apache.spark.sql.functions.unwrap_udt;
 
 import io.octex.builder.DatasetColumns.Values;
-import io.octex.files.Row;
-import io.octex.files.RowId;
+import io.octex.files.row.Row;
+import io.octex.files.row.RowId;
 import io.octex.lattice.data.IdType;
 import java.io.IOException;
 import java.io.Serializable;
@@ -109,7 +109,7 @@ record DatasetRow(DataType id, DataType vector) implements Serializable {
     for (int i = 0; i < places.numElements(); i++) {
       indices.add(places.isNullAt(i) ? -1 : places.getInt(i));
     }
-    row.spread(struct.getInt(ML_SIZE), indices);
+    row.expandSparse(struct.getInt(ML_SIZE), indices);
   }
 
   private static void readNumbers(ArrayData numbers, boolean floats, Row row) {

@@ -1,10 +1,10 @@
 package io.octex.builder;
 
-import io.octex.format.BuildFiles;
-import io.octex.format.Deletes;
 import io.octex.format.Manifest;
 import io.octex.format.PartFiles;
-import io.octex.format.Version;
+import io.octex.format.deletes.Deletes;
+import io.octex.format.history.Version;
+import io.octex.format.tables.BuildFiles;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
 import java.io.IOException;

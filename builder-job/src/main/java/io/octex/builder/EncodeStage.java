@@ -1,10 +1,10 @@
 package io.octex.builder;
 
 import io.octex.builder.FitStage.Fitted;
-import io.octex.files.BadRow;
+import io.octex.files.row.BadRow;
 import io.octex.format.PartFiles;
-import io.octex.format.Receipt;
 import io.octex.format.StoredFile;
+import io.octex.format.resume.Receipt;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.engine.Part;
 import io.octex.lattice.engine.PartBuilder;

@@ -1,6 +1,6 @@
 package io.octex.builder;
 
-import io.octex.files.BadRow;
+import io.octex.files.row.BadRow;
 import io.octex.lattice.calibrate.Calibrator;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.data.Metric;

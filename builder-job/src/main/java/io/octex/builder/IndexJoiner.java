@@ -1,12 +1,12 @@
 package io.octex.builder;
 
 import io.octex.builder.Stages.Stage;
-import io.octex.files.Columns;
 import io.octex.files.VectorInput;
-import io.octex.format.Deletes;
+import io.octex.files.column.Columns;
 import io.octex.format.Manifest;
-import io.octex.format.Storage;
-import io.octex.format.Version;
+import io.octex.format.deletes.Deletes;
+import io.octex.format.history.Version;
+import io.octex.format.storage.Storage;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.InvalidInputException;
 import java.io.IOException;

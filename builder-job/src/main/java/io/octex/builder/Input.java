@@ -1,9 +1,9 @@
 package io.octex.builder;
 
-import io.octex.files.Columns;
 import io.octex.files.RowBlock;
 import io.octex.files.Split;
 import io.octex.files.VectorInput;
+import io.octex.files.column.Columns;
 import io.octex.lattice.data.IdType;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,6 +1,6 @@
 package io.octex.builder;
 
-import io.octex.format.Storage;
+import io.octex.format.storage.Locations;
 import io.octex.lattice.data.InvalidInputException;
 import java.io.Closeable;
 import java.io.IOException;
@@ -31,7 +31,7 @@ final class JoinOutput implements Closeable {
 
   JoinOutput(String location, Configuration hadoop) throws IOException {
     this.hadoop = hadoop;
-    Storage.refuseCredentials(location);
+    Locations.refuseCredentials(location);
     try {
       fileSystem = new Path(location).getFileSystem(hadoop);
       target = fileSystem.makeQualified(new Path(location));

@@ -1,8 +1,8 @@
 package io.octex.builder;
 
 import io.octex.builder.EncodeStage.Encoded;
-import io.octex.format.Receipt;
 import io.octex.format.StoredFile;
+import io.octex.format.resume.Receipt;
 import io.octex.lattice.engine.Shard;
 import java.io.IOException;
 import java.util.List;

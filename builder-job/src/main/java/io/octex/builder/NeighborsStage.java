@@ -1,10 +1,10 @@
 package io.octex.builder;
 
 import io.octex.builder.EncodeStage.Encoded;
-import io.octex.format.BuildFiles;
 import io.octex.format.Manifest.ShardFiles;
-import io.octex.format.Receipt;
 import io.octex.format.StoredFile;
+import io.octex.format.resume.Receipt;
+import io.octex.format.tables.BuildFiles;
 import io.octex.lattice.engine.NeighborPasses;
 import io.octex.lattice.engine.Shard;
 import io.octex.lattice.engine.Table;

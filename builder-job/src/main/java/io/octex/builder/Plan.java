@@ -1,6 +1,6 @@
 package io.octex.builder;
 
-import io.octex.format.BuildFiles;
+import io.octex.format.tables.BuildFiles;
 import io.octex.lattice.data.Hashes;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.model.Model;

@@ -1,14 +1,14 @@
 package io.octex.builder;
 
 import io.octex.builder.BuildReport.Outcome;
-import io.octex.format.Commit;
-import io.octex.format.Commits;
-import io.octex.format.Deletes;
 import io.octex.format.IndexException;
-import io.octex.format.Lease;
-import io.octex.format.Receipts;
-import io.octex.format.Storage;
-import io.octex.format.Version;
+import io.octex.format.deletes.Deletes;
+import io.octex.format.history.Commit;
+import io.octex.format.history.Commits;
+import io.octex.format.history.Lease;
+import io.octex.format.history.Version;
+import io.octex.format.resume.Receipts;
+import io.octex.format.storage.Storage;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

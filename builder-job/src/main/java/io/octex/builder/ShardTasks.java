@@ -1,6 +1,6 @@
 package io.octex.builder;
 
-import io.octex.format.Receipt;
+import io.octex.format.resume.Receipt;
 import io.octex.gpu.EngineChoice;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.engine.Engine;

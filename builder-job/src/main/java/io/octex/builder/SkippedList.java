@@ -1,8 +1,8 @@
 package io.octex.builder;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.octex.files.BadRow;
-import io.octex.format.BuildFiles;
+import io.octex.files.row.BadRow;
+import io.octex.format.tables.BuildFiles;
 import java.io.IOException;
 import java.util.List;
 

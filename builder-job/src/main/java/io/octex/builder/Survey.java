@@ -1,6 +1,6 @@
 package io.octex.builder;
 
-import io.octex.files.BadRow;
+import io.octex.files.row.BadRow;
 import io.octex.lattice.data.Hashes;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;

@@ -1,11 +1,11 @@
 package io.octex.builder;
 
-import io.octex.format.BuildFiles;
-import io.octex.format.Commits;
-import io.octex.format.Receipt;
-import io.octex.format.Receipts;
-import io.octex.format.Storage;
-import io.octex.format.Version;
+import io.octex.format.history.Commits;
+import io.octex.format.history.Version;
+import io.octex.format.resume.Receipt;
+import io.octex.format.resume.Receipts;
+import io.octex.format.storage.Storage;
+import io.octex.format.tables.BuildFiles;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.HashMap;
@@ -67,7 +67,7 @@ final class Workspace implements Serializable {
         .flatMapToPair(
             step ->
                 new Receipts(files())
-                    .redeem(step).stream()
+                    .readIfIntact(step).stream()
                         .map(receipt -> new Tuple2<>(step, new Packed<>(receipt)))
                         .iterator())
         .collect()

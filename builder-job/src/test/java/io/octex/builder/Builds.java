@@ -2,11 +2,11 @@ package io.octex.builder;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.octex.files.Columns;
 import io.octex.files.VectorFiles;
 import io.octex.files.VectorInput;
-import io.octex.format.Storage;
-import io.octex.format.Version;
+import io.octex.files.column.Columns;
+import io.octex.format.history.Version;
+import io.octex.format.storage.Storage;
 import io.octex.gpu.EngineChoice;
 import io.octex.lattice.data.Hits;
 import io.octex.lattice.data.Limits;

@@ -3,9 +3,9 @@ package io.octex.builder;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.octex.files.BadRow;
-import io.octex.files.Columns;
 import io.octex.files.VectorFiles;
+import io.octex.files.column.Columns;
+import io.octex.files.row.BadRow;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.InvalidInputException;
 import java.io.IOException;

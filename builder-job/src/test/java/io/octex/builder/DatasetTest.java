@@ -3,7 +3,7 @@ package io.octex.builder;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.octex.files.Columns;
+import io.octex.files.column.Columns;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.data.Metric;
 import java.io.IOException;

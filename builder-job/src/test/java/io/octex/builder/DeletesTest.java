@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.octex.builder.BuildReport.Outcome;
-import io.octex.format.Deletes;
-import io.octex.format.Deletes.Delete;
-import io.octex.format.Pruner;
-import io.octex.format.Storage;
-import io.octex.format.Switches;
+import io.octex.format.deletes.Deletes;
+import io.octex.format.deletes.Deletes.Delete;
+import io.octex.format.history.Pruner;
+import io.octex.format.history.VersionSwitch;
+import io.octex.format.storage.Storage;
 import io.octex.lattice.data.Hits;
 import io.octex.lattice.data.Ids;
 import io.octex.lattice.data.InvalidInputException;
@@ -54,7 +54,7 @@ class DeletesTest {
       assertThat(second.hiddenRows()).isEqualTo(2);
       assertThat(refreshedIds(running)).hasSize(20).doesNotContain("d3", "d21");
 
-      Switches.rollBack(storage);
+      VersionSwitch.rollBack(storage);
       new Pruner(storage, 1).prune();
       assertThat(refreshedIds(running)).hasSize(19).doesNotContain("d3");
 
@@ -76,14 +76,14 @@ class DeletesTest {
     assertThat(other.outcome()).isEqualTo(Outcome.HELD);
     assertThat(other.hiddenRows()).isZero();
     assertThat(other.reasons()).singleElement().asString().contains(delete.name(), "--clear");
-    assertThatThrownBy(() -> Switches.promote(storage, build))
+    assertThatThrownBy(() -> VersionSwitch.promote(storage, build))
         .isInstanceOf(InvalidInputException.class)
         .hasMessageContaining(delete.name());
 
     deletes.undo(delete);
-    assertThat(Switches.promote(storage, build)).isTrue();
+    assertThat(VersionSwitch.promote(storage, build)).isTrue();
     Delete later = deletes.add(Ids.positions(0, 1), other.manifest());
-    assertThatThrownBy(() -> Switches.rollBack(storage)).hasMessageContaining(later.name());
+    assertThatThrownBy(() -> VersionSwitch.rollBack(storage)).hasMessageContaining(later.name());
     assertThat(Builds.soundLive(index).manifest()).isEqualTo(other.manifest());
   }
 

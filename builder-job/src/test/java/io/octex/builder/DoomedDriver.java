@@ -1,8 +1,8 @@
 package io.octex.builder;
 
 import io.octex.builder.FaultyFileSystem.Step;
-import io.octex.files.Columns;
 import io.octex.files.VectorFiles;
+import io.octex.files.column.Columns;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;

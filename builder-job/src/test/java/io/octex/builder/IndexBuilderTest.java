@@ -3,8 +3,8 @@ package io.octex.builder;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import io.octex.format.Commit;
 import io.octex.format.Manifest;
+import io.octex.format.history.Commit;
 import io.octex.lattice.data.Hits;
 import io.octex.lattice.data.Metric;
 import io.octex.lattice.testing.Vectors;

@@ -7,10 +7,10 @@ import io.octex.builder.FaultyFileSystem.Hook;
 import io.octex.builder.FaultyFileSystem.Step;
 import io.octex.builder.ShardTasks.Room;
 import io.octex.files.VectorInput;
-import io.octex.format.Deletes;
 import io.octex.format.IndexException;
 import io.octex.format.Manifest;
-import io.octex.format.Switches;
+import io.octex.format.deletes.Deletes;
+import io.octex.format.history.VersionSwitch;
 import io.octex.gpu.EngineChoice;
 import io.octex.lattice.data.Hits;
 import io.octex.lattice.data.IdType;
@@ -183,7 +183,7 @@ class IndexJoinerTest {
 
     String tonight =
         Vectors.writeFbin(folder.resolve("tonight.fbin"), Vectors.embeddings(40, 8, 4));
-    Switches.promote(
+    VersionSwitch.promote(
         Builds.storage(index), Builds.tiny(tonight, index, Builds.TINY).manifest().build());
 
     assertThat(search(QUERIES, OPTIONS, query -> "q" + query)).isNotEqualTo(before);

@@ -3,7 +3,7 @@ package io.octex.builder;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.octex.format.StoredFile;
-import io.octex.format.Version;
+import io.octex.format.history.Version;
 import io.octex.lattice.testing.Vectors;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.octex.builder.BuildReport.Outcome;
 import io.octex.format.Manifest;
 import io.octex.format.Manifest.ShardFiles;
-import io.octex.format.Switches;
+import io.octex.format.history.VersionSwitch;
 import io.octex.lattice.data.Metric;
 import io.octex.lattice.testing.Vectors;
 import java.io.IOException;
@@ -40,7 +40,7 @@ class PublishingTest {
 
     float[][] next = Vectors.embeddings(50, 4, 2);
     build(next, Builds.TINY);
-    Switches.rollBack(Builds.storage(index));
+    VersionSwitch.rollBack(Builds.storage(index));
     BuildReport rejected = build(next, Builds.TINY);
     assertThat(rejected.outcome()).isEqualTo(Outcome.REJECTED);
     assertThat(rejected.stageTimes()).doesNotContainKey("encode");

@@ -2,7 +2,7 @@ package io.octex.cli;
 
 import io.octex.files.VectorFiles;
 import io.octex.files.VectorInput;
-import io.octex.format.Version;
+import io.octex.format.history.Version;
 import io.octex.lattice.calibrate.Calibrator;
 import io.octex.lattice.model.Model;
 import io.octex.runtime.OpenOptions;

@@ -1,6 +1,6 @@
 package io.octex.cli;
 
-import io.octex.files.Columns;
+import io.octex.files.column.Columns;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

@@ -1,13 +1,13 @@
 package io.octex.cli;
 
-import io.octex.files.IdFiles;
-import io.octex.format.Commits;
-import io.octex.format.Deletes;
-import io.octex.format.Deletes.Delete;
+import io.octex.files.ids.IdFiles;
 import io.octex.format.IndexException;
 import io.octex.format.Manifest;
-import io.octex.format.Storage;
-import io.octex.format.Version;
+import io.octex.format.deletes.Deletes;
+import io.octex.format.deletes.Deletes.Delete;
+import io.octex.format.history.Commits;
+import io.octex.format.history.Version;
+import io.octex.format.storage.Storage;
 import io.octex.lattice.data.Ids;
 import io.octex.lattice.data.InvalidInputException;
 import java.io.IOException;

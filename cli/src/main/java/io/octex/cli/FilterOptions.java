@@ -1,6 +1,6 @@
 package io.octex.cli;
 
-import io.octex.files.IdFiles;
+import io.octex.files.ids.IdFiles;
 import io.octex.lattice.data.Ids;
 import io.octex.runtime.Filter;
 import io.octex.runtime.OctexIndex;

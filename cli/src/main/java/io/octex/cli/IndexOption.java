@@ -1,6 +1,6 @@
 package io.octex.cli;
 
-import io.octex.format.Storage;
+import io.octex.format.storage.Storage;
 import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
 import picocli.CommandLine.Option;

@@ -1,10 +1,10 @@
 package io.octex.cli;
 
-import io.octex.format.Commits;
-import io.octex.format.Deletes;
 import io.octex.format.Manifest;
-import io.octex.format.Storage;
-import io.octex.format.StoredBuild;
+import io.octex.format.deletes.Deletes;
+import io.octex.format.history.Commits;
+import io.octex.format.history.StoredBuild;
+import io.octex.format.storage.Storage;
 import io.octex.lattice.data.InvalidInputException;
 import java.io.IOException;
 import java.util.List;

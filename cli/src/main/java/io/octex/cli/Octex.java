@@ -1,7 +1,7 @@
 package io.octex.cli;
 
 import io.octex.format.IndexException;
-import io.octex.format.Storage;
+import io.octex.format.storage.Locations;
 import io.octex.gpu.cuda.GpuException;
 import io.octex.lattice.data.InvalidInputException;
 import java.io.IOException;
@@ -105,7 +105,7 @@ public final class Octex {
   /** Reports an unusable argument, before any other message can quote its credentials. */
   private static boolean refuses(List<String> arguments, CommandLine command) {
     try {
-      arguments.forEach(Storage::refuseCredentials);
+      arguments.forEach(Locations::refuseCredentials);
       // Java replaces the bytes that it cannot decode, which would change a label or a path.
       InvalidInputException.check(
           arguments.stream().noneMatch(argument -> argument.contains("\ufffd")),
@@ -123,14 +123,14 @@ public final class Octex {
         || failure instanceof IndexException.NoIndex
         || failure instanceof IndexException.Unwritable) {
       String message = String.valueOf(failure.getMessage());
-      String advice = Storage.schemeAdvice(failure.getCause());
+      String advice = Locations.schemeAdvice(failure.getCause());
       say(err, message.endsWith(advice) ? message : message + advice);
       return ExitCode.USAGE;
     }
     if (failure instanceof IOException
         || failure instanceof UncheckedIOException
         || failure instanceof GpuException) {
-      say(err, failure.getMessage() + Storage.schemeAdvice(failure));
+      say(err, failure.getMessage() + Locations.schemeAdvice(failure));
     } else if (failure.getCause() instanceof ClassNotFoundException missing) {
       say(err, missing.getMessage() + "; add the jars of that file system to the class path");
     } else {

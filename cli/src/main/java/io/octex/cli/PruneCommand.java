@@ -1,8 +1,8 @@
 package io.octex.cli;
 
 import io.octex.builder.Capacity;
-import io.octex.format.Pruner;
-import io.octex.format.StoredBuild;
+import io.octex.format.history.Pruner;
+import io.octex.format.history.StoredBuild;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Callable;

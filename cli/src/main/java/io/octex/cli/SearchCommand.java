@@ -1,7 +1,7 @@
 package io.octex.cli;
 
-import io.octex.files.HitsWriter;
 import io.octex.files.VectorInput;
+import io.octex.files.hits.HitsWriter;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
 import io.octex.runtime.Audit;

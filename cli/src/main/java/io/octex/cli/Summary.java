@@ -2,10 +2,10 @@ package io.octex.cli;
 
 import io.octex.builder.BuildReport;
 import io.octex.builder.Capacity;
-import io.octex.files.Columns;
-import io.octex.format.Commit;
+import io.octex.files.column.Columns;
 import io.octex.format.Manifest;
-import io.octex.format.StoredBuild;
+import io.octex.format.history.Commit;
+import io.octex.format.history.StoredBuild;
 import io.octex.lattice.model.Settings;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;

@@ -1,8 +1,8 @@
 package io.octex.cli;
 
-import io.octex.format.Commits;
-import io.octex.format.Storage;
-import io.octex.format.Switches;
+import io.octex.format.history.Commits;
+import io.octex.format.history.VersionSwitch;
+import io.octex.format.storage.Storage;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -43,7 +43,7 @@ abstract class SwitchCommand implements Callable<Integer> {
 
     @Override
     boolean change(Storage storage) throws IOException {
-      return Switches.promote(storage, build);
+      return VersionSwitch.promote(storage, build);
     }
   }
 
@@ -54,7 +54,7 @@ abstract class SwitchCommand implements Callable<Integer> {
   static final class Rollback extends SwitchCommand {
     @Override
     boolean change(Storage storage) throws IOException {
-      return Switches.rollBack(storage);
+      return VersionSwitch.rollBack(storage);
     }
   }
 }

@@ -1,11 +1,11 @@
 package io.octex.cli;
 
 import io.octex.builder.Capacity;
-import io.octex.format.Deletes;
 import io.octex.format.IndexException;
 import io.octex.format.Manifest;
-import io.octex.format.Storage;
-import io.octex.format.Version;
+import io.octex.format.deletes.Deletes;
+import io.octex.format.history.Version;
+import io.octex.format.storage.Storage;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.octex.cli;
 
-import io.octex.format.Storage;
-import io.octex.format.Version;
+import io.octex.format.history.Version;
+import io.octex.format.storage.Storage;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;

@@ -4,9 +4,9 @@ import static io.octex.cli.Run.octex;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.octex.files.Columns;
 import io.octex.files.Split;
 import io.octex.files.VectorFiles;
+import io.octex.files.column.Columns;
 import io.octex.lattice.testing.Vectors;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -14,7 +14,7 @@ public abstract sealed class IndexException extends IOException {
   public static final class NoIndex extends IndexException {
     private static final long serialVersionUID = 1;
 
-    NoIndex(String location) {
+    public NoIndex(String location) {
       super("there is no index at " + location + "; check the location, or build one");
     }
   }
@@ -23,7 +23,7 @@ public abstract sealed class IndexException extends IOException {
   public static final class Missing extends IndexException {
     private static final long serialVersionUID = 1;
 
-    Missing(String file) {
+    public Missing(String file) {
       super(file + " is missing");
     }
   }
@@ -32,7 +32,7 @@ public abstract sealed class IndexException extends IOException {
   public static final class Corrupt extends IndexException {
     private static final long serialVersionUID = 1;
 
-    Corrupt(String file, String evidence) {
+    public Corrupt(String file, String evidence) {
       super(file + " is corrupt: " + evidence);
     }
   }
@@ -41,7 +41,7 @@ public abstract sealed class IndexException extends IOException {
   public static final class Unwritable extends IndexException {
     private static final long serialVersionUID = 1;
 
-    Unwritable(String location, IOException cause) {
+    public Unwritable(String location, IOException cause) {
       super(
           "cannot write to "
               + location
@@ -56,7 +56,7 @@ public abstract sealed class IndexException extends IOException {
   public static final class TooNew extends IndexException {
     private static final long serialVersionUID = 1;
 
-    TooNew(String file, int format) {
+    public TooNew(String file, int format) {
       super(
           file
               + " is too new: it has format "

@@ -3,8 +3,15 @@ package io.octex.format;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.octex.format.history.Lease;
+import io.octex.format.history.Version;
+import io.octex.format.history.VersionSwitch;
+import io.octex.format.storage.Storage;
+import io.octex.format.tables.BuildFiles;
+import io.octex.format.tables.IdsFile;
 import io.octex.lattice.calibrate.Calibration;
 import io.octex.lattice.data.IdType;
+import io.octex.lattice.data.Ids;
 import io.octex.lattice.data.Metric;
 import io.octex.lattice.fit.Tuning;
 import io.octex.lattice.model.ElementType;
@@ -20,16 +27,16 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 
 /** An index whose builds are a few bytes each, for tests of its history. */
-record FakeIndex(Path folder) {
-  Storage storage() throws IOException {
+public record FakeIndex(Path folder) {
+  public Storage storage() throws IOException {
     return new Storage(folder.toString(), new Configuration());
   }
 
-  Storage storageOn(Class<? extends FileSystem> fileSystem) throws IOException {
+  public Storage storageOn(Class<? extends FileSystem> fileSystem) throws IOException {
     return new Storage(folder.toString(), using(fileSystem));
   }
 
-  static Configuration using(Class<? extends FileSystem> fileSystem) {
+  public static Configuration using(Class<? extends FileSystem> fileSystem) {
     Configuration hadoop = new Configuration();
     hadoop.setClass("fs.file.impl", fileSystem, FileSystem.class);
     hadoop.setBoolean("fs.file.impl.disable.cache", true);
@@ -37,30 +44,25 @@ record FakeIndex(Path folder) {
   }
 
   /** Leaves a build as a writer does that is killed after its first file. */
-  void begin(String build) throws IOException {
+  public void begin(String build) throws IOException {
     storage()
         .write(
             "builds/" + build + "/model.arrow",
-            out -> {
-              try (ArrowOutput arrow =
-                  new ArrowOutput(out, build, Fields.plain("id", Fields.of(IdType.INT64)))) {
-                arrow.finish();
-              }
-            });
+            out -> IdsFile.write(out, build, new Ids(IdType.INT64)));
   }
 
   /** Leaves a build as a writer does that may not publish it. */
-  void hold(String build) throws IOException {
+  public void hold(String build) throws IOException {
     try (Lease unused = claim(build)) {
       store(build);
     }
   }
 
-  Version store(String build) throws IOException {
+  public Version store(String build) throws IOException {
     return Version.write(storage(), manifest(build, file(build, "model.arrow")));
   }
 
-  Manifest manifest(String build, StoredFile model) throws IOException {
+  public Manifest manifest(String build, StoredFile model) throws IOException {
     Manifest.ShardFiles shard =
         new Manifest.ShardFiles(
             1,
@@ -90,35 +92,35 @@ record FakeIndex(Path folder) {
         List.of(shard));
   }
 
-  StoredFile file(String build, String name) throws IOException {
+  public StoredFile file(String build, String name) throws IOException {
     return storage().write("builds/" + build + "/" + name, out -> out.write(name.getBytes(UTF_8)));
   }
 
-  void publish(String... builds) throws IOException {
+  public void publish(String... builds) throws IOException {
     for (String build : builds) {
       store(build);
-      assertThat(Switches.promote(storage(), build)).isTrue();
+      assertThat(VersionSwitch.promote(storage(), build)).isTrue();
     }
   }
 
-  Lease claim(String build) throws IOException {
+  public Lease claim(String build) throws IOException {
     Lease lease = Lease.take(storage());
     lease.claim(new BuildFiles(storage(), build));
     return lease;
   }
 
-  String live() throws IOException {
+  public String live() throws IOException {
     return Version.live(storage()).manifest().build();
   }
 
-  List<Path> files(String under) throws IOException {
+  public List<Path> files(String under) throws IOException {
     try (Stream<Path> paths = Files.walk(folder.resolve(under))) {
       return paths.filter(Files::isRegularFile).sorted().toList();
     }
   }
 
   /** Makes files look as if they were last written two days ago. */
-  void age(String under) throws IOException {
+  public void age(String under) throws IOException {
     for (Path file : files(under)) {
       Files.setLastModifiedTime(file, FileTime.from(Instant.now().minus(Duration.ofDays(2))));
     }

@@ -1,14 +1,14 @@
 package io.octex.runtime;
 
-import io.octex.format.BuildFiles;
-import io.octex.format.Calibrations;
-import io.octex.format.Commit;
-import io.octex.format.Commits;
-import io.octex.format.Deletes;
-import io.octex.format.KnownDeletes;
 import io.octex.format.Manifest;
-import io.octex.format.Storage;
-import io.octex.format.Version;
+import io.octex.format.deletes.Deletes;
+import io.octex.format.deletes.KnownDeletes;
+import io.octex.format.history.Calibrations;
+import io.octex.format.history.Commit;
+import io.octex.format.history.Commits;
+import io.octex.format.history.Version;
+import io.octex.format.storage.Storage;
+import io.octex.format.tables.BuildFiles;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.runtime.internal.Engines;
 import io.octex.runtime.internal.LoadedIndex;
@@ -152,11 +152,11 @@ final class Follower implements AutoCloseable {
   private @Nullable String failure() {
     Set<String> reasons = new LinkedHashSet<>(deleteRefreshes.reasons());
     reasons.addAll(versionRefreshes.reasons());
-    if (reasons.isEmpty() && deleteRefreshes.isOverdue(storage.patience())) {
+    if (reasons.isEmpty() && deleteRefreshes.isOverdue(storage.timeout())) {
       return "reading the deletes of "
           + storage.location()
           + " has taken more than "
-          + storage.patience().toSeconds()
+          + storage.timeout().toSeconds()
           + " seconds";
     }
     return reasons.isEmpty() ? null : String.join("; ", reasons);

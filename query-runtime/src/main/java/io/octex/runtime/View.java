@@ -1,7 +1,7 @@
 package io.octex.runtime;
 
-import io.octex.format.KnownDeletes;
 import io.octex.format.Manifest;
+import io.octex.format.deletes.KnownDeletes;
 import io.octex.lattice.data.Ids;
 import io.octex.runtime.internal.Found;
 import io.octex.runtime.internal.Goal;

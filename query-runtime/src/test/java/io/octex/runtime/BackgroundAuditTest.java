@@ -3,7 +3,7 @@ package io.octex.runtime;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.octex.format.Manifest;
-import io.octex.format.Version;
+import io.octex.format.history.Version;
 import io.octex.gpu.EngineChoice;
 import io.octex.lattice.calibrate.Calibration;
 import io.octex.lattice.data.Metric;

@@ -2,9 +2,9 @@ package io.octex.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.octex.format.Deletes;
 import io.octex.format.Manifest;
-import io.octex.format.Storage;
+import io.octex.format.deletes.Deletes;
+import io.octex.format.storage.Storage;
 import io.octex.gpu.EngineChoice;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;

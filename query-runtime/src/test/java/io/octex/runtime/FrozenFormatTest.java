@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.octex.format.Manifest;
-import io.octex.format.Version;
+import io.octex.format.history.Version;
 import io.octex.lattice.engine.Effort;
 import java.io.IOException;
 import java.nio.file.Files;

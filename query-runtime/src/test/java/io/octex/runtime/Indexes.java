@@ -2,11 +2,11 @@ package io.octex.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.octex.format.BuildFiles;
 import io.octex.format.Manifest;
-import io.octex.format.Storage;
-import io.octex.format.Switches;
-import io.octex.format.Version;
+import io.octex.format.history.Version;
+import io.octex.format.history.VersionSwitch;
+import io.octex.format.storage.Storage;
+import io.octex.format.tables.BuildFiles;
 import io.octex.lattice.calibrate.Calibration;
 import io.octex.lattice.calibrate.Calibrator;
 import io.octex.lattice.cpu.CpuEngine;
@@ -101,7 +101,7 @@ record Indexes(Path folder) {
   }
 
   void promote(String build) throws IOException {
-    assertThat(Switches.promote(storage(), build)).isTrue();
+    assertThat(VersionSwitch.promote(storage(), build)).isTrue();
   }
 
   /** Every hit of an answer, as its id and its distance. */

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
-import io.octex.format.Deletes;
+import io.octex.format.deletes.Deletes;
 import io.octex.lattice.data.Hashes;
 import io.octex.lattice.data.Hits;
 import io.octex.lattice.data.IdType;

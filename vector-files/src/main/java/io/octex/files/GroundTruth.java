@@ -1,5 +1,15 @@
 package io.octex.files;
 
+import io.octex.files.formats.hdf5.Hdf5Format;
+import io.octex.files.formats.matrix.BigAnnFormat;
+import io.octex.files.formats.matrix.Matrix;
+import io.octex.files.formats.matrix.MatrixFormat;
+import io.octex.files.formats.matrix.NpyFormat;
+import io.octex.files.formats.matrix.VecsFormat;
+import io.octex.files.io.DataFile;
+import io.octex.files.io.Location;
+import io.octex.files.io.OpenFile;
+import io.octex.files.spi.Format;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;

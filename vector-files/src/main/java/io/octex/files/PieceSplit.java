@@ -1,5 +1,11 @@
 package io.octex.files;
 
+import io.octex.files.io.DataFile;
+import io.octex.files.io.OpenFile;
+import io.octex.files.row.BadRow;
+import io.octex.files.row.Row;
+import io.octex.files.spi.Piece;
+import io.octex.files.spi.ReadSizes;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
 import java.io.IOException;
@@ -47,7 +53,7 @@ record PieceSplit(
         if (cursor == null) {
           cursor = piece.source().open(opened);
         }
-        int count = Sizes.blockRows(dimension, piece.rows() - done);
+        int count = ReadSizes.blockRows(dimension, piece.rows() - done);
         float[] values = new float[count * dimension];
         Ids ids = new Ids(idType);
         List<BadRow> badRows = new ArrayList<>();

@@ -1,5 +1,6 @@
 package io.octex.files;
 
+import io.octex.files.row.BadRow;
 import io.octex.lattice.data.Ids;
 import io.octex.lattice.data.InvalidInputException;
 import java.util.ArrayList;

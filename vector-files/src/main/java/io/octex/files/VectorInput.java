@@ -1,5 +1,6 @@
 package io.octex.files;
 
+import io.octex.files.column.Columns;
 import io.octex.lattice.data.IdType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.octex.files.column.Columns;
+import io.octex.files.row.BadRow;
 import io.octex.lattice.data.InvalidInputException;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -31,30 +33,30 @@ import org.apache.parquet.schema.MessageTypeParser;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 /** Writes small inputs and reads them back whole. */
-final class TestFiles {
-  static final Configuration HADOOP = new Configuration();
+public final class TestFiles {
+  public static final Configuration HADOOP = new Configuration();
 
   private TestFiles() {}
 
   /** Everything that an input holds. */
-  record Rows(List<String> ids, float[] values, List<BadRow> badRows, int blocks) {
-    List<String> faults() {
+  public record Rows(List<String> ids, float[] values, List<BadRow> badRows, int blocks) {
+    public List<String> faults() {
       return badRows.stream().map(bad -> bad.row() + ": " + bad.cause()).toList();
     }
   }
 
   /** A file that only pyarrow, DuckDB or h5py can write, made by the script beside it. */
-  static Path fixture(String name) {
+  public static Path fixture(String name) {
     return Path.of("src/test/fixtures", name).toAbsolutePath();
   }
 
-  static Path writeText(Path file, String text) throws IOException {
+  public static Path writeText(Path file, String text) throws IOException {
     Files.createDirectories(file.getParent());
     return Files.writeString(file, text);
   }
 
   /** {@code header} is the dictionary's contents. */
-  static Path writeNpy(Path file, int version, String header, ByteBuffer values)
+  public static Path writeNpy(Path file, int version, String header, ByteBuffer values)
       throws IOException {
     byte[] text = ("{" + header + ", }  \n").getBytes(UTF_8);
     ByteBuffer bytes =
@@ -67,25 +69,25 @@ final class TestFiles {
     return Files.write(file, bytes.array());
   }
 
-  static Path writeIntegers(Path file, int... cells) throws IOException {
+  public static Path writeIntegers(Path file, int... cells) throws IOException {
     ByteBuffer bytes = ByteBuffer.allocate(4 * cells.length).order(ByteOrder.LITTLE_ENDIAN);
     bytes.asIntBuffer().put(cells);
     return Files.write(file, bytes.array());
   }
 
-  static VectorInput open(Path location) throws IOException {
+  public static VectorInput open(Path location) throws IOException {
     return VectorFiles.open(location.toString(), Columns.AUTOMATIC, HADOOP);
   }
 
-  static VectorInput open(Path location, String id, String vector) throws IOException {
+  public static VectorInput open(Path location, String id, String vector) throws IOException {
     return VectorFiles.open(location.toString(), new Columns(id, vector), HADOOP);
   }
 
-  static Rows read(Path location) throws IOException {
+  public static Rows read(Path location) throws IOException {
     return read(open(location));
   }
 
-  static Rows read(VectorInput input) throws IOException {
+  public static Rows read(VectorInput input) throws IOException {
     List<RowBlock> blocks = new ArrayList<>();
     for (Split split : input.splits()) {
       try (Split.Reader reader = asSentToTask(split).open(HADOOP)) {
@@ -109,7 +111,7 @@ final class TestFiles {
   }
 
   /** The input has two splits, and each row's id and all its values are its position. */
-  static void assertNumbered(VectorInput input, int count) throws IOException {
+  public static void assertNumbered(VectorInput input, int count) throws IOException {
     Rows rows = read(input);
     float[] expected = new float[count * input.dimension()];
     for (int row = 0; row < count; row++) {
@@ -121,26 +123,26 @@ final class TestFiles {
     assertThat(Arrays.mismatch(rows.values(), expected)).isEqualTo(-1);
   }
 
-  static void assertRefused(ThrowingCallable action, String... words) {
+  public static void assertRefused(ThrowingCallable action, String... words) {
     assertThatThrownBy(action)
         .isInstanceOf(InvalidInputException.class)
         .hasMessageContainingAll(words)
         .hasMessageNotContaining("\n");
   }
 
-  static Path writeFlat(Path file, int dimension, float... values) throws IOException {
+  public static Path writeFlat(Path file, int dimension, float... values) throws IOException {
     ByteBuffer bytes = ByteBuffer.allocate(8 + 4 * values.length).order(ByteOrder.LITTLE_ENDIAN);
     bytes.putInt(values.length / dimension).putInt(dimension).asFloatBuffer().put(values);
     Files.createDirectories(file.getParent());
     return Files.write(file, bytes.array());
   }
 
-  static Path writeParquet(Path file, String fields, int rows, BiConsumer<Group, Integer> fill)
-      throws IOException {
+  public static Path writeParquet(
+      Path file, String fields, int rows, BiConsumer<Group, Integer> fill) throws IOException {
     return writeParquet(file, fields, rows, fill, builder -> {});
   }
 
-  static Path writeParquet(
+  public static Path writeParquet(
       Path file,
       String fields,
       int rows,

@@ -8,6 +8,8 @@ import static io.octex.files.TestFiles.writeFlat;
 import static io.octex.files.TestFiles.writeParquet;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.octex.files.column.Columns;
+import io.octex.lattice.data.OptionName;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -90,7 +92,7 @@ class VectorFilesTest {
   }
 
   @Test
-  void passesOverSideFilesButNotOverPartitions() throws IOException {
+  void isSideEntrySideFilesButNotOverPartitions() throws IOException {
     writeFlat(folder.resolve("_day=1/a.fbin"), 1, 1);
     for (String name :
         List.of(
@@ -120,8 +122,7 @@ class VectorFilesTest {
     TestFiles.writeText(folder.resolve("t/" + marker), "{}");
     writeFlat(folder.resolve("t/data/day=1/a.fbin"), 1, 1);
     for (String part : List.of("", "t", "t/*", "t/data", "t/data/day=1", "t/data/*/*.fbin")) {
-      assertRefused(
-          () -> open(folder.resolve(part)), kind + " table", "IndexBuilder.buildFromTable");
+      assertRefused(() -> open(folder.resolve(part)), kind + " table", OptionName.TABLE.toString());
     }
   }
 

@@ -12,7 +12,7 @@ import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpVersion;
-import io.octex.files.JsonHitsEncoder;
+import io.octex.files.hits.JsonHitsEncoder;
 import io.octex.format.Manifest;
 import io.octex.lattice.data.Hits;
 import io.octex.lattice.data.IdType;

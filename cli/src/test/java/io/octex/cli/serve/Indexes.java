@@ -2,8 +2,8 @@ package io.octex.cli.serve;
 
 import io.octex.builder.BuildOptions;
 import io.octex.builder.IndexBuilder;
-import io.octex.files.Columns;
 import io.octex.files.VectorFiles;
+import io.octex.files.column.Columns;
 import io.octex.gpu.EngineChoice;
 import io.octex.lattice.fit.Tuning;
 import io.octex.lattice.testing.Vectors;

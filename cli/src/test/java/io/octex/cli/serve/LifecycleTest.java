@@ -6,8 +6,8 @@ import static io.octex.cli.serve.Client.search;
 import static io.octex.cli.serve.TestServer.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.octex.format.Commits;
-import io.octex.format.Storage;
+import io.octex.format.history.Commits;
+import io.octex.format.storage.Storage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,7 +1,7 @@
 package io.octex.runtime.internal;
 
 import io.octex.format.Manifest;
-import io.octex.format.Version;
+import io.octex.format.history.Version;
 import io.octex.lattice.data.Ids;
 import io.octex.lattice.engine.Footprint;
 import io.octex.lattice.engine.VectorPlace;

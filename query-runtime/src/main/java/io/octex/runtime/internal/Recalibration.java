@@ -1,8 +1,8 @@
 package io.octex.runtime.internal;
 
-import io.octex.format.Calibrations;
 import io.octex.format.Manifest;
-import io.octex.format.Version;
+import io.octex.format.history.Calibrations;
+import io.octex.format.history.Version;
 import io.octex.lattice.calibrate.Calibration;
 import io.octex.lattice.calibrate.Calibrator;
 import io.octex.lattice.engine.Engine;

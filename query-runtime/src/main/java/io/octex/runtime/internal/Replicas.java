@@ -1,7 +1,7 @@
 package io.octex.runtime.internal;
 
-import io.octex.format.BuildFiles;
 import io.octex.format.Manifest;
+import io.octex.format.tables.BuildFiles;
 import io.octex.lattice.engine.Footprint;
 import io.octex.lattice.engine.Shard;
 import io.octex.lattice.engine.VectorPlace;

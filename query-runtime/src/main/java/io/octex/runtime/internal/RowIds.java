@@ -1,6 +1,6 @@
 package io.octex.runtime.internal;
 
-import io.octex.format.IdBlock;
+import io.octex.format.tables.IdBlock;
 import io.octex.lattice.data.Hashes;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;

@@ -2,7 +2,7 @@ package io.octex.runtime.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.octex.format.IdBlock;
+import io.octex.format.tables.IdBlock;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
 import java.util.List;

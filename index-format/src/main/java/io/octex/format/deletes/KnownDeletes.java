@@ -1,0 +1,101 @@
+package io.octex.format.deletes;
+
+import io.octex.format.Manifest;
+import io.octex.format.deletes.Deletes.Delete;
+import io.octex.format.storage.StorageTimeoutException;
+import io.octex.lattice.data.Ids;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/**
+ * The deletes that a reader has read. One is given up only on the record of its undoing, never
+ * because a listing lacks it: the index may have been moved or emptied. Immutable.
+ */
+public final class KnownDeletes {
+  public static final KnownDeletes NONE = new KnownDeletes(Map.of(), List.of(), List.of());
+
+  private record Known(Delete delete, Ids ids) {}
+
+  /** By name, so that a file that is cut short later does not bring its ids back. */
+  private final Map<String, Known> known;
+
+  private final List<IOException> unread;
+  private final List<String> lost;
+
+  private KnownDeletes(Map<String, Known> known, List<IOException> unread, List<String> lost) {
+    this.known = known;
+    this.unread = unread;
+    this.lost = lost;
+  }
+
+  /** Reads the new deletes and drops the undone ones. One that is damaged holds up no other. */
+  public KnownDeletes refresh(Deletes stored) throws IOException {
+    List<IOException> faults = new ArrayList<>();
+    List<Delete> listed = stored.list(faults::add);
+    if (listed.isEmpty()) {
+      stored.checkIndexPresent();
+    }
+    Map<String, Known> next = new TreeMap<>(known);
+    Set<String> unlisted = new TreeSet<>(known.keySet());
+    listed.forEach(delete -> unlisted.remove(delete.name()));
+    if (!unlisted.isEmpty()) {
+      // An undo leaves its record before it removes the file, so the records are listed second.
+      try {
+        Set<String> undone = stored.undone();
+        unlisted.stream().filter(undone::contains).forEach(next::remove);
+        unlisted.removeIf(undone::contains);
+      } catch (IOException e) {
+        faults.add(e);
+      }
+    }
+    for (Delete delete : listed) {
+      try {
+        if (!next.containsKey(delete.name())) {
+          next.put(delete.name(), new Known(delete, stored.read(delete)));
+        }
+      } catch (StorageTimeoutException e) {
+        faults.add(e);
+        break; // Each of the others would take as long.
+      } catch (IOException e) {
+        faults.add(e);
+      }
+    }
+    return new KnownDeletes(next, faults, List.copyOf(unlisted));
+  }
+
+  /** Why stored deletes could not be read. Their ids are not hidden. */
+  public List<IOException> unread() {
+    return unread;
+  }
+
+  /** The names of the deletes that are gone from storage without an undo. They stay in force. */
+  public List<String> lost() {
+    return lost;
+  }
+
+  /** Refuses a build that has a {@link Deletes#conflict}. */
+  public void requireAllApply(Manifest build) {
+    known.values().forEach(each -> each.delete().requireAppliesTo(build));
+  }
+
+  /** Whether every delete of an earlier look is still in force. */
+  public boolean includes(KnownDeletes earlier) {
+    return known.keySet().containsAll(earlier.known.keySet());
+  }
+
+  /**
+   * The ids, as a build's type, of the deletes that apply to it and that an earlier look lacked.
+   */
+  public List<Ids> idsSince(KnownDeletes earlier, Manifest build) {
+    return known.values().stream()
+        .filter(each -> !earlier.known.containsKey(each.delete().name()))
+        .filter(each -> each.delete().appliesTo(build))
+        .map(each -> each.ids().as(build.idType()))
+        .toList();
+  }
+}

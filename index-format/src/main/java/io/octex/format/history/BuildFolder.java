@@ -1,0 +1,94 @@
+package io.octex.format.history;
+
+import io.octex.format.IndexException;
+import io.octex.format.json.JsonFiles;
+import io.octex.format.storage.Storage;
+import io.octex.format.tables.BuildFiles;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+
+/**
+ * A folder under {@code builds/}, as one listing saw it. Its name proves nothing, since other tools
+ * number their builds too, and people leave files of their own in ours.
+ *
+ * @param own the files with the names that a build gives them, by their paths in the folder
+ * @param shared whether the folder holds anything else
+ */
+record BuildFolder(BuildFiles files, Map<String, Storage.Entry> own, boolean shared) {
+  private static final Pattern SUBFOLDER = Pattern.compile("shard-\\d+|calibrations");
+  private static final Pattern FILE =
+      Pattern.compile(
+          "manifest\\.json|model\\.arrow|calibrations/"
+              + Calibrations.NAME.pattern()
+              + "|shard-\\d+/(lists|neighbors|(part|sketches|vectors|ids)-\\d+)\\.arrow");
+
+  static BuildFolder list(BuildFiles files) throws IOException {
+    Map<String, Storage.Entry> found = new TreeMap<>();
+    for (Storage.Entry entry : files.storage().list(files.folder())) {
+      if (entry.folder() && SUBFOLDER.matcher(entry.name()).matches()) {
+        for (Storage.Entry file : files.storage().list(files.folder() + "/" + entry.name())) {
+          found.put(entry.name() + "/" + file.name(), file);
+        }
+      } else {
+        found.put(entry.name(), entry);
+      }
+    }
+    boolean shared =
+        found
+            .entrySet()
+            .removeIf(e -> e.getValue().folder() || !FILE.matcher(e.getKey()).matches());
+    return new BuildFolder(files, found, shared);
+  }
+
+  /** Whether any of its files says from within that it belongs to this build. */
+  boolean isBuild() throws IOException {
+    for (String name : own.keySet()) {
+      try {
+        if (namesBuild(files.folder() + "/" + name)) {
+          return true;
+        }
+      } catch (IndexException e) {
+        // It is damaged, gone or someone else's, so the next file has to tell.
+      }
+    }
+    return false;
+  }
+
+  boolean isFinished() {
+    return own.containsKey(BuildFiles.MANIFEST);
+  }
+
+  long bytes() {
+    return own.values().stream().mapToLong(Storage.Entry::bytes).sum();
+  }
+
+  Instant lastWrite() {
+    return own.values().stream()
+        .map(Storage.Entry::modified)
+        .max(Comparator.naturalOrder())
+        .orElse(Instant.EPOCH);
+  }
+
+  /** Removes the build's files, and the folder if that leaves nothing in it. */
+  void remove() throws IOException {
+    if (!shared) {
+      files.storage().delete(files.folder());
+      return;
+    }
+    for (String name : own.keySet()) {
+      files.storage().delete(files.folder() + "/" + name);
+    }
+  }
+
+  private boolean namesBuild(String path) throws IOException {
+    Storage storage = files.storage();
+    return path.endsWith(".json")
+        ? JsonFiles.parse(path, storage.readUnchecked(path), json -> json.path("build").asText())
+            .equals(files.build())
+        : files.wroteArrowFile(path);
+  }
+}

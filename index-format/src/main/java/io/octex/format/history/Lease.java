@@ -1,0 +1,153 @@
+package io.octex.format.history;
+
+import io.octex.format.storage.Storage;
+import io.octex.format.tables.BuildFiles;
+import java.io.IOException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One writer's right to one commit. The sequence is fixed at the start, above all commits and
+ * leases, so of two overlapping writers the later start wins. No step needs an exclusive create:
+ * each side writes its own file and then looks for the other's, so at least one sees the other.
+ */
+public final class Lease implements AutoCloseable {
+  private final Storage storage;
+  private final Commits commits;
+  private final long sequence;
+  private final String name;
+  private final Heartbeat heartbeat;
+  private @Nullable Heartbeat claim;
+  private @Nullable String claimed;
+
+  private Lease(Storage storage, long sequence) throws IOException {
+    this.storage = storage;
+    this.sequence = sequence;
+    commits = new Commits(storage);
+    name = Leases.name(sequence);
+    heartbeat = new Heartbeat(storage, path(""));
+  }
+
+  /** Leases are listed before commits, because a writer commits before it drops its lease. */
+  public static Lease take(Storage storage) throws IOException {
+    while (true) {
+      long highest = Math.max(Leases.list(storage).highest(), lastSequence(new Commits(storage)));
+      Lease lease = new Lease(storage, highest + 1);
+      boolean alone = false;
+      try {
+        alone = !Leases.list(storage).contested(lease.sequence, lease.name) && !lease.overtaken();
+        if (alone) {
+          return lease;
+        }
+      } finally {
+        if (!alone) {
+          lease.close();
+        }
+      }
+    }
+  }
+
+  /**
+   * Keeps {@link Pruner} away from a build. Call it once, before using any of the build's files.
+   */
+  public void claim(BuildFiles files) throws IOException {
+    claim = new Heartbeat(storage, path("-" + files.build()));
+    checkUnmarked(files);
+    claimed = files.build();
+    storage.touch(new Claims.Claim(sequence, claimed).path());
+  }
+
+  /** Makes the claimed build live, and returns whether it is: not if a later writer came first. */
+  public boolean publish(Version version, String note) throws IOException {
+    return publish(version, note, List.of());
+  }
+
+  /** Records that this writer leaves the live version as it is, for earlier ones still running. */
+  public void settle() throws IOException {
+    if (Leases.list(storage).runningBelow(sequence, heartbeat.renew())) {
+      storage.touch(path(Leases.SETTLED));
+    }
+  }
+
+  /** Whether a writer that started later has {@linkplain #settle settled}. */
+  public boolean laterWriterSettled() throws IOException {
+    return Leases.list(storage).settledAbove(sequence);
+  }
+
+  @Override
+  public void close() {
+    if (claimed != null) {
+      recordEnd(claimed);
+      claimed = null;
+    }
+    if (claim != null) {
+      claim.close();
+    }
+    heartbeat.close();
+  }
+
+  boolean publish(Version version, String note, List<String> rejecting) throws IOException {
+    // The claim may have lapsed meanwhile. A prune that used the lapse has a mark or left a gap.
+    checkUnmarked(version.files());
+    version.checkSizes();
+    if (overtaken()) {
+      return false;
+    }
+    String build = version.manifest().build();
+    List<String> rejected =
+        Stream.concat(commits.rejected().stream(), rejecting.stream())
+            .filter(other -> !other.equals(build))
+            .distinct()
+            .toList();
+    String time = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
+    // In the format of its build, so that a rollback reaches the servers that can read only that.
+    commits.write(
+        new Commit(
+            version.manifest().format(),
+            sequence,
+            build,
+            version.manifestFile(),
+            rejected,
+            time,
+            note));
+    return commits.head().equals(Optional.of(new Commits.Name(sequence, build)));
+  }
+
+  /** A build that ends after later writers have committed is newer than their versions. */
+  private void recordEnd(String build) {
+    try {
+      long last = lastSequence(commits);
+      if (last > sequence) {
+        storage.touch(new Claims.Claim(last + 1, build).path());
+      }
+    } catch (IOException e) {
+      // The build keeps the place of its start, and this must not hide how the work ended.
+    }
+  }
+
+  /** Whether a writer that started later has committed. */
+  private boolean overtaken() throws IOException {
+    return lastSequence(commits) >= sequence;
+  }
+
+  private void checkUnmarked(BuildFiles files) throws IOException {
+    Instant now = Objects.requireNonNull(claim, "no build was claimed").renew();
+    if (Pruner.marked(files, now)) {
+      throw new IOException(
+          "a prune is removing build " + files.build() + "; try again when it has ended");
+    }
+  }
+
+  private String path(String suffix) {
+    return Leases.FOLDER + "/" + name + suffix;
+  }
+
+  private static long lastSequence(Commits commits) throws IOException {
+    return commits.head().map(Commits.Name::sequence).orElse(0L);
+  }
+}

@@ -1,0 +1,148 @@
+package io.octex.format.json;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.octex.format.Manifest;
+import io.octex.format.PartFiles;
+import io.octex.format.StoredFile;
+import io.octex.lattice.calibrate.Costs;
+import io.octex.lattice.data.IdType;
+import io.octex.lattice.data.Metric;
+import io.octex.lattice.model.ElementType;
+import io.octex.lattice.model.Settings;
+import java.util.List;
+
+/**
+ * How a manifest is stored. Every field is spelled out here, so that the types that the engines use
+ * can change. A field that is added to a released format must be optional.
+ */
+public final class ManifestJson {
+  private ManifestJson() {}
+
+  public static ObjectNode write(Manifest manifest) {
+    ObjectNode json =
+        JsonFiles.object()
+            .put("format", Manifest.FORMAT)
+            .put("build", manifest.build())
+            .put("label", manifest.label())
+            .put("rows", manifest.rows())
+            .put("skippedRows", manifest.skippedRows())
+            .put("dimension", manifest.dimension())
+            .put("metric", manifest.metric().name())
+            .put("idType", manifest.idType().name())
+            .put("positionalIds", manifest.positionalIds())
+            .put("inputDigest", manifest.inputDigest())
+            .put("elementType", manifest.elementType().name())
+            .put("targetRecall", manifest.targetRecall());
+    json.set("settings", write(manifest.settings()));
+    json.set("calibration", CalibrationJson.write(manifest.calibration()));
+    json.set("model", write(manifest.model()));
+    json.putArray("shards").addAll(manifest.shards().stream().map(ManifestJson::write).toList());
+    return json;
+  }
+
+  /** Reads any format up to {@link Manifest#FORMAT}. */
+  public static Manifest read(JsonNode json) {
+    int format = json.required("format").asInt();
+    int dimension = json.required("dimension").asInt();
+    Metric metric = Metric.valueOf(json.required("metric").asText());
+    ElementType type = ElementType.valueOf(json.required("elementType").asText());
+    Settings settings = settings(json.required("settings"));
+    List<Manifest.ShardFiles> shards =
+        JsonFiles.list(json, "shards", shard -> shard(shard, format));
+    JsonNode calibration = json.required("calibration");
+    return new Manifest(
+        format,
+        json.required("build").asText(),
+        json.required("label").asText(),
+        json.required("rows").asLong(),
+        json.required("skippedRows").asLong(),
+        dimension,
+        metric,
+        IdType.valueOf(json.required("idType").asText()),
+        json.required("positionalIds").asBoolean(),
+        json.required("inputDigest").asText(),
+        type,
+        settings,
+        json.required("targetRecall").asDouble(),
+        format == 1
+            ? CalibrationJson.readFormat1(
+                calibration, metric, new Costs(settings, dimension * type.bytes()), shards.size())
+            : CalibrationJson.read(calibration),
+        file(json.required("model")),
+        shards);
+  }
+
+  private static ObjectNode write(Settings settings) {
+    ObjectNode json =
+        JsonFiles.object()
+            .put("sketchBytes", settings.sketchBytes())
+            .put("sketchBits", settings.sketchBits())
+            .put("copies", settings.copies())
+            .put("listLength", settings.listLength())
+            .put("minCell", settings.minCell())
+            .put("rowLength", settings.rowLength())
+            .put("forwardEntries", settings.forwardEntries());
+    settings.spacings().forEach(json.putArray("spacings")::add);
+    settings.passes().forEach(json.putArray("passes")::add);
+    return json;
+  }
+
+  private static Settings settings(JsonNode json) {
+    return new Settings(
+        json.required("sketchBytes").asInt(),
+        json.required("sketchBits").asInt(),
+        json.required("copies").asInt(),
+        JsonFiles.list(json, "spacings", JsonNode::asDouble),
+        json.required("listLength").asInt(),
+        json.required("minCell").asInt(),
+        json.required("rowLength").asInt(),
+        json.required("forwardEntries").asInt(),
+        JsonFiles.list(json, "passes", JsonNode::asInt));
+  }
+
+  private static ObjectNode write(Manifest.ShardFiles shard) {
+    ObjectNode json = JsonFiles.object().put("rows", shard.rows());
+    json.putArray("parts").addAll(shard.parts().stream().map(ManifestJson::write).toList());
+    json.set("lists", write(shard.lists()));
+    return json.set("neighbors", write(shard.neighbors()));
+  }
+
+  private static Manifest.ShardFiles shard(JsonNode json, int format) {
+    return new Manifest.ShardFiles(
+        json.required("rows").asInt(),
+        JsonFiles.list(json, "parts", part -> part(part, format)),
+        file(json.required("lists")),
+        file(json.required("neighbors")));
+  }
+
+  private static ObjectNode write(PartFiles part) {
+    ObjectNode json = JsonFiles.object();
+    json.set("sketches", write(part.sketches()));
+    json.set("vectors", write(part.vectors()));
+    return json.set("ids", write(part.ids()));
+  }
+
+  private static PartFiles part(JsonNode json, int format) {
+    return format == 1
+        ? new PartFiles(file(json), file(json), file(json))
+        : new PartFiles(
+            file(json.required("sketches")),
+            file(json.required("vectors")),
+            file(json.required("ids")));
+  }
+
+  public static ObjectNode write(StoredFile file) {
+    return JsonFiles.object()
+        .put("path", file.path())
+        .put("bytes", file.bytes())
+        .put("crc32c", file.crc32c());
+  }
+
+  public static StoredFile file(JsonNode json) {
+    return new StoredFile(
+        json.required("path").asText(),
+        json.required("bytes").asLong(),
+        json.required("crc32c").asText());
+  }
+}

@@ -1,0 +1,35 @@
+package io.octex.format.resume;
+
+import io.octex.format.PartFiles;
+import io.octex.format.StoredFile;
+import io.octex.lattice.calibrate.Calibration;
+import java.io.Serializable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one finished step of a build made.
+ *
+ * @param files one, or a part's; none for a calibration, and for a part that got no rows
+ * @param rows a part's distinct vectors
+ * @param ids a part's ids
+ * @param calibration a shard's, for that step only
+ */
+public record Receipt(List<StoredFile> files, int rows, long ids, @Nullable Calibration calibration)
+    implements Serializable {
+  public static Receipt of(StoredFile file) {
+    return new Receipt(List.of(file), 0, 0, null);
+  }
+
+  public static Receipt of(Calibration calibration) {
+    return new Receipt(List.of(), 0, 0, calibration);
+  }
+
+  public StoredFile file() {
+    return files.get(0);
+  }
+
+  public PartFiles part() {
+    return new PartFiles(files.get(0), files.get(1), files.get(2));
+  }
+}

@@ -1,0 +1,131 @@
+package io.octex.format.tables;
+
+import io.octex.format.Manifest;
+import io.octex.format.PartFiles;
+import io.octex.format.StoredFile;
+import io.octex.format.storage.Checksums;
+import io.octex.format.storage.Storage;
+import io.octex.lattice.data.IdType;
+import io.octex.lattice.data.InvalidInputException;
+import io.octex.lattice.engine.Part;
+import io.octex.lattice.engine.Shard;
+import io.octex.lattice.engine.Table;
+import io.octex.lattice.model.Model;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+
+/** Writes and reads the files of one build, and knows their names. */
+public record BuildFiles(Storage storage, String build) {
+  public static final String FOLDER = "builds";
+  public static final String MANIFEST = "manifest.json";
+  public static final Pattern ID = Pattern.compile("[0-9a-f]{1,64}");
+
+  /** Far more than the schema at the start of any of our Arrow files. */
+  private static final int SCHEMA_BYTES = 1 << 16;
+
+  public BuildFiles {
+    InvalidInputException.check(
+        ID.matcher(build).matches(), "'" + build + "' is not a build id; those are hexadecimal");
+  }
+
+  /** Tells models apart by all that would be stored of them. */
+  public static String checksum(Model model) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    ModelFile.write(bytes, "", model);
+    return Checksums.of(bytes.toByteArray());
+  }
+
+  /** The list of the rows that the build skipped. It is for people, and no part of the version. */
+  public String skippedPath() {
+    return "skipped/" + build + ".jsonl";
+  }
+
+  public StoredFile writeModel(Model model) throws IOException {
+    return storage.write(path("model.arrow"), out -> ModelFile.write(out, build, model));
+  }
+
+  public Model readModel(Manifest manifest) throws IOException {
+    return storage.read(manifest.model(), in -> ModelFile.read(in, manifest));
+  }
+
+  public PartFiles writePart(int shard, int number, Model model, Part part) throws IOException {
+    String suffix = String.format(Locale.ROOT, "-%05d.arrow", number);
+    List<Table> small = List.of(Table.FINGERPRINTS, Table.SKETCHES, Table.LENGTHS);
+    return new PartFiles(
+        storage.write(
+            path(shard, "sketches" + suffix),
+            out -> PartColumns.writeTables(out, build, model, part, small)),
+        storage.write(
+            path(shard, "vectors" + suffix),
+            out -> PartColumns.writeTables(out, build, model, part, List.of(Table.VECTORS))),
+        storage.write(path(shard, "ids" + suffix), out -> PartColumns.writeIds(out, build, part)));
+  }
+
+  /** Gives a shard some of the tables that its parts hold. */
+  public void readTables(List<PartFiles> parts, Set<Table> tables, Shard shard) throws IOException {
+    new PartReader().tables(tables, shard).read(storage, parts);
+  }
+
+  public void readIds(List<PartFiles> parts, IdType type, Consumer<IdBlock> blocks)
+      throws IOException {
+    new PartReader().ids(type, blocks).read(storage, parts);
+  }
+
+  /** Has the shard compute its lists, and writes them grid by grid. */
+  public StoredFile writeLists(int number, Shard shard) throws IOException {
+    return storage.write(path(number, "lists.arrow"), out -> ListsFile.write(out, build, shard));
+  }
+
+  public void readLists(StoredFile file, Shard shard) throws IOException {
+    storage.read(file, in -> ListsFile.read(in, shard));
+  }
+
+  public StoredFile writeNeighbors(int number, Shard shard) throws IOException {
+    return storage.write(
+        path(number, "neighbors.arrow"), out -> NeighborsFile.write(out, build, shard));
+  }
+
+  /** Loads all that a search of a shard needs. */
+  public void readShard(Manifest.ShardFiles files, Shard shard) throws IOException {
+    readShard(files, shard, new PartReader());
+  }
+
+  /** Loads a shard, and hands over its ids too. */
+  public void readShard(Manifest.ShardFiles files, Shard shard, IdType type, Consumer<IdBlock> ids)
+      throws IOException {
+    readShard(files, shard, new PartReader().ids(type, ids));
+  }
+
+  private void readShard(Manifest.ShardFiles files, Shard shard, PartReader reader)
+      throws IOException {
+    reader.tables(Table.ofParts(shard.model()), shard).read(storage, files.parts());
+    readLists(files.lists(), shard);
+    storage.read(files.neighbors(), in -> NeighborsFile.read(in, shard));
+  }
+
+  /** Whether the file at this path is an Arrow file whose schema names this build. */
+  public boolean wroteArrowFile(String path) throws IOException {
+    return ArrowInput.buildOf(storage.readUnchecked(path, SCHEMA_BYTES)).equals(build);
+  }
+
+  public String folder() {
+    return FOLDER + "/" + build;
+  }
+
+  public String manifestPath() {
+    return path(MANIFEST);
+  }
+
+  private String path(int shard, String name) {
+    return path(String.format(Locale.ROOT, "shard-%03d/%s", shard, name));
+  }
+
+  private String path(String name) {
+    return folder() + "/" + name;
+  }
+}

@@ -1,0 +1,104 @@
+package io.octex.files.column;
+
+import io.octex.files.column.Column.Kind;
+import io.octex.lattice.data.OptionName;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The rules that pick the vector and id columns of a table, whatever its file format. */
+public final class ColumnChoice {
+
+  /** The columns to read. Without an id column, ids are positions. */
+  public record Chosen(Column vector, Optional<Column> id) {
+    public Columns names() {
+      return new Columns(id.map(Column::name).orElse(null), vector.name());
+    }
+  }
+
+  private final ColumnLookup table;
+
+  /** {@code source} is the file or table, as messages name it. */
+  public ColumnChoice(String source, List<Column> columns) {
+    table = new ColumnLookup(source, List.copyOf(columns));
+  }
+
+  public Chosen choose(Columns requested) {
+    return new Chosen(vectorColumn(requested.vector()), idColumn(requested.id()));
+  }
+
+  /** The requested column, or else the only one that is evidently the vector. */
+  public Column vectorColumn(@Nullable String requested) {
+    Column vector =
+        table.named(
+            requested == null ? new VectorColumnSearch(table).find().name() : requested,
+            Column::isList,
+            "a list of numbers",
+            OptionName.VECTOR_COLUMN);
+    if (vector.kind() == Kind.UNREADABLE_LIST) {
+      throw table.invalid(
+          "the text of column '"
+              + vector.name()
+              + "' is not written as [1,2,3]; save each vector as a JSON list, or use Parquet lists");
+    }
+    return vector;
+  }
+
+  /**
+   * The named column, or else the one called id or _id. Nothing means row positions, which an empty
+   * name asks for. A name such as category_id or author.id may or may not identify a row, so the
+   * user must say.
+   */
+  public Optional<Column> idColumn(@Nullable String requested) {
+    String name = requested == null ? usualIdName() : requested;
+    if (name != null) {
+      return name.isEmpty()
+          ? Optional.empty()
+          : Optional.of(
+              table.named(name, Column::canBeId, "an integer or a string", OptionName.ID_COLUMN));
+    }
+    List<Column> likely = table.where(column -> column.canBeId() && ColumnNames.suggestsId(column));
+    if (!likely.isEmpty()) {
+      throw table.invalid(idsCouldBeIn(Column.describe(likely)));
+    }
+    return Optional.empty();
+  }
+
+  /** The refusal to take positions for ids, when the ids may be in {@code place}. */
+  public static String idsCouldBeIn(String place) {
+    return "no column is called id, but the ids could be in "
+        + place
+        + "; choose with "
+        + OptionName.ID_COLUMN
+        + ", or number the rows with "
+        + OptionName.ROW_POSITIONS;
+  }
+
+  /** The column of a list of ids: its only one, or else the one called id or _id. */
+  public Column listedIds() {
+    List<Column> matches =
+        table.columns().size() == 1 ? table.columns() : table.where(ColumnNames::isUsualId);
+    if (matches.size() != 1 || !matches.get(0).canBeId()) {
+      throw table.invalid(
+          "a list of ids needs integers or strings, in its only column or in one called id; the columns are "
+              + Column.describe(table.columns()));
+    }
+    return matches.get(0);
+  }
+
+  /** The string columns that would change the choice of the vector if they held lists. */
+  public List<Column> textsThatMatter(@Nullable String requested) {
+    if (requested != null) {
+      return table.matching(requested).stream().filter(Column::text).toList();
+    }
+    return new VectorColumnSearch(table).possibleRivals();
+  }
+
+  private @Nullable String usualIdName() {
+    List<Column> matches = table.where(ColumnNames::isUsualId);
+    if (matches.size() > 1) {
+      throw table.ambiguous("the ids", matches, OptionName.ID_COLUMN);
+    }
+    return matches.isEmpty() ? null : matches.get(0).name();
+  }
+}

@@ -1,0 +1,101 @@
+package io.octex.files.column;
+
+import io.octex.files.column.Column.Kind;
+import io.octex.lattice.data.OptionName;
+import java.util.List;
+import java.util.Optional;
+
+/** Finds the vector column when the user has named none, or refuses if there is any doubt. */
+record VectorColumnSearch(ColumnLookup table) {
+  /**
+   * A plain list is preferred to nested and textual ones only if none of them rivals it. Otherwise
+   * all compete alike.
+   */
+  Column find() {
+    List<Column> lists = table.where(column -> column.isList() && !isPartOfSparseVector(column));
+    if (lists.isEmpty()) {
+      refuseColumnPerDimension();
+      throw table.invalid(
+          "no column is a list of numbers; the columns are " + Column.describe(table.columns()));
+    }
+    List<Column> others = lists.stream().filter(list -> !list.isPlainList()).toList();
+    Column vector =
+        clearChoice(table.where(Column::isPlainList))
+            .filter(plain -> others.stream().noneMatch(other -> rivals(other, plain)))
+            .or(() -> clearChoice(lists))
+            .orElseThrow(() -> table.ambiguous("the vectors", lists, OptionName.VECTOR_COLUMN));
+    for (Column other : table.columns()) {
+      if (!lists.contains(other) && ColumnNames.outranks(other, vector)) {
+        throw table.invalid(
+            "column '"
+                + other.name()
+                + "' is not a list of numbers but "
+                + other.type()
+                + "; if the vectors are in "
+                + vector
+                + ", say so with "
+                + OptionName.VECTOR_COLUMN);
+      }
+    }
+    if (!ColumnNames.suggestsVector(vector)) {
+      refuseColumnPerDimension();
+    }
+    return vector;
+  }
+
+  /** The string columns that would compete for the choice if they held lists. */
+  List<Column> possibleRivals() {
+    Optional<Column> plain = clearChoice(table.where(Column::isPlainList));
+    return table.where(
+        column -> column.text() && plain.filter(list -> !rivals(column, list)).isEmpty());
+  }
+
+  /** Lists of integers, such as tokens or labels, yield to one of floats with a vector's name. */
+  private static Optional<Column> clearChoice(List<Column> lists) {
+    if (lists.size() == 1) {
+      return Optional.of(lists.get(0));
+    }
+    List<Column> floats = lists.stream().filter(list -> list.kind() != Kind.INTEGER_LIST).toList();
+    if (floats.size() != 1) {
+      return Optional.empty();
+    }
+    Column only = floats.get(0);
+    List<Column> named = lists.stream().filter(ColumnNames::suggestsVector).toList();
+    return (only.isPlainList() && ColumnNames.isUsualVector(only)) || named.equals(floats)
+        ? Optional.of(only)
+        : Optional.empty();
+  }
+
+  /** Whether a nested or textual list could be the vector as well as the plain one. */
+  private static boolean rivals(Column other, Column plain) {
+    boolean floats = plain.kind() == Kind.FLOAT_LIST;
+    if (floats && ColumnNames.isUsualVector(plain)) {
+      return false;
+    }
+    return ColumnNames.suggestsVector(other)
+        || !(ColumnNames.suggestsVector(plain) || (floats && other.kind() == Kind.INTEGER_LIST));
+  }
+
+  /** The values of a struct that also has indices mean nothing without them. */
+  private boolean isPartOfSparseVector(Column list) {
+    List<String> struct = list.path().subList(0, list.path().size() - 1);
+    return list.isNested()
+        && table.columns().stream()
+            .anyMatch(
+                column ->
+                    column.leaf().equals("indices")
+                        && column.path().subList(0, column.path().size() - 1).equals(struct));
+  }
+
+  private void refuseColumnPerDimension() {
+    List<Column> series = ColumnNames.dimensions(table.columns());
+    if (!series.isEmpty()) {
+      throw table.invalid(
+          "the table has a column for each dimension, from "
+              + series.get(0)
+              + " to "
+              + series.get(series.size() - 1)
+              + "; join them into one column of lists, or save the matrix as .npy");
+    }
+  }
+}

@@ -1,0 +1,74 @@
+package io.octex.files.formats;
+
+import io.octex.files.formats.arrow.ArrowFormat;
+import io.octex.files.formats.csv.CsvFormat;
+import io.octex.files.formats.hdf5.Hdf5Format;
+import io.octex.files.formats.json.JsonFormat;
+import io.octex.files.formats.matrix.BigAnnFormat;
+import io.octex.files.formats.matrix.BinFormat;
+import io.octex.files.formats.matrix.NpyFormat;
+import io.octex.files.formats.matrix.VecsFormat;
+import io.octex.files.formats.parquet.ParquetFormat;
+import io.octex.files.io.DataFile;
+import io.octex.files.io.Location;
+import io.octex.files.io.OpenFile;
+import io.octex.files.spi.Format;
+import io.octex.lattice.data.InvalidInputException;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+
+/** Every format that is read. A file's name says which it has, unless it has no extension. */
+public final class Formats {
+  private static final Format PARQUET = new ParquetFormat();
+
+  private static final List<Format> ALL =
+      Stream.<Format[]>of(
+              new Format[] {
+                PARQUET,
+                new ArrowFormat(),
+                new JsonFormat(),
+                new CsvFormat(),
+                new NpyFormat(),
+                new Hdf5Format()
+              },
+              VecsFormat.values(),
+              BigAnnFormat.values(),
+              new Format[] {new BinFormat()})
+          .flatMap(Stream::of)
+          .toList();
+
+  private Formats() {}
+
+  public static Optional<Format> find(DataFile file, Configuration hadoop) throws IOException {
+    Location name = file.location();
+    // Hive, Athena and Trino give no extension. With another, such as .tmp, it may be a stray copy.
+    if (!name.path().getName().contains(".")) {
+      return head(file, hadoop).startsWith(ParquetFormat.MAGIC)
+          ? Optional.of(PARQUET)
+          : Optional.empty();
+    }
+    return ALL.stream().filter(format -> format.matches(name)).findFirst();
+  }
+
+  public static Format of(DataFile file, Configuration hadoop) throws IOException {
+    Optional<Format> format = find(file, hadoop);
+    if (format.isEmpty()) {
+      throw unknown(file.location(), head(file, hadoop));
+    }
+    return format.get();
+  }
+
+  private static String head(DataFile file, Configuration hadoop) throws IOException {
+    return OpenFile.read(file, "data", hadoop, OpenFile::head);
+  }
+
+  private static InvalidInputException unknown(Location file, String head) {
+    List<String> usual = ALL.stream().map(format -> format.extensions().get(0)).toList();
+    return file.invalid(
+        UnsupportedFormats.advice(file, head)
+            .orElse("unknown file extension; expected one of " + String.join(", ", usual)));
+  }
+}

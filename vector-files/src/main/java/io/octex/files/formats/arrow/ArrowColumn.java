@@ -1,0 +1,63 @@
+package io.octex.files.formats.arrow;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.arrow.vector.BaseIntVector;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.VariableWidthFieldVector;
+import org.apache.arrow.vector.complex.StructVector;
+import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
+
+/** One column of the loaded batch, through the structs around it and its dictionary. */
+final class ArrowColumn {
+  /** Where a row's value is. */
+  record Cell(FieldVector values, int index) {}
+
+  private final ArrowBatches batches;
+  private final List<FieldVector> path = new ArrayList<>();
+
+  ArrowColumn(ArrowBatches batches, List<String> names) throws IOException {
+    this.batches = batches;
+    path.add(batches.getVectorSchemaRoot().getVector(names.get(0)));
+    for (String name : names.subList(1, names.size())) {
+      path.add(((StructVector) path.get(path.size() - 1)).getChild(name));
+    }
+  }
+
+  /** Nothing for a null. The fields of a null struct may hold anything. */
+  Optional<Cell> cell(int row) {
+    for (FieldVector level : path) {
+      if (level.isNull(row)) {
+        return Optional.empty();
+      }
+    }
+    FieldVector values = path.get(path.size() - 1);
+    DictionaryEncoding encoding = values.getField().getDictionary();
+    if (encoding == null) {
+      return Optional.of(new Cell(values, row));
+    }
+    FieldVector entries = batches.lookup(encoding.getId()).getVector();
+    long stated = ((BaseIntVector) values).getValueAsLong(row);
+    int entry = (int) Objects.checkIndex(stated, entries.getValueCount());
+    return entries.isNull(entry) ? Optional.empty() : Optional.of(new Cell(entries, entry));
+  }
+
+  /** The value of a string column. A null is given as empty text. */
+  String text(int row) throws IOException {
+    Optional<Cell> cell = cell(row);
+    if (cell.isEmpty()) {
+      return "";
+    }
+    VariableWidthFieldVector strings = (VariableWidthFieldVector) cell.get().values();
+    // The length comes first, so that a corrupt one is never allocated.
+    if (strings.getValueLength(cell.get().index()) > batches.allocatedBytes()) {
+      throw new IOException("a string is longer than its batch");
+    }
+    return new String(strings.get(cell.get().index()), UTF_8);
+  }
+}

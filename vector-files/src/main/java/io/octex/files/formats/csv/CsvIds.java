@@ -1,0 +1,79 @@
+package io.octex.files.formats.csv;
+
+import io.octex.files.row.IdKind;
+import io.octex.files.row.RowId;
+import io.octex.files.row.WholeNumbers;
+import java.math.BigInteger;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/**
+ * Settles the type of a CSV column of ids, which has none of its own. It holds integers unless some
+ * value can only be a string, such as doc-7 or 007. A missing or rounded number among integers is a
+ * bad row, and does not turn them all into strings.
+ */
+final class CsvIds {
+
+  private static final Pattern NULL_WORD = Pattern.compile("(?i)null|none|nan|#?n/?a|<na>");
+
+  /** An integer would lose such a sign or zero. */
+  private static final Pattern DECORATED = Pattern.compile("\\+.*|-?0\\d.*|-0");
+
+  private static final Pattern ROUNDED = Pattern.compile("-?\\d([.,]\\d+)?[eE]\\+\\d+");
+
+  private IdKind kind = IdKind.NATURAL;
+  private boolean integers;
+  private boolean fractions;
+
+  void observe(String field) {
+    String text = field.strip();
+    if (kind == IdKind.STRING || isMissing(text)) {
+      return;
+    }
+    Optional<IdKind> own = integer(text).flatMap(IdKind::ofInteger);
+    if (own.isPresent() || ROUNDED.matcher(text).matches()) {
+      integers = true;
+      kind = kind.join(own.orElse(kind)).orElse(IdKind.STRING);
+    } else if (text.contains(".")
+        && WholeNumbers.isNumber(text)
+        && !DECORATED.matcher(text).matches()) {
+      fractions = true;
+      integers |= text.endsWith(".0");
+    } else {
+      kind = IdKind.STRING;
+    }
+  }
+
+  /** Ids that all look like 2401.12345 are names. */
+  IdKind kind() {
+    return fractions && !integers ? IdKind.STRING : kind;
+  }
+
+  /** Null, or a word for it. Among strings, such a word may be an id. */
+  static boolean isMissing(String field) {
+    return CsvRecords.isNull(field) || NULL_WORD.matcher(field).matches();
+  }
+
+  static void read(String field, IdKind kind, RowId id) {
+    if (CsvRecords.isNull(field)) {
+      id.rejectNull();
+    } else if (kind == IdKind.STRING) {
+      id.set(field);
+    } else {
+      integer(field.strip())
+          .ifPresentOrElse(
+              whole -> id.set(whole, kind.type()),
+              () ->
+                  id.reject(
+                      String.format("the id is %.40s, which is not an exact integer", field)));
+    }
+  }
+
+  /** A bare 12e3 is more likely hexadecimal than a float. */
+  private static Optional<BigInteger> integer(String text) {
+    boolean hexadecimal = !text.contains(".") && (text.contains("e") || text.contains("E"));
+    return hexadecimal || DECORATED.matcher(text).matches()
+        ? Optional.empty()
+        : WholeNumbers.parseInFull(text);
+  }
+}

@@ -1,0 +1,114 @@
+package io.octex.files.formats.hdf5;
+
+import io.jhdf.api.dataset.ChunkedDataset;
+import io.jhdf.dataset.chunked.Chunk;
+import io.jhdf.dataset.chunked.ChunkedDatasetV4;
+import io.jhdf.filter.FilterManager;
+import io.jhdf.filter.PipelineFilterWithData;
+import io.octex.files.formats.matrix.Matrix;
+import io.octex.files.formats.matrix.NumberType;
+import io.octex.files.io.OpenFile;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.lang3.function.Failable;
+import org.apache.commons.lang3.reflect.MethodUtils;
+
+/** Reads a chunked HDF5 dataset. The library's own slices give zeros for an unwritten chunk. */
+final class Hdf5Chunks {
+  /** The most that a task unpacks at once: all the chunks that hold a row. */
+  private static final int MAX_BAND_BYTES = 256 << 20;
+
+  private static final long UNLIMITED = -1;
+
+  static {
+    FilterManager.addFilter(new Hdf5Checksum());
+  }
+
+  private Hdf5Chunks() {}
+
+  static void check(OpenFile file, ChunkedDataset dataset, NumberType element) {
+    String name = "'" + dataset.getName() + "'";
+    long[] shape = dataset.getDimensionsAsLong();
+    int[] chunk = dataset.getChunkDimensions();
+    BigInteger band = Matrix.end(0, chunk[0], Math.max(chunk[1], shape[1]), element.bytes());
+    if (band.compareTo(BigInteger.valueOf(MAX_BAND_BYTES)) > 0) {
+      throw file.invalid(
+          name + " has chunks of " + chunk[0] + " rows; save it with fewer rows to a chunk");
+    }
+    checkLayout(file, dataset);
+    if (shape[0] > 0) {
+      // This fails if the shape promises more rows than were written.
+      dataset.getRawChunkBuffer(
+          new int[] {Math.toIntExact((shape[0] - 1) / chunk[0] * chunk[0]), 0});
+    }
+  }
+
+  /** Ids are read as the library's slices, so every chunk must be there. */
+  static void checkIds(OpenFile file, ChunkedDataset dataset) {
+    checkLayout(file, dataset);
+    long chunks =
+        -Math.floorDiv(-dataset.getDimensionsAsLong()[0], dataset.getChunkDimensions()[0]);
+    if (chunks(dataset).size() < chunks) {
+      throw file.invalid("'" + dataset.getName() + "' is cut off: some rows were never written");
+    }
+  }
+
+  private static void checkLayout(OpenFile file, ChunkedDataset dataset) {
+    String name = "'" + dataset.getName() + "'";
+    long[] shape = dataset.getDimensionsAsLong();
+    // Unless both axes are unlimited, the newer layout numbers its chunks by the largest shape.
+    // The library numbers them by the present one, and would shuffle them.
+    long[] largest = dataset.getMaxSize();
+    if (dataset instanceof ChunkedDatasetV4
+        && shape.length == 2
+        && largest[1] != shape[1]
+        && (largest[0] != UNLIMITED || largest[1] != UNLIMITED)) {
+      throw file.invalid(name + " has room for more columns; save it without them in its maxshape");
+    }
+    if (shape[0] > 0 && skipsFilters(dataset)) {
+      throw file.invalid(
+          name + " has chunks that skip some of its filters; read it and save it again");
+    }
+  }
+
+  static Matrix.Bands bands(ChunkedDataset dataset, Matrix matrix) {
+    int chunkRows = dataset.getChunkDimensions()[0];
+    int size = matrix.element().bytes();
+    int chunkRowBytes = dataset.getChunkDimensions()[1] * size;
+    int rowBytes = matrix.rowBytes();
+    return (first, most) -> {
+      int skipped = (int) (first % chunkRows);
+      int rows = (int) Math.min(most, chunkRows - skipped);
+      byte[] band = new byte[rows * rowBytes];
+      for (int start = 0; start < rowBytes; start += chunkRowBytes) {
+        byte[] chunk =
+            dataset.getDecompressedChunk(new int[] {(int) first - skipped, start / size});
+        int width = Math.min(chunkRowBytes, rowBytes - start);
+        for (int row = 0; row < rows; row++) {
+          System.arraycopy(
+              chunk, (skipped + row) * chunkRowBytes, band, row * rowBytes + start, width);
+        }
+      }
+      return ByteBuffer.wrap(band);
+    };
+  }
+
+  /**
+   * The library applies every filter to every chunk, and keeps the chunks' masks to itself. Only
+   * its LZF copes with a chunk that skipped it, as those that do not shrink do.
+   */
+  private static boolean skipsFilters(ChunkedDataset dataset) {
+    List<PipelineFilterWithData> filters = dataset.getFilters();
+    return chunks(dataset).stream()
+        .flatMapToInt(chunk -> ((Chunk) chunk).getFilterMask().stream())
+        .anyMatch(bit -> bit < filters.size() && filters.get(bit).getId() != Hdf5Filters.LZF);
+  }
+
+  private static Collection<?> chunks(ChunkedDataset dataset) {
+    Object lookup = Failable.get(() -> MethodUtils.invokeMethod(dataset, true, "getChunkLookup"));
+    return ((Map<?, ?>) lookup).values();
+  }
+}

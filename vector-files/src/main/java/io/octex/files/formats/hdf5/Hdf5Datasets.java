@@ -1,0 +1,164 @@
+package io.octex.files.formats.hdf5;
+
+import io.jhdf.HdfFile;
+import io.jhdf.api.Dataset;
+import io.jhdf.api.Group;
+import io.jhdf.api.Node;
+import io.jhdf.exceptions.HdfException;
+import io.jhdf.exceptions.UnsupportedHdfException;
+import io.octex.files.column.Column;
+import io.octex.files.column.Column.Kind;
+import io.octex.files.column.ColumnChoice;
+import io.octex.files.formats.matrix.NumberType;
+import io.octex.files.io.OpenFile;
+import io.octex.lattice.data.OptionName;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.jspecify.annotations.Nullable;
+
+/** The datasets of an HDF5 file, as the columns that vectors and ids are chosen from. */
+final class Hdf5Datasets {
+  /**
+   * In the ann-benchmarks layout, each of these has its own part and cannot stand in for another.
+   */
+  private static final Set<String> BENCHMARK = Set.of("train", "test", "neighbors", "distances");
+
+  private final OpenFile file;
+  private final Map<Column, Dataset> datasets = new LinkedHashMap<>();
+
+  Hdf5Datasets(OpenFile file, HdfFile root) {
+    this.file = file;
+    add(root, List.of(), new HashSet<>());
+  }
+
+  Dataset get(Column column) {
+    return Objects.requireNonNull(datasets.get(column));
+  }
+
+  /** The requested dataset, or else the benchmark's {@code usual} one, or else the only matrix. */
+  Column vectors(@Nullable String requested, String usual) {
+    boolean benchmark =
+        datasets.keySet().stream().anyMatch(column -> BENCHMARK.contains(column.name()));
+    return requested == null && benchmark
+        ? named(usual, "; choose one with " + OptionName.VECTOR_COLUMN)
+        : choice(datasets.keySet().stream()).vectorColumn(dotted(requested));
+  }
+
+  /** {@code advice} ends the message if there is no such dataset. */
+  Column named(String name, String advice) {
+    return datasets.keySet().stream()
+        .filter(column -> column.name().equals(name))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                file.invalid(
+                    "there is no dataset '"
+                        + name
+                        + "'; the file holds "
+                        + Column.describe(List.copyOf(datasets.keySet()))
+                        + advice));
+  }
+
+  /** Only a dataset with an entry for each vector is found, since others belong to other rows. */
+  Optional<Column> ids(@Nullable String requested, Column vectors) {
+    long rows = rows(vectors);
+    Optional<Column> ids =
+        choice(
+                datasets.keySet().stream()
+                    .filter(column -> requested != null || rows(column) == rows))
+            .idColumn(dotted(requested));
+    if (ids.isPresent() && rows(ids.get()) != rows) {
+      throw file.invalid(ids.get() + " does not have an id for each row of " + vectors);
+    }
+    if (ids.isPresent()
+        && requested == null
+        && vectors.name().equals("test")
+        && datasets.keySet().stream()
+            .anyMatch(other -> other.name().equals("train") && rows(other) == rows)) {
+      throw file.invalid(
+          ids.get()
+              + " could belong to train or to test; choose it with "
+              + OptionName.ID_COLUMN
+              + ", or number the rows"
+              + " with "
+              + OptionName.ROW_POSITIONS);
+    }
+    return ids;
+  }
+
+  private long rows(Column column) {
+    long[] shape = get(column).getDimensionsAsLong();
+    return shape.length == 0 ? -1 : shape[0];
+  }
+
+  private ColumnChoice choice(Stream<Column> columns) {
+    return new ColumnChoice(file.location().toString(), columns.toList());
+  }
+
+  /** HDF5's own way to name a nested dataset is /group/name. */
+  private static @Nullable String dotted(@Nullable String name) {
+    return name == null ? null : StringUtils.removeStart(name, "/").replace('/', '.');
+  }
+
+  /** Links are not followed, and a group that holds itself is visited once. */
+  private void add(Group group, List<String> parent, Set<Long> seen) {
+    for (Node node : new TreeMap<>(children(group)).values()) {
+      List<String> path = new ArrayList<>(parent);
+      path.add(node.getName());
+      if (node instanceof Dataset dataset) {
+        datasets.put(describe(path, dataset), dataset);
+      } else if (node instanceof Group inner && seen.add(inner.getAddress())) {
+        add(inner, path, seen);
+      }
+    }
+  }
+
+  private Map<String, Node> children(Group group) {
+    try {
+      return group.getChildren();
+    } catch (HdfException e) {
+      if (ExceptionUtils.indexOfType(e, UnsupportedHdfException.class) < 0) {
+        throw e;
+      }
+      if (!(group instanceof HdfFile)) {
+        // What the library cannot read in a group need not stop the rest of the file.
+        return Map.of();
+      }
+      throw file.location()
+          .invalid(
+              "the file uses an HDF5 feature that cannot be read; save it without libver=\"latest\"",
+              e);
+    }
+  }
+
+  private static Column describe(List<String> path, Dataset dataset) {
+    long[] shape = dataset.getDimensionsAsLong();
+    Optional<NumberType> element = Hdf5Format.elementOf(dataset.getDataType());
+    boolean strings = Hdf5Ids.isString(dataset.getDataType());
+    boolean integers = element.filter(NumberType::isInteger).isPresent();
+    Kind kind = Kind.OTHER;
+    if ((shape.length == 1 || (shape.length == 2 && shape[1] == 1))
+        && (strings || element.isPresent())) {
+      kind = strings || integers ? Kind.INTEGER_OR_STRING : Kind.FLOAT;
+    } else if (shape.length == 2 && element.isPresent()) {
+      kind = integers ? Kind.INTEGER_LIST : Kind.FLOAT_LIST;
+    }
+    String type =
+        element
+            .map(number -> number.name().toLowerCase(Locale.ROOT))
+            .orElse(strings ? "string" : "another type");
+    return new Column(path, kind, type + " " + Arrays.toString(shape), false);
+  }
+}

@@ -1,0 +1,35 @@
+package io.octex.files.formats.parquet;
+
+import java.io.Serializable;
+import java.util.List;
+import org.apache.parquet.column.ColumnDescriptor;
+import org.apache.parquet.column.ColumnReader;
+import org.apache.parquet.column.impl.ColumnReaderImpl;
+import org.apache.parquet.column.page.PageReader;
+import org.apache.parquet.io.api.PrimitiveConverter;
+import org.apache.parquet.schema.PrimitiveType;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
+import org.apache.parquet.schema.Types;
+
+/**
+ * A stored column of a Parquet file. Unlike the library's descriptor, it can travel to a task.
+ *
+ * @param presentLevel the definition level of a value that is not null
+ */
+record ParquetLeaf(
+    List<String> path,
+    PrimitiveTypeName type,
+    int typeLength,
+    int repetitionLevel,
+    int presentLevel)
+    implements Serializable {
+  /** A reader that stands on the first value of the pages. */
+  ColumnReader reader(PageReader pages) {
+    PrimitiveType primitive =
+        Types.optional(type).length(typeLength).named(path.get(path.size() - 1));
+    ColumnDescriptor column =
+        new ColumnDescriptor(path.toArray(String[]::new), primitive, repetitionLevel, presentLevel);
+    // Values are pulled from the reader, so the converter that it could push them to stays idle.
+    return new ColumnReaderImpl(column, pages, new PrimitiveConverter() {}, null);
+  }
+}

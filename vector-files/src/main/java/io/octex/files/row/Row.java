@@ -1,0 +1,139 @@
+package io.octex.files.row;
+
+import io.octex.lattice.data.Limits;
+import java.io.IOException;
+import java.nio.FloatBuffer;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** The row that a cursor is on, in any format or table. It decides what makes a vector bad. */
+public final class Row {
+  private final float[] values = new float[Limits.MAX_DIMENSION];
+  private final RowId id = new RowId();
+  private int length;
+  private long line;
+  private @Nullable String fault;
+
+  /** The finite value of the greatest magnitude, before rounding. */
+  private double peak;
+
+  public void clear() {
+    id.clear();
+    length = 0;
+    line = 0;
+    fault = null;
+    peak = 0;
+  }
+
+  public RowId id() {
+    return id;
+  }
+
+  public int length() {
+    return length;
+  }
+
+  /** The row's line in a text file, from 1. Zero in other files. */
+  public long line() {
+    return line;
+  }
+
+  public void setLine(long line) {
+    this.line = line;
+  }
+
+  public void add(double value) {
+    if (Math.abs(value) > Math.abs(peak) && Double.isFinite(value)) {
+      peak = value;
+    }
+    if (length < values.length) {
+      values[length] = (float) value;
+    }
+    length++;
+  }
+
+  /** Adds the values of text such as [1,2,3]. */
+  public void addText(String text) throws IOException {
+    JsonVectors.readText(text, this);
+  }
+
+  /** Sets the whole vector to values that need no rounding. */
+  public void setFloats(FloatBuffer source, int count) {
+    source.get(values, 0, count);
+    length = count;
+  }
+
+  /** Adds an entry that is no number, such as "null". */
+  public void addOther(String entry) {
+    reject("the vector holds " + entry + " at position " + length);
+    add(0);
+  }
+
+  public void rejectNull() {
+    reject("the vector is null");
+  }
+
+  void rejectTooLarge(String value) {
+    reject(tooLarge(value));
+  }
+
+  /** The first cause is kept. */
+  public void reject(String cause) {
+    if (fault == null) {
+      fault = cause;
+    }
+  }
+
+  /** Takes the values so far for a sparse vector's, and moves each to its index. */
+  public void expandSparse(int size, Row indices) {
+    if (size < 0 || indices.fault != null || indices.length != length) {
+      reject("the sparse vector needs a size, and one index for each value");
+    } else if (length > size) {
+      reject("the sparse vector has more values than its size");
+    } else if (size <= values.length) {
+      int end = size;
+      for (int i = length - 1; i >= 0; i--) {
+        int index = (int) indices.values[i];
+        if (index < i || index >= end) {
+          reject("the sparse vector's indices do not rise from 0 to below its size");
+          break;
+        }
+        values[index] = values[i];
+        Arrays.fill(values, index + 1, end, 0);
+        end = index;
+      }
+      Arrays.fill(values, 0, end, 0);
+    }
+    length = size;
+  }
+
+  /** Why the row is bad, or null if it is not. NaN and infinity are left to the metric. */
+  public @Nullable String fault(int dimension) {
+    if (fault != null) {
+      return fault;
+    }
+    if (id.fault() != null) {
+      return id.fault();
+    }
+    if (length != dimension) {
+      return "the vector has length " + length + ", not " + dimension;
+    }
+    float rounded = (float) peak;
+    if (Float.isInfinite(rounded)) {
+      return tooLarge(Double.toString(peak));
+    }
+    // Beside a larger value a tiny one does not matter, but here the whole vector would be lost.
+    if (Math.abs(rounded) < Float.MIN_NORMAL && rounded != peak) {
+      return "the vector's largest value, " + peak + ", is too small for float32";
+    }
+    return null;
+  }
+
+  public void copyTo(float[] target, int offset) {
+    System.arraycopy(values, 0, target, offset, length);
+  }
+
+  private static String tooLarge(String value) {
+    return "the vector holds " + value + ", which is too large for float32";
+  }
+}

@@ -1,0 +1,51 @@
+package io.octex.files.spi;
+
+import io.octex.files.column.Columns;
+import io.octex.files.formats.Formats;
+import io.octex.files.io.Location;
+import io.octex.files.io.OpenFile;
+import io.octex.files.row.IdKind;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/** A kind of vector file. To add one, implement this and list it in {@link Formats}. */
+public interface Format {
+  /** What messages call such a file: "the file is not ...". */
+  String title();
+
+  /** How the names of such files end, in lower case and with the dot. */
+  List<String> extensions();
+
+  /** Checks a file and cuts it into pieces. A file without rows gives nothing. */
+  Optional<Contents> inspect(OpenFile file, Columns columns, Role role) throws IOException;
+
+  default boolean matches(Location file) {
+    return extensions().stream().anyMatch(file::hasExtension);
+  }
+
+  /** What the vectors are wanted as, for files that hold both kinds. */
+  enum Role {
+    BASE,
+    QUERIES
+  }
+
+  /**
+   * What one file holds.
+   *
+   * @param dimension absent if no row of the file has a vector
+   * @param columns those that are read; null where the file has none
+   * @param unusedIndex a pandas index in whose place positions were taken without being asked for
+   */
+  record Contents(
+      OptionalInt dimension,
+      IdKind ids,
+      Columns columns,
+      List<Piece> pieces,
+      Optional<PandasIndex> unusedIndex) {
+    public Contents(OptionalInt dimension, IdKind ids, Columns columns, List<Piece> pieces) {
+      this(dimension, ids, columns, pieces, Optional.empty());
+    }
+  }
+}
