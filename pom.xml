@@ -26,6 +26,7 @@
     <module>s3</module>
     <module>vector-files</module>
     <module>builder-job</module>
+    <module>server</module>
     <module>cli</module>
   </modules>
 
@@ -103,6 +104,11 @@
       <dependency>
         <groupId>io.octex</groupId>
         <artifactId>octex-builder-job</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.octex</groupId>
+        <artifactId>octex-server</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

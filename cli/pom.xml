@@ -36,8 +36,8 @@
       <version>4.7.7</version>
     </dependency>
     <dependency>
-      <groupId>io.netty</groupId>
-      <artifactId>netty-codec-http</artifactId>
+      <groupId>io.octex</groupId>
+      <artifactId>octex-server</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.logging.log4j</groupId>
@@ -122,6 +122,13 @@
     <dependency>
       <groupId>io.octex</groupId>
       <artifactId>octex-lattice</artifactId>
+      <scope>test</scope>
+      <type>test-jar</type>
+    </dependency>
+    <dependency>
+      <groupId>io.octex</groupId>
+      <artifactId>octex-server</artifactId>
+      <version>${project.version}</version>
       <scope>test</scope>
       <type>test-jar</type>
     </dependency>

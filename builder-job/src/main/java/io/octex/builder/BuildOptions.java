@@ -1,12 +1,19 @@
 package io.octex.builder;
 
+import io.octex.builder.plan.BuildRequest;
+import io.octex.builder.plan.Sizing;
+import io.octex.files.VectorFiles;
 import io.octex.files.VectorInput;
+import io.octex.files.column.Columns;
 import io.octex.gpu.EngineChoice;
 import io.octex.lattice.calibrate.Calibration;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.data.Metric;
 import io.octex.lattice.fit.Tuning;
+import java.io.IOException;
+import java.util.Objects;
 import java.util.function.Consumer;
+import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
 /** What to build. Start from {@link #DEFAULTS}; each {@code with} method returns a changed copy. */
@@ -14,14 +21,14 @@ public final class BuildOptions implements Cloneable {
   public static final BuildOptions DEFAULTS = new BuildOptions();
 
   private static final int MAX_LABEL_LENGTH = 1024;
-  private static final int MAX_BAD_ROWS = 1_000_000;
 
-  private Metric metric = Metric.L2;
+  private Columns columns = Columns.AUTOMATIC;
+  private @Nullable Metric metric;
   private @Nullable Integer shards;
-  private long gpuMemory = 64L << 30;
+  private long gpuMemory = Sizing.DEFAULTS.gpuMemory();
   private EngineChoice engine = EngineChoice.AUTO;
-  private double targetRecall = 0.99;
-  private @Nullable VectorInput queries;
+  private double targetRecall = BuildRequest.DEFAULT_TARGET_RECALL;
+  private @Nullable String queries;
   private Tuning tuning = Tuning.AUTOMATIC;
   private boolean float32;
   private String label = "";
@@ -30,20 +37,28 @@ public final class BuildOptions implements Cloneable {
 
   private BuildOptions() {}
 
+  /** Names the column of ids, where it is not obvious. For files, "" asks for row positions. */
+  public BuildOptions withIdColumn(String name) {
+    return edit(copy -> copy.columns = columns.withId(name));
+  }
+
+  /** Names the column of vectors, where it is not obvious. */
+  public BuildOptions withVectorColumn(String name) {
+    return edit(copy -> copy.columns = columns.withVector(name));
+  }
+
+  /** Without this, the metric is the one that the input's file states, or else L2. */
   public BuildOptions withMetric(Metric metric) {
     return edit(copy -> copy.metric = metric);
   }
 
   /** Without this, there are as few shards as fit {@link #withGpuMemory}. */
   public BuildOptions withShards(int shards) {
-    InvalidInputException.checkRange("shards", shards, 1, Capacity.MAX_SHARDS);
     return edit(copy -> copy.shards = shards);
   }
 
-  /** The memory of the smallest GPU that is to build or serve a shard. */
+  /** The memory of the smallest GPU that is to build or serve a shard. The default is 64 GiB. */
   public BuildOptions withGpuMemory(long bytes) {
-    InvalidInputException.check(
-        bytes >= 1 << 20, "GPU memory of " + bytes + " bytes is too little; write it like 24g");
     return edit(copy -> copy.gpuMemory = bytes);
   }
 
@@ -57,14 +72,15 @@ public final class BuildOptions implements Cloneable {
     return edit(copy -> copy.targetRecall = targetRecall);
   }
 
-  /** Typical queries to calibrate with, in place of the input's own rows. */
-  public BuildOptions withQueries(VectorInput queries) {
-    return edit(copy -> copy.queries = queries);
+  /**
+   * A file, folder or glob of typical queries to calibrate with, in place of the input's own rows.
+   */
+  public BuildOptions withQueries(String location) {
+    return edit(copy -> copy.queries = location);
   }
 
-  public BuildOptions withTuning(Tuning tuning) {
-    tuning.check();
-    return edit(copy -> copy.tuning = tuning);
+  public BuildOptions withShape(IndexShape shape) {
+    return edit(copy -> copy.tuning = shape.tuning());
   }
 
   /** True stores full vectors as float32, even where a smaller type would do. */
@@ -80,7 +96,6 @@ public final class BuildOptions implements Cloneable {
 
   /** How many bad rows may be skipped and listed before the input is refused. */
   public BuildOptions withMaxBadRows(int maxBadRows) {
-    InvalidInputException.checkRange("max bad rows", maxBadRows, 0, MAX_BAD_ROWS);
     return edit(copy -> copy.maxBadRows = maxBadRows);
   }
 
@@ -89,54 +104,39 @@ public final class BuildOptions implements Cloneable {
     return edit(copy -> copy.publish = publish);
   }
 
-  public Metric metric() {
-    return metric;
+  Columns columns() {
+    return columns;
   }
 
-  public @Nullable Integer shards() {
-    return shards;
+  /** These options with the metric that the files state, unless the user chose one. */
+  BuildOptions forFiles(String input, Configuration hadoop) throws IOException {
+    return metric != null
+        ? this
+        : VectorFiles.statedMetric(input, hadoop).map(this::withMetric).orElse(this);
   }
 
-  public long gpuMemory() {
-    return gpuMemory;
+  /** Opens the calibration queries, if there are any. */
+  BuildRequest request(Configuration hadoop) throws IOException {
+    VectorInput opened =
+        queries == null ? null : VectorFiles.openQueries(queries, Columns.POSITIONS, hadoop);
+    return new BuildRequest(sizing(), engine, targetRecall, opened, label, publish);
   }
 
-  public EngineChoice engine() {
-    return engine;
-  }
-
-  public double targetRecall() {
-    return targetRecall;
-  }
-
-  public @Nullable VectorInput queries() {
-    return queries;
-  }
-
-  public Tuning tuning() {
-    return tuning;
-  }
-
-  public boolean float32() {
-    return float32;
-  }
-
-  public String label() {
-    return label;
-  }
-
-  public int maxBadRows() {
-    return maxBadRows;
-  }
-
-  public boolean publish() {
-    return publish;
+  private Sizing sizing() {
+    return new Sizing(
+        Objects.requireNonNullElse(metric, Sizing.DEFAULTS.metric()),
+        shards,
+        gpuMemory,
+        tuning,
+        float32,
+        maxBadRows);
   }
 
   private BuildOptions edit(Consumer<BuildOptions> change) {
     try {
       BuildOptions copy = (BuildOptions) clone();
       change.accept(copy);
+      copy.sizing(); // Refuses a bad value now, before any data is read.
       return copy;
     } catch (CloneNotSupportedException e) {
       throw new AssertionError(e);

@@ -1,8 +1,5 @@
 package io.octex.builder;
 
-import io.octex.files.column.Columns;
-import io.octex.format.Manifest;
-import io.octex.format.history.Commit;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -12,20 +9,25 @@ import org.jspecify.annotations.Nullable;
  * How a build ended.
  *
  * @param reasons why it is not live, or would not be; one line each
- * @param columns those that were taken; no vector for a bare matrix, and no id for positions
- * @param hiddenRows how many of its rows the stored deletes hide
- * @param live the commit that is live now, if there is a readable one
+ * @param build the build's id, which promotions and {@code inspect} take
+ * @param rows the rows that it holds
+ * @param skippedRows the input's bad rows, which are not among {@code rows}
  * @param skippedList the file that lists the skipped rows, if there were any
+ * @param hiddenRows how many of its rows the stored deletes hide
+ * @param idColumn the column that was taken for the ids; null if they are row positions
+ * @param vectorColumn the column that was taken for the vectors; null for a bare matrix
  * @param stageTimes in the order in which the stages ran
  */
 public record BuildReport(
     Outcome outcome,
     List<String> reasons,
-    Manifest manifest,
-    Columns columns,
-    long hiddenRows,
-    @Nullable Commit live,
+    String build,
+    long rows,
+    long skippedRows,
     @Nullable String skippedList,
+    long hiddenRows,
+    @Nullable String idColumn,
+    @Nullable String vectorColumn,
     Map<String, Duration> stageTimes) {
 
   /** What became of the build. Only the first changes the live version. */
@@ -37,7 +39,7 @@ public record BuildReport(
     REJECTED,
     /** The options said not to publish. */
     STORED,
-    /** It differs too much from the live version, would be too slow, or escapes a delete. */
+    /** It differs too much from the live version, would be too slow, or would show deleted rows. */
     HELD,
     /** A writer that started later has decided what is live. */
     SUPERSEDED;

@@ -1,24 +1,18 @@
 package io.octex.builder;
 
-import io.octex.builder.EncodeStage.Encoded;
-import io.octex.builder.FitStage.Fitted;
-import io.octex.builder.PublishStage.Verdict;
-import io.octex.builder.Stages.Stage;
+import io.octex.builder.input.DatasetInput;
+import io.octex.builder.input.Input;
+import io.octex.builder.plan.BuildRequest;
+import io.octex.builder.spark.StageRunner;
+import io.octex.builder.spark.StageRunner.Stage;
+import io.octex.builder.stage.BuildPipeline;
+import io.octex.builder.stage.Verdict;
+import io.octex.files.VectorFiles;
 import io.octex.files.VectorInput;
-import io.octex.files.column.Columns;
 import io.octex.format.Manifest;
-import io.octex.format.Manifest.ShardFiles;
-import io.octex.format.StoredFile;
-import io.octex.format.history.Lease;
-import io.octex.format.history.Version;
-import io.octex.format.storage.Storage;
 import io.octex.format.tables.BuildFiles;
-import io.octex.lattice.calibrate.Calibration;
-import io.octex.lattice.model.Model;
 import java.io.IOException;
-import java.util.HexFormat;
-import java.util.List;
-import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -51,115 +45,51 @@ public final class IndexBuilder {
     this.progress = progress;
   }
 
-  /** Builds from files. */
-  public BuildReport build(VectorInput files, String index) throws IOException {
-    return run(() -> Input.of(spark, files), index);
-  }
-
-  /** Builds from rows whose id and vector columns are obvious. */
-  public BuildReport build(Dataset<Row> rows, String index) throws IOException {
-    return build(rows, Columns.AUTOMATIC, index);
-  }
-
   /** Builds from rows with ids. They are computed twice, and must come out the same both times. */
-  public BuildReport build(Dataset<Row> rows, Columns columns, String index) throws IOException {
-    return run(() -> DatasetInput.of(rows, "the Dataset", columns), index);
+  public BuildReport build(Dataset<Row> rows, String index) throws IOException {
+    return run(
+        options.request(spark.hadoopConfiguration()),
+        () -> DatasetInput.of(rows, "the Dataset", options.columns()),
+        index);
   }
 
   /** Builds from a table of the session's catalogs. */
-  public BuildReport buildFromTable(String table, Columns columns, String index)
-      throws IOException {
-    return run(() -> DatasetInput.ofTable(session, table, columns), index);
+  public BuildReport buildFromTable(String table, String index) throws IOException {
+    return run(
+        options.request(spark.hadoopConfiguration()),
+        () -> DatasetInput.ofTable(session, table, options.columns()),
+        index);
   }
 
-  private BuildReport run(Stage<Input> input, String index) throws IOException {
-    Storage storage = new Storage(index, spark.hadoopConfiguration());
-    Stages stages = new Stages(spark, progress);
-    try (Lease lease = Lease.take(storage)) {
-      ShardTasks tasks = stages.run("start", () -> new ShardTasks(spark, options.engine()));
-      Fitted fitted = stages.run("fit", () -> FitStage.run(spark, input.run(), options));
-      Workspace workspace = new Workspace(spark, storage, fitted.plan());
-      lease.claim(workspace.files());
-      Optional<Version> finished =
-          stages
-              .run("lookup", workspace::finishedBuild)
-              .filter(version -> version.manifest().skippedRows() <= options.maxBadRows());
-      Version version =
-          finished.isPresent() ? finished.get() : construct(stages, tasks, workspace, fitted);
-      long hiddenRows = DeletesStage.run(stages, workspace, version);
-      Verdict verdict =
-          stages.run(
-              "publish",
-              () -> PublishStage.run(lease, version, options.publish(), tasks.engineName()));
-      return report(verdict, version, fitted.input().columns(), hiddenRows, stages);
-    }
+  /** Builds from a file, a folder or a glob, in any format that {@code octex build} reads. */
+  public BuildReport buildFromFiles(String input, String index) throws IOException {
+    Configuration hadoop = spark.hadoopConfiguration();
+    VectorFiles.refuseIndexInside(input, index, hadoop);
+    BuildRequest request = options.forFiles(input, hadoop).request(hadoop);
+    VectorInput files = VectorFiles.open(input, options.columns(), hadoop);
+    return run(request, () -> Input.of(spark, files), index);
   }
 
-  private Version construct(Stages stages, ShardTasks tasks, Workspace workspace, Fitted fitted)
+  private BuildReport run(BuildRequest request, Stage<Input> input, String index)
       throws IOException {
-    tasks.checkRoom(fitted.plan().capacity());
-    List<Encoded> parts =
-        stages.run("encode", () -> EncodeStage.run(fitted, workspace, options.maxBadRows()));
-    List<StoredFile> lists = stages.run("lists", () -> ListsStage.run(tasks, workspace, parts));
-    List<ShardFiles> shards =
-        stages.run("neighbors", () -> NeighborsStage.run(tasks, workspace, parts, lists));
-    Calibration calibration =
-        stages.run(
-            "calibrate",
-            () ->
-                CalibrateStage.run(
-                    tasks,
-                    workspace,
-                    shards,
-                    options.queries() == null
-                        ? Calibration.Source.ROWS
-                        : Calibration.Source.QUERIES,
-                    fitted.queries(),
-                    options.targetRecall()));
-    long rows = parts.stream().mapToLong(Encoded::ids).sum();
-    return describe(workspace.files(), fitted, rows, calibration.forIds(rows), shards);
-  }
-
-  private Version describe(
-      BuildFiles files, Fitted fitted, long rows, Calibration calibration, List<ShardFiles> shards)
-      throws IOException {
-    Plan plan = fitted.plan();
-    Model model = plan.model();
-    return Version.write(
-        files.storage(),
-        new Manifest(
-            Manifest.FORMAT,
-            plan.build(),
-            options.label(),
-            rows,
-            fitted.rows() - rows,
-            model.dimension(),
-            options.metric(),
-            plan.idType(),
-            plan.positionalIds(),
-            HexFormat.of().toHexDigits(plan.digest()),
-            model.format().type(),
-            model.settings(),
-            options.targetRecall(),
-            calibration,
-            files.writeModel(model),
-            shards));
-  }
-
-  private static BuildReport report(
-      Verdict verdict, Version version, Columns columns, long hiddenRows, Stages stages)
-      throws IOException {
-    BuildFiles files = version.files();
+    StageRunner stages = new StageRunner(spark, progress::running, progress::finished);
+    BuildPipeline.Result result = new BuildPipeline(spark, request, stages).run(input, index);
+    Manifest manifest = result.version().manifest();
+    BuildFiles files = result.version().files();
     return new BuildReport(
-        verdict.outcome(),
-        verdict.reasons(),
-        version.calibrated(),
-        columns,
-        hiddenRows,
-        verdict.live(),
-        version.manifest().skippedRows() == 0
-            ? null
-            : files.storage().describe(files.skippedPath()),
+        outcome(result.verdict()),
+        result.verdict().reasons(),
+        manifest.build(),
+        manifest.rows(),
+        manifest.skippedRows(),
+        manifest.skippedRows() == 0 ? null : files.storage().describe(files.skippedPath()),
+        result.hiddenRows(),
+        result.columns().id(),
+        result.columns().vector(),
         stages.times());
+  }
+
+  private static BuildReport.Outcome outcome(Verdict verdict) {
+    return BuildReport.Outcome.valueOf(verdict.kind().name());
   }
 }

@@ -1,78 +1,104 @@
 package io.octex.builder;
 
+import io.octex.builder.join.JoinRequest;
+import io.octex.builder.plan.Sizing;
+import io.octex.files.column.Columns;
 import io.octex.gpu.EngineChoice;
 import io.octex.lattice.calibrate.Calibration;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.data.Limits;
-import io.octex.runtime.Filter;
-import io.octex.runtime.SearchOptions;
-import java.io.Serializable;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a join is to return, and where it runs.
- *
- * @param k the hits for each query, up to 2,048
- * @param recall the recall to reach, of which 1 is exact search; null for the build's target
- * @param label the label that the live version must have, or null for any
- * @param tasks the most tasks to share the queries; null for one for each GPU, or each executor
- * @param shardGroups in how many turns a task loads the shards; null for as few as fit
- * @param audit whether a sample of the queries is first compared with exact search, to set the
- *     effort
+ * What a join is to return, and where it runs. Start from {@link #k}; each {@code with} method
+ * returns a changed copy.
  */
-public record JoinOptions(
-    int k,
-    @Nullable Double recall,
-    @Nullable String label,
-    EngineChoice engine,
-    @Nullable Integer tasks,
-    @Nullable Integer shardGroups,
-    boolean audit)
-    implements Serializable {
-  public JoinOptions {
-    InvalidInputException.checkRange("k", k, 1, Limits.MAX_K);
-    if (recall != null) {
-      Calibration.checkRecall(recall);
-    }
-    if (tasks != null) {
-      InvalidInputException.checkRange("the number of tasks", tasks, 1, Integer.MAX_VALUE);
-    }
-    if (shardGroups != null) {
-      InvalidInputException.checkRange(
-          "the number of shard groups", shardGroups, 1, Capacity.MAX_SHARDS);
-    }
+public final class JoinOptions implements Cloneable {
+  private final int k;
+  private Columns columns = Columns.AUTOMATIC;
+  private @Nullable Double recall;
+  private @Nullable String label;
+  private EngineChoice engine = EngineChoice.AUTO;
+  private @Nullable Integer tasks;
+  private @Nullable Integer shardGroups;
+  private boolean audit = true;
+
+  private JoinOptions(int k) {
+    this.k = k;
   }
 
+  /** Asks for so many hits for each query, up to 2,048. */
   public static JoinOptions k(int k) {
-    return new JoinOptions(k, null, null, EngineChoice.AUTO, null, null, true);
+    InvalidInputException.checkRange("k", k, 1, Limits.MAX_K);
+    return new JoinOptions(k);
   }
 
+  /** Names the column of ids, where it is not obvious. For files, "" asks for row positions. */
+  public JoinOptions withIdColumn(String name) {
+    return edit(copy -> copy.columns = columns.withId(name));
+  }
+
+  /** Names the column of vectors, where it is not obvious. */
+  public JoinOptions withVectorColumn(String name) {
+    return edit(copy -> copy.columns = columns.withVector(name));
+  }
+
+  /** The recall to reach, in place of the build's target. 1 is exact search. */
   public JoinOptions withRecall(double recall) {
-    return new JoinOptions(k, recall, label, engine, tasks, shardGroups, audit);
+    Calibration.checkRecall(recall);
+    return edit(copy -> copy.recall = recall);
   }
 
-  /** Guards against queries from one embedding model meeting an index of another. */
+  /**
+   * Refuses a live version with another label, whose vectors would be of another embedding model.
+   */
   public JoinOptions withLabel(String label) {
-    return new JoinOptions(k, recall, label, engine, tasks, shardGroups, audit);
+    return edit(copy -> copy.label = label);
   }
 
   public JoinOptions withEngine(EngineChoice engine) {
-    return new JoinOptions(k, recall, label, engine, tasks, shardGroups, audit);
+    return edit(copy -> copy.engine = engine);
   }
 
+  /**
+   * The most tasks to share the queries. Without this, there is one for each GPU, or each executor.
+   */
   public JoinOptions withTasks(int tasks) {
-    return new JoinOptions(k, recall, label, engine, tasks, shardGroups, audit);
+    InvalidInputException.checkRange("the number of tasks", tasks, 1, Integer.MAX_VALUE);
+    return edit(copy -> copy.tasks = tasks);
   }
 
+  /** In how many turns a task loads the shards. Without this, in as few as fit its memory. */
   public JoinOptions withShardGroups(int shardGroups) {
-    return new JoinOptions(k, recall, label, engine, tasks, shardGroups, audit);
+    InvalidInputException.checkRange(
+        "the number of shard groups", shardGroups, 1, Sizing.MAX_SHARDS);
+    return edit(copy -> copy.shardGroups = shardGroups);
   }
 
+  /**
+   * False keeps the calibrated effort. By default, a sample of the queries is first compared with
+   * exact search to set it.
+   */
   public JoinOptions withAudit(boolean audit) {
-    return new JoinOptions(k, recall, label, engine, tasks, shardGroups, audit);
+    return edit(copy -> copy.audit = audit);
   }
 
-  SearchOptions search() {
-    return new SearchOptions(k, recall, Filter.NONE, label);
+  Columns columns() {
+    return columns;
+  }
+
+  JoinRequest request() {
+    return new JoinRequest(k, recall, label, engine, tasks, shardGroups, audit);
+  }
+
+  private JoinOptions edit(Consumer<JoinOptions> change) {
+    try {
+      JoinOptions copy = (JoinOptions) clone();
+      change.accept(copy);
+      return copy;
+    } catch (CloneNotSupportedException e) {
+      throw new AssertionError(e);
+    }
   }
 }

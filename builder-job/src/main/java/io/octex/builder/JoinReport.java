@@ -1,6 +1,5 @@
 package io.octex.builder;
 
-import io.octex.format.Manifest;
 import io.octex.runtime.Audit;
 import java.time.Duration;
 import java.util.Map;
@@ -9,14 +8,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a join has written.
  *
- * @param manifest the build that all hits come from
+ * @param build the id of the build that all hits come from
+ * @param label that build's label
  * @param engine "gpu" or "cpu"
  * @param shardGroups in how many turns each task loaded the shards
  * @param audit of the group of shards with the lowest recall; null if there was none
  * @param stageTimes in the order in which the stages ran
  */
 public record JoinReport(
-    Manifest manifest,
+    String build,
+    String label,
     long queries,
     String engine,
     int tasks,

@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.octex.files.VectorFiles;
 import io.octex.files.VectorInput;
 import io.octex.files.column.Columns;
+import io.octex.format.Manifest;
 import io.octex.format.history.Version;
 import io.octex.format.storage.Storage;
 import io.octex.gpu.EngineChoice;
 import io.octex.lattice.data.Hits;
 import io.octex.lattice.data.Limits;
-import io.octex.lattice.fit.Tuning;
 import io.octex.runtime.OctexIndex;
 import io.octex.runtime.SearchOptions;
 import java.io.IOException;
@@ -22,17 +22,17 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.sql.SparkSession;
 
 /** Runs the real job on a local Spark. */
-final class Builds {
-  static final BuildOptions ON_CPU = BuildOptions.DEFAULTS.withEngine(EngineChoice.CPU);
+public final class Builds {
+  public static final BuildOptions ON_CPU = BuildOptions.DEFAULTS.withEngine(EngineChoice.CPU);
 
   /** The least work that still runs every stage. */
-  static final BuildOptions TINY =
-      ON_CPU.withTuning(new Tuning(64, 8, 1, List.of(8.0), null, 1, 8, null, List.of(0)));
+  public static final BuildOptions TINY =
+      ON_CPU.withShape(new IndexShape(64, 8, 1, List.of(8.0), null, 1, 8, null, List.of(0)));
 
   private Builds() {}
 
   /** The session that tests share, and leave open. */
-  static SparkSession shared() {
+  public static SparkSession shared() {
     return start("local[2]", Map.of());
   }
 
@@ -41,7 +41,7 @@ final class Builds {
     return replacing("local[" + cores + "]", Map.of());
   }
 
-  static SparkSession replacing(String master, Map<String, Object> settings) {
+  public static SparkSession replacing(String master, Map<String, Object> settings) {
     SparkSession.getDefaultSession()
         .toList()
         .foreach(
@@ -52,16 +52,21 @@ final class Builds {
     return start(master, settings);
   }
 
-  static BuildReport tiny(String input, Object index, BuildOptions options) throws IOException {
-    return new IndexBuilder(shared(), options).build(input(input), index.toString());
+  public static BuildReport tiny(String input, Object index, BuildOptions options)
+      throws IOException {
+    return new IndexBuilder(shared(), options).buildFromFiles(input, index.toString());
   }
 
-  static Storage storage(Path index) throws IOException {
+  public static Storage storage(Path index) throws IOException {
     return new Storage(index.toString(), new Configuration());
   }
 
+  public static Manifest manifest(Path index, BuildReport report) throws IOException {
+    return Version.named(storage(index), report.build()).calibrated();
+  }
+
   /** The live version, once all its files have been found sound. */
-  static Version soundLive(Path index) throws IOException {
+  public static Version soundLive(Path index) throws IOException {
     Version live = Version.live(storage(index));
     assertThat(live.faults()).isEmpty();
     return live;
@@ -89,13 +94,13 @@ final class Builds {
         .getOrCreate();
   }
 
-  static VectorInput input(String location) throws IOException {
+  public static VectorInput input(String location) throws IOException {
     return VectorFiles.open(location, Columns.AUTOMATIC, new Configuration());
   }
 
   static BuildReport build(SparkSession spark, String input, Path index, BuildOptions options)
       throws IOException {
-    return new IndexBuilder(spark, options).build(input(input), index.toString());
+    return new IndexBuilder(spark, options).buildFromFiles(input, index.toString());
   }
 
   static OctexIndex open(Path index) throws IOException {

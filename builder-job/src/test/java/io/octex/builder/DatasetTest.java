@@ -3,7 +3,7 @@ package io.octex.builder;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.octex.files.column.Columns;
+import io.octex.builder.input.DatasetColumns;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.data.Metric;
 import java.io.IOException;
@@ -43,8 +43,10 @@ class DatasetTest {
         .write()
         .parquet(file.toString());
 
-    assertThat(build(rows.repartition(3), 0).manifest())
-        .isEqualTo(Builds.tiny(file.toString(), folder.resolve("other"), Builds.TINY).manifest());
+    Path other = folder.resolve("other");
+    build(rows.repartition(3), 0);
+    Builds.tiny(file.toString(), other, Builds.TINY);
+    assertThat(Builds.soundLive(index()).manifest()).isEqualTo(Builds.soundLive(other).manifest());
   }
 
   @ParameterizedTest
@@ -100,7 +102,7 @@ class DatasetTest {
     BuildReport report = build(rows, cosine.withMaxBadRows(1));
     assertThat(Builds.ids(index(), new float[] {1, 1}))
         .containsExactlyInAnyOrder("0", "1", "2", "3", "4");
-    assertThat(report.manifest().skippedRows()).isEqualTo(1);
+    assertThat(report.skippedRows()).isEqualTo(1);
     assertThat(skipped(report)).singleElement().asString().contains(message.split(": "));
     assertThatThrownBy(() -> build(rows, cosine)).hasMessageContaining(message);
   }
@@ -156,7 +158,7 @@ class DatasetTest {
       assertThatThrownBy(
               () ->
                   new IndexBuilder(Builds.shared(), Builds.TINY)
-                      .buildFromTable(name, Columns.AUTOMATIC, index().toString()))
+                      .buildFromTable(name, index().toString()))
           .isInstanceOf(InvalidInputException.class)
           .hasMessageStartingWith("table " + name);
     }
@@ -188,10 +190,9 @@ class DatasetTest {
           };
 
       new IndexBuilder(spark, Builds.TINY, committer)
-          .buildFromTable("lake.db.docs", Columns.AUTOMATIC, index().toString());
+          .buildFromTable("lake.db.docs", index().toString());
       assertThat(Builds.ids(index(), ORIGIN)).containsExactly("0", "1", "3", "4", "6", "7");
-      new IndexBuilder(spark, Builds.TINY)
-          .buildFromTable("lake.db.docs", Columns.AUTOMATIC, index().toString());
+      new IndexBuilder(spark, Builds.TINY).buildFromTable("lake.db.docs", index().toString());
       assertThat(Builds.ids(index(), ORIGIN)).containsExactly("1", "3", "4", "6", "7", "8");
     }
   }
@@ -228,11 +229,9 @@ class DatasetTest {
             }
           };
 
-      new IndexBuilder(spark, Builds.TINY, committer)
-          .buildFromTable(table, Columns.AUTOMATIC, index().toString());
+      new IndexBuilder(spark, Builds.TINY, committer).buildFromTable(table, index().toString());
       assertThat(Builds.ids(index(), ORIGIN)).containsExactly("0", "1", "3", "4", "6", "7");
-      new IndexBuilder(spark, Builds.TINY)
-          .buildFromTable(table, Columns.AUTOMATIC, index().toString());
+      new IndexBuilder(spark, Builds.TINY).buildFromTable(table, index().toString());
       assertThat(Builds.ids(index(), ORIGIN)).containsExactly("1", "3", "4", "6", "7");
     }
   }

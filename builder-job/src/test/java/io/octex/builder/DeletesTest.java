@@ -45,8 +45,9 @@ class DeletesTest {
     assertThat(first.stageTimes()).doesNotContainKey("deletes");
     try (OctexIndex running = Builds.open(index)) {
       Delete delete =
-          deletes.add(Ids.of(new String[] {"d3", "d21", "d3", "absent"}), first.manifest());
-      deletes.add(Ids.of(new String[] {"d3"}), first.manifest());
+          deletes.add(
+              Ids.of(new String[] {"d3", "d21", "d3", "absent"}), Builds.manifest(index, first));
+      deletes.add(Ids.of(new String[] {"d3"}), Builds.manifest(index, first));
       assertThat(refreshedIds(running)).hasSize(19).doesNotContain("d3");
 
       BuildReport second = withIds(22);
@@ -68,11 +69,11 @@ class DeletesTest {
   @Test
   void positionsKeepEveryOtherInputFromGoingLive() throws IOException {
     BuildReport first = withPositions(1);
-    Delete delete = deletes.add(Ids.positions(3, 2), first.manifest());
+    Delete delete = deletes.add(Ids.positions(3, 2), Builds.manifest(index, first));
     assertThat(withPositions(1).hiddenRows()).isEqualTo(2);
 
     BuildReport other = withPositions(2);
-    String build = other.manifest().build();
+    String build = other.build();
     assertThat(other.outcome()).isEqualTo(Outcome.HELD);
     assertThat(other.hiddenRows()).isZero();
     assertThat(other.reasons()).singleElement().asString().contains(delete.name(), "--clear");
@@ -82,9 +83,9 @@ class DeletesTest {
 
     deletes.undo(delete);
     assertThat(VersionSwitch.promote(storage, build)).isTrue();
-    Delete later = deletes.add(Ids.positions(0, 1), other.manifest());
+    Delete later = deletes.add(Ids.positions(0, 1), Builds.manifest(index, other));
     assertThatThrownBy(() -> VersionSwitch.rollBack(storage)).hasMessageContaining(later.name());
-    assertThat(Builds.soundLive(index).manifest()).isEqualTo(other.manifest());
+    assertThat(Builds.soundLive(index).manifest()).isEqualTo(Builds.manifest(index, other));
   }
 
   @Test
@@ -92,7 +93,7 @@ class DeletesTest {
     BuildReport first = withPositions(1);
     try (OctexIndex running = Builds.open(index)) {
       withPositions(2);
-      Delete late = deletes.add(Ids.positions(3, 1), first.manifest());
+      Delete late = deletes.add(Ids.positions(3, 1), Builds.manifest(index, first));
 
       assertThat(refreshedIds(running)).hasSize(19).doesNotContain("3");
       assertThat(running.status().failure()).contains(late.name());

@@ -1,14 +1,11 @@
 package io.octex.builder;
 
 import io.octex.builder.FaultyFileSystem.Step;
-import io.octex.files.VectorFiles;
-import io.octex.files.column.Columns;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.sql.SparkSession;
 
 /** A driver in a process of its own, which stands still at one step of a stage to be killed. */
@@ -55,11 +52,10 @@ final class DoomedDriver {
             FaultyFileSystem.hook =
                 stage.equals(stageBefore) ? standStill : FaultyFileSystem.Hook.NONE;
     try (SparkSession spark = Builds.shared()) {
-      Configuration hadoop = spark.sparkContext().hadoopConfiguration();
+
       new IndexBuilder(spark, Builds.TINY.withShards(2), arm)
-          .build(
-              VectorFiles.open(FaultyFileSystem.location(arguments[0]), Columns.AUTOMATIC, hadoop),
-              FaultyFileSystem.location(arguments[1]));
+          .buildFromFiles(
+              FaultyFileSystem.location(arguments[0]), FaultyFileSystem.location(arguments[1]));
     }
   }
 }

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.octex.format.Manifest;
-import io.octex.format.history.Commit;
 import io.octex.lattice.data.Hits;
 import io.octex.lattice.data.Metric;
 import io.octex.lattice.testing.Vectors;
@@ -31,13 +30,12 @@ class IndexBuilderTest {
     String input = Vectors.writeFbin(folder.resolve("base.fbin"), BASE);
     Manifest manifest;
     try (SparkSession spark = Builds.spark(2)) {
-      manifest =
-          Builds.build(
-                  spark,
-                  input,
-                  folder.resolve("index"),
-                  BuildOptions.DEFAULTS.withMetric(metric).withShards(shards))
-              .manifest();
+      Builds.build(
+          spark,
+          input,
+          folder.resolve("index"),
+          BuildOptions.DEFAULTS.withMetric(metric).withShards(shards));
+      manifest = Builds.soundLive(folder.resolve("index")).manifest();
     }
 
     assertThat(manifest.shards()).hasSize(shards);
@@ -73,21 +71,20 @@ class IndexBuilderTest {
     }
     BuildOptions options = Builds.ON_CPU.withShards(2);
 
-    Commit first;
+    BuildReport first;
     try (SparkSession spark = Builds.spark(1)) {
-      first = Builds.build(spark, whole, folder.resolve("first"), options).live();
+      first = Builds.build(spark, whole, folder.resolve("first"), options);
     }
-    Commit second;
+    BuildReport second;
     try (SparkSession spark = Builds.spark(3)) {
       second =
           Builds.build(
-                  spark, folder.resolve("pieces").toString(), folder.resolve("second"), options)
-              .live();
+              spark, folder.resolve("pieces").toString(), folder.resolve("second"), options);
     }
 
     // The manifest holds every other file's size and checksum.
-    String manifest = first.manifest().path();
-    assertThat(second.manifest().path()).isEqualTo(manifest);
+    String manifest = Builds.soundLive(folder.resolve("first")).manifestFile().path();
+    assertThat(second.build()).isEqualTo(first.build());
     assertThat(folder.resolve("second").resolve(manifest))
         .hasSameBinaryContentAs(folder.resolve("first").resolve(manifest));
   }
@@ -100,11 +97,8 @@ class IndexBuilderTest {
     float[][] queries = Vectors.embeddings(20, dimension, 2);
     String input = Vectors.writeFbin(folder.resolve("base.fbin"), base);
 
-    assertThat(
-            Builds.tiny(input, folder.resolve("index"), BuildOptions.DEFAULTS.withShards(shards))
-                .manifest()
-                .searchesExactly())
-        .isTrue();
+    Builds.tiny(input, folder.resolve("index"), BuildOptions.DEFAULTS.withShards(shards));
+    assertThat(Builds.soundLive(folder.resolve("index")).manifest().searchesExactly()).isTrue();
     try (OctexIndex index = Builds.open(folder.resolve("index"))) {
       Hits hits = index.search(queries, 10).hits();
       assertThat(hits.count(0)).isEqualTo(Math.min(10, rows));

@@ -5,8 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.octex.builder.FaultyFileSystem.Hook;
 import io.octex.builder.FaultyFileSystem.Step;
-import io.octex.builder.ShardTasks.Room;
-import io.octex.files.VectorInput;
 import io.octex.format.IndexException;
 import io.octex.format.Manifest;
 import io.octex.format.deletes.Deletes;
@@ -35,7 +33,6 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.lang3.ArrayUtils;
-import org.apache.spark.SparkConf;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -69,9 +66,8 @@ class IndexJoinerTest {
   @BeforeAll
   static void buildIndex() throws IOException {
     String input = Vectors.writeFbin(shared.resolve("base.fbin"), BASE);
-    build =
-        Builds.tiny(input, shared.resolve("index"), Builds.TINY.withShards(3).withLabel("v1"))
-            .manifest();
+    Builds.tiny(input, shared.resolve("index"), Builds.TINY.withShards(3).withLabel("v1"));
+    build = Builds.soundLive(shared.resolve("index")).manifest();
   }
 
   @BeforeEach
@@ -141,12 +137,9 @@ class IndexJoinerTest {
     float[][] base = Vectors.embeddings(15_000, 128, 5);
     float[][] queries = Vectors.embeddings(300, 128, 6);
     index = folder.resolve("large");
-    Manifest large =
-        Builds.tiny(
-                Vectors.writeFbin(folder.resolve("large.fbin"), base),
-                index,
-                Builds.ON_CPU.withShards(3))
-            .manifest();
+    Builds.tiny(
+        Vectors.writeFbin(folder.resolve("large.fbin"), base), index, Builds.ON_CPU.withShards(3));
+    Manifest large = Builds.soundLive(index).manifest();
     JoinOptions options =
         JoinOptions.k(10).withEngine(EngineChoice.CPU).withRecall(0.9).withShardGroups(3);
     Set<Long> deleted = new HashSet<>();
@@ -183,8 +176,7 @@ class IndexJoinerTest {
 
     String tonight =
         Vectors.writeFbin(folder.resolve("tonight.fbin"), Vectors.embeddings(40, 8, 4));
-    VersionSwitch.promote(
-        Builds.storage(index), Builds.tiny(tonight, index, Builds.TINY).manifest().build());
+    VersionSwitch.promote(Builds.storage(index), Builds.tiny(tonight, index, Builds.TINY).build());
 
     assertThat(search(QUERIES, OPTIONS, query -> "q" + query)).isNotEqualTo(before);
     assertThat(hits.collectAsList()).isEqualTo(before);
@@ -297,40 +289,6 @@ class IndexJoinerTest {
         .hasMessageContaining("dimension 5, but the index has 8");
   }
 
-  @Test
-  void groupsShardsByTheRoomOnAnExecutor() {
-    long plenty = 1L << 40;
-    assertThat(groups(EnginePlacement.CPU, plenty, 0)).isOne();
-    assertThat(groups(EnginePlacement.CPU, 1, plenty)).isEqualTo(3);
-    assertThat(groups(EnginePlacement.LOCAL_GPU, plenty, 3L << 30)).isEqualTo(2);
-    assertThat(groups(EnginePlacement.LOCAL_GPU, 1, plenty)).isEqualTo(3);
-  }
-
-  @Test
-  void theTasksOnAnExecutorsGpusShareItsHeap() {
-    long heapForAllIds = 64 * build.rows();
-    assertThat(groups(EnginePlacement.LOCAL_GPU, heapForAllIds, 1L << 40)).isOne();
-    assertThat(groups(EnginePlacement.SCHEDULED_GPU, heapForAllIds, 1L << 40)).isEqualTo(3);
-  }
-
-  @Test
-  void plansOneTaskForEachEngine() {
-    SparkConf conf =
-        new SparkConf(false)
-            .set("spark.executor.instances", "3")
-            .set("spark.executor.resource.gpu.amount", "2");
-    assertThat(JoinPlanner.tasks(conf, EnginePlacement.CPU, 1)).isEqualTo(3);
-    assertThat(JoinPlanner.tasks(conf, EnginePlacement.SCHEDULED_GPU, 4)).isEqualTo(8);
-    conf.set("spark.dynamicAllocation.enabled", "true")
-        .set("spark.dynamicAllocation.maxExecutors", "9");
-    assertThat(JoinPlanner.tasks(conf, EnginePlacement.CPU, 1)).isEqualTo(9);
-  }
-
-  private static int groups(EnginePlacement placement, long heap, long engine) {
-    SparkConf fourGpus = new SparkConf(false).set("spark.executor.resource.gpu.amount", "4");
-    return JoinPlanner.shardGroups(build, fourGpus, placement, new Room(heap, engine));
-  }
-
   private Dataset<Row> join(JoinOptions options, Dataset<Row> queries) throws IOException {
     return new IndexJoiner(Builds.shared(), options)
         .join(queries, FaultyFileSystem.location(index));
@@ -341,9 +299,9 @@ class IndexJoinerTest {
   }
 
   private JoinReport write(JoinOptions options, float[][] queries, String to) throws IOException {
-    VectorInput input = Builds.input(Vectors.writeFbin(folder.resolve("queries.fbin"), queries));
+    String input = Vectors.writeFbin(folder.resolve("queries.fbin"), queries);
     return new IndexJoiner(Builds.shared(), options)
-        .write(input, FaultyFileSystem.location(index), to);
+        .writeFromFiles(input, FaultyFileSystem.location(index), to);
   }
 
   private static Dataset<Row> table(float[][] queries) {
@@ -359,7 +317,7 @@ class IndexJoinerTest {
   private List<Row> search(float[][] queries, JoinOptions options, IntFunction<Object> id)
       throws IOException {
     try (OctexIndex open = Builds.open(index)) {
-      Hits hits = open.search(queries, options.search()).hits();
+      Hits hits = open.search(queries, options.request().search()).hits();
       List<Row> rows = new ArrayList<>();
       for (int query = 0; query < queries.length; query++) {
         List<Long> ids = new ArrayList<>();

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import io.octex.builder.BuildReport.Outcome;
 import io.octex.builder.FaultyFileSystem.Hook;
 import io.octex.builder.FaultyFileSystem.Step;
+import io.octex.builder.spark.StageRunner;
 import io.octex.format.Manifest;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.testing.Vectors;
@@ -117,7 +118,7 @@ class RecoveryTest {
     // A part's task fails once for each of its three files.
     try (SparkSession spark = Builds.replacing("local[2,4]", Map.of())) {
       new IndexBuilder(spark, nights.options())
-          .build(Builds.input(nights.input()), FaultyFileSystem.location(index));
+          .buildFromFiles(nights.input(), FaultyFileSystem.location(index));
     }
     assertThat(tried).hasSize(10);
     nights.assertFresh(index);
@@ -160,7 +161,7 @@ class RecoveryTest {
             nights.options(),
             after("fit", () -> Vectors.writeFbin(Path.of(input), changed)));
 
-    assertThatThrownBy(() -> builder.build(Builds.input(input), index.toString()))
+    assertThatThrownBy(() -> builder.buildFromFiles(input, index.toString()))
         .isInstanceOf(InvalidInputException.class)
         .hasMessageContaining("the input changed");
     assertThat(index.resolve("builds").resolve(nights.fresh().manifest().build())).doesNotExist();
@@ -168,7 +169,7 @@ class RecoveryTest {
   }
 
   @Test
-  void anOverlappingTwinDoesNoHarm() throws IOException {
+  void anOverlappingEqualBuildDoesNoHarm() throws IOException {
     Path index = nights.copyOfOld();
     assertThat(overlapped(index, nights.input()).outcome()).isEqualTo(Outcome.UNCHANGED);
     nights.assertFresh(index);
@@ -208,10 +209,10 @@ class RecoveryTest {
     String location = FaultyFileSystem.location(index);
     Progress interloper = after("lists", () -> Builds.tiny(other, location, nights.options()));
     return new IndexBuilder(Builds.shared(), nights.options(), interloper)
-        .build(Builds.input(nights.input()), location);
+        .buildFromFiles(nights.input(), location);
   }
 
-  private static Progress after(String wanted, Stages.Stage<?> action) {
+  private static Progress after(String wanted, StageRunner.Stage<?> action) {
     return (stage, time) -> {
       if (stage.equals(wanted)) {
         assertThatCode(action::run).doesNotThrowAnyException();

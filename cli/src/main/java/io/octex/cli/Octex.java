@@ -1,5 +1,18 @@
 package io.octex.cli;
 
+import io.octex.cli.command.BenchCommand;
+import io.octex.cli.command.BuildCommand;
+import io.octex.cli.command.CalibrateCommand;
+import io.octex.cli.command.DeleteCommand;
+import io.octex.cli.command.InspectCommand;
+import io.octex.cli.command.JoinCommand;
+import io.octex.cli.command.PlanCommand;
+import io.octex.cli.command.PruneCommand;
+import io.octex.cli.command.SearchCommand;
+import io.octex.cli.command.ServeCommand;
+import io.octex.cli.command.SwitchCommand;
+import io.octex.cli.command.VerifyCommand;
+import io.octex.cli.output.Messages;
 import io.octex.format.IndexException;
 import io.octex.format.storage.Locations;
 import io.octex.gpu.cuda.GpuException;
@@ -43,8 +56,6 @@ import picocli.CommandLine.ScopeType;
       PruneCommand.class
     })
 public final class Octex {
-  /** The exit status of work that was done, but did not go live. */
-  static final int HELD_BACK = 3;
 
   static final class Version implements IVersionProvider {
     @Override
@@ -63,7 +74,7 @@ public final class Octex {
     }
   }
 
-  static CommandLine commandLine() {
+  public static CommandLine commandLine() {
     return new CommandLine(new Octex())
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setExpandAtFiles(false)
@@ -81,9 +92,9 @@ public final class Octex {
           : new RunLast().execute(parsed);
     } catch (FSError e) {
       // Hadoop reports a full or failing local disk as an error.
-      say(command.getErr(), "the disk failed: " + e.getMessage());
+      Messages.say(command.getErr(), "the disk failed: " + e.getMessage());
     } catch (OutOfMemoryError e) {
-      say(
+      Messages.say(
           command.getErr(),
           "out of memory ("
               + e.getMessage()
@@ -95,7 +106,7 @@ public final class Octex {
   private static int report(ParameterException mistake, String[] arguments) {
     CommandLine command = mistake.getCommandLine();
     if (!refuses(List.of(arguments), command)) {
-      say(
+      Messages.say(
           command.getErr(),
           mistake.getMessage() + "; see " + command.getCommandSpec().qualifiedName() + " --help");
     }
@@ -124,28 +135,19 @@ public final class Octex {
         || failure instanceof IndexException.Unwritable) {
       String message = String.valueOf(failure.getMessage());
       String advice = Locations.schemeAdvice(failure.getCause());
-      say(err, message.endsWith(advice) ? message : message + advice);
+      Messages.say(err, message.endsWith(advice) ? message : message + advice);
       return ExitCode.USAGE;
     }
     if (failure instanceof IOException
         || failure instanceof UncheckedIOException
         || failure instanceof GpuException) {
-      say(err, failure.getMessage() + Locations.schemeAdvice(failure));
+      Messages.say(err, failure.getMessage() + Locations.schemeAdvice(failure));
     } else if (failure.getCause() instanceof ClassNotFoundException missing) {
-      say(err, missing.getMessage() + "; add the jars of that file system to the class path");
+      Messages.say(
+          err, missing.getMessage() + "; add the jars of that file system to the class path");
     } else {
       failure.printStackTrace(err);
     }
     return ExitCode.SOFTWARE;
-  }
-
-  static void say(PrintWriter err, String message) {
-    err.println("octex: " + printable(Flags.rewrite(message)));
-    err.flush();
-  }
-
-  /** Ids, labels and names may hold line breaks and escape codes; neither reaches the terminal. */
-  static String printable(String text) {
-    return text.replaceAll("[\\p{Cc}\\u2028\\u2029]+", " ");
   }
 }

@@ -8,16 +8,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.octex.builder.BuildOptions;
 import io.octex.builder.BuildReport;
 import io.octex.builder.IndexBuilder;
+import io.octex.builder.IndexShape;
 import io.octex.builder.Progress;
-import io.octex.builder.Sessions;
-import io.octex.files.VectorFiles;
-import io.octex.files.column.Columns;
+import io.octex.builder.spark.Sessions;
 import io.octex.format.Manifest;
 import io.octex.format.StoredFile;
 import io.octex.format.history.Version;
 import io.octex.format.storage.Storage;
 import io.octex.gpu.EngineChoice;
-import io.octex.lattice.fit.Tuning;
 import io.octex.lattice.testing.Vectors;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -51,7 +49,7 @@ class ClusterIT {
       BuildOptions.DEFAULTS
           .withEngine(EngineChoice.CPU)
           .withShards(2)
-          .withTuning(new Tuning(null, null, 1, null, null, null, null, null, List.of(0)));
+          .withShape(new IndexShape(null, null, 1, null, null, null, null, null, List.of(0)));
 
   @TempDir static Path folder;
   private static S3Server s3;
@@ -63,7 +61,8 @@ class ClusterIT {
     s3 = new S3Server(Files.createDirectory(folder.resolve("s3")));
     hadoop = s3.configure(new Configuration());
     writeParquet(INPUT, BASE);
-    undisturbed = build(INPUT, folder.resolve("local").toString(), Progress.NONE).manifest();
+    build(INPUT, folder.resolve("local").toString(), Progress.NONE);
+    undisturbed = Version.live(new Storage(folder.resolve("local").toString(), hadoop)).manifest();
   }
 
   @AfterAll
@@ -92,7 +91,8 @@ class ClusterIT {
     String index = BUCKET + "/interrupted";
     String before = BUCKET + "/before.parquet";
     writeParquet(before, Vectors.embeddings(400, 8, 2));
-    Manifest old = build(before, index, Progress.NONE).manifest();
+    build(before, index, Progress.NONE);
+    Manifest old = soundLive(index);
     Progress outage =
         (stage, time) -> {
           if (stage.equals("lists")) {
@@ -236,10 +236,9 @@ class ClusterIT {
 
   private static BuildReport build(String input, String index, Progress progress)
       throws IOException {
-    try (SparkSession spark = Sessions.start("test", EngineChoice.CPU)) {
+    try (SparkSession spark = Sessions.start("test", EngineChoice.CPU, false)) {
       s3.configure(spark.sparkContext().hadoopConfiguration());
-      return new IndexBuilder(spark, OPTIONS, progress)
-          .build(VectorFiles.open(input, Columns.AUTOMATIC, hadoop), index);
+      return new IndexBuilder(spark, OPTIONS, progress).buildFromFiles(input, index);
     }
   }
 

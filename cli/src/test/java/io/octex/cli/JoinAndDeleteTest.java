@@ -3,7 +3,7 @@ package io.octex.cli;
 import static io.octex.cli.Run.octex;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.octex.builder.Sessions;
+import io.octex.builder.spark.Sessions;
 import io.octex.gpu.EngineChoice;
 import io.octex.lattice.testing.Vectors;
 import java.io.IOException;
@@ -52,7 +52,7 @@ class JoinAndDeleteTest {
 
     assertThat(join.json().get("queries").asInt()).isEqualTo(40);
     assertThat(join.json().get("shardGroups").asInt()).isEqualTo(2);
-    try (SparkSession spark = Sessions.start("reader", EngineChoice.CPU)) {
+    try (SparkSession spark = Sessions.start("reader", EngineChoice.CPU, false)) {
       Dataset<Row> expected = spark.read().parquet(searched.toString());
       Dataset<Row> found = spark.read().parquet(joined.toString());
       assertThat(found.schema().catalogString()).isEqualTo(expected.schema().catalogString());

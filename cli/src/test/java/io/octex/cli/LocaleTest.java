@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.octex.cli.output.Printout;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -16,7 +17,7 @@ class LocaleTest {
   @Test
   void jsonKeepsEveryCharacter() throws IOException {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
-    new Facts().field("label", "modèle 書").print(new PrintWriter(out, true, US_ASCII), true);
+    new Printout().field("label", "modèle 書").print(new PrintWriter(out, true, US_ASCII), true);
 
     assertThat(new ObjectMapper().readTree(out.toByteArray()).get("label").asText())
         .isEqualTo("modèle 書");

@@ -49,7 +49,7 @@ class ModulesTest {
     "lattice, java.nio.file java.net",
     "files, org.apache.spark scala io.octex.format io.octex.gpu io.octex.runtime io.octex.builder io.octex.cli",
     "builder, io.octex.cli picocli",
-    "cli.serve, org.apache.spark io.octex.builder",
+    "server, org.apache.spark picocli io.octex.builder io.octex.cli",
     "cli.bench, org.apache.spark io.octex.builder"
   })
   void aModuleKeepsAwayFrom(String module, String forbidden) {

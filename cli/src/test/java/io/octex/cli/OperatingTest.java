@@ -4,6 +4,7 @@ import static io.octex.cli.Run.octex;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.octex.cli.output.StageDisplay;
 import io.octex.lattice.testing.Vectors;
 import java.io.IOException;
 import java.io.PrintWriter;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.octex.builder.Sessions;
+import io.octex.builder.spark.Sessions;
 import io.octex.gpu.EngineChoice;
 import io.octex.lattice.data.Hits;
 import io.octex.lattice.data.IdType;
@@ -80,7 +80,7 @@ class RecallTest {
 
     assertThat(audit.get("recall").asDouble()).isGreaterThanOrEqualTo(0.99);
     assertThat(audit.get("raise").asInt()).isPositive();
-    try (SparkSession spark = Sessions.start("reader", EngineChoice.CPU)) {
+    try (SparkSession spark = Sessions.start("reader", EngineChoice.CPU, false)) {
       assertThat(spark.read().parquet(joined.toString()).collectAsList())
           .isEqualTo(
               spark.read().parquet(folder.resolve("searched.parquet").toString()).collectAsList());

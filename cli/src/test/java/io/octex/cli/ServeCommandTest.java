@@ -1,14 +1,14 @@
 package io.octex.cli;
 
 import static io.octex.cli.Run.octex;
-import static io.octex.cli.serve.Client.get;
-import static io.octex.cli.serve.Client.near;
-import static io.octex.cli.serve.Client.search;
+import static io.octex.server.Client.get;
+import static io.octex.server.Client.near;
+import static io.octex.server.Client.search;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.octex.cli.serve.Client;
-import io.octex.cli.serve.Indexes;
+import io.octex.server.Client;
+import io.octex.server.Indexes;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -36,10 +36,15 @@ class ServeCommandTest {
 
   @Test
   void theManualsExamplesPrintWhatItShows() throws Exception {
-    String manual = Files.readString(Indexes.MANUAL);
+    String manual = Files.readString(Path.of("../docs/serving.md"));
+    Path items =
+        Files.writeString(
+            folder.resolve("items.jsonl"), manual.split("```jsonl\n", 2)[1].split("```", 2)[0]);
+    Path fruit = folder.resolve("fruit-index");
+    Run.octex("build", "--input", items, "--index", fruit, "--label", "fruit-v1").succeeded();
     List<MatchResult> examples = CURL_EXAMPLE.matcher(manual).results().toList();
     assertThat(examples).isNotEmpty().hasSize(manual.split("\ncurl ", -1).length - 1);
-    try (Service server = serve(Map.of(), "--index", Indexes.FRUIT)) {
+    try (Service server = serve(Map.of(), "--index", fruit)) {
       for (MatchResult example : examples) {
         String command = example.group(1).replace(":8080", ":" + port(server));
         Map<String, String> environment = Map.of("OCTEX_TOKEN", TOKEN, "no_proxy", "*");
@@ -104,7 +109,7 @@ class ServeCommandTest {
   @Test
   void takesATokenFileAsWindowsSavesIt() throws Exception {
     Path file = Files.writeString(folder.resolve("token"), "\ufeff" + TOKEN + "\r\n");
-    try (Service server = serve(Map.of(), "--index", Indexes.FRUIT, "--token-file", file)) {
+    try (Service server = serve(Map.of(), "--index", Indexes.SIGNED, "--token-file", file)) {
       Client.ask(port(server), get("/version")).refused(401, "token");
       assertThat(
               Client.ask(port(server), get("/version", "Authorization: Bearer " + TOKEN)).status())

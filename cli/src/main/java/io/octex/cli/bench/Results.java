@@ -37,7 +37,7 @@ public record Results(
     int k,
     List<Point> points,
     @Nullable Point calibrated,
-    Calls.@Nullable Outcome api) {
+    ApiTimer.@Nullable Outcome api) {
   public static Results of(
       Manifest manifest,
       String engine,
@@ -46,7 +46,7 @@ public record Results(
       int k,
       List<Point> points,
       @Nullable Point calibrated,
-      Calls.@Nullable Outcome api) {
+      ApiTimer.@Nullable Outcome api) {
     Map<String, Object> host =
         new TreeMap<>(
             Map.of(

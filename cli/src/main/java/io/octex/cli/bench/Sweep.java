@@ -45,7 +45,7 @@ public final class Sweep {
   private final ResidentQueries queries;
   private final int k;
 
-  private final Judge judge;
+  private final RecallMeter meter;
   private final long exactNanos;
   private final List<Point> points = new ArrayList<>();
   private final int shards;
@@ -68,8 +68,8 @@ public final class Sweep {
 
     fullVectors = manifest.calibration().effort(manifest.targetRecall(), k).fullVectors();
     long start = System.nanoTime();
-    judge =
-        new Judge(
+    meter =
+        new RecallMeter(
             manifest.metric(),
             queries.hits(Effort.EXACT, truth == null ? k : Math.min(Limits.MAX_K, 2 * k)),
             k,
@@ -146,7 +146,7 @@ public final class Sweep {
 
   /** Adds an effort's point, and returns its recall. */
   private double measure(Effort effort) {
-    double recall = judge.recall(queries.hits(effort, k)); // This run is also the warm-up.
+    double recall = meter.recall(queries.hits(effort, k)); // This run is also the warm-up.
     List<Long> times = new ArrayList<>();
     for (long spent = 0; times.size() < RUNS && spent < POINT_NANOS; ) {
       long start = System.nanoTime();

@@ -6,15 +6,15 @@ package io.octex.lattice.data;
  * those that cross Spark or end up in a report.
  */
 public enum OptionName {
-  ID_COLUMN("Columns.withId"),
+  ID_COLUMN("withIdColumn"),
   /** The id column's value that asks for row positions. */
-  ROW_POSITIONS("Columns.withId(\"\")"),
-  VECTOR_COLUMN("Columns.withVector"),
+  ROW_POSITIONS("withIdColumn(\"\")"),
+  VECTOR_COLUMN("withVectorColumn"),
   TABLE("IndexBuilder.buildFromTable"),
   METRIC("BuildOptions.withMetric"),
   GPU_MEMORY("BuildOptions.withGpuMemory"),
   TARGET_RECALL("BuildOptions.withTargetRecall"),
-  SKETCH_BYTES("Tuning.sketchBytes");
+  SKETCH_BYTES("IndexShape.sketchBytes");
 
   private final String inJava;
 

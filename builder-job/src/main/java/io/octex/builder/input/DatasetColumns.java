@@ -1,0 +1,128 @@
+package io.octex.builder.input;
+
+import static org.apache.spark.sql.functions.col;
+
+import io.octex.files.column.Column;
+import io.octex.files.column.Column.Kind;
+import io.octex.files.column.ColumnChoice;
+import io.octex.files.column.ColumnSample;
+import io.octex.files.column.Columns;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.NumericType;
+import org.apache.spark.sql.types.StringType;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.types.UserDefinedType;
+
+/** A {@code Dataset}'s columns at any depth, chosen by the rules that hold for files. */
+public final class DatasetColumns {
+  public static final String ML_VECTOR =
+      "struct<type:tinyint,size:int,indices:array<int>,values:array<double>>";
+
+  private static final List<DataType> INTEGERS =
+      List.of(DataTypes.ByteType, DataTypes.ShortType, DataTypes.IntegerType, DataTypes.LongType);
+
+  /** A column's values, as an expression over {@link #rows}. */
+  record Values(org.apache.spark.sql.Column expression, DataType type) {}
+
+  private final Dataset<Row> rows;
+  private final List<Column> columns = new ArrayList<>();
+  private final List<Values> values = new ArrayList<>();
+
+  DatasetColumns(Dataset<Row> dataset) {
+    StructField[] fields = dataset.schema().fields();
+    // Columns go by position, so that no name is ever parsed.
+    rows =
+        dataset.toDF(
+            IntStream.range(0, fields.length).mapToObj(i -> "c" + i).toArray(String[]::new));
+    for (int i = 0; i < fields.length; i++) {
+      add(List.of(fields[i].name()), new Values(col("c" + i), fields[i].dataType()));
+    }
+  }
+
+  Dataset<Row> rows() {
+    return rows;
+  }
+
+  Values valuesOf(Column column) {
+    return values.get(columns.indexOf(column));
+  }
+
+  /** Reads the first rows if a column of strings could be the vector. */
+  ColumnChoice.Chosen choose(String source, Columns requested) throws IOException {
+    List<Column> texts = new ColumnChoice(source, columns).textsThatMatter(requested.vector());
+    List<Row> first =
+        texts.isEmpty()
+            ? List.of()
+            : rows.select(
+                    texts.stream()
+                        .map(text -> valuesOf(text).expression())
+                        .toArray(org.apache.spark.sql.Column[]::new))
+                .takeAsList(ColumnSample.ROWS);
+    for (int i = 0; i < texts.size(); i++) {
+      ColumnSample sample = new ColumnSample();
+      for (Row row : first) {
+        if (!row.isNullAt(i)) {
+          sample.addText(row.getString(i));
+        }
+      }
+      Column text = texts.get(i);
+      columns.set(columns.indexOf(text), sample.column(text.path(), requested.vector() != null));
+    }
+    return new ColumnChoice(source, columns).choose(requested);
+  }
+
+  private void add(List<String> path, Values column) {
+    DataType type = column.type();
+    if (type instanceof StructType struct && !isMlVector(type)) {
+      for (StructField field : struct.fields()) {
+        add(
+            Stream.concat(path.stream(), Stream.of(field.name())).toList(),
+            new Values(column.expression().getField(field.name()), field.dataType()));
+      }
+    } else if (type instanceof ArrayType array
+        && array.elementType() instanceof StructType entry
+        && List.of(entry.fieldNames()).equals(List.of("element"))) {
+      // BigQuery puts each entry of a list into a struct.
+      add(
+          path,
+          new Values(
+              column.expression().getField("element"),
+              DataTypes.createArrayType(entry.fields()[0].dataType())));
+    } else {
+      columns.add(new Column(path, kind(type), type.simpleString(), type instanceof StringType));
+      values.add(column);
+    }
+  }
+
+  private static Kind kind(DataType type) {
+    if (type instanceof ArrayType array && array.elementType() instanceof NumericType element) {
+      return INTEGERS.contains(element) ? Kind.INTEGER_LIST : Kind.FLOAT_LIST;
+    }
+    if (isMlVector(type)) {
+      return Kind.FLOAT_LIST;
+    }
+    if (type instanceof StringType
+        || INTEGERS.contains(type)
+        || (type instanceof DecimalType decimal && decimal.scale() == 0)) {
+      return Kind.INTEGER_OR_STRING;
+    }
+    return type instanceof NumericType ? Kind.FLOAT : Kind.OTHER;
+  }
+
+  /** Known by its stored form, so that the job needs no spark-mllib. */
+  private static boolean isMlVector(DataType type) {
+    DataType stored = type instanceof UserDefinedType<?> wrapper ? wrapper.sqlType() : type;
+    return stored instanceof StructType && stored.catalogString().equals(ML_VECTOR);
+  }
+}

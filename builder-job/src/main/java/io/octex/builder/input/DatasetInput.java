@@ -1,0 +1,89 @@
+package io.octex.builder.input;
+
+import io.octex.builder.input.DatasetColumns.Values;
+import io.octex.builder.spark.SparkInternals;
+import io.octex.builder.spark.SparkInternals.RawRow;
+import io.octex.files.column.ColumnChoice;
+import io.octex.files.column.Columns;
+import io.octex.lattice.data.InvalidInputException;
+import io.octex.lattice.data.Limits;
+import io.octex.lattice.data.OptionName;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.AnalysisException;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+
+/**
+ * Turns a {@code Dataset} into an {@link Input}. Its query is planned once, for both scans, so a
+ * table format with snapshots gives both the same one.
+ */
+public final class DatasetInput {
+  /** How many rows vote on the dimension, so that a bad first row is not taken for the rule. */
+  private static final int VOTERS = 256;
+
+  private DatasetInput() {}
+
+  /** The name is parsed as an identifier, never as a query. */
+  public static Input ofTable(SparkSession session, String table, Columns columns)
+      throws IOException {
+    try {
+      return of(session.table(table), "table " + table, columns);
+    } catch (Exception e) { // AnalysisException is checked, but Spark does not declare it.
+      if (e instanceof AnalysisException mistake) {
+        throw new InvalidInputException(
+            "table " + table + ": " + mistake.getSimpleMessage().strip().split("\n", 2)[0], e);
+      }
+      throw e;
+    }
+  }
+
+  /** Messages call the rows {@code name}. */
+  public static Input of(Dataset<Row> dataset, String name, Columns requested) throws IOException {
+    InvalidInputException.check(!dataset.isStreaming(), name + " is a stream, which has no end");
+    DatasetColumns columns = new DatasetColumns(dataset);
+    ColumnChoice.Chosen chosen = columns.choose(name, requested);
+    Values id = columns.valuesOf(chosen.id().orElseThrow(() -> noIds(name)));
+    Values vector = columns.valuesOf(chosen.vector());
+    JavaRDD<RawRow> rows =
+        SparkInternals.rawRows(columns.rows().select(DatasetRow.select(id, vector)));
+    DatasetRow decoder = new DatasetRow(id.type(), vector.type());
+    int dimension = dimension(rows, name, decoder);
+    return new Input(
+        dimension,
+        decoder.idType(),
+        false,
+        chosen.names(),
+        rows.mapPartitions(
+            part -> InputBlock.readAll(name, new DatasetReader(part, name, decoder, dimension))));
+  }
+
+  private static InvalidInputException noIds(String name) {
+    return new InvalidInputException(
+        name
+            + " has no id column, and positions cannot stand in, because Spark may give a retried"
+            + " task other rows; name a column with "
+            + OptionName.ID_COLUMN);
+  }
+
+  private static int dimension(JavaRDD<RawRow> rows, String name, DatasetRow decoder) {
+    List<Integer> lengths =
+        rows.map(row -> length(row, decoder)).filter(length -> length > 0).take(VOTERS);
+    int dimension =
+        lengths.stream()
+            .max(Comparator.comparingInt(length -> Collections.frequency(lengths, length)))
+            .orElseThrow(() -> new InvalidInputException(name + " has no rows with a vector"));
+    InvalidInputException.checkRange(name + ": the dimension", dimension, 1, Limits.MAX_DIMENSION);
+    return dimension;
+  }
+
+  private static int length(RawRow source, DatasetRow decoder) throws IOException {
+    io.octex.files.row.Row row = new io.octex.files.row.Row();
+    decoder.read(source, row, new io.octex.files.row.Row());
+    return row.length();
+  }
+}

@@ -1,0 +1,127 @@
+package io.octex.builder.input;
+
+import static org.apache.spark.sql.functions.unwrap_udt;
+
+import io.octex.builder.input.DatasetColumns.Values;
+import io.octex.builder.spark.SparkInternals.RawArray;
+import io.octex.builder.spark.SparkInternals.RawRow;
+import io.octex.files.row.Row;
+import io.octex.files.row.RowId;
+import io.octex.lattice.data.IdType;
+import java.io.IOException;
+import java.io.Serializable;
+import java.nio.ByteBuffer;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.DoubleType;
+import org.apache.spark.sql.types.FloatType;
+import org.apache.spark.sql.types.StringType;
+import org.apache.spark.sql.types.UserDefinedType;
+
+/**
+ * Decodes Spark's rows of an id and a vector, which {@link #select} makes, as a file's would be.
+ */
+record DatasetRow(DataType id, DataType vector) implements Serializable {
+  private static final int ID = 0;
+  private static final int VECTOR = 1;
+  private static final int ML_TYPE = 0;
+  private static final int ML_SIZE = 1;
+  private static final int ML_INDICES = 2;
+  private static final int ML_VALUES = 3;
+  private static final int ML_FIELDS = 4;
+  private static final byte SPARSE = 0;
+
+  /** Widens integer ids to longs, and the numbers of any list but one of floats to doubles. */
+  static Column[] select(Values id, Values vector) {
+    boolean integer =
+        !(id.type() instanceof StringType
+            || id.type() instanceof DecimalType
+            || id.type() instanceof FloatType
+            || id.type() instanceof DoubleType);
+    Column numbers = vector.expression();
+    if (vector.type() instanceof UserDefinedType<?>) {
+      numbers = unwrap_udt(numbers);
+    } else if (vector.type() instanceof ArrayType && !holdsFloats(vector.type())) {
+      numbers = numbers.cast(DataTypes.createArrayType(DataTypes.DoubleType));
+    }
+    return new Column[] {
+      integer ? id.expression().cast(DataTypes.LongType) : id.expression(), numbers
+    };
+  }
+
+  IdType idType() {
+    if (id instanceof DecimalType decimal) {
+      return RowId.typeOfDecimal(decimal.precision(), decimal.scale());
+    }
+    return id instanceof StringType ? IdType.STRING : IdType.INT64;
+  }
+
+  /** Overwrites {@code row}, and {@code indices} as room for those of a sparse vector. */
+  void read(RawRow source, Row row, Row indices) throws IOException {
+    row.clear();
+    readId(source, row.id());
+    if (source.isNullAt(VECTOR)) {
+      row.rejectNull();
+    } else if (vector instanceof StringType) {
+      row.addText(source.getString(VECTOR));
+    } else if (vector instanceof ArrayType) {
+      readNumbers(source.getArray(VECTOR), holdsFloats(vector), row);
+    } else {
+      readMlVector(source.getStruct(VECTOR, ML_FIELDS), row, indices);
+    }
+  }
+
+  private void readId(RawRow source, RowId target) {
+    if (source.isNullAt(ID)) {
+      target.rejectNull();
+    } else if (id instanceof StringType) {
+      target.setUtf8(ByteBuffer.wrap(source.getUtf8(ID)));
+    } else if (id instanceof DecimalType decimal) {
+      target.set(source.getDecimal(ID, decimal), idType());
+    } else if (id instanceof FloatType) {
+      target.setFloat(source.getFloat(ID), Float.BYTES);
+    } else if (id instanceof DoubleType) {
+      target.setFloat(source.getDouble(ID), Double.BYTES);
+    } else {
+      target.set(source.getLong(ID));
+    }
+  }
+
+  private static void readMlVector(RawRow struct, Row row, Row indices) {
+    if (struct.isNullAt(ML_TYPE) || struct.isNullAt(ML_VALUES)) {
+      row.rejectNull();
+      return;
+    }
+    readNumbers(struct.getArray(ML_VALUES), false, row);
+    if (struct.getByte(ML_TYPE) != SPARSE) {
+      return;
+    }
+    if (struct.isNullAt(ML_SIZE) || struct.isNullAt(ML_INDICES)) {
+      row.rejectNull();
+      return;
+    }
+    RawArray places = struct.getArray(ML_INDICES);
+    indices.clear();
+    for (int i = 0; i < places.size(); i++) {
+      indices.add(places.isNullAt(i) ? -1 : places.getInt(i));
+    }
+    row.expandSparse(struct.getInt(ML_SIZE), indices);
+  }
+
+  private static void readNumbers(RawArray numbers, boolean floats, Row row) {
+    for (int i = 0; i < numbers.size(); i++) {
+      if (numbers.isNullAt(i)) {
+        row.addOther("null");
+      } else {
+        row.add(floats ? numbers.getFloat(i) : numbers.getDouble(i));
+      }
+    }
+  }
+
+  private static boolean holdsFloats(DataType type) {
+    return type instanceof ArrayType array && array.elementType() instanceof FloatType;
+  }
+}

@@ -1,0 +1,85 @@
+package io.octex.builder.join;
+
+import io.octex.builder.input.Input;
+import io.octex.builder.input.InputBlock;
+import io.octex.builder.spark.Serialized;
+import io.octex.files.RowBlock;
+import io.octex.format.Manifest;
+import io.octex.lattice.calibrate.QuerySample;
+import io.octex.runtime.Audit;
+import io.octex.runtime.OctexIndex;
+import io.octex.runtime.SearchOptions;
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.api.java.function.Function2;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.util.CollectionAccumulator;
+
+/**
+ * Has every task of a join audit the same sample of all its queries. So the effort, and with it the
+ * hits, do not depend on how the queries were dealt to tasks.
+ */
+record JoinAudit(Broadcast<float[][]> sample, CollectionAccumulator<Serialized<Audit>> results)
+    implements Serializable {
+  /** Scans the queries if an audit is wanted, and if the search would not be exact anyway. */
+  static JoinAudit prepare(
+      JavaSparkContext spark, Input queries, Manifest build, JoinRequest request) {
+    double recall = Objects.requireNonNullElse(request.recall(), build.targetRecall());
+    List<float[]> sample =
+        request.audit() && !build.calibration().effort(recall, request.k()).exact()
+            ? sample(queries)
+            : List.of();
+    return new JoinAudit(
+        spark.broadcast(sample.toArray(float[][]::new)), spark.sc().collectionAccumulator());
+  }
+
+  /** Sets the effort of a group of shards. A bad query is left for the search to name. */
+  void run(OctexIndex index, SearchOptions options) {
+    float[][] queries =
+        Arrays.stream(sample.value())
+            .filter(query -> index.queryFault(query).isEmpty())
+            .toArray(float[][]::new);
+    if (queries.length > 0) {
+      results.add(new Serialized<>(index.audit(queries, options)));
+    }
+  }
+
+  /** That of the group of shards with the lowest recall, once the join has run. */
+  Optional<Audit> result() {
+    return results.value().stream()
+        .map(Serialized::get)
+        .min(Comparator.comparingDouble(Audit::recall).thenComparingInt(Audit::raise));
+  }
+
+  private static List<float[]> sample(Input queries) {
+    int dimension = queries.dimension();
+    Function2<Serialized<QuerySample>, Serialized<QuerySample>, Serialized<QuerySample>> merge =
+        (left, right) -> new Serialized<>(left.get().merge(right.get()));
+    return queries
+        .inFewPartitions()
+        .mapPartitions(blocks -> List.of(new Serialized<>(sample(blocks, dimension))).iterator())
+        .treeAggregate(new Serialized<>(new QuerySample(Audit.MAX_QUERIES)), merge, merge, 3, true)
+        .get()
+        .queries();
+  }
+
+  private static QuerySample sample(Iterator<InputBlock> blocks, int dimension) {
+    QuerySample sample = new QuerySample(Audit.MAX_QUERIES);
+    blocks.forEachRemaining(
+        block -> {
+          RowBlock rows = block.rows();
+          for (int row = 0; row < rows.rows(); row++) {
+            sample.add(
+                rows.ids().hash(row),
+                Arrays.copyOfRange(rows.values(), row * dimension, (row + 1) * dimension));
+          }
+        });
+    return sample;
+  }
+}

@@ -1,0 +1,29 @@
+package io.octex.builder.join;
+
+import io.octex.gpu.EngineChoice;
+import io.octex.runtime.Filter;
+import io.octex.runtime.SearchOptions;
+import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A join's checked options.
+ *
+ * @param recall null for the build's target
+ * @param label the label that the live version must have; null for any
+ * @param tasks null for one for each engine
+ * @param shardGroups null for as few as fit
+ */
+public record JoinRequest(
+    int k,
+    @Nullable Double recall,
+    @Nullable String label,
+    EngineChoice engine,
+    @Nullable Integer tasks,
+    @Nullable Integer shardGroups,
+    boolean audit)
+    implements Serializable {
+  public SearchOptions search() {
+    return new SearchOptions(k, recall, Filter.NONE, label);
+  }
+}

@@ -1,0 +1,177 @@
+package io.octex.builder.plan;
+
+import io.octex.lattice.data.InvalidInputException;
+import io.octex.lattice.data.Limits;
+import io.octex.lattice.data.Metric;
+import io.octex.lattice.data.OptionName;
+import io.octex.lattice.engine.Footprint;
+import io.octex.lattice.model.ElementType;
+import io.octex.lattice.model.Settings;
+import java.io.Serializable;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+
+/**
+ * How an index is cut into shards and parts, and the bytes that building and serving it take. It
+ * follows from the input and the options alone, never from the cluster.
+ *
+ * @param shard one shard of the mean size
+ */
+public record Capacity(Rows rows, int shards, int shardParts, Footprint shard)
+    implements Serializable {
+
+  /**
+   * Hashes spread rows evenly but not exactly, their number and the lists are estimates, and a GPU
+   * also holds its context and the queries.
+   */
+  private static final double HEADROOM = 1.1;
+
+  /** Small inputs get small parts, for parallelism; large ones get large parts, for fewer files. */
+  private static final long SMALL_PART_BYTES = 16 << 20;
+
+  private static final long LARGE_PART_BYTES = 128 << 20;
+  private static final int ENOUGH_PARTS = 64;
+
+  /** A part's task holds its rows as they came, with room to grow, and again in their order. */
+  private static final int PART_COPIES = 4;
+
+  /**
+   * A server keeps a number or a reference for each id, in a column that grows by half, and a table
+   * of one and a half integers for each to find the ids of filters and deletes.
+   */
+  private static final int ID_COLUMN_BYTES = 3 * (Long.BYTES + Integer.BYTES) / 2;
+
+  /** A String and the header of its array, in a heap too large for compressed references. */
+  private static final int STRING_BYTES = 32 + 16;
+
+  /**
+   * The size of an input.
+   *
+   * @param distinct its distinct vectors
+   * @param idBytes all its ids, as they are stored
+   * @param stringBytes the heap of the objects that hold its ids, if they are strings
+   */
+  public record Rows(long count, long distinct, long idBytes, long stringBytes)
+      implements Serializable {}
+
+  /**
+   * Chooses the shards, or checks those that were asked for. A shard must fit a GPU at the build's
+   * peak, and twice without its full vectors, for a server to swap versions.
+   */
+  static Capacity of(Rows rows, Settings settings, int dimension, ElementType type, Sizing sizing) {
+    IntFunction<Footprint> shardOf =
+        shards ->
+            new Footprint(
+                settings,
+                dimension,
+                type,
+                divideUp(rows.distinct(), shards),
+                sizing.metric() == Metric.IP);
+    int fewest =
+        IntStream.rangeClosed(1, Sizing.MAX_SHARDS)
+            .filter(shards -> fits(shardOf.apply(shards), sizing.gpuMemory()))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    new InvalidInputException(
+                        "even "
+                            + Sizing.MAX_SHARDS
+                            + " shards would not fit "
+                            + OptionName.GPU_MEMORY
+                            + " of "
+                            + ByteSize.format(sizing.gpuMemory())));
+    int shards =
+        (int) Math.min(rows.distinct(), Objects.requireNonNullElse(sizing.shards(), fewest));
+    InvalidInputException.check(
+        shards >= fewest,
+        String.format(
+            Locale.ROOT,
+            "%d shard(s) are too few: each would hold %,d vectors (the limit is %,d) in %s"
+                + " ("
+                + OptionName.GPU_MEMORY
+                + " is %s); use at least %d",
+            shards,
+            shardOf.apply(shards).rows(),
+            (long) (Limits.MAX_SHARD_ROWS / HEADROOM),
+            ByteSize.format(gpuNeed(shardOf.apply(shards))),
+            ByteSize.format(sizing.gpuMemory()),
+            fewest));
+    long bytes = allPartBytes(rows, shardOf.apply(1));
+    long parts =
+        Math.max(
+            Math.min(ENOUGH_PARTS, divideUp(bytes, SMALL_PART_BYTES)),
+            divideUp(bytes, LARGE_PART_BYTES));
+    return new Capacity(rows, shards, (int) divideUp(parts, shards), shardOf.apply(shards));
+  }
+
+  /** The heap that a string id takes. Java has two bytes a character unless all are Latin-1. */
+  static long heapOf(String id) {
+    int bytes = id.length();
+    for (int i = 0; i < id.length(); i++) {
+      if (id.charAt(i) > 0xff) {
+        bytes = 2 * id.length();
+      }
+    }
+    return STRING_BYTES + divideUp(bytes, Long.BYTES) * Long.BYTES;
+  }
+
+  public int parts() {
+    return shards * shardParts;
+  }
+
+  /** GPU memory for all shards of one version. */
+  public long gpuServing() {
+    return shards * shard.serving();
+  }
+
+  public long gpuServingWithoutVectors() {
+    return shards * shard.servingWithoutVectors();
+  }
+
+  /** A server's host memory for one version whose full vectors are on the GPU: the ids. */
+  public long hostServing() {
+    return rows.count() * ID_COLUMN_BYTES + rows.stringBytes() + rows.distinct() * Integer.BYTES;
+  }
+
+  public long hostServingWithVectors() {
+    return hostServing() + shards * shard.vectors();
+  }
+
+  /** The heap of a task that writes a part. */
+  public long taskHeap() {
+    return PART_COPIES * (allPartBytes(rows, shard) / parts()) + rows.stringBytes() / parts();
+  }
+
+  public long storage() {
+    return shards * shard.stored() + rows.idBytes() + rows.distinct() * Long.BYTES;
+  }
+
+  /** The executors' disks together, for the shuffle: each vector once, and each id twice. */
+  public long scratch() {
+    return rows.count() * (vectorBytes(shard) + 2 * Long.BYTES) + 2 * rows.idBytes();
+  }
+
+  private static boolean fits(Footprint shard, long gpuMemory) {
+    return HEADROOM * shard.rows() <= Limits.MAX_SHARD_ROWS && gpuNeed(shard) <= gpuMemory;
+  }
+
+  private static long gpuNeed(Footprint shard) {
+    return (long) (HEADROOM * Math.max(shard.buildPeak(), 2 * shard.servingWithoutVectors()));
+  }
+
+  private static long allPartBytes(Rows rows, Footprint shard) {
+    return rows.distinct() * (vectorBytes(shard) + shard.settings().sketchBytes())
+        + rows.count() * 3 * Long.BYTES
+        + rows.idBytes();
+  }
+
+  private static long vectorBytes(Footprint shard) {
+    return (long) shard.dimension() * shard.type().bytes();
+  }
+
+  private static long divideUp(long dividend, long divisor) {
+    return (dividend + divisor - 1) / divisor;
+  }
+}

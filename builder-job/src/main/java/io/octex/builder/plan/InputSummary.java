@@ -1,0 +1,141 @@
+package io.octex.builder.plan;
+
+import io.octex.builder.input.InputBlock;
+import io.octex.files.row.BadRow;
+import io.octex.lattice.data.Hashes;
+import io.octex.lattice.data.IdType;
+import io.octex.lattice.data.Ids;
+import io.octex.lattice.data.InvalidInputException;
+import io.octex.lattice.data.Metric;
+import io.octex.lattice.fit.Sample;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What one scan of an input finds. It does not depend on how the input was split over tasks. */
+public final class InputSummary implements Serializable {
+  private static final long serialVersionUID = 1;
+
+  /** Something wrong, and the task that met it. As data, Spark neither retries nor logs it. */
+  private record Found<T extends Serializable>(int task, T fault) implements Serializable {}
+
+  private final int dimension;
+  private final Metric metric;
+  private final int maxBadRows;
+  private final Sample sample;
+  private final ArrayList<Found<BadRow>> badRows = new ArrayList<>();
+  private long rows;
+  private long idBytes;
+  private long stringBytes;
+  private long digest;
+  private @Nullable Found<String> badFile;
+
+  public InputSummary(int dimension, Metric metric, int maxBadRows) {
+    this.dimension = dimension;
+    this.metric = metric;
+    this.maxBadRows = maxBadRows;
+    sample = new Sample(dimension);
+  }
+
+  /** One row's term in the digest of an input, which is the sum of them all. */
+  public static long digest(long idHash, long fingerprint) {
+    return Hashes.mix(idHash ^ fingerprint);
+  }
+
+  /** The refusal of an input that has more bad rows than may be skipped. */
+  public static InvalidInputException tooMany(BadRow example, int maxBadRows) {
+    return new InvalidInputException(
+        example.message()
+            + (maxBadRows == 0
+                ? ""
+                : "; there are more bad rows than the " + maxBadRows + " allowed"));
+  }
+
+  /** Reads until the end, or until it is clear that the input will be refused. */
+  public InputSummary scan(int task, Iterator<InputBlock> blocks) {
+    try {
+      while (badFile == null && badRows.size() <= maxBadRows && blocks.hasNext()) {
+        add(task, blocks.next());
+      }
+    } catch (InvalidInputException e) {
+      badFile = new Found<>(task, String.valueOf(e.getMessage()));
+    }
+    return trimmed();
+  }
+
+  public InputSummary merge(InputSummary other) {
+    sample.addAll(other.sample);
+    rows += other.rows;
+    idBytes += other.idBytes;
+    stringBytes += other.stringBytes;
+    digest += other.digest;
+    badRows.addAll(other.badRows);
+    if (other.badFile != null && (badFile == null || other.badFile.task() < badFile.task())) {
+      badFile = other.badFile;
+    }
+    return trimmed();
+  }
+
+  /** Throws if a file was bad, too many rows were, or none was good. */
+  public InputSummary orRefuse() {
+    if (badFile != null) {
+      throw new InvalidInputException(badFile.fault());
+    }
+    if (badRows.size() > maxBadRows) {
+      throw tooMany(badRows.get(0).fault(), maxBadRows);
+    }
+    InvalidInputException.check(rows > 0, "the input has no rows that can be indexed");
+    return this;
+  }
+
+  public Sample sample() {
+    return sample;
+  }
+
+  /** The good rows. Repeated ids are not known yet, and count among them. */
+  long rows() {
+    return rows;
+  }
+
+  public long digest() {
+    return digest;
+  }
+
+  public List<BadRow> badRows() {
+    return badRows.stream().map(Found::fault).toList();
+  }
+
+  Capacity.Rows counts() {
+    return new Capacity.Rows(rows, Math.min(rows, sample.distinctVectors()), idBytes, stringBytes);
+  }
+
+  private InputSummary trimmed() {
+    badRows.sort(Comparator.comparingInt(Found::task));
+    badRows.subList(Math.min(badRows.size(), maxBadRows + 1), badRows.size()).clear();
+    return this;
+  }
+
+  private void add(int task, InputBlock block) {
+    Ids ids = block.rows().ids();
+    float[] values = block.rows().values();
+    block.rows().badRows().forEach(bad -> badRows.add(new Found<>(task, bad)));
+    for (int row = 0; row < ids.size(); row++) {
+      Optional<String> fault = metric.fault(values, row * dimension, dimension);
+      if (fault.isPresent()) {
+        badRows.add(
+            new Found<>(task, new BadRow(block.file(), "id " + ids.text(row), fault.get())));
+        continue;
+      }
+      long fingerprint = Hashes.fingerprint(values, row * dimension, dimension);
+      sample.add(values, row * dimension, fingerprint);
+      digest += digest(ids.hash(row), fingerprint);
+      idBytes += Long.BYTES + (ids.type() == IdType.STRING ? ids.text(row).length() : 0);
+      stringBytes += ids.type() == IdType.STRING ? Capacity.heapOf(ids.text(row)) : 0;
+      rows++;
+    }
+  }
+}

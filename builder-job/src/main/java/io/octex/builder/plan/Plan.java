@@ -1,0 +1,71 @@
+package io.octex.builder.plan;
+
+import io.octex.builder.input.Input;
+import io.octex.format.tables.BuildFiles;
+import io.octex.lattice.data.Hashes;
+import io.octex.lattice.data.IdType;
+import io.octex.lattice.model.Model;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.List;
+import org.apache.commons.codec.digest.DigestUtils;
+
+/**
+ * What a build is going to write. It follows from the input's contents and the options alone, never
+ * from the cluster.
+ *
+ * @param build the build's id, a digest of all that decides its bytes
+ * @param digest of the input's good rows
+ */
+public record Plan(
+    String build, Model model, IdType idType, boolean positionalIds, long digest, Capacity capacity)
+    implements Serializable {
+
+  /** Raise this whenever the same input and options come to give other bytes. */
+  private static final int BUILDER_VERSION = 2;
+
+  public static Plan of(
+      Input input, InputSummary summary, Model model, BuildRequest request, long queriesDigest)
+      throws IOException {
+    Capacity capacity = Planner.capacity(summary, model, request.sizing());
+    List<Object> identity =
+        List.of(
+            BUILDER_VERSION,
+            summary.rows(),
+            summary.digest(),
+            summary.badRows().stream().map(bad -> bad.row() + bad.cause()).sorted().toList(),
+            input.idType(),
+            input.positional(),
+            request.sizing().metric(),
+            BuildFiles.checksum(model),
+            model.settings(),
+            capacity.shards(),
+            capacity.shardParts(),
+            request.targetRecall(),
+            request.queries() != null,
+            queriesDigest,
+            model.format().type(),
+            request.label());
+    return new Plan(
+        DigestUtils.sha256Hex(identity.toString()).substring(0, 16),
+        model,
+        input.idType(),
+        input.positional(),
+        summary.digest(),
+        capacity);
+  }
+
+  public int parts() {
+    return capacity.parts();
+  }
+
+  /** The part for a hash. Parts are ranges of hashes, so a shard's rows are in one order. */
+  public int partOf(long hash) {
+    return Hashes.bucket(hash, parts());
+  }
+
+  /** A shard is a run of parts. */
+  public int shardOf(int part) {
+    return part / capacity.shardParts();
+  }
+}

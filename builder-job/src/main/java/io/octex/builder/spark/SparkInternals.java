@@ -1,0 +1,144 @@
+package io.octex.builder.spark;
+
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import org.apache.spark.ContextCleaner;
+import org.apache.spark.ShuffleDependency;
+import org.apache.spark.SparkEnv;
+import org.apache.spark.api.java.JavaPairRDD;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.util.ArrayData;
+import org.apache.spark.sql.types.DecimalType;
+import scala.Option;
+
+/**
+ * Every use of what Spark does not promise to keep between releases. Each has no public equivalent,
+ * and says why it is needed.
+ */
+public final class SparkInternals {
+  private SparkInternals() {}
+
+  /** A row as Spark holds it. Spark may overwrite it when the next one is read. */
+  public static final class RawRow {
+    private final InternalRow row;
+
+    private RawRow(InternalRow row) {
+      this.row = row;
+    }
+
+    public boolean isNullAt(int field) {
+      return row.isNullAt(field);
+    }
+
+    public byte getByte(int field) {
+      return row.getByte(field);
+    }
+
+    public int getInt(int field) {
+      return row.getInt(field);
+    }
+
+    public long getLong(int field) {
+      return row.getLong(field);
+    }
+
+    public float getFloat(int field) {
+      return row.getFloat(field);
+    }
+
+    public double getDouble(int field) {
+      return row.getDouble(field);
+    }
+
+    public BigDecimal getDecimal(int field, DecimalType type) {
+      return row.getDecimal(field, type.precision(), type.scale()).toJavaBigDecimal();
+    }
+
+    public String getString(int field) {
+      return row.getString(field);
+    }
+
+    /** A string's bytes, which Spark has not checked to be UTF-8. */
+    public byte[] getUtf8(int field) {
+      return row.getUTF8String(field).getBytes();
+    }
+
+    public RawArray getArray(int field) {
+      return new RawArray(row.getArray(field));
+    }
+
+    public RawRow getStruct(int field, int fields) {
+      return new RawRow(row.getStruct(field, fields));
+    }
+  }
+
+  /** An array in a {@link RawRow}. */
+  public static final class RawArray {
+    private final ArrayData array;
+
+    private RawArray(ArrayData array) {
+      this.array = array;
+    }
+
+    public int size() {
+      return array.numElements();
+    }
+
+    public boolean isNullAt(int index) {
+      return array.isNullAt(index);
+    }
+
+    public int getInt(int index) {
+      return array.getInt(index);
+    }
+
+    public float getFloat(int index) {
+      return array.getFloat(index);
+    }
+
+    public double getDouble(int index) {
+      return array.getDouble(index);
+    }
+  }
+
+  /**
+   * A Dataset's rows without the conversion to {@link Row}, which boxes every number of a vector.
+   */
+  public static JavaRDD<RawRow> rawRows(Dataset<Row> dataset) {
+    return dataset.queryExecution().toRdd().toJavaRDD().map(RawRow::new);
+  }
+
+  /**
+   * Frees the scratch space of the shuffle that made these rows, and lets dynamic allocation
+   * release the executors that hold it. The public {@code cleanShuffleDependencies} would also free
+   * the shuffles under the caller's own Dataset.
+   */
+  public static void freeShuffle(JavaPairRDD<?, ?> shuffled) {
+    Option<ContextCleaner> cleaner = shuffled.context().cleaner();
+    if (cleaner.isDefined()
+        && shuffled.rdd().dependencies().head() instanceof ShuffleDependency<?, ?, ?> shuffle) {
+      cleaner.get().doCleanupShuffle(shuffle.shuffleId(), false);
+    }
+  }
+
+  /**
+   * A new name on the executor's scratch disks, which only Spark knows on every cluster manager.
+   */
+  static Path newScratchFile() {
+    return SparkEnv.get().blockManager().diskBlockManager().createTempLocalBlock()._2().toPath();
+  }
+
+  /** Encrypts what is written to a scratch file, if the cluster has Spark encrypt its own. */
+  static OutputStream encrypting(OutputStream file) {
+    return SparkEnv.get().serializerManager().wrapForEncryption(file);
+  }
+
+  static InputStream decrypting(InputStream file) {
+    return SparkEnv.get().serializerManager().wrapForEncryption(file);
+  }
+}

@@ -1,0 +1,100 @@
+package io.octex.builder.stage;
+
+import io.octex.builder.input.Input;
+import io.octex.builder.plan.BuildRequest;
+import io.octex.builder.plan.InputSummary;
+import io.octex.builder.plan.Plan;
+import io.octex.builder.plan.Sizing;
+import io.octex.builder.spark.HeapLimiter;
+import io.octex.builder.spark.Serialized;
+import io.octex.files.row.BadRow;
+import io.octex.lattice.calibrate.Calibrator;
+import io.octex.lattice.data.InvalidInputException;
+import io.octex.lattice.data.Metric;
+import io.octex.lattice.fit.ModelFit;
+import io.octex.lattice.fit.Sample;
+import io.octex.lattice.model.Model;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.spark.TaskContext;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.api.java.function.Function2;
+
+/** Scans the input, to check, digest and sample it; then fits the model and plans the shards. */
+final class FitStage {
+
+  /**
+   * A task holds its sample, the growing buffer that it is packed in, and the copies that Spark
+   * sends.
+   */
+  private static final int SAMPLE_COPIES = 6;
+
+  private FitStage() {}
+
+  /**
+   * The stage's result.
+   *
+   * @param queries what the Calibrate stage is to search for
+   */
+  record Fitted(Input input, Plan plan, List<BadRow> badRows, List<float[]> queries) {
+    /** All rows of the input, good and bad. */
+    long rows() {
+      return plan.capacity().rows().count() + badRows.size();
+    }
+  }
+
+  static Fitted run(JavaSparkContext spark, Input input, BuildRequest request) throws IOException {
+    Sizing sizing = request.sizing();
+    InputSummary summary = summarize(input, sizing.metric(), sizing.maxBadRows());
+    InputSummary queries =
+        request.queries() == null
+            ? summary
+            : summarize(Input.of(spark, request.queries()), sizing.metric(), 0);
+    Model model =
+        ModelFit.fit(summary.sample(), sizing.metric(), sizing.tuning(), sizing.float32());
+    List<float[]> chosen =
+        Arrays.stream(queries.sample().vectors()).limit(Calibrator.QUERIES).toList();
+    for (float[] query : chosen) {
+      model
+          .format()
+          .queryFault(query)
+          .ifPresent(
+              fault -> {
+                throw new InvalidInputException("a calibration query: " + fault);
+              });
+    }
+    Plan plan = Plan.of(input, summary, model, request, queries.digest());
+    return new Fitted(input, plan, summary.badRows(), chosen);
+  }
+
+  /** Executors merge the tasks' samples, and one reaches the driver. */
+  private static InputSummary summarize(Input input, Metric metric, int maxBadRows) {
+    int dimension = input.dimension();
+
+    long heap = SAMPLE_COPIES * Sample.maxBytes(dimension);
+    Function2<Serialized<InputSummary>, Serialized<InputSummary>, Serialized<InputSummary>> merge =
+        (left, right) ->
+            HeapLimiter.with(2 * heap, () -> new Serialized<>(left.get().merge(right.get())));
+    return input
+        .inFewPartitions()
+        .mapPartitions(
+            blocks ->
+                List.of(
+                        HeapLimiter.with(
+                            heap,
+                            () ->
+                                new Serialized<>(
+                                    new InputSummary(dimension, metric, maxBadRows)
+                                        .scan(TaskContext.getPartitionId(), blocks))))
+                    .iterator())
+        .treeAggregate(
+            new Serialized<>(new InputSummary(dimension, metric, maxBadRows)),
+            merge,
+            merge,
+            3,
+            true)
+        .get()
+        .orRefuse();
+  }
+}

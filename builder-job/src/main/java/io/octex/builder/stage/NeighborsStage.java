@@ -1,0 +1,51 @@
+package io.octex.builder.stage;
+
+import io.octex.builder.stage.EncodeStage.EncodedShard;
+import io.octex.format.Manifest.ShardFiles;
+import io.octex.format.StoredFile;
+import io.octex.format.resume.Receipt;
+import io.octex.format.tables.BuildFiles;
+import io.octex.lattice.engine.NeighborPasses;
+import io.octex.lattice.engine.Shard;
+import io.octex.lattice.engine.Table;
+import java.io.IOException;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.apache.commons.io.function.Uncheck;
+
+/** For each shard: the self-search passes with reverse edges, and the far edges. */
+final class NeighborsStage {
+  private NeighborsStage() {}
+
+  static List<ShardFiles> run(
+      ShardTasks tasks, BuildContext context, List<EncodedShard> shards, List<StoredFile> lists)
+      throws IOException {
+    List<Receipt> receipts =
+        tasks.run(
+            context,
+            "neighbors",
+            shards.size(),
+            (engine, index) -> {
+              BuildFiles files = context.files();
+              EncodedShard encoded = shards.get(index);
+              try (Shard shard = engine.newShard(context.plan().model(), encoded.rows())) {
+                encoded.readSketches(context, shard);
+                files.readLists(lists.get(index), shard);
+                NeighborPasses.run(
+                    shard,
+                    () ->
+                        Uncheck.run(
+                            () -> files.readTables(encoded.parts(), Set.of(Table.VECTORS), shard)));
+                return Receipt.of(files.writeNeighbors(encoded.shard(), shard));
+              }
+            });
+    List<StoredFile> neighbors = receipts.stream().map(Receipt::file).toList();
+    return IntStream.range(0, shards.size())
+        .mapToObj(
+            i ->
+                new ShardFiles(
+                    shards.get(i).rows(), shards.get(i).parts(), lists.get(i), neighbors.get(i)))
+        .toList();
+  }
+}

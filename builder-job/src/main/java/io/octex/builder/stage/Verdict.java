@@ -1,0 +1,20 @@
+package io.octex.builder.stage;
+
+import java.util.List;
+
+/**
+ * Whether a finished build went live.
+ *
+ * @param reasons why it is not live, or would not be; one line each
+ */
+public record Verdict(Kind kind, List<String> reasons) {
+  /** Users see these as {@code BuildReport.Outcome}, which has the same names and explains each. */
+  public enum Kind {
+    PUBLISHED,
+    UNCHANGED,
+    REJECTED,
+    STORED,
+    HELD,
+    SUPERSEDED
+  }
+}

@@ -1,0 +1,171 @@
+package io.octex.builder.stage;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.octex.builder.BuildOptions;
+import io.octex.builder.BuildReport;
+import io.octex.builder.BuildReport.Outcome;
+import io.octex.builder.Builds;
+import io.octex.builder.IndexBuilder;
+import io.octex.format.Manifest;
+import io.octex.format.Manifest.ShardFiles;
+import io.octex.format.history.Commit;
+import io.octex.format.history.Commits;
+import io.octex.format.history.VersionSwitch;
+import io.octex.lattice.data.Metric;
+import io.octex.lattice.testing.Vectors;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class PublishingTest {
+  private static final float[][] BASE = Vectors.embeddings(50, 4, 1);
+
+  @TempDir Path folder;
+  private Path index;
+  private BuildReport first;
+  private Commit firstCommit;
+
+  @BeforeEach
+  void publishFirstVersion() throws IOException {
+    index = folder.resolve("index");
+    first = build(BASE, Builds.TINY);
+    firstCommit = live();
+  }
+
+  @Test
+  void unchangedInputCostsOneScanAlsoAfterARollback() throws IOException {
+    BuildReport again = build(BASE, Builds.TINY);
+    assertThat(again.outcome()).isEqualTo(Outcome.UNCHANGED);
+    assertThat(again.stageTimes()).containsKey("fit").doesNotContainKey("encode");
+    assertThat(live()).isEqualTo(firstCommit);
+
+    float[][] next = Vectors.embeddings(50, 4, 2);
+    build(next, Builds.TINY);
+    VersionSwitch.rollBack(Builds.storage(index));
+    BuildReport rejected = build(next, Builds.TINY);
+    assertThat(rejected.outcome()).isEqualTo(Outcome.REJECTED);
+    assertThat(rejected.stageTimes()).doesNotContainKey("encode");
+    assertThat(Builds.soundLive(index).manifest()).isEqualTo(Builds.manifest(index, first));
+  }
+
+  @Test
+  void oneChangedValueIsANewVersionThoughNameSizeAndTimeStay() throws IOException {
+    Path file = folder.resolve("base.fbin");
+    FileTime time = Files.getLastModifiedTime(file);
+    float[][] changed = Vectors.map(BASE, value -> value);
+    changed[3][2] = Math.nextUp(changed[3][2]);
+    Vectors.writeFbin(file, changed);
+    Files.setLastModifiedTime(file, time);
+
+    assertThat(Builds.tiny(file.toString(), index, Builds.TINY).outcome())
+        .isEqualTo(Outcome.PUBLISHED);
+  }
+
+  @Test
+  void aBuildThatDiffersTooMuchIsHeld() throws IOException {
+    assertHeld(build(Arrays.copyOf(BASE, 40), Builds.TINY), "40 rows");
+    assertHeld(build(Vectors.embeddings(50, 5, 1), Builds.TINY), "dimension is 5");
+    assertHeld(build(BASE, Builds.TINY.withMetric(Metric.COSINE)), "metric is cosine");
+    assertHeld(build(BASE, Builds.TINY.withLabel("v2")), "label is 'v2'");
+    assertThat(build(Arrays.copyOf(BASE, 41), Builds.TINY).outcome()).isEqualTo(Outcome.PUBLISHED);
+  }
+
+  @Test
+  void aStoredBuildIsCheckedBeforeALaterRunPublishesIt() throws IOException {
+    float[][] next = Vectors.embeddings(50, 4, 2);
+    BuildReport stored = build(next, Builds.TINY.withPublish(false));
+    assertThat(stored.outcome()).isEqualTo(Outcome.STORED);
+    assertThat(live()).isEqualTo(firstCommit);
+    Path model = index.resolve(Builds.manifest(index, stored).model().path());
+    Files.write(model, new byte[(int) Files.size(model)]);
+
+    build(next, Builds.TINY);
+    assertThat(Builds.soundLive(index).manifest()).isEqualTo(Builds.manifest(index, stored));
+  }
+
+  @Test
+  void aRerunRestoresAFileThatTheLiveVersionLost() throws IOException {
+    Files.delete(index.resolve(Builds.manifest(index, first).shards().get(0).lists().path()));
+    build(BASE, Builds.TINY);
+    assertThat(Builds.soundLive(index).manifest()).isEqualTo(Builds.manifest(index, first));
+  }
+
+  @Test
+  void aBuildWithAnotherKindOfIdsIsHeld() throws IOException {
+    assertHeld(buildWithIds("id"), "kind of ids is int64, but the live version's is row positions");
+
+    index = folder.resolve("keyed");
+    first = buildWithIds("id");
+    assertHeld(build(BASE, Builds.TINY), "kind of ids is row positions, but the live version's");
+    assertHeld(buildWithIds("string(id)"), "kind of ids is string");
+    assertHeld(buildWithIds("cast(id as decimal(20,0))"), "kind of ids is uint64");
+    assertThat(buildWithIds("int(id + 7)").outcome()).isEqualTo(Outcome.PUBLISHED);
+  }
+
+  @Test
+  void theGateOnExactSearchCountsDistinctVectorsAndNotIds() throws IOException {
+    float[][] twins = new float[1_000_001][];
+    Arrays.setAll(twins, row -> BASE[row % 2]);
+    BuildReport report = build(twins, Builds.TINY.withTargetRecall(0.99999));
+    assertThat(Builds.manifest(index, report).searchesExactly()).isTrue();
+    assertThat(report.outcome()).isEqualTo(Outcome.PUBLISHED);
+
+    assertThat(PublishChecks.of(resized(Builds.manifest(index, report), 1_000_000, 0.99999)))
+        .isEmpty();
+    assertThat(PublishChecks.of(resized(Builds.manifest(index, report), 1_000_001, 0.99999)))
+        .singleElement()
+        .asString()
+        .contains("only exact search of all 1,000,001 distinct vectors");
+    assertThat(PublishChecks.of(resized(Builds.manifest(index, report), 1_000_001, 1))).isEmpty();
+  }
+
+  /** Building a million distinct vectors would take minutes, so only the manifest has them. */
+  private static Manifest resized(Manifest build, int distinct, double targetRecall) {
+    ShardFiles shard = build.shards().get(0);
+    return new Manifest(
+        build.format(),
+        build.build(),
+        build.label(),
+        build.rows(),
+        build.skippedRows(),
+        build.dimension(),
+        build.metric(),
+        build.idType(),
+        build.positionalIds(),
+        build.inputDigest(),
+        build.elementType(),
+        build.settings(),
+        targetRecall,
+        build.calibration(),
+        build.model(),
+        List.of(new ShardFiles(distinct, shard.parts(), shard.lists(), shard.neighbors())));
+  }
+
+  private BuildReport buildWithIds(String id) throws IOException {
+    return new IndexBuilder(Builds.shared(), Builds.TINY)
+        .build(
+            Builds.shared().range(50).selectExpr(id + " as id", "array(id, 1, 2, 3) as v"),
+            index.toString());
+  }
+
+  private Commit live() throws IOException {
+    return new Commits(Builds.storage(index)).live();
+  }
+
+  private void assertHeld(BuildReport report, String reason) throws IOException {
+    assertThat(report.outcome()).isEqualTo(Outcome.HELD);
+    assertThat(report.reasons()).singleElement().asString().contains(reason);
+    assertThat(Builds.soundLive(index).manifest()).isEqualTo(Builds.manifest(index, first));
+  }
+
+  private BuildReport build(float[][] vectors, BuildOptions options) throws IOException {
+    return Builds.tiny(Vectors.writeFbin(folder.resolve("base.fbin"), vectors), index, options);
+  }
+}

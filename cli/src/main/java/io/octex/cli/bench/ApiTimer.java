@@ -1,0 +1,79 @@
+package io.octex.cli.bench;
+
+import io.octex.runtime.OctexIndex;
+import io.octex.runtime.SearchOptions;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/** Times the Java API as a service calls it: arrays on the heap in, users' ids out, one thread. */
+public final class ApiTimer {
+  private static final int[] BATCHES = {1, 10, 100, 1000};
+
+  /** For the JIT, and for a new heap, whose pages are slow the first time they are written. */
+  private static final long START_NANOS = TimeUnit.SECONDS.toNanos(2);
+
+  private static final long WARM_UP_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+  private static final long MEASURE_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+  private static final int MIN_CALLS = 5;
+
+  /** The calls with one size of batch. The rate follows from the median time. */
+  public record Timing(int batch, int calls, double medianMicros, double p99Micros, double qps) {}
+
+  /** The recall against exact search with the same filter, and the timings by rising batch. */
+  public record Outcome(double recall, List<Timing> timings) {}
+
+  private ApiTimer() {}
+
+  public static Outcome run(OctexIndex index, float[][] queries, SearchOptions options) {
+    RecallMeter meter =
+        new RecallMeter(
+            index.status().manifest().metric(),
+            index.search(queries, options.withRecall(1)).hits(),
+            options.k(),
+            null);
+    double recall = meter.recall(index.search(queries, options).hits());
+    time(index, queries, queries.length, options, START_NANOS, 1);
+    IntStream batches =
+        IntStream.concat(
+            Arrays.stream(BATCHES).filter(batch -> batch < queries.length),
+            IntStream.of(queries.length));
+    return new Outcome(
+        recall, batches.mapToObj(batch -> measure(index, queries, batch, options)).toList());
+  }
+
+  private static Timing measure(
+      OctexIndex index, float[][] queries, int batch, SearchOptions options) {
+    time(index, queries, batch, options, WARM_UP_NANOS, 1);
+    long[] nanos = time(index, queries, batch, options, MEASURE_NANOS, MIN_CALLS);
+    double median = nanos[nanos.length / 2] / 1e3;
+    return new Timing(
+        batch, nanos.length, median, nanos[nanos.length * 99 / 100] / 1e3, batch * 1e6 / median);
+  }
+
+  /** The calls' times, sorted. Each takes a run of the queries from a random place. */
+  private static long[] time(
+      OctexIndex index,
+      float[][] queries,
+      int batch,
+      SearchOptions options,
+      long nanos,
+      int minCalls) {
+    LongStream.Builder times = LongStream.builder();
+    Random random = new Random(batch);
+    long spent = 0;
+    for (int call = 0; call < minCalls || spent < nanos; call++) {
+      int first = random.nextInt(queries.length - batch + 1);
+      float[][] request = Arrays.copyOfRange(queries, first, first + batch);
+      long start = System.nanoTime();
+      index.search(request, options);
+      long time = System.nanoTime() - start;
+      times.add(time);
+      spent += time;
+    }
+    return times.build().sorted().toArray();
+  }
+}

@@ -1,0 +1,180 @@
+package io.octex.cli.command;
+
+import io.octex.cli.option.IndexOption;
+import io.octex.cli.option.JsonOption;
+import io.octex.cli.output.ExitStatus;
+import io.octex.cli.output.Messages;
+import io.octex.cli.output.Printout;
+import io.octex.files.ids.IdFiles;
+import io.octex.format.IndexException;
+import io.octex.format.Manifest;
+import io.octex.format.deletes.Deletes;
+import io.octex.format.deletes.Deletes.Delete;
+import io.octex.format.history.Commits;
+import io.octex.format.history.Version;
+import io.octex.format.storage.Storage;
+import io.octex.lattice.data.Ids;
+import io.octex.lattice.data.InvalidInputException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
+import org.apache.hadoop.conf.Configuration;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "delete",
+    description = "Hides ids from every version, with no rebuild; or lists or undoes deletes.",
+    footer = "%nExample:%n  octex delete --index my-index --ids withdrawn.txt")
+public final class DeleteCommand implements Callable<Integer> {
+  @Spec CommandSpec spec;
+  @Mixin IndexOption index;
+
+  @Option(
+      names = "--ids",
+      paramLabel = "IDS",
+      description = "Hides these ids: a text file with one a line, or Parquet.")
+  @Nullable String ids;
+
+  @Option(names = "--list", description = "Lists the stored deletes.")
+  boolean list;
+
+  @Option(
+      names = "--undo",
+      paramLabel = "NAME",
+      description = "Removes one delete; its rows come back.")
+  @Nullable String undo;
+
+  @Option(
+      names = "--clear",
+      description = "Removes all deletes; their rows come back in every version that holds them.")
+  boolean clear;
+
+  @Mixin JsonOption output;
+
+  @Override
+  public Integer call() throws IOException {
+    InvalidInputException.check(
+        Collections.frequency(List.of(ids != null, list, undo != null, clear), true) == 1,
+        "give one of --ids, --list, --undo and --clear");
+    Storage storage = index.storage();
+    if (ids != null) {
+      return hide(storage, ids);
+    }
+    InvalidInputException.check(
+        new Commits(storage).head().isPresent(), "there is no index at " + storage.location());
+    return list ? list(new Deletes(storage)) : undo(new Deletes(storage));
+  }
+
+  private int hide(Storage storage, String file) throws IOException {
+    Version version = Version.live(storage);
+    Manifest live = version.manifest();
+    Ids hidden = IdFiles.read(file, live.idType(), new Configuration());
+    if (hidden.size() == 0) {
+      output.print(
+          new Printout()
+              .line("deleted", "nothing; the list is empty")
+              .field("name", null)
+              .field("ids", 0)
+              .field("absent", 0));
+      return ExitCode.OK;
+    }
+    if (live.positionalIds()) {
+      checkPositions(file, hidden, live.rows() + live.skippedRows());
+    }
+    Deletes deletes = new Deletes(storage);
+    Delete delete = deletes.add(hidden, live);
+    if (!delete.appliesTo(Version.live(storage).manifest())) {
+      deletes.undo(delete);
+      Messages.say(
+          spec.commandLine().getErr(),
+          "nothing is deleted: a build in which these ids mean other rows has just gone live");
+      return ExitStatus.HELD_BACK;
+    }
+    Printout printout =
+        new Printout()
+            .line("deleted", "%,d id(s), as %s", hidden.size(), delete.name())
+            .field("name", delete.name())
+            .field("ids", hidden.size());
+    output.print(addAbsent(printout, version, hidden));
+    return ExitCode.OK;
+  }
+
+  /**
+   * Counting reads all of the version's ids, so the delete neither waits for it nor fails with it.
+   */
+  private static Printout addAbsent(Printout printout, Version live, Ids hidden) {
+    try {
+      int absent = live.countAbsent(hidden);
+      return printout
+          .line("absent", "%,d of them are not in the live version", absent)
+          .field("absent", absent);
+    } catch (IOException e) {
+      return printout
+          .line("absent", "not known: %s", String.valueOf(e.getMessage()))
+          .field("absent", null);
+    }
+  }
+
+  /** An id outside the input shows that the list does not hold this input's positions. */
+  private static void checkPositions(String file, Ids ids, long rows) {
+    LongSummaryStatistics range =
+        IntStream.range(0, ids.size()).mapToLong(ids::number).summaryStatistics();
+    for (long id : List.of(range.getMin(), range.getMax())) {
+      InvalidInputException.checkRange(
+          file + ": an id, which in this index is a row's position,", id, 0, rows - 1);
+    }
+  }
+
+  /** A damaged delete is listed too, so that it can be undone by its name. */
+  private int list(Deletes deletes) throws IOException {
+    List<Delete> stored = deletes.list();
+    Printout printout = new Printout().line("deletes", "%,d", stored.size());
+    List<Map<String, Object>> described = new ArrayList<>();
+    int status = ExitCode.OK;
+    for (Delete delete : stored) {
+      Map<String, Object> fields =
+          new TreeMap<>(Map.of("name", delete.name(), "positions", delete.positional()));
+      try {
+        int count = deletes.read(delete).size();
+        printout.line(
+            "", "%s, %,d %s", delete.name(), count, delete.positional() ? "position(s)" : "id(s)");
+        fields.put("ids", count);
+      } catch (IndexException e) {
+        printout.line("", "%s, damaged", delete.name());
+        fields.put("damaged", true);
+        Messages.say(spec.commandLine().getErr(), String.valueOf(e.getMessage()));
+        status = ExitCode.SOFTWARE;
+      }
+      described.add(fields);
+    }
+    output.print(printout.field("deletes", described));
+    return status;
+  }
+
+  private int undo(Deletes deletes) throws IOException {
+    List<Delete> chosen =
+        deletes.list().stream().filter(delete -> clear || delete.name().equals(undo)).toList();
+    InvalidInputException.check(
+        clear || !chosen.isEmpty(), "there is no delete '" + undo + "'; see octex delete --list");
+    Printout printout =
+        new Printout().line("undone", "%,d delete(s), in every version", chosen.size());
+    for (Delete delete : chosen) {
+      deletes.undo(delete);
+      printout.line("", "%s", delete.name());
+    }
+    output.print(printout.field("undone", chosen.stream().map(Delete::name).toList()));
+    return ExitCode.OK;
+  }
+}

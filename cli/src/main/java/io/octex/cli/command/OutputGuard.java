@@ -1,0 +1,116 @@
+package io.octex.cli.command;
+
+import io.octex.files.Split;
+import io.octex.files.VectorInput;
+import io.octex.lattice.data.InvalidInputException;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.PathMatcher;
+import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.UnsupportedFileSystemException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps an output off and out of what a command reads. There it would replace the input now, or be
+ * read as a part of it the next time.
+ */
+final class OutputGuard {
+  private static final Pattern SCHEME = Pattern.compile("[A-Za-z][A-Za-z0-9+.-]*:/");
+
+  private final String output;
+  private final Configuration hadoop;
+
+  OutputGuard(String output, Configuration hadoop) {
+    this.output = output;
+    this.hadoop = hadoop;
+  }
+
+  /** Also checks each of the input's files, since a link among them may lead anywhere. */
+  OutputGuard refuse(String flag, String location, VectorInput input) throws IOException {
+    refuse(flag, location);
+    for (String file : input.splits().stream().map(Split::file).distinct().toList()) {
+      refuse(flag, file);
+    }
+    return this;
+  }
+
+  /** The location is a file, a folder or a glob, or null if the flag was not given. */
+  OutputGuard refuse(String flag, @Nullable String location) throws IOException {
+    if (location == null || location.isEmpty()) {
+      return this;
+    }
+    Path input;
+    Path written;
+    try {
+      input = qualify(location);
+      written = qualify(output);
+    } catch (IllegalArgumentException | UnsupportedFileSystemException e) {
+      return this; // Whatever opens the location says what is wrong with it.
+    }
+    // A link may lead into the input, or lie in it and lead out.
+    if (covers(input, written) || covers(followLinks(input), followLinks(written))) {
+      throw new InvalidInputException(
+          "the output "
+              + output
+              + " lies on or in "
+              + flag
+              + " "
+              + location
+              + "; write it elsewhere");
+    }
+    return this;
+  }
+
+  private Path qualify(String text) throws IOException {
+    Path path = SCHEME.matcher(text).lookingAt() ? new Path(text) : new Path(null, null, text);
+    return path.getFileSystem(hadoop).makeQualified(path);
+  }
+
+  private boolean covers(Path input, Path written) throws IOException {
+    if (!input.getFileSystem(hadoop).getUri().equals(written.getFileSystem(hadoop).getUri())) {
+      return false;
+    }
+    String name = input.toUri().getPath();
+    return Stream.iterate(written, Objects::nonNull, Path::getParent)
+        .map(path -> path.toUri().getPath())
+        .anyMatch(glob(name).or(name::equals));
+  }
+
+  /**
+   * Java's globs differ from Hadoop's in how a class is negated, and in ** for no folder at all.
+   */
+  private static Predicate<String> glob(String pattern) {
+    try {
+      PathMatcher matcher =
+          FileSystems.getDefault()
+              .getPathMatcher("glob:" + pattern.replace("[^", "[!").replace("/**/", "{/,/**/}"));
+      return path -> matcher.matches(java.nio.file.Path.of(path));
+    } catch (PatternSyntaxException e) {
+      return path -> false;
+    }
+  }
+
+  /** Resolves the part of a local path that exists. */
+  private static Path followLinks(Path path) throws IOException {
+    URI uri = path.toUri();
+    if (!"file".equals(uri.getScheme())) {
+      return path;
+    }
+    java.nio.file.Path file = java.nio.file.Path.of(uri.getPath());
+    java.nio.file.Path present =
+        Stream.iterate(file, Objects::nonNull, java.nio.file.Path::getParent)
+            .filter(each -> Files.isRegularFile(each) || Files.isDirectory(each))
+            .findFirst()
+            .orElseThrow();
+    return new Path(
+        "file", null, present.toRealPath().resolve(present.relativize(file)).toString());
+  }
+}

@@ -1,0 +1,161 @@
+package io.octex.cli.command;
+
+import io.octex.builder.plan.ByteSize;
+import io.octex.builder.plan.Capacity;
+import io.octex.builder.plan.Planner;
+import io.octex.builder.plan.Sizing;
+import io.octex.cli.option.ColumnOptions;
+import io.octex.cli.option.JsonOption;
+import io.octex.cli.option.SizingOptions;
+import io.octex.cli.output.Printout;
+import io.octex.cli.output.Summary;
+import io.octex.files.VectorFiles;
+import io.octex.files.VectorInput;
+import io.octex.lattice.data.InvalidInputException;
+import io.octex.lattice.data.Metric;
+import io.octex.lattice.engine.Footprint;
+import io.octex.lattice.model.ElementType;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.apache.hadoop.conf.Configuration;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "plan",
+    description = "Says how many shards and how much memory and storage an index will take.",
+    footer = "%nExample:%n  octex plan --rows 100000000 --dimension 768 --gpu-memory 80g")
+public final class PlanCommand implements Callable<Integer> {
+  @Option(
+      names = "--input",
+      paramLabel = "PATH",
+      description = "The vectors. All are read on this host, to fit the model.")
+  @Nullable String input;
+
+  @Mixin ColumnOptions columns;
+
+  @Option(
+      names = "--rows",
+      paramLabel = "N",
+      description = "With --dimension, in place of --input.")
+  @Nullable Long rows;
+
+  @Option(names = "--dimension", paramLabel = "D", description = "The length of a vector.")
+  @Nullable Integer dimension;
+
+  @Option(
+      names = "--stored-as",
+      paramLabel = "TYPE",
+      description = "With --rows: uint8, float16 or float32. Default: float16.")
+  ElementType type = ElementType.FLOAT16;
+
+  @Mixin JsonOption output;
+  @Mixin SizingOptions sizing;
+
+  @Override
+  public Integer call() throws IOException {
+    Printout printout = new Printout();
+    Capacity capacity = plan(printout);
+    addShape(printout, capacity);
+    addGpu(printout, capacity);
+    addHost(printout, capacity);
+    output.print(printout);
+    return ExitCode.OK;
+  }
+
+  private Capacity plan(Printout printout) throws IOException {
+    Sizing assumed = sizing.sizing(Optional.empty());
+    if (input != null && rows == null && dimension == null) {
+      Configuration hadoop = new Configuration();
+      VectorInput files = VectorFiles.open(input, columns.columns(), hadoop);
+      Summary.addColumns(printout, files.idColumn(), files.vectorColumn());
+      Optional<Metric> stated =
+          sizing.metric == null ? VectorFiles.statedMetric(input, hadoop) : Optional.empty();
+      return Planner.plan(files, sizing.sizing(stated), hadoop);
+    }
+    if (input == null && rows != null && dimension != null) {
+      return Planner.plan(rows, dimension, type, assumed);
+    }
+    throw new InvalidInputException("give either --input, or --rows and --dimension");
+  }
+
+  private void addShape(Printout printout, Capacity capacity) {
+    Footprint shard = capacity.shard();
+    String storedAs = Summary.lowerCase(shard.type());
+    printout
+        .line(
+            "rows",
+            "%,d (about %,d distinct vectors)",
+            capacity.rows().count(),
+            capacity.rows().distinct())
+        .field("rows", capacity.rows().count())
+        .line(
+            "vectors",
+            "%d dimensions, stored as %s, sketches of %d bytes%s",
+            shard.dimension(),
+            storedAs,
+            shard.settings().sketchBytes(),
+            input == null ? " (assumed; --input fits them)" : "")
+        .field("dimension", shard.dimension())
+        .field("storedAs", storedAs)
+        .field("settings", shard.settings())
+        .line(
+            "shards",
+            "%d, in %d part(s), for GPUs of %s",
+            capacity.shards(),
+            capacity.parts(),
+            ByteSize.format(sizing.gpuMemory))
+        .field("shards", capacity.shards())
+        .field("parts", capacity.parts());
+  }
+
+  private static void addGpu(Printout printout, Capacity capacity) {
+    long full = capacity.gpuServing();
+    long lean = capacity.gpuServingWithoutVectors();
+    printout
+        .line("HBM", "%s to build one shard", ByteSize.format(capacity.shard().buildPeak()))
+        .field("hbmBuildPeakBytes", capacity.shard().buildPeak())
+        .line(
+            "",
+            "%s to serve all shards, %s during a swap",
+            ByteSize.format(full),
+            ByteSize.format(2 * full))
+        .field("hbmServingBytes", full)
+        .field("hbmSwapBytes", 2 * full)
+        .line(
+            "",
+            "%s without the full vectors, %s during a swap",
+            ByteSize.format(lean),
+            ByteSize.format(2 * lean))
+        .field("hbmServingWithoutVectorsBytes", lean);
+  }
+
+  private static void addHost(Printout printout, Capacity capacity) {
+    long ids = capacity.hostServing();
+    long full = capacity.hostServingWithVectors();
+    printout
+        .line(
+            "host", "%s of heap for each task of a GPU build", ByteSize.format(capacity.taskHeap()))
+        .field("taskHeapBytes", capacity.taskHeap())
+        .line("", "%s to serve, %s during a swap", ByteSize.format(ids), ByteSize.format(2 * ids))
+        .field("hostServingBytes", ids)
+        .line(
+            "",
+            "%s with the full vectors, %s during a swap",
+            ByteSize.format(full),
+            ByteSize.format(2 * full))
+        .field("hostServingWithVectorsBytes", full)
+        .line(
+            "storage",
+            "%s for each version, %s for two",
+            ByteSize.format(capacity.storage()),
+            ByteSize.format(2 * capacity.storage()))
+        .field("storageBytes", capacity.storage())
+        .line("scratch", "%s on the executors' disks together", ByteSize.format(capacity.scratch()))
+        .field("scratchBytes", capacity.scratch());
+  }
+}

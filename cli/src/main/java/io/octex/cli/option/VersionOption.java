@@ -1,0 +1,17 @@
+package io.octex.cli.option;
+
+import io.octex.format.history.Version;
+import io.octex.format.storage.Storage;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Which build of an index a command looks at. */
+public final class VersionOption {
+  @Option(names = "--build", paramLabel = "ID", description = "Default: the live version.")
+  @Nullable String build;
+
+  public Version open(Storage storage) throws IOException {
+    return build == null ? Version.live(storage) : Version.named(storage, build);
+  }
+}

@@ -1,0 +1,64 @@
+package io.octex.server.endpoint;
+
+import io.octex.lattice.data.Ids;
+import io.octex.runtime.Filter;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The filters of recent requests. The index knows a filter by its object, so requests with the same
+ * ids must share one to have it prepared once and to share batches. Safe for many threads.
+ */
+final class FilterCache {
+  /** Few, since a prepared filter takes a bit for each row of the index. */
+  private static final int MOST_FILTERS = 16;
+
+  private static final long MOST_CHARACTERS = 8 << 20;
+
+  private record Lists(@Nullable List<String> allow, @Nullable List<String> deny) {
+    long characters() {
+      return Stream.of(allow, deny)
+          .filter(Objects::nonNull)
+          .flatMap(List::stream)
+          .mapToLong(id -> Math.max(8, id.length()))
+          .sum();
+    }
+  }
+
+  private record Kept(Filter filter, long characters) {}
+
+  private final Map<Lists, Kept> recent = new LinkedHashMap<>(MOST_FILTERS, 0.75f, true);
+  private long characters;
+
+  Filter of(@Nullable List<String> allow, @Nullable List<String> deny) {
+    // An empty deny list hides nothing, but an empty allow list passes nothing.
+    if (allow == null && (deny == null || deny.isEmpty())) {
+      return Filter.NONE;
+    }
+    Lists lists = new Lists(allow, deny);
+    return share(lists, new Kept(Filter.of(column(allow), column(deny)), lists.characters()));
+  }
+
+  private synchronized Filter share(Lists lists, Kept fresh) {
+    Kept known = recent.putIfAbsent(lists, fresh);
+    if (known != null) {
+      return known.filter();
+    }
+    characters += fresh.characters();
+    Iterator<Kept> oldest = recent.values().iterator();
+    while (recent.size() > MOST_FILTERS || characters > MOST_CHARACTERS) {
+      characters -= oldest.next().characters();
+      oldest.remove();
+    }
+    return fresh.filter();
+  }
+
+  private static @Nullable Ids column(@Nullable List<String> ids) {
+    return ids == null ? null : Ids.of(ids.toArray(String[]::new));
+  }
+}

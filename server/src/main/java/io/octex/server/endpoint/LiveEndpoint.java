@@ -1,0 +1,35 @@
+package io.octex.server.endpoint;
+
+import io.netty.handler.codec.http.FullHttpResponse;
+import io.octex.server.http.Endpoint;
+import io.octex.server.http.MemoryBudget;
+import io.octex.server.http.Responses;
+import io.octex.server.state.Health;
+import io.octex.server.state.ServerState;
+import java.util.concurrent.CompletableFuture;
+
+/** The liveness probe. It fails only when the engine is beyond what waiting would cure. */
+public final class LiveEndpoint implements Endpoint {
+  private final ServerState state;
+
+  public LiveEndpoint(ServerState state) {
+    this.state = state;
+  }
+
+  @Override
+  public String path() {
+    return "/live";
+  }
+
+  @Override
+  public boolean needsToken() {
+    return false;
+  }
+
+  @Override
+  public CompletableFuture<FullHttpResponse> answer(byte[] body, MemoryBudget.Share memory) {
+    state.requireEngine(Health::isLive);
+    return CompletableFuture.completedFuture(
+        Responses.json(json -> json.writeStringField("status", "live")));
+  }
+}

@@ -1,0 +1,178 @@
+package io.octex.server.http;
+
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.channel.socket.ChannelInputShutdownEvent;
+import io.netty.handler.codec.http.DefaultFullHttpResponse;
+import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpContent;
+import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpObject;
+import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.HttpUtil;
+import io.netty.handler.codec.http.HttpVersion;
+import io.netty.handler.codec.http.LastHttpContent;
+import java.io.ByteArrayOutputStream;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** One client's requests, one at a time. It runs on the I/O thread, and never waits. */
+@SuppressWarnings("FutureReturnValueIgnored") // A failed write closes the channel.
+final class Connection extends SimpleChannelInboundHandler<HttpObject> {
+  /** One request, from its headers until the last byte of its answer is sent. */
+  private final class Exchange {
+    final long began = System.nanoTime();
+    final MemoryBudget.Share share = budget.new Share();
+    final HttpRequest request;
+    @Nullable Endpoint endpoint;
+
+    /** Null once the request is refused, or has been handed on. */
+    @Nullable ByteArrayOutputStream body = new ByteArrayOutputStream();
+
+    Exchange(HttpRequest request) {
+      this.request = request;
+    }
+  }
+
+  private final Dispatcher dispatcher;
+  private final MemoryBudget budget;
+  private final OpenConnections clients;
+  private @Nullable Exchange current;
+
+  /** Whether more of a request is to come. Closing then would reset, and lose the answer. */
+  private boolean receiving;
+
+  /** Whether the current answer is this connection's last. */
+  private boolean ending;
+
+  Connection(Dispatcher dispatcher, MemoryBudget budget, OpenConnections clients) {
+    this.dispatcher = dispatcher;
+    this.budget = budget;
+    this.clients = clients;
+  }
+
+  boolean owesAnswer() {
+    return current != null;
+  }
+
+  @Override
+  public void channelActive(ChannelHandlerContext client) {
+    clients.add(client.channel());
+  }
+
+  @Override
+  public void channelInactive(ChannelHandlerContext client) {
+    clients.remove(client.channel());
+    if (current != null && current.body != null) {
+      current.share.release();
+    }
+  }
+
+  /** A client that has closed its sending side may still be waiting for its answer. */
+  @Override
+  public void userEventTriggered(ChannelHandlerContext client, Object event) {
+    if (event instanceof ChannelInputShutdownEvent) {
+      ending = true;
+      receiving = false;
+      if (current == null || current.body != null) {
+        client.close();
+      }
+    }
+  }
+
+  @Override
+  public void exceptionCaught(ChannelHandlerContext client, Throwable cause) {
+    client.close();
+  }
+
+  @Override
+  protected void channelRead0(ChannelHandlerContext client, HttpObject part) {
+    receiving = part.decoderResult().isSuccess() && !(part instanceof LastHttpContent);
+    if (part instanceof HttpRequest request) {
+      if (current != null) {
+        ending = true; // A client that pipelines must repeat what a closed connection left out.
+      } else if (!ending) {
+        current = new Exchange(request);
+        clients.await(client.channel());
+      }
+    }
+    Exchange exchange = current;
+    if (exchange == null || exchange.body == null) {
+      closeIfDone(client);
+      return;
+    }
+    try {
+      receive(client, exchange, exchange.body, part);
+    } catch (RuntimeException | OutOfMemoryError e) {
+      exchange.body = null;
+      ending |= !(part instanceof LastHttpContent);
+      send(client, exchange, dispatcher.explain(e));
+    }
+  }
+
+  private void receive(
+      ChannelHandlerContext client,
+      Exchange exchange,
+      ByteArrayOutputStream body,
+      HttpObject part) {
+    if (part.decoderResult().isFailure()) {
+      ending = true;
+      throw HttpException.badRequest(
+          "malformed HTTP: " + part.decoderResult().cause().getMessage());
+    }
+    if (part instanceof HttpRequest request) {
+      exchange.endpoint = dispatcher.admit(request);
+      if (HttpUtil.is100ContinueExpected(request)) {
+        client.writeAndFlush(
+            new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.CONTINUE));
+      }
+    }
+    Endpoint endpoint = Objects.requireNonNull(exchange.endpoint);
+    if (part instanceof HttpContent chunk) {
+      int bytes = chunk.content().readableBytes();
+      dispatcher.checkBodySize(endpoint, (long) body.size() + bytes);
+      exchange.share.addBytes(bytes);
+      body.writeBytes(ByteBufUtil.getBytes(chunk.content()));
+    }
+    if (part instanceof LastHttpContent) {
+      exchange.body = null;
+      clients.excuse(client.channel());
+      endpoint
+          .answer(body.toByteArray(), exchange.share)
+          .exceptionally(dispatcher::explain)
+          .thenAcceptAsync(response -> send(client, exchange, response), client.executor());
+    }
+  }
+
+  private void send(ChannelHandlerContext client, Exchange exchange, FullHttpResponse response) {
+    HttpRequest request = exchange.request;
+    dispatcher.answered(request, response.status().code(), System.nanoTime() - exchange.began);
+    ending |= dispatcher.isStopping() || !HttpUtil.isKeepAlive(request);
+    response.headers().set("connection", ending ? "close" : "keep-alive");
+    clients.await(client.channel());
+    client
+        .writeAndFlush(
+            request.method().equals(HttpMethod.HEAD)
+                ? response.replace(Unpooled.EMPTY_BUFFER)
+                : response)
+        .addListener(
+            written -> {
+              exchange.share.release();
+              current = null;
+              clients.await(client.channel());
+              closeIfDone(client);
+              if (!written.isSuccess()) {
+                client.close();
+              }
+            });
+  }
+
+  private void closeIfDone(ChannelHandlerContext client) {
+    if (ending && current == null && !receiving) {
+      client.close();
+    }
+  }
+}

@@ -1,0 +1,32 @@
+package io.octex.server.http;
+
+import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpRequest;
+import java.util.concurrent.CompletableFuture;
+
+/** What answers the requests for one path. It is called on the I/O thread, and must not block. */
+public interface Endpoint {
+  String path();
+
+  /** True makes it an endpoint for POST, and false one for GET and HEAD. */
+  default boolean takesBody() {
+    return false;
+  }
+
+  default boolean needsToken() {
+    return true;
+  }
+
+  /**
+   * Throws an {@link HttpException} if the headers alone rule the request out, before its body is
+   * read.
+   */
+  default void admit(HttpRequest request) {}
+
+  /**
+   * Throws an {@link HttpException}, or returns the response, which any thread may complete.
+   *
+   * @param memory must be told the size of a large response before that is made
+   */
+  CompletableFuture<FullHttpResponse> answer(byte[] body, MemoryBudget.Share memory);
+}

@@ -1,0 +1,54 @@
+package io.octex.server.http;
+
+/**
+ * Bounds the memory of the bodies and answers that are on their way. A small request draws nothing,
+ * so clients that stall with large ones cannot shut it out. Safe for many threads.
+ */
+public final class MemoryBudget {
+  private static final int FREE_BYTES = 64 << 10;
+  private static final int LARGEST_REQUESTS = 8;
+
+  /** An integer id and a distance, as JSON. */
+  public static final int HIT_BYTES = 48;
+
+  private final long capacity;
+  private long left;
+
+  MemoryBudget(ServerLimits limits) {
+    capacity = LARGEST_REQUESTS * (limits.requestBytes() + (long) limits.hits() * HIT_BYTES);
+    left = capacity;
+  }
+
+  /** What one request holds, until it is released. */
+  public final class Share {
+    private long bytes;
+
+    public void addHits(long hits) {
+      addBytes(hits * HIT_BYTES);
+    }
+
+    public void addBytes(long more) {
+      synchronized (MemoryBudget.this) {
+        long drawn = beyondFree(bytes + more) - beyondFree(bytes);
+        // Long ids can make one answer larger than the budget, and it must still get its turn.
+        boolean alone = left + beyondFree(bytes) == capacity;
+        if (drawn > 0 && drawn > left && !alone) {
+          throw HttpException.overloaded("too many large requests are under way");
+        }
+        left -= drawn;
+        bytes += more;
+      }
+    }
+
+    void release() {
+      synchronized (MemoryBudget.this) {
+        left += beyondFree(bytes);
+        bytes = 0;
+      }
+    }
+  }
+
+  private static long beyondFree(long bytes) {
+    return Math.max(0, bytes - FREE_BYTES);
+  }
+}

@@ -1,0 +1,73 @@
+package io.octex.server.state;
+
+import io.octex.runtime.Status;
+import io.prometheus.metrics.core.metrics.Counter;
+import io.prometheus.metrics.core.metrics.GaugeWithCallback;
+import io.prometheus.metrics.core.metrics.Histogram;
+import io.prometheus.metrics.model.registry.PrometheusRegistry;
+import io.prometheus.metrics.model.snapshots.MetricSnapshots;
+import java.util.Optional;
+import java.util.function.IntSupplier;
+import java.util.function.Supplier;
+
+/** The server's own metrics, in one registry with those of its index. */
+public final class Metrics {
+  private static final double[] LATENCY_BOUNDS = {
+    0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10
+  };
+
+  private final PrometheusRegistry registry = new PrometheusRegistry();
+  private final Counter requests =
+      Counter.builder()
+          .name("octex_requests_total")
+          .help("Requests, by path and status code.")
+          .labelNames("path", "code")
+          .withoutExemplars()
+          .register(registry);
+  private final Counter queries =
+      Counter.builder()
+          .name("octex_queries_total")
+          .help("Query vectors that were answered.")
+          .withoutExemplars()
+          .register(registry);
+  private final Histogram searchSeconds =
+      Histogram.builder()
+          .name("octex_search_seconds")
+          .help("From a search's headers to its answer.")
+          .classicOnly()
+          .classicUpperBounds(LATENCY_BOUNDS)
+          .withoutExemplars()
+          .register(registry);
+
+  Metrics(IntSupplier queued, Supplier<Optional<Status>> status) {
+    Runtime jvm = Runtime.getRuntime();
+    GaugeWithCallback.builder()
+        .name("octex_queue_length")
+        .help("Searches that wait or run.")
+        .callback(gauge -> gauge.call(queued.getAsInt()))
+        .register(registry);
+    GaugeWithCallback.builder()
+        .name("octex_heap_bytes")
+        .help("Java heap in use.")
+        .callback(gauge -> gauge.call((double) (jvm.totalMemory() - jvm.freeMemory())))
+        .register(registry);
+    registry.register(new IndexMetrics(status));
+  }
+
+  public void countQueries(int count) {
+    queries.inc(count);
+  }
+
+  public MetricSnapshots scrape() {
+    return registry.scrape();
+  }
+
+  /** Unknown paths share one label, so that clients cannot make new series. */
+  void countRequest(Optional<String> path, int code, long nanoseconds) {
+    requests.labelValues(path.orElse("other"), Integer.toString(code)).inc();
+    // Refusals are quick, so counting them would make an overloaded server look fast.
+    if (code == 200 && path.equals(Optional.of("/search"))) {
+      searchSeconds.observe(nanoseconds / 1e9);
+    }
+  }
+}

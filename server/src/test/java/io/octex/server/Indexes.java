@@ -1,0 +1,137 @@
+package io.octex.server;
+
+import io.octex.format.Manifest;
+import io.octex.format.history.Version;
+import io.octex.format.history.VersionSwitch;
+import io.octex.format.storage.Storage;
+import io.octex.format.tables.BuildFiles;
+import io.octex.lattice.calibrate.Calibration;
+import io.octex.lattice.calibrate.Calibrator;
+import io.octex.lattice.cpu.CpuEngine;
+import io.octex.lattice.data.Hashes;
+import io.octex.lattice.data.IdType;
+import io.octex.lattice.data.Ids;
+import io.octex.lattice.data.Metric;
+import io.octex.lattice.engine.Part;
+import io.octex.lattice.engine.Shard;
+import io.octex.lattice.fit.Tuning;
+import io.octex.lattice.model.Model;
+import io.octex.lattice.testing.Shards;
+import io.octex.lattice.testing.Vectors;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.math.BigInteger;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.apache.hadoop.conf.Configuration;
+
+/** Tiny indexes, built once and without Spark for all the server's tests. */
+public final class Indexes {
+  public static final float[][] ROWS = Vectors.embeddings(300, 8, 1);
+
+  static final String AWKWARD_LABEL = "é \"v2\"\\\r\nx-injected: 1";
+
+  /** The first row has the lowest id, and ids that a double would confuse follow it. */
+  static final BigInteger FIRST_SIGNED = BigInteger.valueOf(Long.MIN_VALUE);
+
+  /** The last row has the highest id. */
+  static final BigInteger FIRST_UNSIGNED =
+      BigInteger.ONE.shiftLeft(64).subtract(BigInteger.valueOf(ROWS.length));
+
+  private static final Path FOLDER = build();
+
+  /** Two shards, with the label v1. An older version lacks the last ten rows. */
+  public static final Path SIGNED = FOLDER.resolve("signed");
+
+  static final Path UNSIGNED = FOLDER.resolve("unsigned");
+
+  /** Each id has a thousand bytes. */
+  static final Path LONG_IDS = FOLDER.resolve("long-ids");
+
+  private Indexes() {}
+
+  private static Path build() {
+    try {
+      Path folder = Files.createTempDirectory(Path.of("target"), "indexes").toAbsolutePath();
+      publish(folder.resolve("signed"), "v1", 1, numbers(IdType.INT64, FIRST_SIGNED, 290));
+      publish(folder.resolve("signed"), "v1", 2, numbers(IdType.INT64, FIRST_SIGNED, ROWS.length));
+      publish(
+          folder.resolve("unsigned"),
+          AWKWARD_LABEL,
+          1,
+          numbers(IdType.UINT64, FIRST_UNSIGNED, ROWS.length));
+      Ids longIds = new Ids(IdType.STRING);
+      IntStream.range(0, ROWS.length).forEach(row -> longIds.add((1000 + row) + "x".repeat(996)));
+      publish(folder.resolve("long-ids"), "", 1, longIds);
+      return folder;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static Ids numbers(IdType type, BigInteger first, int count) {
+    return Ids.of(type, LongStream.range(0, count).map(row -> first.longValue() + row).toArray());
+  }
+
+  /** Indexes as many of the first rows as there are ids. */
+  private static void publish(Path index, String label, int shards, Ids ids) throws IOException {
+    Storage storage = new Storage(index.toString(), new Configuration());
+    String build = "%016x".formatted(ids.size());
+    BuildFiles files = new BuildFiles(storage, build);
+    Model model =
+        Shards.fit(
+            ROWS, Metric.L2, new Tuning(64, 8, 1, List.of(8.0), null, 1, 8, null, List.of(0)));
+    List<Manifest.ShardFiles> stored = new ArrayList<>();
+    List<Calibration> calibrations = new ArrayList<>();
+    for (int number = 0; number < shards; number++) {
+      Part part = part(model, ids, number, shards);
+      try (Shard shard = Shards.complete(new CpuEngine(1), model, part)) {
+        stored.add(
+            new Manifest.ShardFiles(
+                part.rows(),
+                List.of(files.writePart(number, number, model, part)),
+                files.writeLists(number, shard),
+                files.writeNeighbors(number, shard)));
+        calibrations.add(
+            new Calibrator(shard, 1.0 / shards, Calibration.Source.ROWS, 0.99).run(List.of(ROWS)));
+      }
+    }
+    Version.write(
+        storage,
+        new Manifest(
+            Manifest.FORMAT,
+            build,
+            label,
+            ids.size(),
+            0,
+            model.dimension(),
+            Metric.L2,
+            ids.type(),
+            false,
+            build,
+            model.format().type(),
+            model.settings(),
+            0.99,
+            Calibration.combine(calibrations),
+            files.writeModel(model),
+            stored));
+    VersionSwitch.promote(storage, build);
+  }
+
+  /** The rows whose vectors hash to one shard. */
+  private static Part part(Model model, Ids ids, int shard, int shards) {
+    Ids own = new Ids(ids.type());
+    List<float[]> vectors = new ArrayList<>();
+    for (int row = 0; row < ids.size(); row++) {
+      if (Hashes.bucket(Hashes.fingerprint(ROWS[row], 0, ROWS[row].length), shards) == shard) {
+        own.add(ids, row);
+        vectors.add(ROWS[row]);
+      }
+    }
+    return Shards.part(model, vectors.toArray(float[][]::new), own);
+  }
+}
