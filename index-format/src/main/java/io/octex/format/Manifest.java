@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * All that one build made. It holds nothing that differs between two runs on the same input. {@link
- * ManifestJson} says how it is stored.
+ * Describes all that one build made. It holds nothing that differs between two runs on the same
+ * input. {@code ManifestJson} says how it is stored.
  *
  * @param label the user's name for the vectors' space, such as the embedding model; may be empty
  * @param rows the input's rows, twins included

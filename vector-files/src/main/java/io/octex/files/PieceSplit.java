@@ -17,7 +17,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A piece of a file in its place in the whole input.
+ * A piece of a file, with what a task needs to number and check its rows.
  *
  * @param firstRow counts the rows before the piece in its file
  * @param firstPosition counts the rows before the piece in the input

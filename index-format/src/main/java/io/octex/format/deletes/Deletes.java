@@ -28,8 +28,8 @@ import java.util.stream.Collectors;
 
 /**
  * The ids that are hidden from an index's versions. They lie outside every build, so a rollback
- * does not bring them back. Each delete is one file whose name says all about it, checksum
- * included.
+ * does not bring them back. Each delete is one file, whose name holds its time, id type, input and
+ * checksum.
  */
 public final class Deletes {
   private static final String FOLDER = "deletes";
@@ -49,7 +49,10 @@ public final class Deletes {
    */
   public record Delete(String name, IdType idType, String input, StoredFile file)
       implements Serializable {
-    /** Whether its ids mean rows of this build. A position means nothing in another input. */
+    /**
+     * Whether its ids identify rows of this build. Row positions are valid only for the input that
+     * they were counted in.
+     */
     public boolean appliesTo(Manifest build) {
       return input.equals(inputOf(build));
     }
@@ -107,7 +110,8 @@ public final class Deletes {
   }
 
   /**
-   * A folder that is gone lists as empty, so that means no deletes only if this passes after it.
+   * Fails if the index itself is gone. A missing folder lists as empty, so an empty listing means
+   * "no deletes" only if this check passes afterwards.
    */
   void checkIndexPresent() throws IOException {
     if (storage.list(BuildFiles.FOLDER).isEmpty()) {
@@ -121,7 +125,7 @@ public final class Deletes {
   }
 
   /**
-   * Says why a build must not be live, if it must not: a delete does not apply to it, so it may
+   * The reason, if any, why a build must not go live: some delete does not apply to it, so it may
    * hold the deleted rows under other ids.
    */
   public Optional<String> conflict(Manifest build) throws IOException {
@@ -145,7 +149,10 @@ public final class Deletes {
     return faults;
   }
 
-  /** Hides ids that are meant as those of this build. */
+  /**
+   * Stores a delete. If the build's ids are row positions, the delete applies only to builds of the
+   * same input.
+   */
   public Delete add(Ids ids, Manifest build) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     IdsFile.write(bytes, build.build(), ids);
@@ -174,7 +181,10 @@ public final class Deletes {
     storage.delete(delete.file().path());
   }
 
-  /** A file that cannot be understood may still hide ids, so it is not passed over. */
+  /**
+   * Parses a delete's name. A misnamed file is an error, since it may hold ids that must stay
+   * hidden.
+   */
   private Delete describe(String fileName, long bytes) throws IndexException {
     String path = FOLDER + "/" + fileName;
     Matcher name = NAME.matcher(fileName);

@@ -13,15 +13,15 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 
 /**
- * The deletes that a reader has read. One is given up only on the record of its undoing, never
- * because a listing lacks it: the index may have been moved or emptied. Immutable.
+ * The deletes that a reader has loaded. A delete is dropped only when the record of its undoing is
+ * seen, never because a listing lacks it: the index may have been moved or emptied. Immutable.
  */
 public final class KnownDeletes {
   public static final KnownDeletes NONE = new KnownDeletes(Map.of(), List.of(), List.of());
 
   private record Known(Delete delete, Ids ids) {}
 
-  /** By name, so that a file that is cut short later does not bring its ids back. */
+  /** Keyed by name and not by size, so that a file that is truncated later keeps its ids hidden. */
   private final Map<String, Known> known;
 
   private final List<IOException> unread;
@@ -33,7 +33,10 @@ public final class KnownDeletes {
     this.lost = lost;
   }
 
-  /** Reads the new deletes and drops the undone ones. One that is damaged holds up no other. */
+  /**
+   * Reads the new deletes and drops the undone ones. A damaged delete does not keep the others from
+   * loading.
+   */
   public KnownDeletes refresh(Deletes stored) throws IOException {
     List<IOException> faults = new ArrayList<>();
     List<Delete> listed = stored.list(faults::add);
@@ -83,13 +86,14 @@ public final class KnownDeletes {
     known.values().forEach(each -> each.delete().requireAppliesTo(build));
   }
 
-  /** Whether every delete of an earlier look is still in force. */
+  /** Whether every delete of an earlier snapshot is still in force. */
   public boolean includes(KnownDeletes earlier) {
     return known.keySet().containsAll(earlier.known.keySet());
   }
 
   /**
-   * The ids, as a build's type, of the deletes that apply to it and that an earlier look lacked.
+   * The ids of the deletes that were added since an earlier snapshot and apply to the build,
+   * converted to its id type.
    */
   public List<Ids> idsSince(KnownDeletes earlier, Manifest build) {
     return known.values().stream()

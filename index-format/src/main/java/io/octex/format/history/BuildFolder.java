@@ -12,8 +12,8 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 
 /**
- * A folder under {@code builds/}, as one listing saw it. Its name proves nothing, since other tools
- * number their builds too, and people leave files of their own in ours.
+ * A snapshot of a folder under {@code builds/}. Its name does not prove that it is a build, since
+ * other tools number their builds too, and users may leave their own files in a real one.
  *
  * @param own the files with the names that a build gives them, by their paths in the folder
  * @param shared whether the folder holds anything else
@@ -44,7 +44,7 @@ record BuildFolder(BuildFiles files, Map<String, Storage.Entry> own, boolean sha
     return new BuildFolder(files, found, shared);
   }
 
-  /** Whether any of its files says from within that it belongs to this build. */
+  /** Whether the manifest or the schema of any Arrow file in the folder names this build. */
   boolean isBuild() throws IOException {
     for (String name : own.keySet()) {
       try {
@@ -52,7 +52,7 @@ record BuildFolder(BuildFiles files, Map<String, Storage.Entry> own, boolean sha
           return true;
         }
       } catch (IndexException e) {
-        // It is damaged, gone or someone else's, so the next file has to tell.
+        // This file is damaged, gone or another tool's; one of the others may still name the build.
       }
     }
     return false;

@@ -14,14 +14,15 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
- * The calibrations that replace a build's own; the one with the last name holds. They need no
- * lease, so writing one disturbs no running build, and they are pruned with their build.
+ * The calibrations that replace the one in a build's manifest. The one whose name sorts last is in
+ * effect. They need no lease, so writing one disturbs no running build, and they are pruned with
+ * their build.
  */
 public record Calibrations(BuildFiles files) {
   static final Pattern NAME = Pattern.compile("\\d{10}-[0-9a-f]{32}\\.json");
 
   /**
-   * The name of the one that holds, if any. It costs one listing, so this is the call to poll with.
+   * The name of the calibration in effect, if any. It costs one listing, so it is cheap to poll.
    */
   public Optional<String> latest() throws IOException {
     return files.storage().list(folder(), NAME).stream()

@@ -8,9 +8,9 @@ import java.util.OptionalLong;
 import java.util.regex.Pattern;
 
 /**
- * The files in {@code claims/}, as one listing saw them. An empty {@code SEQUENCE-BUILD} stays
- * behind each writer, and places its build among the commits even if it never gets one.
- * Modification times cannot do that, since a copy of the index resets them.
+ * A snapshot of {@code claims/}. Each writer leaves an empty {@code SEQUENCE-BUILD} file there,
+ * which orders its build among the commits even if the build is never committed. Modification times
+ * cannot do that, since copying an index resets them.
  */
 record Claims(List<Claim> all) {
   private static final String FOLDER = "claims";
@@ -31,7 +31,9 @@ record Claims(List<Claim> all) {
             .toList());
   }
 
-  /** Nothing for a build that release 0.1 wrote. */
+  /**
+   * The highest sequence claimed for a build; empty if release 0.1, which left no claims, wrote it.
+   */
   OptionalLong latest(String build) {
     return all.stream().filter(each -> each.build().equals(build)).mapToLong(Claim::sequence).max();
   }

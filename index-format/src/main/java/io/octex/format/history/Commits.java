@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 
-/** An index's history. The commit with the last name is the live version. */
+/** An index's history. The commit whose name sorts last is the live version. */
 public final class Commits {
   private static final String FOLDER = "commits";
   private static final Pattern NAME = Pattern.compile("\\d{10}-[0-9a-f]+\\.json");
@@ -36,7 +36,7 @@ public final class Commits {
     this.storage = storage;
   }
 
-  /** The name of the live commit. It costs one listing, so this is the call to poll with. */
+  /** The name of the live commit. It costs one listing, so it is cheap to poll. */
   public Optional<Name> head() throws IOException {
     return newestFirst().keySet().stream().findFirst();
   }
@@ -60,13 +60,16 @@ public final class Commits {
     return commit;
   }
 
-  /** The builds that stand rejected. A damaged commit is passed over, so that it can be mended. */
+  /**
+   * The builds that were rolled back and not promoted since. A damaged commit is skipped, so that a
+   * new commit can still be written to repair the index.
+   */
   public List<String> rejected() throws IOException {
     for (Name name : newestFirst().keySet()) {
       try {
         return read(name).rejected();
       } catch (IndexException.Corrupt | IndexException.Missing e) {
-        // The commit before it knows all but the last change.
+        // Each commit repeats the whole list, so the one before lacks only the last change.
       }
     }
     return List.of();

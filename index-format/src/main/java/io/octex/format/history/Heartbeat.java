@@ -10,8 +10,9 @@ import java.util.TimerTask;
 import java.util.UUID;
 
 /**
- * An empty file that a process keeps fresh to show that it is alive; its name says the rest. Ages
- * come from the storage's own clock, so the hosts' clocks need not agree.
+ * An empty file that a process rewrites every minute to show that it is alive. The file's name says
+ * what the process is doing. Ages come from the storage's own clock, so the hosts' clocks need not
+ * agree.
  */
 final class Heartbeat implements AutoCloseable {
   private static final Duration PERIOD = Duration.ofMinutes(1);
@@ -30,7 +31,7 @@ final class Heartbeat implements AutoCloseable {
     } catch (IndexException.Unwritable e) {
       throw e;
     } catch (IOException e) {
-      // Every writer starts with one of these, so this is where a failing location shows.
+      // A heartbeat is every writer's first write, so a bad location fails here first.
       throw new IOException("cannot write to " + storage.location() + ": " + e.getMessage(), e);
     }
     timer = new Timer("octex-heartbeat", true);
@@ -46,7 +47,7 @@ final class Heartbeat implements AutoCloseable {
     return heartbeat.modified().plus(LIFETIME).isAfter(now);
   }
 
-  /** Makes the file fresh, and returns the storage's time. */
+  /** Rewrites the file, and returns the storage's time. */
   synchronized Instant renew() throws IOException {
     if (closed) {
       throw new IOException(storage.describe(path) + " was given up");
@@ -61,7 +62,7 @@ final class Heartbeat implements AutoCloseable {
     try {
       storage.delete(path);
     } catch (IOException e) {
-      // It lapses by itself, and this must not hide how the work ended.
+      // The file expires anyway, and failing here would hide the outcome of the owner's work.
     }
   }
 
@@ -71,7 +72,8 @@ final class Heartbeat implements AutoCloseable {
       try {
         renew();
       } catch (IOException | RuntimeException e) {
-        // The next may succeed, and the owner renews once more before it relies on the file.
+        // The next renewal may succeed, and the owner renews once more before it relies on the
+        // file.
       }
     }
   }

@@ -12,9 +12,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One writer's right to one commit. The sequence is fixed at the start, above all commits and
- * leases, so of two overlapping writers the later start wins. No step needs an exclusive create:
- * each side writes its own file and then looks for the other's, so at least one sees the other.
+ * One writer's right to write one commit. Its sequence is fixed when it is taken, above all commits
+ * and leases, so of two overlapping writers the one that started later wins. No step needs an
+ * exclusive create: each writer creates its own file and then looks for the other's, so at least
+ * one sees the other.
  */
 public final class Lease implements AutoCloseable {
   private final Storage storage;
@@ -67,7 +68,10 @@ public final class Lease implements AutoCloseable {
     return publish(version, note, List.of());
   }
 
-  /** Records that this writer leaves the live version as it is, for earlier ones still running. */
+  /**
+   * Records that this writer found its build live already. It writes no commit, so this is how
+   * writers that started earlier and are still running learn that they must not publish.
+   */
   public void settle() throws IOException {
     if (Leases.list(storage).runningBelow(sequence, heartbeat.renew())) {
       storage.touch(path(Leases.SETTLED));
@@ -92,7 +96,8 @@ public final class Lease implements AutoCloseable {
   }
 
   boolean publish(Version version, String note, List<String> rejecting) throws IOException {
-    // The claim may have lapsed meanwhile. A prune that used the lapse has a mark or left a gap.
+    // The claim may have expired during the build, letting a prune in. A prune that is still
+    // running has a mark, and one that has finished left files missing.
     checkUnmarked(version.files());
     version.checkSizes();
     if (overtaken()) {
@@ -105,7 +110,8 @@ public final class Lease implements AutoCloseable {
             .distinct()
             .toList();
     String time = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
-    // In the format of its build, so that a rollback reaches the servers that can read only that.
+    // The commit takes its build's format, so that servers of an older release can follow a
+    // rollback to a build that they can read.
     commits.write(
         new Commit(
             version.manifest().format(),
@@ -118,7 +124,10 @@ public final class Lease implements AutoCloseable {
     return commits.head().equals(Optional.of(new Commits.Name(sequence, build)));
   }
 
-  /** A build that ends after later writers have committed is newer than their versions. */
+  /**
+   * If later writers have committed meanwhile, claims a sequence above theirs, so that a prune
+   * counts this build as newer than their versions.
+   */
   private void recordEnd(String build) {
     try {
       long last = lastSequence(commits);
@@ -126,7 +135,8 @@ public final class Lease implements AutoCloseable {
         storage.touch(new Claims.Claim(last + 1, build).path());
       }
     } catch (IOException e) {
-      // The build keeps the place of its start, and this must not hide how the work ended.
+      // The build then keeps the sequence of its start. Failing here would hide the outcome of the
+      // work.
     }
   }
 

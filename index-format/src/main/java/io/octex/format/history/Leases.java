@@ -9,9 +9,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * The files in {@code leases/}, as one listing saw them. A writer has {@code SEQUENCE-TOKEN} from
- * its start, and {@code SEQUENCE-TOKEN-BUILD} once it knows its build. {@code
- * SEQUENCE-TOKEN-settled} stays behind a writer that found nothing to publish.
+ * A snapshot of {@code leases/}. A writer has {@code SEQUENCE-TOKEN} from its start, and {@code
+ * SEQUENCE-TOKEN-BUILD} once it knows its build. A writer that found nothing to publish leaves
+ * {@code SEQUENCE-TOKEN-settled} behind.
  */
 record Leases(List<Storage.Entry> entries) {
   static final String FOLDER = "leases";
@@ -48,8 +48,11 @@ record Leases(List<Storage.Entry> entries) {
     return entries.stream().anyMatch(entry -> settled(entry) && sequence(entry) > sequence);
   }
 
-  /** The files that no longer tell anyone anything. */
-  List<Storage.Entry> spent(Instant now) {
+  /**
+   * The files that can be removed: expired leases, and settled ones with no earlier writer still
+   * running.
+   */
+  List<Storage.Entry> removable(Instant now) {
     return entries.stream()
         .filter(Storage.Entry::isEmptyFile)
         .filter(e -> settled(e) ? !runningBelow(sequence(e), now) : !Heartbeat.alive(e, now))

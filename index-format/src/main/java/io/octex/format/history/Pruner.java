@@ -62,7 +62,7 @@ public final class Pruner {
           }
         }
       }
-      for (Claims.Claim claim : retention.spentClaims(removed)) {
+      for (Claims.Claim claim : retention.removableClaims(removed)) {
         storage.delete(claim.path());
       }
       sweep(clock.renew());
@@ -76,7 +76,10 @@ public final class Pruner {
             mark -> mark.name().startsWith(files.build() + "-") && Heartbeat.alive(mark, now));
   }
 
-  /** In this order, a prune that is cut short leaves an unfinished build and never a broken one. */
+  /**
+   * Removes the commits, then the manifest, then the rest. A prune that is killed thus leaves what
+   * looks like an unfinished build, never a finished one with files missing.
+   */
   private void remove(BuildFiles files) throws IOException {
     for (Commits.Name name : commits.newestFirst().keySet()) {
       if (name.build().equals(files.build())) {
@@ -91,7 +94,7 @@ public final class Pruner {
 
   /** Removes what killed processes left behind. */
   private void sweep(Instant now) throws IOException {
-    for (Storage.Entry lease : Leases.list(storage).spent(now)) {
+    for (Storage.Entry lease : Leases.list(storage).removable(now)) {
       storage.delete(Leases.FOLDER + "/" + lease.name());
     }
     for (Storage.Entry mark : storage.list(MARKS, MARK)) {

@@ -13,9 +13,9 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * Which builds to keep, by one look at an index: the last few versions, every other build that is
- * newer than the oldest of those, since it may yet be promoted or resumed, and whatever a running
- * writer has claimed.
+ * Decides from one snapshot of an index which builds to keep: the last few versions, every other
+ * build that is newer than the oldest of those, since it may yet be promoted or resumed, and
+ * whatever a running writer has claimed.
  */
 final class Retention {
   private final Instant now;
@@ -63,11 +63,14 @@ final class Retention {
     return new Commits(storage).head().equals(head) && Claims.list(storage).equals(claims);
   }
 
-  /** The claims of builds that are neither stored nor running, once these are removed. */
-  List<Claims.Claim> spentClaims(List<StoredBuild> removed) {
+  /**
+   * The claims that can be removed, because their builds are not running, and are either not stored
+   * or among {@code removed}.
+   */
+  List<Claims.Claim> removableClaims(List<StoredBuild> removed) {
     Set<String> stored = builds.stream().map(StoredBuild::build).collect(Collectors.toSet());
     removed.forEach(build -> stored.remove(build.build()));
-    // The next writer may take a sequence above the last commit again, and so the same name.
+    // Claims above the last commit stay, since a new writer may be creating one of the same name.
     long last = head.map(Commits.Name::sequence).orElse(0L);
     return claims.all().stream()
         .filter(claim -> claim.sequence() <= last && !stored.contains(claim.build()))
@@ -85,8 +88,8 @@ final class Retention {
     if (claimed.isPresent()) {
       return claimed.getAsLong() <= horizon;
     }
-    // Release 0.1 left no claims, so its builds precede a commit that has one. The times have to
-    // agree, in case both releases write to the index.
+    // Release 0.1 left no claims, so a build without one is taken to be older than a version with
+    // one. The modification times must confirm that, in case both releases write to the index.
     return claims.all().contains(new Claims.Claim(horizon, version.build()))
         && build.time().isBefore(version.time());
   }

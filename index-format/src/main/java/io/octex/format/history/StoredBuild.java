@@ -46,7 +46,7 @@ public record StoredBuild(String build, State state, long bytes, Instant time) {
       String build = entry.name();
       BuildFolder folder = BuildFolder.list(new BuildFiles(storage, build));
       if (published.containsKey(build) || folder.isBuild()) {
-        State state = standing(history.indexOf(build), rejected.contains(build), folder);
+        State state = stateOf(history.indexOf(build), rejected.contains(build), folder);
         Instant written = folder.lastWrite();
         builds.add(
             new StoredBuild(
@@ -61,7 +61,7 @@ public record StoredBuild(String build, State state, long bytes, Instant time) {
     return builds;
   }
 
-  private static State standing(int placeInHistory, boolean rejected, BuildFolder folder) {
+  private static State stateOf(int placeInHistory, boolean rejected, BuildFolder folder) {
     if (placeInHistory == 0) {
       return State.LIVE;
     }

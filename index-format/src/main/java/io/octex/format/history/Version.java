@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** A finished build, live or not: its manifest and the way to its files. */
+/** A finished build, live or not: its manifest, and access to its files. */
 public record Version(Manifest manifest, StoredFile manifestFile, BuildFiles files) {
   public static Version live(Storage storage) throws IOException {
     return of(storage, new Commits(storage).live());
@@ -60,7 +60,7 @@ public record Version(Manifest manifest, StoredFile manifestFile, BuildFiles fil
     }
   }
 
-  /** The manifest, with the calibration that holds now. */
+  /** The manifest, with the calibration that is in effect now. */
   public Manifest calibrated() throws IOException {
     Calibrations calibrations = new Calibrations(files);
     Optional<String> latest = calibrations.latest();
@@ -80,7 +80,9 @@ public record Version(Manifest manifest, StoredFile manifestFile, BuildFiles fil
     return faults;
   }
 
-  /** How many of these ids, which have the build's type, no row has. It reads all stored ids. */
+  /**
+   * Counts the ids that no row has. They must be of the build's id type. It reads all stored ids.
+   */
   public int countAbsent(Ids ids) throws IOException {
     long[] wanted = IntStream.range(0, ids.size()).mapToLong(ids::hash).sorted().toArray();
     BitSet found = new BitSet();

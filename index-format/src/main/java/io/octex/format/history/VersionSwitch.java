@@ -9,7 +9,10 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Makes a stored build the live version by hand, if all of it is sound and all deletes apply. */
+/**
+ * Promotes and rolls back. The build that is to go live must be intact, and all deletes must apply
+ * to it.
+ */
 public final class VersionSwitch {
   private VersionSwitch() {}
 

@@ -32,7 +32,7 @@ public final class CalibrationJson {
             point -> point(point, point.required("cost").asDouble(), effort(point))));
   }
 
-  /** Format 1 measured its efforts with no margin, and did not store their cost. */
+  /** Format 1 stored efforts without a safety margin or a cost, so both are added here. */
   static Calibration readFormat1(JsonNode json, Metric metric, Costs costs, int shards) {
     return new Calibration(
         Calibration.Source.UNKNOWN,

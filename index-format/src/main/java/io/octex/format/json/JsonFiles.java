@@ -23,7 +23,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 
-/** The JSON files of an index. The first line of each is a seal: the checksum of the rest. */
+/**
+ * Writes and reads the JSON files of an index. The first line of each holds the checksum of the
+ * rest.
+ */
 public final class JsonFiles {
   private static final ObjectMapper MAPPER =
       JsonMapper.builder()
@@ -33,7 +36,7 @@ public final class JsonFiles {
   private static final ObjectWriter WRITER =
       MAPPER.writer(new DefaultPrettyPrinter().withObjectIndenter(new DefaultIndenter("  ", "\n")));
 
-  private static final int SEAL_BYTES = seal(new byte[0]).length;
+  private static final int CHECKSUM_LINE_BYTES = checksumLine(new byte[0]).length;
 
   private JsonFiles() {}
 
@@ -41,7 +44,11 @@ public final class JsonFiles {
     byte[] rest =
         (WRITER.writeValueAsString(value).substring("{\n".length()) + "\n").getBytes(UTF_8);
     return storage.write(
-        path, ByteBuffer.allocate(SEAL_BYTES + rest.length).put(seal(rest)).put(rest).array());
+        path,
+        ByteBuffer.allocate(CHECKSUM_LINE_BYTES + rest.length)
+            .put(checksumLine(rest))
+            .put(rest)
+            .array());
   }
 
   /** Reads a record that has a component for each field. */
@@ -49,12 +56,15 @@ public final class JsonFiles {
     return parse(file, json, root -> MAPPER.convertValue(root, type));
   }
 
-  /** The parser throws an {@link IllegalArgumentException} for what it cannot use. */
+  /**
+   * Checks a file and parses it. An {@link IllegalArgumentException} from the parser is reported as
+   * corruption.
+   */
   public static <T> T parse(String file, byte[] json, Function<JsonNode, T> parser)
       throws IOException {
-    int split = Math.min(SEAL_BYTES, json.length);
+    int split = Math.min(CHECKSUM_LINE_BYTES, json.length);
     byte[] rest = Arrays.copyOfRange(json, split, json.length);
-    if (!Arrays.equals(seal(rest), Arrays.copyOf(json, split))) {
+    if (!Arrays.equals(checksumLine(rest), Arrays.copyOf(json, split))) {
       throw new IndexException.Corrupt(file, "it does not match the checksum in its first line");
     }
     try {
@@ -83,7 +93,7 @@ public final class JsonFiles {
     return List.copyOf(items);
   }
 
-  private static byte[] seal(byte[] rest) {
+  private static byte[] checksumLine(byte[] rest) {
     return ("{ \"crc32c\" : \"" + Checksums.of(rest) + "\",\n").getBytes(UTF_8);
   }
 }

@@ -19,7 +19,7 @@ public record Receipts(BuildFiles files) {
     JsonFiles.write(files.storage(), path(step), receipt);
   }
 
-  /** The steps that have a receipt, sound or not. */
+  /** The steps that have a receipt, whether or not it is intact. */
   public List<String> steps() throws IOException {
     return files.storage().list(FOLDER, Pattern.compile(prefix() + "[a-z0-9-]+\\.json")).stream()
         .map(Storage.Entry::name)

@@ -24,7 +24,7 @@ record AtomicWrite(Storage storage, FileSystem fileSystem, String path, Storage.
   /** The folder of files that are being written. */
   private static final String STAGING = "staging";
 
-  /** Ends their names, so that a prune can tell them from other people's files. */
+  /** Ends the names of staged files, so that a prune can tell them from other people's files. */
   private static final String STAGED_SUFFIX = ".octex";
 
   private static final Pattern STAGED =
@@ -84,20 +84,24 @@ record AtomicWrite(Storage storage, FileSystem fileSystem, String path, Storage.
     CheckedOutputStream checked = new CheckedOutputStream(out, new CRC32C());
     OutputStream buffered =
         new BufferedOutputStream(checked, Storage.BUFFER_BYTES) {
-          // Spark interrupts the slower of two attempts, and an interrupted channel closes its
-          // stream. On S3 that would put half a file in the place of the faster one's.
+          // Spark interrupts the slower of two attempts at a task, and an interrupted channel
+          // closes its stream. On S3, closing would publish half a file over the faster attempt's
+          // whole one.
           @Override
           public void close() {}
         };
     contents.writeTo(buffered);
     buffered.flush();
     if (out.hasCapability(StreamCapabilities.HSYNC)) {
-      out.hsync(); // Or a crash could leave a commit that names files not yet on disk.
+      out.hsync(); // Otherwise a commit could survive a crash that its files do not.
     }
     return new StoredFile(path, out.getPos(), Checksums.hex(checked.getChecksum()));
   }
 
-  /** HDFS does not rename over a file. A twin from another attempt may be in use, so it stays. */
+  /**
+   * HDFS does not rename over an existing file. If another attempt has stored the same bytes, a
+   * reader may be using that file, so it is kept; only a corrupt one is replaced.
+   */
   private void moveIntoPlace(Path staged, Path target, StoredFile file) throws IOException {
     fileSystem.mkdirs(target.getParent());
     if (rename(staged, target)) {

@@ -16,9 +16,9 @@ import java.util.Objects;
 import java.util.stream.Stream;
 
 /**
- * What Hadoop gets wrong about local files. It takes whatever it cannot reach for absent: a
- * dangling link, the files of a folder that may not be searched, a stale NFS mount. If that were
- * believed of the deletes, their ids would come back.
+ * Lists local files without Hadoop, which reports whatever it cannot reach as absent: a dangling
+ * link, the files of a folder that may not be searched, a stale NFS mount. If deletes were taken
+ * for absent, their ids would come back.
  */
 final class LocalFiles {
   private LocalFiles() {}
@@ -48,7 +48,10 @@ final class LocalFiles {
     return entries;
   }
 
-  /** Whether no retry can make a file here, as opposed to a disk that is full for now. */
+  /**
+   * Whether creating this file fails for a lasting reason, such as permissions, and not for a
+   * passing one, such as a full disk.
+   */
   static boolean isUnwritable(Path file) {
     Path folder = nearestPresent(file.resolveSibling("."));
     return !Files.isDirectory(folder) || !Files.isWritable(folder) || !Files.isExecutable(folder);

@@ -8,12 +8,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks of the locations that users give, and advice about them. */
 public final class Locations {
-  /** scheme://key:secret@, as opposed to scheme://host:port/ with an at sign further on. */
+  /** Matches scheme://key:secret@, but not scheme://host:port/ with an at sign further on. */
   private static final Pattern CREDENTIALS = Pattern.compile("://[^/@:\\[]+:(?!\\d+/)[^@]*@");
 
   private Locations() {}
 
-  /** Locations appear in messages and logs, so one with a secret in it is refused, unquoted. */
+  /**
+   * Refuses a location that holds a secret, since locations appear in messages and logs. The error
+   * does not quote it.
+   */
   public static void refuseCredentials(String location) {
     InvalidInputException.check(
         !CREDENTIALS.matcher(location).find(),

@@ -43,7 +43,7 @@ public final class Storage {
     void writeTo(OutputStream out) throws IOException;
   }
 
-  /** Makes something of a file's contents, which are unchecked until it has returned. */
+  /** Parses a file's contents. Their checksum is verified only after it has returned. */
   public interface Parser<T> {
     T parse(InputStream in) throws IOException;
   }
@@ -120,8 +120,9 @@ public final class Storage {
       try {
         result = parser.parse(in);
       } catch (Throwable e) {
-        // Damage can make a parser fail in any way, and is then the cause. But a stream that has
-        // failed or was interrupted may have lost its place, and says nothing about the file.
+        // A damaged file can make a parser fail in any way, so the checksum is tried first and
+        // reported as the cause. That is skipped after a disk failure or an interrupt, when the
+        // stream may have dropped bytes and the checksum would blame an intact file.
         if (!(e instanceof FSError) && !Thread.currentThread().isInterrupted()) {
           checkRest(file, in);
         }
@@ -214,7 +215,7 @@ public final class Storage {
     return new Listing(fileSystem, timeout, resolve(folder)).entries();
   }
 
-  /** The entries with a name of ours. Whatever else is in a folder is left alone. */
+  /** The entries whose names match, so that files which OctEx did not write are left alone. */
   public List<Entry> list(String folder, Pattern name) throws IOException {
     return list(folder).stream().filter(entry -> name.matcher(entry.name()).matches()).toList();
   }

@@ -18,14 +18,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Bounds the wait for a file system. Connectors retry a frozen server for a quarter of an hour, and
- * a thread that reads a socket ignores interrupts, so each call runs on a thread that can be left
- * behind. Safe for many threads.
+ * a thread that reads a socket ignores interrupts, so each call runs on another thread, which is
+ * abandoned if it takes too long. Safe for many threads.
  */
 final class Timeout {
   /** Runs each call on the caller's thread, for as long as it takes. */
   static final Timeout NONE = new Timeout(Duration.ZERO);
 
-  /** A call may take one limit more for each so many bytes that it sends. */
+  /** A write gets the time limit once more for each so many bytes that it sends. */
   private static final long BYTES_PER_LIMIT = 16 << 20;
 
   private static final int READ_BYTES = 1 << 18;
@@ -84,7 +84,10 @@ final class Timeout {
     }
   }
 
-  /** Opens a stream of which each read is bounded, so a large file may take any time. */
+  /**
+   * Opens a stream in which the limit applies to each read, so a large file may take any time in
+   * all.
+   */
   InputStream open(String file, Call<InputStream> open) throws IOException {
     InputStream in = call(file, open);
     return limit.isZero() ? in : new BufferedInputStream(new BoundedStream(file, in), READ_BYTES);
@@ -106,7 +109,10 @@ final class Timeout {
       return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
     }
 
-    /** After a failure the stream has lost its place, and another thread may still be in it. */
+    /**
+     * A failure is final: the stream's position is unknown, and an abandoned thread may still be
+     * reading it.
+     */
     @Override
     public int read(byte[] bytes, int offset, int length) throws IOException {
       if (failure != null) {

@@ -24,14 +24,16 @@ import org.apache.arrow.vector.ipc.message.MessageSerializer;
 import org.apache.arrow.vector.types.pojo.Field;
 
 /**
- * One record batch of a file that {@link ArrowOutput} wrote. A column is found by its name, and
- * then taken apart in the order in which it was put together. Its buffers are valid only while it
- * is being handled.
+ * One record batch of a file that {@link ArrowOutput} wrote. A column is found by its name, and its
+ * arrays and buffers are then read in the order in which they were written. The buffers are valid
+ * only until the batch's handler returns.
  */
 final class ArrowInput {
   private static final int MAGIC_BYTES = 8;
 
-  /** No batch is near this size, so a damaged length cannot exhaust the host. */
+  /**
+   * Far above any real batch. It keeps a damaged length field from exhausting the host's memory.
+   */
   private static final long MAX_BATCH_BYTES = 1L << 31;
 
   private final ArrowRecordBatch batch;
@@ -63,7 +65,7 @@ final class ArrowInput {
     }
   }
 
-  /** The build that the start of a file names; empty if the file is not one of ours. */
+  /** The build id in the schema at the start of a file; empty if OctEx did not write the file. */
   static String buildOf(byte[] start) {
     int prefix = MAGIC_BYTES + 2 * Integer.BYTES;
     try {
@@ -111,7 +113,10 @@ final class ArrowInput {
         + field.getChildren().stream().mapToInt(ArrowInput::buffers).sum();
   }
 
-  /** The JDK's adapter reads 8 KiB at a time, and asks the system each time how much is left. */
+  /**
+   * Replaces {@code Channels.newChannel}, which reads only 8 KiB at a time and makes a system call
+   * before each read to ask how much is available.
+   */
   private static final class StreamChannel implements ReadableByteChannel {
     private final InputStream in;
     private final byte[] piece = new byte[1 << 18];

@@ -22,7 +22,8 @@ import org.apache.arrow.vector.types.pojo.Schema;
  * Writes an Arrow IPC file from whole buffers. Arrow's vectors would add a validity bit for every
  * byte of a sketch; here each array has an empty validity buffer, which means that none is null.
  *
- * <p>A batch is its arrays in the schema's order, each parent before its items.
+ * <p>To write a batch, add its arrays in the schema's order, each list before the array of its
+ * items.
  */
 final class ArrowOutput implements AutoCloseable {
   static final String BUILD_KEY = "octex.build";

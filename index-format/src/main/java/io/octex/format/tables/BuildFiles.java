@@ -33,14 +33,17 @@ public record BuildFiles(Storage storage, String build) {
         ID.matcher(build).matches(), "'" + build + "' is not a build id; those are hexadecimal");
   }
 
-  /** Tells models apart by all that would be stored of them. */
+  /** The checksum of the model as it would be stored, which identifies it. */
   public static String checksum(Model model) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     ModelFile.write(bytes, "", model);
     return Checksums.of(bytes.toByteArray());
   }
 
-  /** The list of the rows that the build skipped. It is for people, and no part of the version. */
+  /**
+   * Where the rows that the build skipped are listed. The list is for people, and is not in the
+   * manifest.
+   */
   public String skippedPath() {
     return "skipped/" + build + ".jsonl";
   }
@@ -66,7 +69,7 @@ public record BuildFiles(Storage storage, String build) {
         storage.write(path(shard, "ids" + suffix), out -> PartColumns.writeIds(out, build, part)));
   }
 
-  /** Gives a shard some of the tables that its parts hold. */
+  /** Loads these tables of the parts into a shard. Files that hold none of them are not opened. */
   public void readTables(List<PartFiles> parts, Set<Table> tables, Shard shard) throws IOException {
     new PartReader().tables(tables, shard).read(storage, parts);
   }

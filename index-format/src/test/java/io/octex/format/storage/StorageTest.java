@@ -90,7 +90,7 @@ class StorageTest {
   void anInterruptedUploadLeavesTheFileOfTheFasterAttempt() throws IOException {
     Files.createDirectory(folder.resolve("a"));
     Storage storage = on(Uploads.class);
-    StoredFile sound = storage.write(FILE, out -> out.write(new byte[2]));
+    StoredFile intact = storage.write(FILE, out -> out.write(new byte[2]));
 
     assertThatThrownBy(
             () ->
@@ -105,18 +105,18 @@ class StorageTest {
         .isInstanceOf(ClosedByInterruptException.class);
 
     assertThat(Thread.interrupted()).isTrue();
-    assertThat(storage.fault(sound)).isEmpty();
+    assertThat(storage.fault(intact)).isEmpty();
   }
 
   @Test
   void anInterruptedReadSaysSo() throws IOException {
     Storage storage = on(RawLocalFileSystem.class);
-    StoredFile sound = storage.write(FILE, out -> out.write(new byte[2]));
+    StoredFile intact = storage.write(FILE, out -> out.write(new byte[2]));
 
     assertThatThrownBy(
             () ->
                 storage.read(
-                    sound,
+                    intact,
                     in -> {
                       Thread.currentThread().interrupt();
                       return Channels.newChannel(in).read(ByteBuffer.allocate(1));

@@ -45,9 +45,9 @@ public final class ColumnChoice {
   }
 
   /**
-   * The named column, or else the one called id or _id. Nothing means row positions, which an empty
-   * name asks for. A name such as category_id or author.id may or may not identify a row, so the
-   * user must say.
+   * The named column, or else the one called id or _id. Empty means that ids are row positions,
+   * which the user asks for with an empty name. A column such as category_id or author.id may or
+   * may not identify a row, so the user must then choose.
    */
   public Optional<Column> idColumn(@Nullable String requested) {
     String name = requested == null ? usualIdName() : requested;
@@ -64,7 +64,7 @@ public final class ColumnChoice {
     return Optional.empty();
   }
 
-  /** The refusal to take positions for ids, when the ids may be in {@code place}. */
+  /** The message for an input that has no column called id, but may have ids in {@code place}. */
   public static String idsCouldBeIn(String place) {
     return "no column is called id, but the ids could be in "
         + place
@@ -86,7 +86,10 @@ public final class ColumnChoice {
     return matches.get(0);
   }
 
-  /** The string columns that would change the choice of the vector if they held lists. */
+  /**
+   * The string columns whose values must be sampled, because the choice of the vector column would
+   * change if they held lists.
+   */
   public List<Column> textsThatMatter(@Nullable String requested) {
     if (requested != null) {
       return table.matching(requested).stream().filter(Column::text).toList();

@@ -44,7 +44,7 @@ record ColumnLookup(String source, List<Column> columns) {
   List<Column> matching(String name) {
     List<Column> matches = where(column -> column.name().equals(name));
     if (matches.isEmpty()) {
-      matches = where(column -> ColumnNames.answersTo(column, name));
+      matches = where(column -> ColumnNames.matchesName(column, name));
     }
     List<Column> topLevel = matches.stream().filter(column -> !column.isNested()).toList();
     return topLevel.isEmpty() ? matches : topLevel;

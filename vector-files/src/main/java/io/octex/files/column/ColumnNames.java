@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** What a column's name says about its part in the table. */
+/** What a column's name suggests that it holds. */
 public final class ColumnNames {
   private static final Pattern USUAL_VECTOR =
       Pattern.compile("(?i)vectors?|vec|embeddings?|emb|features");
@@ -43,7 +43,10 @@ public final class ColumnNames {
     return HAS_VECTOR_WORD.matcher(list.name()).find();
   }
 
-  /** Whether the name of a column that cannot be read promises a vector more than the list's. */
+  /**
+   * Whether a column that cannot be read as vectors is more likely, by its name, to be the one
+   * meant than the list is.
+   */
   static boolean outranks(Column unreadable, Column list) {
     return (isUsualVector(unreadable) && !isUsualVector(list))
         || (!suggestsVector(list)
@@ -62,8 +65,11 @@ public final class ColumnNames {
     return column.path().stream().anyMatch(ID_LIKE.asMatchPredicate());
   }
 
-  /** In any letter case, and also by the longer names that BigQuery shows for a list. */
-  public static boolean answersTo(Column column, String name) {
+  /**
+   * Whether the user's name means this column. Letter case is ignored, and the longer names that
+   * BigQuery shows for a list match too.
+   */
+  public static boolean matchesName(Column column, String name) {
     String path = String.join(".", column.path());
     return name.equalsIgnoreCase(column.name())
         || name.equalsIgnoreCase(path)

@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 
 /** Tells a column's type from its first values, where the file states none or only "string". */
 public final class ColumnSample {
-  /** How many rows have a say. */
+  /** How many rows are sampled. */
   public static final int ROWS = 100;
 
   /** Two numbers after a bracket, as NumPy, PyTorch and PostgreSQL print their arrays. */
@@ -18,7 +18,7 @@ public final class ColumnSample {
       Pattern.compile(
           "\\s*+(\\w++\\()?[\\[{(]++\\s*+(np\\.\\w++\\()?[-+]?[.\\d][^\\s,;\\]})]*+\\)?[\\s,;]++(np\\.\\w++\\()?[-+]?[.\\d]");
 
-  /** What one value is. They are declared from the most telling to the least. */
+  /** The type of one value. Where a column mixes types, the one declared first decides. */
   public enum Value {
     FLOAT_LIST(Kind.FLOAT_LIST, "list of floats"),
     INTEGER_LIST(Kind.INTEGER_LIST, "list of integers"),
@@ -59,7 +59,7 @@ public final class ColumnSample {
     counts.merge(value, 1, Integer::sum);
   }
 
-  /** Text that stands for a missing vector tells nothing. */
+  /** Blank text and an empty list say nothing about the type, and are not counted. */
   public void addText(String text) throws IOException {
     if (!text.isBlank() && !text.equals("[]")) {
       add(Value.ofText(text));
@@ -67,10 +67,11 @@ public final class ColumnSample {
   }
 
   /**
-   * The most telling value decides. Text counts as a list only if at least half of it is, since a
-   * title may well be "[1]".
+   * The column that the sampled values make. Text counts as a list only if at least half of the
+   * values are lists, since a title may well be "[1]".
    *
-   * @param named whether the user called it the vector, which is believed if it had no values
+   * @param named whether the user named it as the vector column; if so, a sample without values
+   *     counts as lists
    */
   public Column column(List<String> path, boolean named) {
     int lists =

@@ -8,8 +8,8 @@ import java.util.Optional;
 /** Finds the vector column when the user has named none, or refuses if there is any doubt. */
 record VectorColumnSearch(ColumnLookup table) {
   /**
-   * A plain list is preferred to nested and textual ones only if none of them rivals it. Otherwise
-   * all compete alike.
+   * A top-level column of a list type is preferred, unless a nested list or a list as text is as
+   * likely to be the vector. Then all are compared on equal terms.
    */
   Column find() {
     List<Column> lists = table.where(column -> column.isList() && !isPartOfSparseVector(column));
@@ -50,7 +50,10 @@ record VectorColumnSearch(ColumnLookup table) {
         column -> column.text() && plain.filter(list -> !rivals(column, list)).isEmpty());
   }
 
-  /** Lists of integers, such as tokens or labels, yield to one of floats with a vector's name. */
+  /**
+   * The only list, or else the only list of floats if its name suggests a vector. Lists of integers
+   * beside it are likely to be tokens or labels.
+   */
   private static Optional<Column> clearChoice(List<Column> lists) {
     if (lists.size() == 1) {
       return Optional.of(lists.get(0));
@@ -76,7 +79,10 @@ record VectorColumnSearch(ColumnLookup table) {
         || !(ColumnNames.suggestsVector(plain) || (floats && other.kind() == Kind.INTEGER_LIST));
   }
 
-  /** The values of a struct that also has indices mean nothing without them. */
+  /**
+   * A list beside a field called indices holds a sparse vector's values, and is no vector by
+   * itself.
+   */
   private boolean isPartOfSparseVector(Column list) {
     List<String> struct = list.path().subList(0, list.path().size() - 1);
     return list.isNested()

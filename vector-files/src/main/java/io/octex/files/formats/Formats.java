@@ -44,7 +44,8 @@ public final class Formats {
 
   public static Optional<Format> find(DataFile file, Configuration hadoop) throws IOException {
     Location name = file.location();
-    // Hive, Athena and Trino give no extension. With another, such as .tmp, it may be a stray copy.
+    // Hive, Athena and Trino write Parquet without an extension. Parquet under an unknown
+    // extension, such as .tmp, may be a stray copy, so it is not recognized by its contents.
     if (!name.path().getName().contains(".")) {
       return head(file, hadoop).startsWith(ParquetFormat.MAGIC)
           ? Optional.of(PARQUET)

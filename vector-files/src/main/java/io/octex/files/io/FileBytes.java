@@ -15,7 +15,9 @@ import org.apache.hadoop.fs.FSDataInputStream;
 public final class FileBytes extends InputStream implements SeekableByteChannel {
   private static final int COPY_BYTES = 1 << 20;
 
-  /** Marks an exception as storage's, wherever a library wraps it. */
+  /**
+   * Wraps a failure of storage, so that it can be recognized however a library wraps it further.
+   */
   static final class StorageFailure extends IOException {
     private static final long serialVersionUID = 1;
 
@@ -45,7 +47,7 @@ public final class FileBytes extends InputStream implements SeekableByteChannel 
     }
   }
 
-  /** Reads bytes that the file has promised, as a little-endian buffer. */
+  /** Reads a range as a little-endian buffer, and reports the file as cut off if it ends sooner. */
   public ByteBuffer at(long offset, int count) throws IOException {
     if (count > size() - offset) {
       throw cutOff(offset + count);

@@ -13,8 +13,8 @@ import org.apache.arrow.util.AutoCloseables;
 import org.apache.hadoop.conf.Configuration;
 
 /**
- * One reading of a file. It owns whatever the reading opens, and tells a damaged file from failing
- * storage. For one thread.
+ * A file that is being read. It closes whatever the reader opens, and tells a damaged file from
+ * failing storage. For one thread.
  *
  * <p>Libraries report both with the same exceptions. So {@link FileBytes} marks what storage
  * throws, and {@link #decode} blames everything else on the file.
@@ -38,7 +38,7 @@ public final class OpenFile implements Closeable {
     this.hadoop = hadoop;
   }
 
-  /** A whole reading in one step. */
+  /** Opens a file, runs one step on it, and closes it. */
   public static <T> T read(DataFile file, String formatName, Configuration hadoop, Step<T> step)
       throws IOException {
     try (OpenFile open = new OpenFile(file, formatName, hadoop)) {
@@ -60,7 +60,10 @@ public final class OpenFile implements Closeable {
     return new String(bytes().readNBytes(HEAD_BYTES), ISO_8859_1);
   }
 
-  /** Every use of the file's bytes is a step given to this method. */
+  /**
+   * Runs a step that uses the file's bytes. A failure of storage is rethrown as it was, and any
+   * other is reported as a damaged file.
+   */
   public <T> T decode(Step<T> step) throws IOException {
     try {
       return step.run(this);
@@ -85,7 +88,7 @@ public final class OpenFile implements Closeable {
     }
   }
 
-  /** Another reading, for what should be closed before this one ends. */
+  /** Opens the same file separately, for streams that should be closed before this one is. */
   public OpenFile reopen() {
     return new OpenFile(file, formatName, hadoop);
   }

@@ -92,7 +92,8 @@ public final class FileListing {
   private void matchGlob() throws IOException {
     for (String pattern : alternatives()) {
       List<String> names = List.of(pattern.substring(1).split(Path.SEPARATOR, -1));
-      // Access is often granted to one prefix alone, so the search starts as deep as it can.
+      // Users often have access to one prefix only, so the listing starts at the deepest folder
+      // without a wildcard.
       Location prefix = new Location(new Path(location.path(), Path.SEPARATOR));
       int fixed = 0;
       while (fixed < names.size() && FIXED_NAME.matcher(names.get(fixed)).matches()) {
@@ -131,7 +132,8 @@ public final class FileListing {
     if (names.isEmpty()) {
       matches.add(parent);
     } else if (parent.isDirectory() && names.get(0).equals("**")) {
-      // Hadoop takes this for one level, and would silently miss the files at other depths.
+      // Hadoop's glob takes ** for a single level, and would silently miss the files at other
+      // depths.
       Folder folder = checked(parent);
       if (folder.isIndex()) {
         return;
@@ -152,12 +154,15 @@ public final class FileListing {
     if (exact.isPresent()) {
       return List.of(exact.get());
     }
-    // A pattern that only passes through an index takes nothing from it.
+    // A wildcard matches nothing inside an OctEx index, whose files are not input.
     Folder listed = checked(folder);
     return listed.isIndex() ? List.of() : listed.data(filter(name));
   }
 
-  /** A folder that the user named, which may lie within a table. */
+  /**
+   * Lists a folder that the user named, and refuses it if it is part of a Delta, Hudi or Iceberg
+   * table.
+   */
   private Folder checked(FileStatus status) throws IOException {
     Folder folder = Folder.list(new Location(status.getPath()), hadoop);
     folder.refuseTableAbove(checkedParents);

@@ -25,8 +25,8 @@ import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.security.AccessControlException;
 
 /**
- * A listed folder. It knows which of its entries are data, by the ways of the tools that write
- * them.
+ * A listed folder. It tells data files from the side files that Spark, Hugging Face and other tools
+ * write.
  */
 record Folder(Location location, Map<String, FileStatus> entries, Configuration hadoop) {
   private static final ObjectMapper JSON = new ObjectMapper();
@@ -48,7 +48,7 @@ record Folder(Location location, Map<String, FileStatus> entries, Configuration 
     return new Folder(location, entries, hadoop);
   }
 
-  /** The files and folders that hold data, of those that are wanted. */
+  /** The files and folders that hold data and pass the filter. */
   List<FileStatus> data(PathFilter wanted) throws IOException {
     refuseTable();
     if (isIndex()) {

@@ -7,7 +7,7 @@ import java.util.Optional;
 /** What is known of a file's ids. */
 public enum IdKind {
   POSITIONS(IdType.INT64, "no id column"),
-  /** Integers of no declared type that suit both the signed and the unsigned one. */
+  /** Integers of no declared type that all fit both int64 and uint64. */
   NATURAL(IdType.INT64, "integer ids"),
   SIGNED(IdType.INT64, "int64 ids"),
   UNSIGNED(IdType.UINT64, "uint64 ids"),
@@ -26,7 +26,7 @@ public enum IdKind {
     return precision == 20 && scale == 0 ? UNSIGNED : SIGNED;
   }
 
-  /** What an integer written as text needs. Nothing if it is beyond 64 bits. */
+  /** The kind that can hold this integer; empty if it needs more than 64 bits. */
   public static Optional<IdKind> ofInteger(BigInteger id) {
     if (id.bitLength() < Long.SIZE) {
       return Optional.of(id.signum() < 0 ? SIGNED : NATURAL);

@@ -35,7 +35,10 @@ public final class JsonSyntax {
     };
   }
 
-  /** What follows a colon or a bracket in the parser's message describes its settings and state. */
+  /**
+   * The start of Jackson's message. What follows a colon or a bracket describes the parser's
+   * settings and state, which mean nothing to a user.
+   */
   public static String problem(JsonProcessingException failure) {
     return failure.getOriginalMessage().split(": | \\(", 2)[0];
   }

@@ -16,7 +16,7 @@ public final class JsonVectors {
 
   private JsonVectors() {}
 
-  /** Reads the value that the parser stands on. */
+  /** Reads the parser's current value as the row's vector. */
   public static void read(JsonParser value, Row row) throws IOException {
     if (value.hasToken(JsonToken.VALUE_NULL)) {
       row.rejectNull();
@@ -57,7 +57,7 @@ public final class JsonVectors {
     }
   }
 
-  /** What the list that the parser stands on holds. */
+  /** The numbers in the list that starts at the parser's current token. */
   public static Numbers numbersIn(JsonParser value) throws IOException {
     Numbers kind = Numbers.NONE;
     while (value.nextToken() != JsonToken.END_ARRAY) {

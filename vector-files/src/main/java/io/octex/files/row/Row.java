@@ -77,14 +77,17 @@ public final class Row {
     reject(tooLarge(value));
   }
 
-  /** The first cause is kept. */
+  /** Marks the row as bad. Of several causes, the first is reported. */
   public void reject(String cause) {
     if (fault == null) {
       fault = cause;
     }
   }
 
-  /** Takes the values so far for a sparse vector's, and moves each to its index. */
+  /**
+   * Turns the values added so far, which are a sparse vector's, into the dense vector, by moving
+   * each to its index.
+   */
   public void expandSparse(int size, Row indices) {
     if (size < 0 || indices.fault != null || indices.length != length) {
       reject("the sparse vector needs a size, and one index for each value");
@@ -107,7 +110,10 @@ public final class Row {
     length = size;
   }
 
-  /** Why the row is bad, or null if it is not. NaN and infinity are left to the metric. */
+  /**
+   * Why the row is bad, or null if it is not. NaN and infinity are checked later, with the metric's
+   * other rules.
+   */
   public @Nullable String fault(int dimension) {
     if (fault != null) {
       return fault;
@@ -122,7 +128,8 @@ public final class Row {
     if (Float.isInfinite(rounded)) {
       return tooLarge(Double.toString(peak));
     }
-    // Beside a larger value a tiny one does not matter, but here the whole vector would be lost.
+    // A tiny value may round to zero beside a larger one, but if even the largest does, the whole
+    // vector is lost.
     if (Math.abs(rounded) < Float.MIN_NORMAL && rounded != peak) {
       return "the vector's largest value, " + peak + ", is too small for float32";
     }

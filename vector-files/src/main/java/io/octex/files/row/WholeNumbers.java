@@ -5,7 +5,10 @@ import java.math.BigInteger;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Says when a float stands for exactly one integer, and so can be an id. */
+/**
+ * Converts between floats and integers. Above all, it says when a float stands for exactly one
+ * integer, and so can be an id.
+ */
 public final class WholeNumbers {
   private static final Pattern INTEGER = Pattern.compile("[+-]?[0-9]{1,100}");
   private static final Pattern FLOAT =

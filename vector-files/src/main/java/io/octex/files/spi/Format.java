@@ -1,7 +1,6 @@
 package io.octex.files.spi;
 
 import io.octex.files.column.Columns;
-import io.octex.files.formats.Formats;
 import io.octex.files.io.Location;
 import io.octex.files.io.OpenFile;
 import io.octex.files.row.IdKind;
@@ -10,7 +9,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 
-/** A kind of vector file. To add one, implement this and list it in {@link Formats}. */
+/**
+ * A kind of vector file. To add one, implement this in a new package under {@code formats}, and
+ * list it in {@code Formats}.
+ */
 public interface Format {
   /** What messages call such a file: "the file is not ...". */
   String title();
@@ -25,7 +27,7 @@ public interface Format {
     return extensions().stream().anyMatch(file::hasExtension);
   }
 
-  /** What the vectors are wanted as, for files that hold both kinds. */
+  /** Which vectors to take from a file that holds both those to index and queries. */
   enum Role {
     BASE,
     QUERIES
@@ -36,7 +38,8 @@ public interface Format {
    *
    * @param dimension absent if no row of the file has a vector
    * @param columns those that are read; null where the file has none
-   * @param unusedIndex a pandas index in whose place positions were taken without being asked for
+   * @param unusedIndex the pandas index, if the file has one and its ids fell back to row positions
+   *     by default
    */
   record Contents(
       OptionalInt dimension,

@@ -32,7 +32,8 @@ public record PandasIndex(String name, @Nullable Range range) {
   private static final String UNNAMED = "__index_level_0__";
 
   /**
-   * A file that was appended to or partitioned keeps a range that does not {@code fit} its rows.
+   * An index of evenly spaced integers. {@code fits} is false if its length is not the file's
+   * number of rows, as happens when a file was appended to or partitioned.
    */
   record Range(long start, long step, boolean fits) implements Serializable {}
 
@@ -66,14 +67,16 @@ public record PandasIndex(String name, @Nullable Range range) {
         : Optional.empty();
   }
 
-  /** The range as a column, if it is the one asked for and no real column is. */
+  /**
+   * The range as a column of ids, if its name is the one wanted and no stored column has that name.
+   */
   Optional<Column> asIdColumn(Columns requested, List<Column> columns) {
     String id = requested.id();
     boolean wanted =
         id == null
             ? ColumnNames.isUsualId(name) && columns.stream().noneMatch(ColumnNames::isUsualId)
             : id.equalsIgnoreCase(name)
-                && columns.stream().noneMatch(column -> ColumnNames.answersTo(column, id));
+                && columns.stream().noneMatch(column -> ColumnNames.matchesName(column, id));
     return wanted && range != null && range.fits()
         ? Optional.of(
             new Column(List.of(name), Column.Kind.INTEGER_OR_STRING, "pandas index", false))
@@ -99,7 +102,10 @@ public record PandasIndex(String name, @Nullable Range range) {
     return numbered;
   }
 
-  /** Refuses to number the file's rows from {@code position} unless the index does the same. */
+  /**
+   * Refuses to use row positions from {@code position} as ids, unless they equal the index's
+   * values.
+   */
   public void requireSameAsPositions(Location file, long position) {
     if (range != null && range.start() == position && range.step() == 1) {
       return;

@@ -13,10 +13,10 @@ import java.util.TreeMap;
 
 /** The consecutive rows of a file that one task reads. */
 public record Piece(long rows, Source source) implements Serializable {
-  /** How many vectors have a say in a file's dimension. */
+  /** How many vectors are sampled to find a file's dimension. */
   private static final int SAMPLED_VECTORS = 100;
 
-  /** Says where the rows lie. It travels to the task. */
+  /** Opens a cursor on the piece's rows. It is serialized and sent to the task that reads them. */
   public interface Source extends Serializable {
     Cursor open(OpenFile file) throws IOException;
   }
@@ -40,7 +40,10 @@ public record Piece(long rows, Source source) implements Serializable {
         });
   }
 
-  /** The dimension of a file that does not state one. Its very first row may be a bad one. */
+  /**
+   * The dimension of a file that does not state one: the commonest length among its first vectors,
+   * since the very first may be a bad row.
+   */
   public static OptionalInt commonestLength(OpenFile file, List<Piece> pieces) throws IOException {
     Map<Integer, Integer> counts = new TreeMap<>(Comparator.reverseOrder());
     Row row = new Row();

@@ -4,7 +4,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToLongFunction;
 
-/** How large the pieces and blocks of every format are. */
+/**
+ * How much is read at once, in every format: a piece is one task's share of a file, and a block is
+ * the rows that it holds in memory.
+ */
 public final class ReadSizes {
   private static final long PIECE_BYTES = 32L << 20;
   private static final int MAX_PIECES_PER_FILE = 1000;

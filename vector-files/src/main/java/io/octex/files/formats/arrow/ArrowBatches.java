@@ -18,7 +18,8 @@ import org.apache.arrow.vector.types.pojo.Schema;
 
 /** Loads chosen batches of an Arrow file or stream, one at a time. */
 final class ArrowBatches extends ArrowReader {
-  // A compressed buffer states its own length, and is believed only up to these bounds.
+  // A compressed buffer states its unpacked length. These bounds keep a damaged length from
+  // exhausting memory.
   private static final long MIN_MEMORY = 256L << 20;
   private static final long MAX_EXPANSION = 256;
 
@@ -89,8 +90,8 @@ final class ArrowBatches extends ArrowReader {
   }
 
   /**
-   * The library keeps hold of a corrupt batch that it failed to load, and its allocator would then
-   * refuse to close and hide the cause.
+   * Closes the allocator only if it is empty. Arrow leaks a corrupt batch that it failed to load,
+   * and the error about the leak would hide the error about the file.
    */
   @Override
   protected void closeReadSource() {

@@ -13,7 +13,10 @@ import org.apache.arrow.vector.VariableWidthFieldVector;
 import org.apache.arrow.vector.complex.StructVector;
 import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
 
-/** One column of the loaded batch, through the structs around it and its dictionary. */
+/**
+ * Reads one column of the loaded batch, descending through the structs around it and resolving its
+ * dictionary.
+ */
 final class ArrowColumn {
   /** Where a row's value is. */
   record Cell(FieldVector values, int index) {}
@@ -29,7 +32,10 @@ final class ArrowColumn {
     }
   }
 
-  /** Nothing for a null. The fields of a null struct may hold anything. */
+  /**
+   * Empty if the value or any struct around it is null; the fields of a null struct hold arbitrary
+   * values.
+   */
   Optional<Cell> cell(int row) {
     for (FieldVector level : path) {
       if (level.isNull(row)) {

@@ -128,7 +128,10 @@ record ArrowIndex(Schema schema, List<Entry> entries) {
     return Optional.of(new Entry(start, length, body, type == MessageHeader.DictionaryBatch, rows));
   }
 
-  /** The library believes the batch over its columns, and would make up null rows or drop some. */
+  /**
+   * Arrow trusts a batch's row count over its columns' lengths, and would invent null rows or drop
+   * some if they differed.
+   */
   private static long rowsOf(RecordBatch batch) throws IOException {
     if (batch.nodesLength() > 0 && batch.nodes(0).length() != batch.length()) {
       throw new IOException("a batch does not hold the rows that it promises");

@@ -59,7 +59,8 @@ public final class CsvFormat implements Format {
       whole = records.fault().isEmpty() && !isCut(records.field(vector));
       String text = whole ? records.field(vector).stripLeading() : "";
       if (text.startsWith("[")) {
-        // Other rows, such as a repeated header, are bad and have no say in the ids.
+        // Only rows with a vector count towards the type of the ids. The others, such as a repeated
+        // header, are bad rows.
         begun = true;
         if (id != NO_COLUMN) {
           ids.observe(records.field(id));

@@ -8,15 +8,15 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
- * Settles the type of a CSV column of ids, which has none of its own. It holds integers unless some
- * value can only be a string, such as doc-7 or 007. A missing or rounded number among integers is a
- * bad row, and does not turn them all into strings.
+ * Infers the type of a CSV column of ids. It holds integers unless some value can only be a string,
+ * such as doc-7 or 007. A missing or rounded number among integers is a bad row, and does not turn
+ * them all into strings.
  */
 final class CsvIds {
 
   private static final Pattern NULL_WORD = Pattern.compile("(?i)null|none|nan|#?n/?a|<na>");
 
-  /** An integer would lose such a sign or zero. */
+  /** A plus sign or a leading zero, which reading the id as an integer would lose. */
   private static final Pattern DECORATED = Pattern.compile("\\+.*|-?0\\d.*|-0");
 
   private static final Pattern ROUNDED = Pattern.compile("-?\\d([.,]\\d+)?[eE]\\+\\d+");
@@ -44,12 +44,15 @@ final class CsvIds {
     }
   }
 
-  /** Ids that all look like 2401.12345 are names. */
+  /** Ids that all have a fraction, like arXiv's 2401.12345, are strings. */
   IdKind kind() {
     return fractions && !integers ? IdKind.STRING : kind;
   }
 
-  /** Null, or a word for it. Among strings, such a word may be an id. */
+  /**
+   * Whether a field is null or a word such as NaN. In a column of strings, such a word is still
+   * read as an id.
+   */
   static boolean isMissing(String field) {
     return CsvRecords.isNull(field) || NULL_WORD.matcher(field).matches();
   }

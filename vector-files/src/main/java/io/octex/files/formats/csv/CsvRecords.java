@@ -43,7 +43,10 @@ public final class CsvRecords {
   private long line;
   private boolean ended;
 
-  /** Under a header of one name, the delimiter is a tab, so that vectors need no quotes. */
+  /**
+   * If the header has a single name, the delimiter is taken to be a tab, so that vectors need no
+   * quotes.
+   */
   CsvRecords(OpenFile file) throws IOException {
     this(file, '\t');
   }
@@ -83,7 +86,8 @@ public final class CsvRecords {
       fields = next;
       ended = next.length == 1 && next[0].strip().equals(END);
       if (!ended && !Stream.of(next).allMatch(String::isBlank)) {
-        // The library expects the first line's ending on all lines, and keeps another's return.
+        // The parser expects every line to end as the first does, so a later CRLF leaves its CR in
+        // the last field.
         fields[fields.length - 1] = StringUtils.removeEnd(fields[fields.length - 1], "\r");
         return true;
       }
@@ -146,8 +150,8 @@ public final class CsvRecords {
   }
 
   /**
-   * The one that cuts the header into the most names. The rows cannot tell, since their vectors are
-   * full of commas.
+   * The delimiter that cuts the header into the most names. The rows are no guide, since their
+   * vectors are full of commas.
    */
   private static char delimiter(String header, char usual) {
     return Stream.of(usual, '\t', ',', ';')

@@ -7,8 +7,8 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /**
- * HDF5's fletcher32 filter. The library's checks nothing, and leaves the checksum on the chunk,
- * where the next filter takes it for a value and misplaces all the others.
+ * HDF5's fletcher32 filter. jHDF's own neither verifies the checksum nor strips it from the chunk,
+ * so the next filter takes it for a value and misplaces all the others.
  */
 final class Hdf5Checksum extends FletcherChecksumFilter {
   private static final int MODULUS = 0xffff;

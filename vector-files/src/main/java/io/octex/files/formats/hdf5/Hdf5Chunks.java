@@ -59,8 +59,8 @@ final class Hdf5Chunks {
   private static void checkLayout(OpenFile file, ChunkedDataset dataset) {
     String name = "'" + dataset.getName() + "'";
     long[] shape = dataset.getDimensionsAsLong();
-    // Unless both axes are unlimited, the newer layout numbers its chunks by the largest shape.
-    // The library numbers them by the present one, and would shuffle them.
+    // Unless both axes are unlimited, HDF5's newer layout numbers chunks by the dataset's maximum
+    // shape. jHDF numbers them by its current shape, and would return the wrong chunks.
     long[] largest = dataset.getMaxSize();
     if (dataset instanceof ChunkedDatasetV4
         && shape.length == 2
@@ -97,8 +97,9 @@ final class Hdf5Chunks {
   }
 
   /**
-   * The library applies every filter to every chunk, and keeps the chunks' masks to itself. Only
-   * its LZF copes with a chunk that skipped it, as those that do not shrink do.
+   * Whether some chunk was stored without one of the dataset's filters. jHDF ignores a chunk's
+   * filter mask and applies them all, which gives wrong values. LZF is the exception: it is skipped
+   * for chunks that it does not shrink, and jHDF handles that.
    */
   private static boolean skipsFilters(ChunkedDataset dataset) {
     List<PipelineFilterWithData> filters = dataset.getFilters();

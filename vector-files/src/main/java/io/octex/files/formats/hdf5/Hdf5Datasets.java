@@ -31,7 +31,8 @@ import org.jspecify.annotations.Nullable;
 /** The datasets of an HDF5 file, as the columns that vectors and ids are chosen from. */
 final class Hdf5Datasets {
   /**
-   * In the ann-benchmarks layout, each of these has its own part and cannot stand in for another.
+   * The datasets of the ann-benchmarks layout. Each has a fixed role, so none is used when another
+   * is missing.
    */
   private static final Set<String> BENCHMARK = Set.of("train", "test", "neighbors", "distances");
 
@@ -71,7 +72,10 @@ final class Hdf5Datasets {
                         + advice));
   }
 
-  /** Only a dataset with an entry for each vector is found, since others belong to other rows. */
+  /**
+   * The dataset of ids. Unless the user names it, only datasets with one entry for each vector are
+   * considered.
+   */
   Optional<Column> ids(@Nullable String requested, Column vectors) {
     long rows = rows(vectors);
     Optional<Column> ids =
@@ -91,8 +95,7 @@ final class Hdf5Datasets {
           ids.get()
               + " could belong to train or to test; choose it with "
               + OptionName.ID_COLUMN
-              + ", or number the rows"
-              + " with "
+              + ", or number the rows with "
               + OptionName.ROW_POSITIONS);
     }
     return ids;

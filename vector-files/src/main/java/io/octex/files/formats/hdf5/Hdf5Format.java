@@ -92,7 +92,7 @@ public final class Hdf5Format implements Format {
   }
 
   private static HdfFile open(OpenFile file) throws IOException {
-    // The library holds nothing but the bytes, which the file closes.
+    // This needs no closing: its only resource is the stream, which the OpenFile closes.
     HdfFile root = new HdfFile(new FileChannelFromSeekableByteChannel(file.bytes()));
     long promised = root.getHdfBackingStorage().getSuperblock().getEndOfFileAddress();
     if (promised > file.length()) {

@@ -10,15 +10,18 @@ import java.util.List;
 final class JsonFields {
   interface FieldHandler {
     /**
-     * Takes the value that the parser stands on, and says whether to go on. The fields of an object
-     * that it leaves unread come next. The path is valid only during the call.
+     * Handles the parser's current value, and returns whether to go on. If the value is an object
+     * and is left unread, its fields are visited next. The path is valid only during the call.
      */
     boolean accept(List<String> path, JsonParser value) throws IOException;
   }
 
   private JsonFields() {}
 
-  /** Hands over the fields of the object that the parser stands on, and says if that was all. */
+  /**
+   * Visits the fields of the parser's current object, and returns false if the handler stopped
+   * early.
+   */
   static boolean walk(JsonParser parser, FieldHandler handler) throws IOException {
     return walk(parser, new ArrayList<>(), handler);
   }

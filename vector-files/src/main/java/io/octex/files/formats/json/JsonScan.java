@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The pass over a JSON file that counts its rows and settles the type of its ids. */
+/** The pass over a JSON file that counts its rows and infers the type of its ids. */
 final class JsonScan {
   /** The rows of one piece. */
   record Run(JsonRecords.Position start, long rows) {}

@@ -75,7 +75,8 @@ public enum BigAnnFormat implements MatrixFormat {
             NARROW_BYTES);
     if (!header.fits(file, cellBytes) && start.limit() == WIDE_BYTES) {
       Header wide = new Header(start.getLong(0), start.getLong(Long.BYTES), WIDE_BYTES);
-      // Read as narrow, a wide header has no columns: they are the high half of its row count.
+      // A 64-bit header that is read as a 32-bit one shows zero columns, since that field is then
+      // the high half of the row count.
       if (wide.fits(file, cellBytes) || header.columns() == 0) {
         header = wide;
       }

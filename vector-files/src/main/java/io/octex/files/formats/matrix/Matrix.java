@@ -17,18 +17,22 @@ import java.util.Locale;
 /** A matrix of numbers in a file, which is known to be long enough for it. */
 public record Matrix(long rows, long columns, NumberType element, boolean bigEndian, Layout layout)
     implements Serializable {
-  /** How the values are arranged in the file. It travels to the task. */
+  /**
+   * How the values are arranged in the file. It is serialized and sent to the task that reads them.
+   */
   public interface Layout extends Serializable {
     Bands open(OpenFile file, Matrix matrix) throws IOException;
   }
 
-  public interface Bands {
+  public
+  /** Reads the matrix in bands: runs of whole rows that are fetched together. */
+  interface Bands {
     /** The values of between one and {@code most} rows from {@code first}, row by row. */
     ByteBuffer read(long first, long most) throws IOException;
   }
 
   public interface Rows {
-    /** A buffer that stands on the next row, which the caller must read past. */
+    /** A buffer positioned at the next row. The caller must consume the whole row. */
     ByteBuffer next() throws IOException;
   }
 
@@ -41,7 +45,10 @@ public record Matrix(long rows, long columns, NumberType element, boolean bigEnd
     };
   }
 
-  /** The length of a file that ends with the values. The counts are unsigned and may be absurd. */
+  /**
+   * The offset at which the values end. The counts are unsigned, and those of a damaged header can
+   * overflow a long.
+   */
   public static BigInteger end(long offset, long rows, long columns, int cellBytes) {
     return unsigned(rows)
         .multiply(unsigned(columns))

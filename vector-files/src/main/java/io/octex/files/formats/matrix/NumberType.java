@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.util.Float16;
 
-/** The number types of the files that hold a bare matrix. */
+/** How the values of a matrix are stored. */
 public enum NumberType {
   FLOAT16('f', 2),
   FLOAT32('f', 4),

@@ -37,7 +37,7 @@ public final class ParquetIdList {
     return table.pieces(List.of(table.idField(column)));
   }
 
-  /** The only column of a frame whose index is called id holds something else. */
+  /** If a pandas frame's index is called id, the file's only stored column is not the ids. */
   private static void refuseIdsInPandasIndex(OpenFile file, ParquetTable table, Column only)
       throws IOException {
     if (PandasIndex.of(table.metadata(), table.columns(), table.rows())

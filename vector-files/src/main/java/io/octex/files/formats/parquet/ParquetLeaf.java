@@ -12,7 +12,8 @@ import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.parquet.schema.Types;
 
 /**
- * A stored column of a Parquet file. Unlike the library's descriptor, it can travel to a task.
+ * A stored column of a Parquet file. Unlike the library's descriptor, it is serializable, so it can
+ * be sent to a task.
  *
  * @param presentLevel the definition level of a value that is not null
  */
@@ -23,7 +24,7 @@ record ParquetLeaf(
     int repetitionLevel,
     int presentLevel)
     implements Serializable {
-  /** A reader that stands on the first value of the pages. */
+  /** A reader positioned at the first value of the pages. */
   ColumnReader reader(PageReader pages) {
     PrimitiveType primitive =
         Types.optional(type).length(typeLength).named(path.get(path.size() - 1));

@@ -15,7 +15,7 @@ import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.Type;
 
 /**
- * A field of a Parquet schema, in its place.
+ * A field of a Parquet schema, with its path from the root.
  *
  * @param repetitionLevel how many of the fields on the path are repeated
  * @param presentLevel how many of them are not required

@@ -38,7 +38,7 @@ final class ParquetPages implements PageReader {
   private final ParquetRowGroup.Chunk chunk;
   private final CompressionCodecFactory codecs;
 
-  /** A header that was read in search of a dictionary, and whose page comes next. */
+  /** The first data page's header, if it was read while looking for a dictionary page. */
   private @Nullable PageHeader pending;
 
   /** Borrows {@code file}, which nothing else may read until these pages are done with. */
@@ -148,7 +148,10 @@ final class ParquetPages implements PageReader {
     return body;
   }
 
-  /** Columns share a decompressor, so its lazy result is drained before the next use. */
+  /**
+   * Decompresses eagerly. Columns share a decompressor, so a lazy result would be invalid once
+   * another column used it.
+   */
   private BytesInput decompress(byte[] body, int offset, int size) throws IOException {
     if (chunk.codec() == CompressionCodecName.BROTLI) {
       // Parquet names a Hadoop codec for Brotli, but neither project ships it.

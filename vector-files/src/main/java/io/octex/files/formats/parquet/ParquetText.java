@@ -29,7 +29,10 @@ record ParquetText(ParquetLeaf leaf, Decoder decoder) implements ParquetField {
         : Optional.empty();
   }
 
-  /** The same column, whose values go to a sample. It cannot travel to a task. */
+  /**
+   * The same column, whose values go to a sample. It is not serializable, so it is for the driver
+   * only.
+   */
   ParquetText sampler(ColumnSample sample) {
     return new ParquetText(leaf, (text, row) -> sample.addText(text));
   }

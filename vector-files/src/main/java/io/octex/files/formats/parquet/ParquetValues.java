@@ -26,7 +26,7 @@ final class ParquetValues {
     left = chunk.values();
   }
 
-  /** Stands on the current value, and is moved on only by {@link #consume}. */
+  /** The reader, positioned at the current value. Advance it only through {@link #consume}. */
   ColumnReader reader() {
     return Objects.requireNonNull(reader);
   }
