@@ -28,9 +28,6 @@ import org.apache.arrow.vector.types.pojo.Schema;
 final class ArrowOutput implements AutoCloseable {
   static final String BUILD_KEY = "octex.build";
 
-  /** About how large a record batch is. */
-  static final int BATCH_BYTES = 8 << 20;
-
   private static final class BatchWriter extends ArrowFileWriter {
     BatchWriter(VectorSchemaRoot root, OutputStream out) {
       super(root, null, Channels.newChannel(out));

@@ -28,6 +28,9 @@ public record BuildFiles(Storage storage, String build) {
   /** Far more than the schema at the start of any of our Arrow files. */
   private static final int SCHEMA_BYTES = 1 << 16;
 
+  /** About how large a record batch is. */
+  private static final int BATCH_BYTES = 8 << 20;
+
   public BuildFiles {
     InvalidInputException.check(
         ID.matcher(build).matches(), "'" + build + "' is not a build id; those are hexadecimal");
@@ -57,16 +60,7 @@ public record BuildFiles(Storage storage, String build) {
   }
 
   public PartFiles writePart(int shard, int number, Model model, Part part) throws IOException {
-    String suffix = String.format(Locale.ROOT, "-%05d.arrow", number);
-    List<Table> small = List.of(Table.FINGERPRINTS, Table.SKETCHES, Table.LENGTHS);
-    return new PartFiles(
-        storage.write(
-            path(shard, "sketches" + suffix),
-            out -> PartColumns.writeTables(out, build, model, part, small)),
-        storage.write(
-            path(shard, "vectors" + suffix),
-            out -> PartColumns.writeTables(out, build, model, part, List.of(Table.VECTORS))),
-        storage.write(path(shard, "ids" + suffix), out -> PartColumns.writeIds(out, build, part)));
+    return writer().writePart(shard, number, model, part);
   }
 
   /** Loads these tables of the parts into a shard. Files that hold none of them are not opened. */
@@ -81,7 +75,7 @@ public record BuildFiles(Storage storage, String build) {
 
   /** Has the shard compute its lists, and writes them grid by grid. */
   public StoredFile writeLists(int number, Shard shard) throws IOException {
-    return storage.write(path(number, "lists.arrow"), out -> ListsFile.write(out, build, shard));
+    return writer().writeLists(number, shard);
   }
 
   public void readLists(StoredFile file, Shard shard) throws IOException {
@@ -89,8 +83,7 @@ public record BuildFiles(Storage storage, String build) {
   }
 
   public StoredFile writeNeighbors(int number, Shard shard) throws IOException {
-    return storage.write(
-        path(number, "neighbors.arrow"), out -> NeighborsFile.write(out, build, shard));
+    return writer().writeNeighbors(number, shard);
   }
 
   /** Loads all that a search of a shard needs. */
@@ -124,7 +117,11 @@ public record BuildFiles(Storage storage, String build) {
     return path(MANIFEST);
   }
 
-  private String path(int shard, String name) {
+  private ShardWriter writer() {
+    return new ShardWriter(this, BATCH_BYTES);
+  }
+
+  String path(int shard, String name) {
     return path(String.format(Locale.ROOT, "shard-%03d/%s", shard, name));
   }
 

@@ -27,10 +27,10 @@ final class ListsFile {
     this.shard = shard;
   }
 
-  static void write(OutputStream out, String build, Shard shard) throws IOException {
+  static void write(OutputStream out, String build, Shard shard, int batchBytes)
+      throws IOException {
     int batchCells =
-        ArrowOutput.BATCH_BYTES
-            / (2 * Long.BYTES + Integer.BYTES * shard.model().settings().listLength());
+        batchBytes / (2 * Long.BYTES + Integer.BYTES * shard.model().settings().listLength());
     try (ArrowOutput arrow =
         new ArrowOutput(
             out, build, Fields.plain("cell", Fields.UINT64), Fields.list("rows", Fields.INT32))) {

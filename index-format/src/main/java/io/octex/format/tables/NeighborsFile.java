@@ -10,10 +10,11 @@ import java.io.OutputStream;
 final class NeighborsFile {
   private NeighborsFile() {}
 
-  static void write(OutputStream out, String build, Shard shard) throws IOException {
+  static void write(OutputStream out, String build, Shard shard, int batchBytes)
+      throws IOException {
     int rowLength = shard.model().settings().rowLength();
     int rowBytes = Table.NEIGHBORS.rowBytes(shard.model());
-    int batchRows = ArrowOutput.BATCH_BYTES / rowBytes;
+    int batchRows = batchBytes / rowBytes;
     try (ArrowOutput arrow =
         new ArrowOutput(out, build, Fields.fixedList("neighbors", Fields.INT32, rowLength))) {
       for (int first = 0; first < shard.rows(); first += batchRows) {

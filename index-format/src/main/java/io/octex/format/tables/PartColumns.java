@@ -27,14 +27,14 @@ final class PartColumns {
 
   /** Writes these tables as one file. */
   static void writeTables(
-      OutputStream out, String build, Model model, Part part, List<Table> tables)
+      OutputStream out, String build, Model model, Part part, List<Table> tables, int batchBytes)
       throws IOException {
     Field[] fields = tables.stream().map(table -> field(table, model)).toArray(Field[]::new);
     int rowBytes = tables.stream().mapToInt(table -> table.rowBytes(model)).sum();
     write(
         new ArrowOutput(out, build, fields),
         part.rows(),
-        rowBytes,
+        batchBytes / rowBytes,
         (arrow, first, count) -> {
           for (Table table : tables) {
             int bytes = table.rowBytes(model);
@@ -47,12 +47,14 @@ final class PartColumns {
         });
   }
 
-  static void writeIds(OutputStream out, String build, Part part) throws IOException {
+  static void writeIds(OutputStream out, String build, Part part, int batchBytes)
+      throws IOException {
     IdType type = part.ids().type();
+    int typicalBytes = type == IdType.STRING ? Limits.MAX_ID_BYTES / 4 : 2 * Long.BYTES;
     write(
         new ArrowOutput(out, build, Fields.list(IDS, Fields.of(type))),
         part.rows(),
-        type == IdType.STRING ? Limits.MAX_ID_BYTES / 4 : 2 * Long.BYTES,
+        batchBytes / typicalBytes,
         (arrow, first, count) -> {
           arrow.array(count).offsets(part.idStarts(), first, first + count);
           IdColumn.write(arrow, part.ids(), part.idStarts()[first], part.idStarts()[first + count]);
@@ -68,10 +70,10 @@ final class PartColumns {
     return new IdBlock(firstRow, batch.column(IDS).offsets(), IdColumn.read(batch.array(), type));
   }
 
-  private static void write(ArrowOutput arrow, int rows, int rowBytes, Rows writer)
+  private static void write(ArrowOutput arrow, int rows, int batchRows, Rows writer)
       throws IOException {
     try (arrow) {
-      int batchRows = ArrowOutput.BATCH_BYTES / rowBytes;
+
       for (int first = 0; first < rows; first += batchRows) {
         int count = Math.min(batchRows, rows - first);
         writer.write(arrow, first, count);
