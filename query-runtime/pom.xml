@@ -79,7 +79,7 @@
               <goal>jar</goal>
             </goals>
             <configuration>
-              <excludePackageNames>*.internal</excludePackageNames>
+              <excludePackageNames>io.octex.runtime.*</excludePackageNames>
               <doclint>all,-missing</doclint>
               <detectOfflineLinks>false</detectOfflineLinks>
               <quiet>true</quiet>

@@ -3,10 +3,10 @@ package io.octex.builder;
 import io.octex.builder.join.JoinRequest;
 import io.octex.builder.plan.Sizing;
 import io.octex.files.column.Columns;
-import io.octex.gpu.EngineChoice;
 import io.octex.lattice.calibrate.Calibration;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.data.Limits;
+import io.octex.runtime.EngineChoice;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 

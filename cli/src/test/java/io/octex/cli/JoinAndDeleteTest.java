@@ -4,8 +4,8 @@ import static io.octex.cli.Run.octex;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.octex.builder.spark.Sessions;
-import io.octex.gpu.EngineChoice;
 import io.octex.lattice.testing.Vectors;
+import io.octex.runtime.EngineChoice;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

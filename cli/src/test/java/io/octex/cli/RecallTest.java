@@ -6,12 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.octex.builder.spark.Sessions;
-import io.octex.gpu.EngineChoice;
 import io.octex.lattice.data.Hits;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
 import io.octex.lattice.data.Metric;
 import io.octex.lattice.testing.Vectors;
+import io.octex.runtime.EngineChoice;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -155,6 +155,14 @@ class RecallTest {
     }
     int[] starts = IntStream.rangeClosed(0, STRAYS.length).map(query -> 10 * query).toArray();
     return Vectors.recall(
-        Metric.L2, BASE, STRAYS, new Hits(starts, ids, new double[ids.size()]), 10);
+        Metric.L2,
+        BASE,
+        STRAYS,
+        new Hits(
+            starts,
+            ids.type(),
+            IntStream.range(0, ids.size()).mapToLong(ids::number).toArray(),
+            new double[ids.size()]),
+        10);
   }
 }

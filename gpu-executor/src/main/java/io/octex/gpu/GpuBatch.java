@@ -9,10 +9,10 @@ import io.octex.lattice.data.Metric;
 import io.octex.lattice.engine.Batch;
 import io.octex.lattice.engine.Batch.OwnRow;
 import io.octex.lattice.engine.Effort;
+import io.octex.lattice.engine.QueryVectors;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -62,7 +62,7 @@ final class GpuBatch implements Batch {
   }
 
   @Override
-  public void load(List<float[]> vectors, OwnRow ownRow) {
+  public void load(QueryVectors vectors, OwnRow ownRow) {
     queries.load(vectors, ownRow);
   }
 

@@ -7,12 +7,12 @@ import io.octex.gpu.cuda.Shape;
 import io.octex.gpu.cuda.Stream;
 import io.octex.gpu.cuda.Struct;
 import io.octex.lattice.engine.Batch.OwnRow;
+import io.octex.lattice.engine.QueryVectors;
 import io.octex.lattice.engine.Table;
 import io.octex.lattice.model.Model;
 import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import java.util.Arrays;
-import java.util.List;
 
 /** A batch's queries in GPU memory, and the kernels that make them ready for a search. */
 final class GpuQueries {
@@ -50,12 +50,14 @@ final class GpuQueries {
   }
 
   /** Queues the copy to the GPU, which overlaps with other streams' searches. */
-  void load(List<float[]> queries, OwnRow treatment) {
+  void load(QueryVectors queries, OwnRow treatment) {
     stream.await(); // An earlier copy may still read the staging memory.
     FloatBuffer values = staging.buffer().asFloatBuffer();
-    queries.forEach(values::put);
+    for (int query = 0; query < queries.count(); query++) {
+      queries.appendTo(values, query);
+    }
     vectors.queueUpload(staging, values.position() * Float.BYTES);
-    count = queries.size();
+    count = queries.count();
     ownRow = treatment;
     hidden = Struct.NULL;
   }

@@ -4,7 +4,7 @@ import io.octex.format.Manifest;
 import io.octex.lattice.data.Hits;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.data.Metric;
-import io.octex.runtime.internal.Found;
+import io.octex.runtime.search.HitBuffer;
 import java.io.Serializable;
 import java.util.BitSet;
 import java.util.List;
@@ -24,7 +24,7 @@ public final class Answer implements Serializable {
   /** Where each hit came from, since ties go to the lower shard. */
   private final short[] shardOfHit;
 
-  Answer(Manifest manifest, int k, BitSet shards, Found found) {
+  Answer(Manifest manifest, int k, BitSet shards, HitBuffer found) {
     this(
         new Source(
             manifest.build(), manifest.label(), manifest.metric(), manifest.shards().size(), k),
@@ -32,7 +32,7 @@ public final class Answer implements Serializable {
         found);
   }
 
-  private Answer(Source source, BitSet shards, Found found) {
+  private Answer(Source source, BitSet shards, HitBuffer found) {
     this.source = source;
     this.shards = shards;
     hits = found.hits();
@@ -69,8 +69,8 @@ public final class Answer implements Serializable {
         !shards.intersects(other.shards), "two answers cover the same shard");
     BitSet both = (BitSet) shards.clone();
     both.or(other.shards);
-    Found found =
-        new Found(
+    HitBuffer found =
+        new HitBuffer(
             hits.idType(), hits.queries(), Math.min(source.k(), perQuery() + other.perQuery()));
     for (int query = 0; query < hits.queries(); query++) {
       for (int own = 0, others = 0; own + others < found.perQuery(); ) {

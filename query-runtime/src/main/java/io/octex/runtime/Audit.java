@@ -2,6 +2,8 @@ package io.octex.runtime;
 
 import io.octex.lattice.calibrate.EffortSteps;
 import io.octex.lattice.calibrate.RecallEstimate;
+import io.octex.runtime.audit.AuditResult;
+import io.octex.runtime.audit.Audits;
 import java.io.Serializable;
 import java.util.Locale;
 
@@ -16,7 +18,12 @@ import java.util.Locale;
 public record Audit(int k, double target, double recall, long queries, int raise)
     implements Serializable {
   /** The most queries that {@link OctexIndex#audit} compares. */
-  public static final int MAX_QUERIES = 2048;
+  public static final int MAX_QUERIES = Audits.MAX_QUERIES;
+
+  static Audit of(AuditResult result) {
+    return new Audit(
+        result.k(), result.target(), result.recall(), result.queries(), result.raise());
+  }
 
   @Override
   public String toString() {

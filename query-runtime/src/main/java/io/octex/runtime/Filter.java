@@ -2,11 +2,9 @@ package io.octex.runtime;
 
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
-import io.octex.runtime.internal.Mask;
+import io.octex.runtime.filter.IdFilter;
 import java.util.Collection;
 import java.util.List;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The ids that a search may return. An index prepares a filter at its first use with each version
@@ -15,48 +13,49 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Filter {
   /** Lets every id pass. */
-  public static final Filter NONE = new Filter(null, null);
+  public static final Filter NONE = new Filter(IdFilter.NONE);
 
-  private final @Nullable Ids allowed;
-  private final @Nullable Ids denied;
+  private final IdFilter lists;
 
-  private Filter(@Nullable Ids allowed, @Nullable Ids denied) {
-    this.allowed = allowed;
-    this.denied = denied;
+  private Filter(IdFilter lists) {
+    this.lists = lists;
   }
 
   /** Unsigned ids are given by their bits, as hits give them. */
   public static Filter allow(long... ids) {
-    return new Filter(Ids.of(IdType.INT64, ids.clone()), null);
+    return allowing(Ids.of(IdType.INT64, ids.clone()));
   }
 
   public static Filter allow(Collection<String> ids) {
-    return new Filter(strings(ids), null);
+    return allowing(strings(ids));
   }
 
   public static Filter deny(long... ids) {
-    return new Filter(null, Ids.of(IdType.INT64, ids.clone()));
+    return denying(Ids.of(IdType.INT64, ids.clone()));
   }
 
   public static Filter deny(Collection<String> ids) {
-    return new Filter(null, strings(ids));
+    return denying(strings(ids));
   }
 
-  /** Passes what is allowed and not denied. Null sets no limit. The columns must not change. */
-  public static Filter of(@Nullable Ids allowed, @Nullable Ids denied) {
-    return allowed == null && denied == null ? NONE : new Filter(allowed, denied);
+  /** Passes the ids that pass both filters. */
+  public Filter and(Filter other) {
+    if (equals(NONE) || other.equals(NONE)) {
+      return equals(NONE) ? other : this;
+    }
+    return new Filter(lists.and(other.lists));
   }
 
-  Mask narrow(Mask undeleted, IdType type) {
-    return undeleted.narrow(
-        allowed == null ? null : as(type, allowed),
-        denied == null ? List.of() : List.of(as(type, denied)));
+  IdFilter lists() {
+    return lists;
   }
 
-  static Ids as(IdType type, Ids ids) {
-    return type == IdType.UINT64 && ids.type() == IdType.INT64
-        ? Ids.of(type, IntStream.range(0, ids.size()).mapToLong(ids::number).toArray())
-        : ids.as(type);
+  private static Filter allowing(Ids ids) {
+    return new Filter(new IdFilter(List.of(ids), List.of()));
+  }
+
+  private static Filter denying(Ids ids) {
+    return new Filter(new IdFilter(List.of(), List.of(ids)));
   }
 
   private static Ids strings(Collection<String> ids) {

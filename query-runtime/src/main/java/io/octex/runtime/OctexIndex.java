@@ -1,13 +1,23 @@
 package io.octex.runtime;
 
-import io.octex.lattice.data.Ids;
-import io.octex.runtime.internal.LoadedIndex;
+import io.octex.format.Manifest;
+import io.octex.format.storage.Storage;
+import io.octex.lattice.data.Hits;
+import io.octex.lattice.data.InvalidInputException;
+import io.octex.lattice.data.Limits;
+import io.octex.lattice.engine.QueryVectors;
+import io.octex.runtime.audit.AuditThread;
+import io.octex.runtime.refresh.LiveIndex;
+import io.octex.runtime.refresh.Snapshot;
+import io.octex.runtime.search.Goal;
+import io.octex.runtime.search.HitBuffer;
+import io.octex.runtime.search.SearchCounters;
+import io.octex.runtime.segment.LoadedVersion;
 import java.io.IOException;
-import java.time.Duration;
+import java.nio.FloatBuffer;
+import java.util.Arrays;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 
 /**
@@ -23,31 +33,12 @@ import java.util.function.Function;
  * }</pre>
  */
 public final class OctexIndex implements AutoCloseable {
-  private final Follower follower;
+  private final LiveIndex live;
+  private final AuditThread auditThread;
 
-  /** Has a thread for deletes and one for versions, so that a load holds up no delete. */
-  private final ScheduledExecutorService refresher =
-      Executors.newScheduledThreadPool(
-          2,
-          task -> {
-            Thread thread = new Thread(task, "octex-refresh");
-            thread.setDaemon(true);
-            return thread;
-          });
-
-  private final Auditor auditor = new Auditor(this::auditSample);
-  private volatile boolean closed;
-
-  @SuppressWarnings("FutureReturnValueIgnored") // A refresh reports its failures in the status.
-  private OctexIndex(Follower follower, Duration refresh) {
-    this.follower = follower;
-    if (!refresh.isZero()) {
-      long nanos = refresh.toNanos();
-      refresher.scheduleWithFixedDelay(
-          follower::refreshDeletes, nanos, nanos, TimeUnit.NANOSECONDS);
-      refresher.scheduleWithFixedDelay(
-          () -> follower.refreshVersion(false), nanos, nanos, TimeUnit.NANOSECONDS);
-    }
+  private OctexIndex(LiveIndex live) {
+    this.live = live;
+    auditThread = new AuditThread(() -> live.withSnapshot(Snapshot::auditSample).orElse(0));
   }
 
   public static OctexIndex open(String location) throws IOException {
@@ -60,9 +51,15 @@ public final class OctexIndex implements AutoCloseable {
    * @throws IOException if a file is missing, corrupt or too new, or if the index does not fit
    */
   public static OctexIndex open(String location, OpenOptions options) throws IOException {
-    OctexIndex index = new OctexIndex(new Follower(location, options), options.refresh());
+    Storage storage = new Storage(location, options.hadoop());
+    OctexIndex index =
+        new OctexIndex(
+            LiveIndex.open(storage, options.build(), options.loadOptions(), options.audits()));
+    if (!options.refresh().isZero()) {
+      index.live.refreshEvery(options.refresh());
+    }
     if (options.audits()) {
-      index.auditor.start();
+      index.auditThread.start();
     }
     return index;
   }
@@ -84,7 +81,20 @@ public final class OctexIndex implements AutoCloseable {
    * @throws IllegalStateException if the index is closed
    */
   public Answer search(float[][] queries, SearchOptions options) {
-    return withView(view -> view.search(queries, options)).orElseThrow(OctexIndex::closedError);
+    return withSnapshot(now -> search(now, QueryVectors.of(Arrays.asList(queries)), options));
+  }
+
+  /**
+   * As {@link #search(float[][], SearchOptions)}, for queries that lie one after another in the
+   * remaining values of a buffer. They are read in place, so they must not change during the call.
+   * The buffer may be direct, must have the host's byte order, and keeps its position. {@link Hits}
+   * copies the result into flat buffers.
+   *
+   * @param dimension that of the queries, which must be the index's
+   */
+  public Answer search(FloatBuffer queries, int dimension, SearchOptions options) {
+    InvalidInputException.checkRange("the dimension", dimension, 1, Limits.MAX_DIMENSION);
+    return withSnapshot(now -> search(now, QueryVectors.of(queries, dimension), options));
   }
 
   /**
@@ -93,19 +103,18 @@ public final class OctexIndex implements AutoCloseable {
    * OpenOptions#withAudits} off it then stays so, and the same queries always give the same effort.
    */
   public Audit audit(float[][] queries, SearchOptions options) {
-    return withView(view -> view.audit(queries, options)).orElseThrow(OctexIndex::closedError);
+    return withSnapshot(now -> Audit.of(now.audits().audit(queries, goal(now, options))));
   }
 
   /** Says why a search would refuse this query, if it would. */
   public Optional<String> queryFault(float[] query) {
-    return follower.view().index().format().queryFault(query);
+    return live.peek().version().format().queryFault(query);
   }
 
-  /** How many of these ids the loaded shards lack, and a {@link Filter} would therefore ignore. */
-  public int countAbsent(Ids ids) {
-    LoadedIndex index = follower.view().index();
-    Ids typed = Filter.as(index.manifest().idType(), ids);
-    return ids.size() - typed.size() + index.countAbsent(typed);
+  /** How many of a filter's ids the loaded shards lack, so that they have no effect. */
+  public int countAbsent(Filter filter) {
+    LoadedVersion version = live.peek().version();
+    return filter.lists().countAbsent(version.shards().ids(), version.manifest().idType());
   }
 
   /**
@@ -113,45 +122,57 @@ public final class OctexIndex implements AutoCloseable {
    * and changes nothing.
    */
   public Status refresh() {
-    follower.refreshDeletes();
-    follower.refreshVersion(true);
+    live.refreshNow();
     return status();
   }
 
   public Status status() {
-    return follower.status(auditor);
+    Snapshot now = live.peek();
+    SearchCounters counters = live.counters();
+    return new Status(
+        VersionInfo.of(now.manifest()),
+        now.published(),
+        now.version().shardNumbers().stream().boxed().toList(),
+        now.version().placement(),
+        now.version().engineBytes(),
+        now.hiddenIds(),
+        live.swaps(),
+        live.failedRefreshes(),
+        live.failure().orElse(null),
+        live.refreshed(),
+        counters.batches(),
+        counters.queries(),
+        counters.scannedQueries(),
+        new Status.Auditing(
+            now.audits().results().stream().map(Audit::of).toList(),
+            auditThread.queries(),
+            auditThread.time(),
+            auditThread.failures()));
   }
 
   /** Waits for the searches and the refresh that are under way, then frees the index. */
   @Override
   public void close() {
-    closed = true;
-    refresher.shutdown();
-    auditor.close();
-    follower.close();
+    auditThread.close();
+    live.close();
   }
 
-  private int auditSample() {
-    return withView(View::auditSample).orElse(0);
+  private <T> T withSnapshot(Function<Snapshot, T> use) {
+    return live.withSnapshot(use)
+        .orElseThrow(() -> new IllegalStateException("the index is closed"));
   }
 
-  /** Keeps the version loaded while it is used. There is none once the index is closed. */
-  private <T> Optional<T> withView(Function<View, T> use) {
-    while (!closed) {
-      View view = follower.view();
-      // This fails only if a swap or a close has just retired the version.
-      if (view.index().retain()) {
-        try {
-          return Optional.of(use.apply(view));
-        } finally {
-          view.index().release();
-        }
-      }
+  private static Answer search(Snapshot snapshot, QueryVectors queries, SearchOptions options) {
+    HitBuffer hits = snapshot.audits().search(queries, goal(snapshot, options));
+    return new Answer(snapshot.manifest(), options.k(), snapshot.version().shardNumbers(), hits);
+  }
+
+  private static Goal goal(Snapshot snapshot, SearchOptions options) {
+    Manifest manifest = snapshot.manifest();
+    if (options.label() != null && !options.label().equals(manifest.label())) {
+      throw new LabelMismatchException(options.label(), manifest.label());
     }
-    return Optional.empty();
-  }
-
-  private static IllegalStateException closedError() {
-    return new IllegalStateException("the index is closed");
+    double recall = Objects.requireNonNullElse(options.recall(), manifest.targetRecall());
+    return snapshot.goal(options.k(), recall, options.filter().lists());
   }
 }

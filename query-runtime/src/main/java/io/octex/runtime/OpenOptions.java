@@ -1,7 +1,8 @@
 package io.octex.runtime;
 
-import io.octex.gpu.EngineChoice;
 import io.octex.lattice.data.InvalidInputException;
+import io.octex.lattice.engine.VectorPlace;
+import io.octex.runtime.placement.LoadOptions;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
@@ -109,6 +110,17 @@ public record OpenOptions(
 
   public OpenOptions withHadoop(Configuration hadoop) {
     return with(draft -> draft.hadoop = hadoop);
+  }
+
+  LoadOptions loadOptions() {
+    List<VectorPlace> places =
+        switch (vectors) {
+          case AUTO -> List.of(VectorPlace.ENGINE, VectorPlace.HOST);
+          case GPU -> List.of(VectorPlace.ENGINE);
+          case HOST -> List.of(VectorPlace.HOST);
+        };
+    return new LoadOptions(
+        engine.meansGpuHere(), threads, devices, memoryLimit, places, shardGroup, shardGroups);
   }
 
   private OpenOptions with(Consumer<Draft> change) {

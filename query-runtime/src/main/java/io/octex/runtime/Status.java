@@ -1,6 +1,5 @@
 package io.octex.runtime;
 
-import io.octex.format.Manifest;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -9,8 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What an open index serves now.
  *
- * @param manifest with the calibration that is in use
- * @param published when its commit was written; null for a pinned build, which needs none
+ * @param published when the version's commit was written; null for a pinned build, which needs none
  * @param placement the engine, its hardware and what lies where, for people
  * @param engineBytes the memory that the version takes on its GPUs, or on the CPU engine's heap
  * @param hiddenIds how many of the loaded shards' ids are deleted
@@ -18,9 +16,10 @@ import org.jspecify.annotations.Nullable;
  * @param failure why the last refresh failed; null if the index is up to date
  * @param refreshed when the last refresh that succeeded began, or else the opening
  * @param batches how many batches the engine has searched, and {@code batchedQueries} their queries
+ * @param scannedQueries how many of those got exact search, on request or because that was cheaper
  */
 public record Status(
-    Manifest manifest,
+    VersionInfo version,
     @Nullable Instant published,
     List<Integer> shards,
     String placement,
@@ -32,6 +31,7 @@ public record Status(
     Instant refreshed,
     long batches,
     long batchedQueries,
+    long scannedQueries,
     Auditing auditing) {
   /**
    * What the audits have found, and what those in the background have taken.

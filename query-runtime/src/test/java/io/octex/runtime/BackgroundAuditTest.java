@@ -4,11 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.octex.format.Manifest;
 import io.octex.format.history.Version;
-import io.octex.gpu.EngineChoice;
-import io.octex.lattice.calibrate.Calibration;
 import io.octex.lattice.data.Metric;
 import io.octex.lattice.testing.Vectors;
-import io.octex.runtime.internal.Recalibration;
+import io.octex.runtime.tools.Recalibration;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -75,6 +73,7 @@ class BackgroundAuditTest {
   @Test
   void aRunningIndexFollowsANewCalibrationAndKeepsItsOwnIfThatIsDamaged() throws IOException {
     try (OctexIndex index = OctexIndex.open(indexes.location(), OPTIONS.withAudits(false))) {
+      assertThat(index.status().version().calibratedOnQueries()).isFalse();
       Version version = Version.live(indexes.storage());
       Recalibration.run(
           version,
@@ -82,8 +81,7 @@ class BackgroundAuditTest {
           List.of(Vectors.strays(400, DIMENSION, 4)),
           OPTIONS);
 
-      assertThat(index.refresh().manifest().calibration().source())
-          .isEqualTo(Calibration.Source.QUERIES);
+      assertThat(index.refresh().version().calibratedOnQueries()).isTrue();
       assertThat(recall(index, STRAYS)).isGreaterThanOrEqualTo(0.985);
 
       String damaged = "0000000002-" + "0".repeat(32) + ".json";
@@ -102,7 +100,7 @@ class BackgroundAuditTest {
       index.audit(STRAYS, SearchOptions.k(10));
       indexes.promote("0b");
 
-      assertThat(index.refresh().manifest().build()).isEqualTo("0b");
+      assertThat(index.refresh().version().build()).isEqualTo("0b");
       assertThat(recall(index, STRAYS)).isGreaterThanOrEqualTo(0.985);
     }
   }

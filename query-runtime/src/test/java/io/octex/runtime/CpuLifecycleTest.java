@@ -1,14 +1,10 @@
 package io.octex.runtime;
 
-import io.octex.gpu.EngineChoice;
-import java.lang.management.BufferPoolMXBean;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.Map;
 
 class CpuLifecycleTest extends LifecycleContract {
-  /** A peak, because a collection may free other tests' buffers at any time. */
-  private long peakDirectBytes;
 
   @Override
   OpenOptions options() {
@@ -17,11 +13,13 @@ class CpuLifecycleTest extends LifecycleContract {
 
   @Override
   Map<String, Long> engineMemory() {
-    long used =
-        ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class).stream()
-            .mapToLong(BufferPoolMXBean::getMemoryUsed)
-            .sum();
-    peakDirectBytes = Math.max(peakDirectBytes, used);
-    return Map.of("peak MiB of direct buffers", peakDirectBytes >> 20);
+    System.gc();
+    return Map.of("heap", ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed());
+  }
+
+  /** A version takes about half a MiB. */
+  @Override
+  long memoryNoise() {
+    return 12 << 20;
   }
 }

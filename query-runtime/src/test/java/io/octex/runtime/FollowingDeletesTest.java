@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.octex.format.Manifest;
 import io.octex.format.deletes.Deletes;
 import io.octex.format.storage.Storage;
-import io.octex.gpu.EngineChoice;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
 import io.octex.lattice.testing.Vectors;
@@ -106,7 +105,7 @@ class FollowingDeletesTest {
       indexes.promote("0b");
 
       Status status = index.refresh();
-      assertThat(status.manifest().build()).isEqualTo("0b");
+      assertThat(status.version().build()).isEqualTo("0b");
       assertThat(status.failure()).contains(lost.name()).doesNotContain(undone.name());
       assertThat(finds(index, 7)).isFalse();
       assertThat(finds(index, 8)).isTrue();
@@ -138,7 +137,7 @@ class FollowingDeletesTest {
         SlowMount.reached.get();
         delete(7);
         await(() -> !finds(index, 7));
-        assertThat(index.status().manifest().build()).isEqualTo("0a");
+        assertThat(index.status().version().build()).isEqualTo("0a");
       } finally {
         SlowMount.released.complete(null);
       }

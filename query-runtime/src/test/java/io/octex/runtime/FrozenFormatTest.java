@@ -28,7 +28,7 @@ class FrozenFormatTest {
   void givesTheSameExactHitsAndNoWorseOthers(String name) throws IOException {
     ObjectMapper json = new ObjectMapper();
     try (OctexIndex index = OctexIndex.open(FROZEN.resolve(name).toString(), OPTIONS)) {
-      Manifest manifest = index.status().manifest();
+      Manifest manifest = Version.live(new Indexes(FROZEN.resolve(name)).storage()).calibrated();
       assertThat(manifest.searchesExactly()).isFalse();
       List<String> lines = Files.readAllLines(FROZEN.resolve(name + ".jsonl"));
       assertThat(lines).isNotEmpty();

@@ -1,6 +1,5 @@
 package io.octex.runtime;
 
-import io.octex.gpu.EngineChoice;
 import io.octex.gpu.GpuEngine;
 import io.octex.gpu.NeedsGpu;
 import io.octex.gpu.cuda.PinnedMemory;
@@ -27,7 +26,12 @@ class GpuLifecycleTest extends LifecycleContract {
 
   @Override
   Map<String, Long> engineMemory() {
-    return Map.of("free HBM", witness.freeBytes(), "pinned", PinnedMemory.pinnedBytes());
+    return Map.of("HBM", -witness.freeBytes(), "pinned", PinnedMemory.pinnedBytes());
+  }
+
+  @Override
+  long memoryNoise() {
+    return 0;
   }
 
   @Override

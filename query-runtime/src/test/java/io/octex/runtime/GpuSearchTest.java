@@ -2,7 +2,6 @@ package io.octex.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.octex.gpu.EngineChoice;
 import io.octex.gpu.NeedsGpu;
 import java.io.IOException;
 import java.time.Duration;

@@ -8,6 +8,7 @@ import io.octex.format.Manifest;
 import io.octex.lattice.testing.Vectors;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.lang.ref.Reference;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -41,8 +42,11 @@ abstract class LifecycleContract {
 
   abstract OpenOptions options();
 
-  /** The memory outside the heap that the engine holds. */
+  /** Bytes by kind, of the memory in which the engine keeps shards. */
   abstract Map<String, Long> engineMemory();
+
+  /** By how many bytes that may differ when nothing has leaked. */
+  abstract long memoryNoise();
 
   @BeforeAll
   void store(@TempDir Path folder) throws IOException {
@@ -85,7 +89,7 @@ abstract class LifecycleContract {
       }
       for (int swap = 1; swap <= 100; swap++) {
         indexes.promote(BUILDS.get(swap % 2));
-        assertThat(index.refresh().manifest().build()).isEqualTo(BUILDS.get(swap % 2));
+        assertThat(index.refresh().version().build()).isEqualTo(BUILDS.get(swap % 2));
       }
       swapping.set(false);
       for (Future<?> searcher : searchers) {
@@ -111,7 +115,7 @@ abstract class LifecycleContract {
       cycle(options);
     }
 
-    assertThat(engineMemory()).isEqualTo(memory);
+    assertNoLeakSince(memory);
     assertThat(openFiles()).isLessThanOrEqualTo(files);
     for (Thread thread : Thread.getAllStackTraces().keySet()) {
       if (!threads.contains(thread) && !(thread instanceof ForkJoinWorkerThread)) {
@@ -119,6 +123,22 @@ abstract class LifecycleContract {
         assertThat(thread.isAlive()).as(thread.getName()).isFalse();
       }
     }
+  }
+
+  @Test
+  void aSwapFreesTheOldVersion() throws IOException {
+    cycle(options());
+    Map<String, Long> memory = engineMemory();
+    OctexIndex index = open(options());
+    try (index) {
+      for (int swap = 1; swap <= 60; swap++) {
+        indexes.promote(BUILDS.get(swap % 2));
+        assertThat(index.refresh().swaps()).isEqualTo(swap);
+      }
+    }
+
+    assertNoLeakSince(memory);
+    Reference.reachabilityFence(index);
   }
 
   @Test
@@ -133,7 +153,7 @@ abstract class LifecycleContract {
       }
 
       assertThat(following.search(QUERIES, 1).label()).isEqualTo("model-0b");
-      assertThat(pinned.refresh().manifest().build()).isEqualTo("0a");
+      assertThat(pinned.refresh().version().build()).isEqualTo("0a");
       assertThatThrownBy(() -> Answer.merge(List.of(before, following.search(QUERIES, 1))))
           .hasMessageContaining("builds 0a and 0b");
     }
@@ -174,6 +194,13 @@ abstract class LifecycleContract {
   /** Leaves the swapping thread some of the cores. */
   private static void pace() {
     LockSupport.parkNanos(1_000_000);
+  }
+
+  private void assertNoLeakSince(Map<String, Long> before) {
+    engineMemory()
+        .forEach(
+            (kind, bytes) ->
+                assertThat(bytes - before.get(kind)).as(kind).isLessThanOrEqualTo(memoryNoise()));
   }
 
   private void cycle(OpenOptions options) throws IOException {

@@ -2,9 +2,11 @@ package io.octex.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.within;
 
 import io.octex.format.deletes.Deletes;
+import io.octex.format.history.Version;
 import io.octex.lattice.data.Hashes;
 import io.octex.lattice.data.Hits;
 import io.octex.lattice.data.IdType;
@@ -13,6 +15,9 @@ import io.octex.lattice.data.Limits;
 import io.octex.lattice.data.Metric;
 import io.octex.lattice.testing.Vectors;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.FloatBuffer;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -33,7 +38,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What searches return, on either engine. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 abstract class SearchContract {
-  private static final float[][] DISTINCT = Vectors.embeddings(12_000, 200, 1);
+  private static final int DIMENSION = 200;
+  private static final float[][] DISTINCT = Vectors.embeddings(12_000, DIMENSION, 1);
   static final float[][] BASE = Vectors.concat(DISTINCT, Arrays.copyOf(DISTINCT, 500));
   static final float[][] QUERIES = Vectors.embeddings(100, 200, 2);
 
@@ -64,6 +70,92 @@ abstract class SearchContract {
   void reachesTheRecallAtAnyK(int k) {
     assertThat(Vectors.recall(Metric.L2, BASE, QUERIES, index.search(QUERIES, k).hits(), k))
         .isGreaterThanOrEqualTo(0.98);
+  }
+
+  /** A scan reaches any recall, so the tests of recall say nothing of walks unless this holds. */
+  @Test
+  void walksUnlessAScanIsAskedForOrCheaper() {
+    SearchOptions ten = SearchOptions.k(10);
+    Filter most = Filter.deny(LongStream.range(0, 100).toArray());
+    Filter few = Filter.allow(LongStream.range(0, 100).toArray());
+
+    assertThat(scanned(SearchOptions.k(1))).isZero();
+    assertThat(scanned(ten)).isZero();
+    assertThat(scanned(SearchOptions.k(100))).isZero();
+    assertThat(scanned(ten.withFilter(most))).isLessThan(QUERIES.length / 4);
+    assertThat(scanned(ten.withFilter(few))).isEqualTo(QUERIES.length);
+    assertThat(scanned(ten.withRecall(1))).isEqualTo(QUERIES.length);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aFlatBufferGetsTheHitsOfArrays(boolean direct) {
+    float[][] queries = Vectors.embeddings(1100, DIMENSION, 4);
+    int values = 3 + queries.length * DIMENSION;
+    FloatBuffer flat =
+        direct
+            ? ByteBuffer.allocateDirect(Float.BYTES * values)
+                .order(ByteOrder.nativeOrder())
+                .asFloatBuffer()
+            : FloatBuffer.allocate(values);
+    flat.position(3);
+    Arrays.stream(queries).forEach(flat::put);
+    FloatBuffer given = flat.position(3).asReadOnlyBuffer();
+
+    for (Filter filter :
+        List.of(Filter.NONE, Filter.deny(LongStream.range(0, 300).toArray()), Filter.allow(0, 7))) {
+      SearchOptions options = SearchOptions.k(5).withFilter(filter);
+      assertThat(Indexes.hits(index.search(given, DIMENSION, options)))
+          .isNotEmpty()
+          .isEqualTo(Indexes.hits(index.search(queries, options)));
+    }
+    assertThat(given.position()).isEqualTo(3);
+    assertThat(
+            index.search(FloatBuffer.allocate(0), DIMENSION, SearchOptions.k(5)).hits().queries())
+        .isZero();
+  }
+
+  @Test
+  void refusesAFlatBufferThatItWouldMisread() {
+    SearchOptions one = SearchOptions.k(1);
+    ByteOrder foreign =
+        ByteOrder.nativeOrder().equals(ByteOrder.BIG_ENDIAN)
+            ? ByteOrder.LITTLE_ENDIAN
+            : ByteOrder.BIG_ENDIAN;
+    FloatBuffer swapped =
+        ByteBuffer.allocate(Float.BYTES * DIMENSION).order(foreign).asFloatBuffer();
+
+    assertThatThrownBy(() -> index.search(swapped, DIMENSION, one))
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageContaining("nativeOrder");
+    assertThatThrownBy(() -> index.search(FloatBuffer.allocate(DIMENSION + 1), DIMENSION, one))
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageContaining("no multiple");
+    assertThatThrownBy(() -> index.search(FloatBuffer.allocate(DIMENSION), DIMENSION / 2, one))
+        .hasMessage("query 0: the vector has dimension 100, but the index has 200");
+    assertThatThrownBy(() -> index.search(FloatBuffer.allocate(DIMENSION), 0, one))
+        .isInstanceOf(IllegalArgumentException.class);
+    for (float bad : new float[] {Float.NaN, Float.NEGATIVE_INFINITY, Float.MAX_VALUE}) {
+      FloatBuffer flat = FloatBuffer.allocate(2 * DIMENSION).put(DIMENSION + 3, bad);
+      float[][] arrays = new float[2][DIMENSION];
+      arrays[1][3] = bad;
+      assertThatThrownBy(() -> index.search(flat, DIMENSION, one))
+          .hasMessageStartingWith("query 1: ")
+          .hasMessage(catchThrowable(() -> index.search(arrays, one)).getMessage());
+    }
+  }
+
+  @Test
+  void filtersCombine() {
+    Filter filter =
+        Filter.allow(1, 2, 3, 4, -5)
+            .and(Filter.deny(List.of("2", "x")))
+            .and(Filter.allow(2, 3, 4, 5));
+    Hits hits = index.search(new float[][] {BASE[3]}, SearchOptions.k(5).withFilter(filter)).hits();
+
+    assertThat(IntStream.range(0, hits.count(0)).mapToLong(rank -> hits.id(0, rank)))
+        .containsExactly(3L, 4L);
+    assertThat(index.countAbsent(filter)).isEqualTo(2);
   }
 
   @ParameterizedTest
@@ -98,7 +190,7 @@ abstract class SearchContract {
     Deletes.Delete delete =
         deletes.add(
             Ids.of(IdType.INT64, gone.stream().mapToLong(id -> id).toArray()),
-            index.status().manifest());
+            Version.live(indexes.storage()).manifest());
     try (OctexIndex reopened = open(options())) {
       assertThat(reopened.status().hiddenIds()).isEqualTo(gone.size());
       assertNearestAmong(
@@ -200,6 +292,12 @@ abstract class SearchContract {
     assertThatThrownBy(() -> open(options().withMemoryLimit(1 << 20)))
         .isInstanceOf(IOException.class)
         .hasMessageContainingAll("does not fit", "10 MiB more for full vectors", "1 MiB free");
+  }
+
+  private long scanned(SearchOptions options) {
+    long before = index.status().scannedQueries();
+    index.search(QUERIES, options);
+    return index.status().scannedQueries() - before;
   }
 
   private static double recall(OctexIndex index, float[][] queries) {

@@ -3,7 +3,6 @@ package io.octex.runtime;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.octex.gpu.EngineChoice;
 import io.octex.lattice.data.Hits;
 import io.octex.lattice.data.Limits;
 import io.octex.lattice.testing.Vectors;

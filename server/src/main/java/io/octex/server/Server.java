@@ -128,7 +128,7 @@ public final class Server implements AutoCloseable {
   }
 
   private void logChanges(Status status) {
-    String build = status.manifest().build();
+    String build = status.version().build();
     if (!build.equals(loggedBuild)) {
       log.accept("serving build " + build + " on the " + status.placement());
     }

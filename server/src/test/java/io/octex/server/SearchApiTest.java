@@ -44,7 +44,7 @@ class SearchApiTest {
     JsonNode answer = signed.ask(search(body)).json();
 
     assertThat(answer.fieldNames()).toIterable().containsExactly("build", "label", "results");
-    assertThat(answer.get("build").asText()).isEqualTo(signed.index.status().manifest().build());
+    assertThat(answer.get("build").asText()).isEqualTo(signed.index.status().version().build());
     assertThat(answer.get("results")).hasSameSizeAs(queries);
     for (int query = 0; query < queries.length; query++) {
       JsonNode result = answer.get("results").get(query);

@@ -1,6 +1,6 @@
 package io.octex.server;
 
-import io.octex.gpu.EngineChoice;
+import io.octex.runtime.EngineChoice;
 import io.octex.runtime.OctexIndex;
 import io.octex.runtime.OpenOptions;
 import io.octex.server.http.Access;

@@ -1,6 +1,6 @@
 package io.octex.builder.join;
 
-import io.octex.gpu.EngineChoice;
+import io.octex.runtime.EngineChoice;
 import io.octex.runtime.Filter;
 import io.octex.runtime.SearchOptions;
 import java.io.Serializable;

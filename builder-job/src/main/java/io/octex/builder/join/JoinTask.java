@@ -104,7 +104,7 @@ record JoinTask(
   /** Checks the queries, and cuts them into batches whatever the size of the blocks. */
   private void forEachBatch(
       Iterator<InputBlock> blocks, OctexIndex index, IOConsumer<Batch> handler) throws IOException {
-    int dimension = index.status().manifest().dimension();
+    int dimension = index.status().version().dimension();
     int size =
         Math.min(BATCH_QUERIES, Math.min(BATCH_VALUES / dimension, BATCH_HITS / request.k()));
     Batch batch = null;

@@ -1,7 +1,7 @@
 package io.octex.builder.plan;
 
 import io.octex.files.VectorInput;
-import io.octex.gpu.EngineChoice;
+import io.octex.runtime.EngineChoice;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,7 +1,7 @@
 package io.octex.builder.spark;
 
-import io.octex.gpu.EngineChoice;
 import io.octex.lattice.data.InvalidInputException;
+import io.octex.runtime.EngineChoice;
 import org.apache.spark.SparkConf;
 
 /** Where a build's shard tasks get their engine. It is a pure function of the configuration. */

@@ -1,8 +1,8 @@
 package io.octex.builder.spark;
 
-import io.octex.gpu.EngineChoice;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.engine.Engine;
+import io.octex.runtime.EngineChoice;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;

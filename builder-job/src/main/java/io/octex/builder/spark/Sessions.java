@@ -1,6 +1,6 @@
 package io.octex.builder.spark;
 
-import io.octex.gpu.EngineChoice;
+import io.octex.runtime.EngineChoice;
 import org.apache.spark.SparkConf;
 import org.apache.spark.sql.SparkSession;
 

@@ -1,9 +1,9 @@
 package io.octex.builder.spark;
 
-import io.octex.gpu.EngineChoice;
 import io.octex.gpu.GpuEngine;
 import io.octex.lattice.cpu.CpuEngine;
 import io.octex.lattice.engine.Engine;
+import io.octex.runtime.EngineChoice;
 import io.octex.runtime.OpenOptions;
 import java.io.IOException;
 import java.io.Serializable;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.octex.builder.Builds;
-import io.octex.gpu.EngineChoice;
+import io.octex.runtime.EngineChoice;
 import java.io.IOException;
 import java.util.Map;
 import java.util.function.Supplier;

@@ -31,7 +31,7 @@ public final class ApiTimer {
   public static Outcome run(OctexIndex index, float[][] queries, SearchOptions options) {
     RecallMeter meter =
         new RecallMeter(
-            index.status().manifest().metric(),
+            index.status().version().metric(),
             index.search(queries, options.withRecall(1)).hits(),
             options.k(),
             null);

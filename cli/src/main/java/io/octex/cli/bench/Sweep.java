@@ -5,7 +5,7 @@ import io.octex.format.Manifest;
 import io.octex.lattice.calibrate.Ladder;
 import io.octex.lattice.data.Limits;
 import io.octex.lattice.engine.Effort;
-import io.octex.runtime.internal.ResidentQueries;
+import io.octex.runtime.search.ResidentQueries;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -18,9 +18,9 @@ import io.octex.runtime.OctexIndex;
 import io.octex.runtime.OpenOptions;
 import io.octex.runtime.SearchOptions;
 import io.octex.runtime.Status;
-import io.octex.runtime.internal.Engines;
-import io.octex.runtime.internal.LoadedIndex;
-import io.octex.runtime.internal.ResidentQueries;
+import io.octex.runtime.search.ResidentQueries;
+import io.octex.runtime.segment.LoadedVersion;
+import io.octex.runtime.tools.OfflineEngines;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -106,10 +106,11 @@ public final class BenchCommand implements Callable<Integer> {
   private Results sweep(VectorInput input, OpenOptions options) throws IOException {
     GroundTruth groundTruth = truth == null ? null : GroundTruth.read(truth, options.hadoop());
     Version version = engine.version.open(new Storage(index.location, options.hadoop()));
-    try (Engines engines = Engines.open(options);
-        LoadedIndex loaded = LoadedIndex.load(version, engines, options);
+    try (OfflineEngines engines = new OfflineEngines(options);
+        LoadedVersion loaded = engines.load(version);
         ResidentQueries resident =
-            new ResidentQueries(loaded, readAll(input, loaded.format()::queryFault, options))) {
+            new ResidentQueries(
+                loaded.shards(), readAll(input, loaded.format()::queryFault, options))) {
       Sweep.Curve curve =
           Sweep.run(version.calibrated(), resident, queries.k, !noLists, groundTruth);
       return Results.of(
@@ -132,7 +133,8 @@ public final class BenchCommand implements Callable<Integer> {
           filters.restrict(
               SearchOptions.k(queries.k), opened, options.hadoop(), spec.commandLine().getErr());
       return Results.of(
-          status.manifest(),
+          Version.named(new Storage(index.location, options.hadoop()), status.version().build())
+              .manifest(),
           status.placement(),
           status.engineBytes(),
           vectors.length,

@@ -13,7 +13,7 @@ import io.octex.format.history.Version;
 import io.octex.lattice.calibrate.Calibrator;
 import io.octex.lattice.model.Model;
 import io.octex.runtime.OpenOptions;
-import io.octex.runtime.internal.Recalibration;
+import io.octex.runtime.tools.Recalibration;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;

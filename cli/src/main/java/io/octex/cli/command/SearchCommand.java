@@ -69,7 +69,7 @@ public final class SearchCommand implements Callable<Integer> {
           .refuse("--deny", filters.deny);
     }
     try (OctexIndex opened = OctexIndex.open(index.location, options)) {
-      IdType idType = opened.status().manifest().idType();
+      IdType idType = opened.status().version().idType();
       SearchOptions search =
           filters.restrict(
               SearchOptions.k(queries.k), opened, options.hadoop(), spec.commandLine().getErr());
@@ -90,7 +90,7 @@ public final class SearchCommand implements Callable<Integer> {
           .getErr()
           .println(
               "searched build "
-                  + opened.status().manifest().build()
+                  + opened.status().version().build()
                   + " on the "
                   + opened.status().placement());
     }

@@ -1,6 +1,6 @@
 package io.octex.cli.option;
 
-import io.octex.gpu.EngineChoice;
+import io.octex.runtime.EngineChoice;
 import io.octex.runtime.OpenOptions;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;

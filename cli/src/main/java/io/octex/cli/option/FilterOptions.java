@@ -1,13 +1,16 @@
 package io.octex.cli.option;
 
 import io.octex.files.ids.IdFiles;
+import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
 import io.octex.runtime.Filter;
 import io.octex.runtime.OctexIndex;
 import io.octex.runtime.SearchOptions;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.util.List;
 import java.util.Locale;
+import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -28,23 +31,36 @@ public final class FilterOptions {
       SearchOptions search, OctexIndex index, Configuration hadoop, PrintWriter err)
       throws IOException {
     return search.withFilter(
-        Filter.of(
-            read("--allow", allow, index, hadoop, err), read("--deny", deny, index, hadoop, err)));
+        read(true, allow, index, hadoop, err).and(read(false, deny, index, hadoop, err)));
   }
 
-  private static @Nullable Ids read(
-      String flag, @Nullable String list, OctexIndex index, Configuration hadoop, PrintWriter err)
+  private static Filter read(
+      boolean allows,
+      @Nullable String list,
+      OctexIndex index,
+      Configuration hadoop,
+      PrintWriter err)
       throws IOException {
     if (list == null) {
-      return null;
+      return Filter.NONE;
     }
-    Ids ids = IdFiles.read(list, index.status().manifest().idType(), hadoop);
+    Ids ids = IdFiles.read(list, index.status().version().idType(), hadoop);
+    Filter filter = filterOf(allows, ids);
     err.printf(
         Locale.ROOT,
         "%s: %,d id(s), of which the index lacks %,d%n",
-        flag,
+        allows ? "--allow" : "--deny",
         ids.size(),
-        index.countAbsent(ids));
-    return ids;
+        index.countAbsent(filter));
+    return filter;
+  }
+
+  private static Filter filterOf(boolean allows, Ids ids) {
+    if (ids.type() == IdType.STRING) {
+      List<String> strings = IntStream.range(0, ids.size()).mapToObj(ids::text).toList();
+      return allows ? Filter.allow(strings) : Filter.deny(strings);
+    }
+    long[] numbers = IntStream.range(0, ids.size()).mapToLong(ids::number).toArray();
+    return allows ? Filter.allow(numbers) : Filter.deny(numbers);
   }
 }

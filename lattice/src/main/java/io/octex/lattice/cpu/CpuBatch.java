@@ -5,6 +5,7 @@ import io.octex.lattice.engine.Batch;
 import io.octex.lattice.engine.Batch.OwnRow;
 import io.octex.lattice.engine.Candidates;
 import io.octex.lattice.engine.Effort;
+import io.octex.lattice.engine.QueryVectors;
 import io.octex.lattice.model.Model;
 import java.nio.LongBuffer;
 import java.util.Arrays;
@@ -23,7 +24,7 @@ final class CpuBatch implements Batch {
   private final int capacity;
   private final Queue<Walk> walks = new ConcurrentLinkedQueue<>();
   private final Queue<Walk> spareWalks = new ConcurrentLinkedQueue<>();
-  private List<float[]> queries = List.of();
+  private QueryVectors queries = QueryVectors.of(List.of());
   private int[][] hidden = {};
   private int count;
   private OwnRow ownRow = OwnRow.FOUND;
@@ -35,11 +36,11 @@ final class CpuBatch implements Batch {
   }
 
   @Override
-  public void load(List<float[]> queries, OwnRow ownRow) {
-    Objects.checkFromIndexSize(0, queries.size(), capacity);
+  public void load(QueryVectors queries, OwnRow ownRow) {
+    Objects.checkFromIndexSize(0, queries.count(), capacity);
     this.queries = queries;
     this.ownRow = ownRow;
-    count = queries.size();
+    count = queries.count();
     hidden = new int[count][];
     Arrays.fill(hidden, new int[0]);
   }
@@ -165,7 +166,7 @@ final class CpuBatch implements Batch {
 
   private float[] prepare(int query) {
     float[] prepared = new float[model.dimension()];
-    model.format().prepare(queries.get(query), 0, prepared);
+    model.format().prepare(queries.get(query, prepared), 0, prepared);
     return prepared;
   }
 

@@ -33,7 +33,11 @@ public interface Batch extends AutoCloseable {
   record Work(long expansions, long rowsScored) {}
 
   /** Replaces the queries with users' vectors, which must not change until the next load. */
-  void load(List<float[]> queries, OwnRow ownRow);
+  void load(QueryVectors queries, OwnRow ownRow);
+
+  default void load(List<float[]> queries, OwnRow ownRow) {
+    load(QueryVectors.of(queries), ownRow);
+  }
 
   /**
    * Has walks pass over these ascending rows of each query, until the next load. Exact search still

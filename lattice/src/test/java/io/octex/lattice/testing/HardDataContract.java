@@ -124,7 +124,8 @@ public abstract class HardDataContract {
       }
       return new Hits(
           IntStream.rangeClosed(0, queries.length).map(query -> query * K).toArray(),
-          ids,
+          ids.type(),
+          IntStream.range(0, ids.size()).mapToLong(ids::number).toArray(),
           new double[ids.size()]);
     }
   }

@@ -9,7 +9,7 @@ import java.util.function.IntFunction;
  * A uniform sample of the items that were offered since it was last emptied. It skips straight to
  * the next one that it takes, so a large request costs little. Safe for many threads.
  */
-public final class Reservoir<T> {
+final class Reservoir<T> {
   private final int capacity;
   private final Random random;
   private List<T> items = new ArrayList<>();
@@ -19,13 +19,13 @@ public final class Reservoir<T> {
   /** The largest of the random keys that the kept items would have, in Li's algorithm L. */
   private double threshold = 1;
 
-  public Reservoir(int capacity, Random random) {
+  Reservoir(int capacity, Random random) {
     this.capacity = capacity;
     this.random = random;
   }
 
   /** Offers so many items, and makes only those that it takes. */
-  public synchronized void offer(int count, IntFunction<T> itemAt) {
+  synchronized void offer(int count, IntFunction<T> itemAt) {
     for (; next < offered + count; next += 1 + skip()) {
       T item = itemAt.apply((int) (next - offered));
       if (items.size() < capacity) {
@@ -37,7 +37,7 @@ public final class Reservoir<T> {
     offered += count;
   }
 
-  public synchronized List<T> drain() {
+  synchronized List<T> drain() {
     List<T> sample = items;
     items = new ArrayList<>();
     offered = 0;

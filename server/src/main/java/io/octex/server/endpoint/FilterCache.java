@@ -1,6 +1,5 @@
 package io.octex.server.endpoint;
 
-import io.octex.lattice.data.Ids;
 import io.octex.runtime.Filter;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -41,7 +40,10 @@ final class FilterCache {
       return Filter.NONE;
     }
     Lists lists = new Lists(allow, deny);
-    return share(lists, new Kept(Filter.of(column(allow), column(deny)), lists.characters()));
+    Filter filter =
+        (allow == null ? Filter.NONE : Filter.allow(allow))
+            .and(deny == null ? Filter.NONE : Filter.deny(deny));
+    return share(lists, new Kept(filter, lists.characters()));
   }
 
   private synchronized Filter share(Lists lists, Kept fresh) {
@@ -56,9 +58,5 @@ final class FilterCache {
       oldest.remove();
     }
     return fresh.filter();
-  }
-
-  private static @Nullable Ids column(@Nullable List<String> ids) {
-    return ids == null ? null : Ids.of(ids.toArray(String[]::new));
   }
 }

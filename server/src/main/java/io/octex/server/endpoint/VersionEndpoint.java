@@ -2,9 +2,9 @@ package io.octex.server.endpoint;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.netty.handler.codec.http.FullHttpResponse;
-import io.octex.format.Manifest;
 import io.octex.runtime.Audit;
 import io.octex.runtime.Status;
+import io.octex.runtime.VersionInfo;
 import io.octex.server.http.Endpoint;
 import io.octex.server.http.MemoryBudget;
 import io.octex.server.http.Responses;
@@ -34,18 +34,18 @@ public final class VersionEndpoint implements Endpoint {
   }
 
   private static void describe(Status status, JsonGenerator json) throws IOException {
-    Manifest manifest = status.manifest();
-    json.writeStringField("build", manifest.build());
-    json.writeStringField("label", manifest.label());
+    VersionInfo version = status.version();
+    json.writeStringField("build", version.build());
+    json.writeStringField("label", version.label());
     json.writeStringField("published", Objects.toString(status.published(), null));
-    json.writeNumberField("rows", manifest.rows());
+    json.writeNumberField("rows", version.rows());
     json.writeNumberField("hiddenIds", status.hiddenIds());
-    json.writeNumberField("dimension", manifest.dimension());
-    json.writeStringField("metric", manifest.metric().toString());
-    json.writeStringField("idType", manifest.idType().name().toLowerCase(Locale.ROOT));
-    json.writeNumberField("targetRecall", manifest.targetRecall());
+    json.writeNumberField("dimension", version.dimension());
+    json.writeStringField("metric", version.metric().toString());
+    json.writeStringField("idType", version.idType().name().toLowerCase(Locale.ROOT));
+    json.writeNumberField("targetRecall", version.targetRecall());
     SearchResponse.writeShards(json, status.shards());
-    json.writeNumberField("allShards", manifest.shards().size());
+    json.writeNumberField("allShards", version.shards());
     json.writeStringField("placement", status.placement());
     json.writeStringField("failure", status.failure());
     json.writeArrayFieldStart("audits");

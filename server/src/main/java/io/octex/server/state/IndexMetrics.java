@@ -55,9 +55,9 @@ final class IndexMetrics implements MultiCollector {
     Labels version =
         Labels.of(
             "build",
-            status.manifest().build(),
+            status.version().build(),
             "label",
-            printable(status.manifest().label()),
+            printable(status.version().label()),
             "placement",
             printable(status.placement()));
     all.add(
@@ -81,7 +81,7 @@ final class IndexMetrics implements MultiCollector {
             "engine_bytes",
             "The version's HBM, or its heap on the CPU engine.",
             status.engineBytes()));
-    all.add(gauge("index_rows", "Rows of the version, in all shards.", status.manifest().rows()));
+    all.add(gauge("index_rows", "Rows of the version, in all shards.", status.version().rows()));
     all.add(gauge("hidden_ids", "Deleted ids in the loaded shards.", status.hiddenIds()));
     if (status.published() != null) {
       long age = Duration.between(status.published(), Instant.now()).toSeconds();

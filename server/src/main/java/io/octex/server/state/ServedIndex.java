@@ -1,10 +1,10 @@
 package io.octex.server.state;
 
-import io.octex.format.Manifest;
 import io.octex.lattice.data.Metric;
 import io.octex.runtime.Answer;
 import io.octex.runtime.SearchOptions;
 import io.octex.runtime.Status;
+import io.octex.runtime.VersionInfo;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 
@@ -13,9 +13,9 @@ public record ServedIndex(
     Supplier<Status> status, BiFunction<float[][], SearchOptions, Answer> search) {
   /** A search that any working index answers. Only cosine refuses zeros, and it takes any scale. */
   void trial() {
-    Manifest manifest = status.get().manifest();
-    float[] query = new float[manifest.dimension()];
-    query[0] = manifest.metric() == Metric.COSINE ? 1 : 0;
+    VersionInfo version = status.get().version();
+    float[] query = new float[version.dimension()];
+    query[0] = version.metric() == Metric.COSINE ? 1 : 0;
     Answer unused = search.apply(new float[][] {query}, SearchOptions.k(1));
   }
 }

@@ -93,11 +93,10 @@ class HitsWriterTest {
   }
 
   private static void writeSample(HitsWriter writer) throws IOException {
-    Ids found = new Ids(IdType.UINT64);
-    found.add(-1);
-    found.add(7);
-    writer.write(query("a \"b\""), new Hits(new int[] {0, 2}, found, new double[] {0.5, 2}));
-    writer.write(query("é"), new Hits(new int[] {0, 0}, new Ids(IdType.UINT64), new double[0]));
+    long[] found = {-1, 7};
+    writer.write(
+        query("a \"b\""), new Hits(new int[] {0, 2}, IdType.UINT64, found, new double[] {0.5, 2}));
+    writer.write(query("é"), new Hits(new int[] {0, 0}, IdType.UINT64, new long[0], new double[0]));
   }
 
   private static Ids query(String id) {

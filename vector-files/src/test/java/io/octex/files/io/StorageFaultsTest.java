@@ -76,7 +76,7 @@ class StorageFaultsTest {
     for (int query = 0; query < queries; query++) {
       ids.add(query);
     }
-    Hits none = new Hits(new int[queries + 1], new Ids(IdType.INT64), new double[0]);
+    Hits none = new Hits(new int[queries + 1], IdType.INT64, new long[0], new double[0]);
 
     assertThatThrownBy(
             () -> {

@@ -1,0 +1,105 @@
+package io.octex.runtime.filter;
+
+import io.octex.format.tables.IdBlock;
+import io.octex.lattice.data.Hashes;
+import io.octex.lattice.data.IdType;
+import io.octex.lattice.data.Ids;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The users' ids of one shard, in row order. Each has a position in that order, and a row has
+ * several when it stands for twins. Once it is filled, it is safe for many threads.
+ */
+public final class ShardIds {
+  private final int shard;
+  private final int rows;
+  private final Ids ids;
+
+  /** Each row's first position. Null for as long as each row has one id. */
+  private int @Nullable [] starts;
+
+  /** Each position plus one, in a slot at or after the hash of its id. Only filters need it. */
+  private int @Nullable [] slots;
+
+  public ShardIds(int shard, IdType type, int rows) {
+    this.shard = shard;
+    this.rows = rows;
+    ids = new Ids(type);
+  }
+
+  /** Takes the ids of the shard's next block of rows. */
+  public void append(IdBlock block) {
+    if (starts == null && block.ids().size() != block.rows()) {
+      starts = IntStream.rangeClosed(0, rows).toArray();
+    }
+    for (int row = 1; starts != null && row <= block.rows(); row++) {
+      starts[block.firstRow() + row] = ids.size() + block.starts()[row];
+    }
+    ids.addAll(block.ids());
+  }
+
+  /** The shard's number in its build. */
+  public int shard() {
+    return shard;
+  }
+
+  public Ids ids() {
+    return ids;
+  }
+
+  /** The first position of a row, or the end of the last row's. */
+  public int start(int row) {
+    return starts == null ? row : starts[row];
+  }
+
+  /** The positions of those of the ids that the shard holds. */
+  IntStream positionsOf(Ids wanted) {
+    int[] table = slots();
+    return IntStream.range(0, wanted.size())
+        .map(i -> table[slotFor(table, wanted, i)] - 1)
+        .filter(position -> position >= 0);
+  }
+
+  /** The indexes, among the wanted ids, of those that the shard holds. */
+  IntStream held(Ids wanted) {
+    int[] table = slots();
+    return IntStream.range(0, wanted.size()).filter(i -> table[slotFor(table, wanted, i)] != 0);
+  }
+
+  /** Brings the first ids of some rows into the cache, and overwrites the rows. */
+  public void touch(int[] wanted, int count) {
+    for (int i = 0; starts != null && i < count; i++) {
+      wanted[i] = starts[wanted[i]];
+    }
+    ids.touch(wanted, count);
+  }
+
+  int rowAt(int position) {
+    if (starts == null) {
+      return position;
+    }
+    int found = Arrays.binarySearch(starts, position);
+    return found >= 0 ? found : ~found - 1;
+  }
+
+  private synchronized int[] slots() {
+    if (slots == null) {
+      int[] table = new int[Math.toIntExact(ids.size() * 3L / 2 + 1)];
+      for (int position = 0; position < ids.size(); position++) {
+        table[slotFor(table, ids, position)] = position + 1;
+      }
+      slots = table;
+    }
+    return slots;
+  }
+
+  private int slotFor(int[] table, Ids source, int index) {
+    int slot = Hashes.bucket(source.hash(index), table.length);
+    while (table[slot] != 0 && !ids.matches(table[slot] - 1, source, index)) {
+      slot = slot + 1 == table.length ? 0 : slot + 1;
+    }
+    return slot;
+  }
+}

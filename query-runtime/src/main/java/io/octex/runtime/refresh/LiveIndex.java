@@ -1,0 +1,162 @@
+package io.octex.runtime.refresh;
+
+import io.octex.format.history.Commit;
+import io.octex.format.history.Commits;
+import io.octex.format.history.Version;
+import io.octex.format.storage.Storage;
+import io.octex.lattice.data.InvalidInputException;
+import io.octex.runtime.placement.Engines;
+import io.octex.runtime.placement.LoadOptions;
+import io.octex.runtime.search.SearchCounters;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An open index: it owns the engines, and lends out the current snapshot. Safe for many threads.
+ */
+public final class LiveIndex implements AutoCloseable {
+  private final SnapshotLoader loader;
+  private final CurrentSnapshot current;
+  private final DeleteFollower deletes;
+  private final VersionFollower versions;
+
+  /** Has a thread for deletes and one for versions, so that a load holds up no delete. */
+  private final ScheduledExecutorService scheduler =
+      Executors.newScheduledThreadPool(
+          2,
+          task -> {
+            Thread thread = new Thread(task, "octex-refresh");
+            thread.setDaemon(true);
+            return thread;
+          });
+
+  private volatile boolean closed;
+
+  private LiveIndex(SnapshotLoader loader, Snapshot first, @Nullable Commit commit) {
+    this.loader = loader;
+    current = new CurrentSnapshot(first);
+    deletes = new DeleteFollower(loader.storage(), current);
+    versions = new VersionFollower(loader, current, commit);
+  }
+
+  /**
+   * Loads the first snapshot.
+   *
+   * @param build the build to stay on, or null to follow the live version
+   * @param audits whether queries are sampled for audits in the background
+   */
+  public static LiveIndex open(
+      Storage storage, @Nullable String build, LoadOptions options, boolean audits)
+      throws IOException {
+    Commit commit = build == null ? new Commits(storage).live() : null;
+    Version stored =
+        commit == null
+            ? Version.named(storage, Objects.requireNonNull(build))
+            : Version.of(storage, commit);
+    Optional<String> empty = SnapshotLoader.emptyShardGroup(stored.manifest(), options);
+    if (empty.isPresent()) {
+      throw new InvalidInputException(empty.get());
+    }
+    Engines engines = Engines.open(options);
+    try {
+      SnapshotLoader loader =
+          new SnapshotLoader(storage, engines, new SearchCounters(), build != null, audits);
+      return new LiveIndex(loader, loader.loadFirst(stored, commit), commit);
+    } catch (IOException | RuntimeException | Error e) {
+      engines.close();
+      throw e;
+    }
+  }
+
+  /**
+   * The current snapshot, for what is known of it on the heap. A search needs {@link
+   * #withSnapshot}.
+   */
+  public Snapshot peek() {
+    return current.get();
+  }
+
+  /**
+   * Keeps the current snapshot's version loaded while it is used. There is none once the index is
+   * closed.
+   */
+  public <T> Optional<T> withSnapshot(Function<Snapshot, T> use) {
+    while (!closed) {
+      Snapshot snapshot = current.get();
+      // This fails only if a swap or a close has just retired the version.
+      if (snapshot.version().retain()) {
+        try {
+          return Optional.of(use.apply(snapshot));
+        } finally {
+          snapshot.version().release();
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // A refresh keeps its failures in its history.
+  public void refreshEvery(Duration interval) {
+    long nanos = interval.toNanos();
+    scheduler.scheduleWithFixedDelay(deletes::refresh, nanos, nanos, TimeUnit.NANOSECONDS);
+    scheduler.scheduleWithFixedDelay(
+        () -> versions.refresh(false), nanos, nanos, TimeUnit.NANOSECONDS);
+  }
+
+  /** Refreshes on this thread, and tries even a version that has just failed to load. */
+  public void refreshNow() {
+    deletes.refresh();
+    versions.refresh(true);
+  }
+
+  public SearchCounters counters() {
+    return loader.counters();
+  }
+
+  public long swaps() {
+    return versions.swaps();
+  }
+
+  public long failedRefreshes() {
+    return deletes.history().failures() + versions.history().failures();
+  }
+
+  /** Why the index is not up to date, if it is not. */
+  public Optional<String> failure() {
+    Set<String> reasons = new LinkedHashSet<>(deletes.history().reasons());
+    reasons.addAll(versions.history().reasons());
+    return reasons.isEmpty() ? deletes.overdue() : Optional.of(String.join("; ", reasons));
+  }
+
+  /** All that was stored before this time has been seen. */
+  public Instant refreshed() {
+    return Collections.min(List.of(deletes.history().succeeded(), versions.history().succeeded()));
+  }
+
+  /** Waits for the searches and the refreshes that are under way, then frees the engines. */
+  @Override
+  public synchronized void close() {
+    if (!closed) {
+      closed = true;
+      scheduler.shutdown();
+      versions.stop();
+      deletes.stop();
+      Engines engines = loader.engines();
+      try (engines) {
+        current.get().version().close();
+      }
+    }
+  }
+}

@@ -1,0 +1,130 @@
+package io.octex.runtime.refresh;
+
+import io.octex.format.history.Commit;
+import io.octex.format.history.Commits;
+import io.octex.format.history.Version;
+import io.octex.runtime.segment.LoadedVersion;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Brings the live version and its latest calibration into the current snapshot. A new version is
+ * loaded and checked beside the old one, which is freed when its last search has ended.
+ */
+final class VersionFollower {
+  /** A version that failed to load is tried again this seldom, since each try reads all of it. */
+  private static final Duration RETRY = Duration.ofMinutes(5);
+
+  private record Failure(Optional<Commits.Name> head, String reason, long nanoTime) {}
+
+  private final SnapshotLoader loader;
+  private final CurrentSnapshot current;
+  private final RefreshHistory history = new RefreshHistory();
+  private final AtomicLong swaps = new AtomicLong();
+  private @Nullable Failure failedVersion;
+  private Optional<Commits.Name> head;
+  private boolean stopped;
+
+  /** Starts from the commit of the current snapshot, of which a pinned build has none. */
+  VersionFollower(SnapshotLoader loader, CurrentSnapshot current, @Nullable Commit commit) {
+    this.loader = loader;
+    this.current = current;
+    head = Optional.ofNullable(commit).map(VersionFollower::nameOf);
+  }
+
+  RefreshHistory history() {
+    return history;
+  }
+
+  long swaps() {
+    return swaps.get();
+  }
+
+  /** Failures go into the history, errors too: a scheduled task that throws is never run again. */
+  synchronized void refresh(boolean retryNow) {
+    if (!stopped) {
+      history.run(
+          reasons -> {
+            if (!loader.pinned()) {
+              followVersion(retryNow, reasons);
+            }
+            followCalibration(reasons);
+            // The version is served all the same, since empty answers merge with other groups'.
+            SnapshotLoader.emptyShardGroup(current.get().manifest(), loader.engines().options())
+                .ifPresent(reasons::add);
+          });
+    }
+  }
+
+  /** Waits for the refresh under way, and allows no more. */
+  synchronized void stop() {
+    stopped = true;
+  }
+
+  private void followVersion(boolean retryNow, List<String> reasons) {
+    Optional<Commits.Name> latest = Optional.empty();
+    try {
+      latest = new Commits(loader.storage()).head();
+      if (latest.equals(head)) {
+        return;
+      }
+      if (!retryNow
+          && failedVersion != null
+          && latest.isPresent()
+          && failedVersion.head().equals(latest)
+          && System.nanoTime() - failedVersion.nanoTime() < RETRY.toNanos()) {
+        reasons.add(failedVersion.reason());
+        return;
+      }
+      Commit commit = new Commits(loader.storage()).live();
+      if (!commit.build().equals(current.get().manifest().build())) {
+        swapTo(commit);
+      }
+      head = Optional.of(nameOf(commit));
+    } catch (IOException | RuntimeException | Error e) {
+      failedVersion = new Failure(latest, history.count(e), System.nanoTime());
+      reasons.add(failedVersion.reason());
+    }
+  }
+
+  /** Most deletes are applied before the swap, so that it holds up new ones only briefly. */
+  private void swapTo(Commit commit) throws IOException {
+    Snapshot old = current.get();
+    LoadedVersion version = loader.load(Version.of(loader.storage(), commit));
+    try {
+      Snapshot next = loader.snapshotOf(version, commit, current.get().deletes());
+      if (version.manifest().label().equals(old.manifest().label())) {
+        next.audits().takeRaisesFrom(old.audits());
+      }
+      current.update(now -> next.withDeletes(loader.deletesFor(version.manifest(), now.deletes())));
+    } catch (IOException | RuntimeException | Error e) {
+      version.close();
+      throw e;
+    }
+    swaps.incrementAndGet();
+    old.version().close();
+  }
+
+  /** The audits' raises were relative to the old calibration, so a new one starts without them. */
+  private void followCalibration(List<String> reasons) {
+    try {
+      Snapshot old = current.get();
+      Optional<String> latest = loader.latestCalibration(old.version());
+      // A listing that has lost the calibration in use is no reason to give it up.
+      if (latest.isPresent() && !latest.equals(old.efforts().name())) {
+        Snapshot.Efforts efforts = loader.efforts(old.version(), latest);
+        current.update(now -> now.withEfforts(efforts));
+      }
+    } catch (IOException | RuntimeException | Error e) {
+      reasons.add(history.count(e));
+    }
+  }
+
+  private static Commits.Name nameOf(Commit commit) {
+    return new Commits.Name(commit.sequence(), commit.build());
+  }
+}

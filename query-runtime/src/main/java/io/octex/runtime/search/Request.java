@@ -1,0 +1,66 @@
+package io.octex.runtime.search;
+
+import io.octex.lattice.data.InvalidInputException;
+import io.octex.lattice.engine.QueryVectors;
+import io.octex.lattice.model.VectorFormat;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+
+/** One call's vectors, and the room for their hits. */
+record Request(QueryVectors vectors, VectorFormat format, HitBuffer hits) {
+  /** Checks a run of the vectors, and makes them queries. */
+  QueryList queries(int first, int end) {
+    QueryList queries = new QueryList(end - first);
+    float[] scratch = new float[format.dimension()];
+    for (int i = first; i < end; i++) {
+      float[] vector = vectors.get(i, scratch);
+      Optional<String> fault =
+          vector == null ? Optional.of("the vector is null") : format.queryFault(vector);
+      if (fault.isPresent()) {
+        throw new InvalidInputException("query " + i + ": " + fault.get());
+      }
+      queries.add(this, i);
+    }
+    return queries;
+  }
+
+  /**
+   * Hands over the queries in even batches, on up to so many threads. It throws the failure of the
+   * earliest batch, and only once all have ended, because the version may be freed as soon as the
+   * caller returns.
+   */
+  void forEachBatch(int maxQueries, int threads, Consumer<QueryList> search) {
+    int batches = (vectors.count() + maxQueries - 1) / maxQueries;
+    AtomicInteger next = new AtomicInteger();
+    ConcurrentSkipListMap<Integer, Throwable> failures = new ConcurrentSkipListMap<>();
+    Runnable worker =
+        () -> {
+          for (int batch; failures.isEmpty() && (batch = next.getAndIncrement()) < batches; ) {
+            try {
+              search.accept(queries(start(batch, batches), start(batch + 1, batches)));
+            } catch (RuntimeException | Error e) {
+              failures.put(batch, e);
+            }
+          }
+        };
+    if (batches == 1) {
+      worker.run();
+    } else {
+      IntStream.range(0, Math.min(threads, batches)).parallel().forEach(thread -> worker.run());
+    }
+    Throwable failure = failures.isEmpty() ? null : failures.firstEntry().getValue();
+    if (failure instanceof RuntimeException exception) {
+      throw exception;
+    }
+    if (failure instanceof Error error) {
+      throw error;
+    }
+  }
+
+  private int start(int batch, int batches) {
+    return (int) ((long) batch * vectors.count() / batches);
+  }
+}

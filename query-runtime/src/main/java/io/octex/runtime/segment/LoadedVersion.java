@@ -1,0 +1,159 @@
+package io.octex.runtime.segment;
+
+import io.octex.format.Manifest;
+import io.octex.format.history.Version;
+import io.octex.lattice.engine.Engine;
+import io.octex.lattice.model.Model;
+import io.octex.lattice.model.VectorFormat;
+import io.octex.runtime.filter.ShardIds;
+import io.octex.runtime.placement.Engines;
+import io.octex.runtime.placement.Placement;
+import io.octex.runtime.search.Dispatcher;
+import io.octex.runtime.search.SearchCounters;
+import io.octex.runtime.search.SearchedShards;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
+
+/**
+ * One version of an index in its engines' memory: a reference to each of its segments, and the
+ * searchers over them. Safe for many threads.
+ */
+public final class LoadedVersion implements AutoCloseable {
+  private final Engines engines;
+  private final Placement placement;
+  private final List<Segment> segments;
+  private final SearchedShards shards;
+  private final Dispatcher dispatcher;
+
+  /** Kept, so that a status needs no call of the GPU's driver. */
+  private final String description;
+
+  /** One for the owner, and one for each call under way. */
+  private final ReferenceCount references = new ReferenceCount();
+
+  private final AtomicBoolean closed = new AtomicBoolean();
+  private long gpuBytes;
+
+  /** The caller holds a reference to each segment, and this version adds its own. */
+  LoadedVersion(
+      Manifest manifest,
+      Model model,
+      List<Segment> segments,
+      Engines engines,
+      Placement placement,
+      SearchCounters counters) {
+    this.engines = engines;
+    this.placement = placement;
+    this.segments = List.copyOf(segments);
+    description = engines.describe(placement);
+    shards =
+        new SearchedShards(
+            manifest,
+            model,
+            segments.stream().map(Segment::ids).toList(),
+            IntStream.range(0, placement.replicas().size())
+                .mapToObj(
+                    replica -> segments.stream().map(segment -> segment.replica(replica)).toList())
+                .toList());
+    dispatcher = new Dispatcher(shards, engines.options(), counters);
+    segments.forEach(Segment::retain);
+  }
+
+  /** Loads the shards that the engines' options name, each as a segment. */
+  public static LoadedVersion load(Version version, Engines engines, SearchCounters counters)
+      throws IOException {
+    Manifest manifest = version.manifest();
+    Model model = version.files().readModel(manifest);
+    List<Integer> numbers = engines.options().shardsOf(manifest.shards().size());
+    Placement placement =
+        engines.place(model, numbers.stream().map(manifest.shards()::get).toList());
+    long free = engines.freeBytes();
+    List<Segment> segments = new ArrayList<>();
+    try {
+      for (int number : numbers) {
+        List<Engine> holders =
+            Arrays.stream(placement.enginesOf(segments.size())).mapToObj(engines::get).toList();
+        segments.add(Segment.load(version, model, number, holders, placement.vectors()));
+      }
+      LoadedVersion loaded =
+          new LoadedVersion(manifest, model, segments, engines, placement, counters);
+      try {
+        loaded.gpuBytes = free - engines.freeBytes();
+        return loaded;
+      } catch (RuntimeException | Error e) {
+        loaded.close();
+        throw e;
+      }
+    } finally {
+      segments.forEach(Segment::release);
+    }
+  }
+
+  public Manifest manifest() {
+    return shards.manifest();
+  }
+
+  public VectorFormat format() {
+    return shards.model().format();
+  }
+
+  public SearchedShards shards() {
+    return shards;
+  }
+
+  public Dispatcher dispatcher() {
+    return dispatcher;
+  }
+
+  public boolean onGpu() {
+    return engines.options().onGpu();
+  }
+
+  public BitSet shardNumbers() {
+    return shards.ids().stream()
+        .mapToInt(ShardIds::shard)
+        .collect(BitSet::new, BitSet::set, BitSet::or);
+  }
+
+  /** What the version took of its GPUs when it was loaded or, on the heap, what it should take. */
+  public long engineBytes() {
+    return onGpu() ? gpuBytes : placement.engineBytes();
+  }
+
+  /** The engine, its hardware and what lies where, for people. */
+  public String placement() {
+    return description;
+  }
+
+  /** Keeps the version loaded until {@link #release}, unless it has been closed. */
+  public boolean retain() {
+    return !closed.get() && references.retain();
+  }
+
+  public void release() {
+    references.release();
+  }
+
+  /**
+   * Waits for the calls under way, and frees the memory on this thread so that none of them pays
+   * for it.
+   */
+  @Override
+  public void close() {
+    if (!closed.getAndSet(true)) {
+      references.release();
+      references.awaitZero();
+      dispatcher.close();
+      segments.forEach(Segment::release);
+    }
+  }
+
+  List<Segment> segments() {
+    return segments;
+  }
+}

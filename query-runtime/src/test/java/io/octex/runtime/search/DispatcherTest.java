@@ -1,0 +1,76 @@
+package io.octex.runtime.search;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.sun.management.ThreadMXBean;
+import io.octex.format.history.Version;
+import io.octex.format.storage.Storage;
+import io.octex.lattice.engine.Batch;
+import io.octex.lattice.engine.Footprint;
+import io.octex.lattice.engine.QueryVectors;
+import io.octex.lattice.engine.Shard;
+import io.octex.lattice.engine.VectorPlace;
+import io.octex.runtime.filter.IdMask;
+import io.octex.runtime.placement.Engines;
+import io.octex.runtime.placement.LoadOptions;
+import io.octex.runtime.segment.LoadedVersion;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
+import java.nio.FloatBuffer;
+import java.nio.LongBuffer;
+import java.util.List;
+import java.util.function.Supplier;
+import org.apache.hadoop.conf.Configuration;
+import org.junit.jupiter.api.Test;
+
+class DispatcherTest {
+  private static final LoadOptions CPU =
+      new LoadOptions(false, 1, List.of(), Long.MAX_VALUE, List.of(VectorPlace.ENGINE), 0, 2);
+  private static final int QUERIES = 100 * Footprint.BATCH_QUERIES;
+
+  /**
+   * At k = 1, a query's entries in the flat arrays of its call and batch take 38 bytes. The least
+   * object takes 16 more. The engine's own memory is left out, by a fake that finds row 0.
+   */
+  @Test
+  void makesNoObjectForEachQueryOfAFlatBuffer() throws IOException {
+    Storage storage = new Storage("src/test/resources/format-1/l2-bytes", new Configuration());
+    try (Engines engines = Engines.open(CPU);
+        LoadedVersion version =
+            LoadedVersion.load(Version.live(storage), engines, new SearchCounters());
+        Dispatcher dispatcher =
+            new Dispatcher(withFakeEngine(version.shards()), CPU, new SearchCounters())) {
+      int dimension = version.format().dimension();
+      QueryVectors queries = QueryVectors.of(FloatBuffer.allocate(QUERIES * dimension), dimension);
+      Goal goal =
+          new Goal(
+              1,
+              0.9,
+              new IdMask(version.shards().ids(), null, List.of()),
+              version.manifest().calibration(),
+              0);
+      ThreadMXBean threads = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
+      assertThat(dispatcher.search(queries, goal).hits().total()).isEqualTo(QUERIES);
+
+      long before = threads.getCurrentThreadAllocatedBytes();
+      dispatcher.search(queries, goal);
+
+      assertThat((threads.getCurrentThreadAllocatedBytes() - before) / QUERIES)
+          .isBetween(38L, 38L + 15);
+    }
+  }
+
+  private static SearchedShards withFakeEngine(SearchedShards real) {
+    LongBuffer answers = LongBuffer.allocate(Footprint.BATCH_QUERIES);
+    Supplier<LongBuffer> search = () -> answers;
+    Batch batch = fake(Batch.class, (proxy, method, arguments) -> search);
+    Shard shard = fake(Shard.class, (proxy, method, arguments) -> batch);
+    return new SearchedShards(real.manifest(), real.model(), real.ids(), List.of(List.of(shard)));
+  }
+
+  private static <T> T fake(Class<T> type, InvocationHandler handler) {
+    return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, handler));
+  }
+}
