@@ -2,15 +2,13 @@ package io.octex.gpu.cuda;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.Stream;
 import jcuda.driver.CUresult;
 import jcuda.driver.JCudaDriver;
 
 /** Starts the CUDA driver, and turns its status codes into exceptions. */
 public final class Driver {
-  private static final String TEMPORARY_FOLDER = "java.io.tmpdir";
+
   private static final String FIX =
       "; repair the NVIDIA driver until nvidia-smi works, or choose the cpu engine";
 
@@ -45,37 +43,19 @@ public final class Driver {
     }
   }
 
-  /**
-   * JCuda unpacks its library under a fixed name in the temporary folder and trusts what it finds
-   * there, so another process could race it or plant a file. It gets a private folder instead.
-   */
+  @SuppressWarnings("try") // JCuda finds the unpacked library by its name.
   private static synchronized void load() {
     if (loaded) {
       return;
     }
-    try {
-      Path folder = Files.createTempDirectory("octex-jcuda");
-      String shared = System.setProperty(TEMPORARY_FOLDER, folder.toString());
-      try {
-        Class.forName(JCudaDriver.class.getName());
-        loaded = true;
-      } catch (ClassNotFoundException | LinkageError e) {
-        throw new GpuException("the CUDA driver's libcuda.so.1 could not be loaded" + FIX, e);
-      } finally {
-        System.setProperty(TEMPORARY_FOLDER, shared);
-        delete(folder);
-      }
+    Path temporary = Path.of(System.getProperty("java.io.tmpdir"));
+    try (JcudaLibrary library = JcudaLibrary.unpack(temporary)) {
+      Class.forName(JCudaDriver.class.getName());
+      loaded = true;
+    } catch (ClassNotFoundException | LinkageError e) {
+      throw new GpuException("the CUDA driver's libcuda.so.1 could not be loaded" + FIX, e);
     } catch (IOException e) {
-      throw new UncheckedIOException("cannot unpack JCuda into " + TEMPORARY_FOLDER, e);
+      throw new UncheckedIOException("cannot unpack JCuda into java.io.tmpdir, " + temporary, e);
     }
-  }
-
-  private static void delete(Path folder) throws IOException {
-    try (Stream<Path> files = Files.list(folder)) {
-      for (Path file : files.toList()) {
-        Files.delete(file);
-      }
-    }
-    Files.delete(folder);
   }
 }
