@@ -85,6 +85,19 @@ class LauncherIT {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "search --index index --engine cpu --queries base.fbin --output -, true",
+    "verify --index index, false",
+    "--help, false"
+  })
+  void onlyCommandsThatComputeGetTheVectorApi(String command, boolean computes) throws Exception {
+    Service service = octex(Map.of(), command);
+    service.exits(0);
+
+    assertThat(service.rawOutput().contains(Service.INCUBATING)).isEqualTo(computes);
+  }
+
   @Test
   void addedJarsBringAnotherFileSystem(@TempDir Path settings) throws Exception {
     writeSite(settings, Map.of("fs.cloud.impl", Connector.class.getName()));

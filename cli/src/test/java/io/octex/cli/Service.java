@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 /** A process that a test started, with its output in a file. */
 record Service(Process process, Path log) implements AutoCloseable {
   static final String LOOPBACK = "127.0.0.1";
+  static final String INCUBATING = "WARNING: Using incubator modules: jdk.incubator.vector\n";
 
   private static final int PATIENCE_POLLS = 6000;
   private static final int POLL_MILLIS = 50;
@@ -57,7 +58,12 @@ record Service(Process process, Path log) implements AutoCloseable {
     }
   }
 
+  /** All that it printed, less the JVM's warning about the Vector API. */
   String output() throws IOException {
+    return rawOutput().replace(INCUBATING, "");
+  }
+
+  String rawOutput() throws IOException {
     return new String(Files.readAllBytes(log), UTF_8);
   }
 
