@@ -12,7 +12,7 @@ import io.octex.lattice.model.Settings;
 /** Has a graph's rows search for themselves, a slice at a time, and hands over their pools. */
 record SelfSearch(GpuShard shard, GpuGraph graph, Effort effort, int finestSpacing) {
   /** How many rows search at once, which bounds the memory for their lists and pools. */
-  private static final int SLICE_ROWS = 1 << 16;
+  static final int SLICE_ROWS = 1 << 16;
 
   /** Queues what is to become of the pools of {@code count} rows from {@code first}. */
   interface Handler {

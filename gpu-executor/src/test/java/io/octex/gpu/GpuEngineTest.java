@@ -209,6 +209,24 @@ class GpuEngineTest {
   }
 
   @Test
+  void buildsAsTheCpuEngineDoesWhereAPassHasTwoSlices() {
+    float[][] vectors = FamilyData.ROUNDED.make(SelfSearch.SLICE_ROWS + 4000).base();
+    Model model = Shards.fit(vectors, Metric.L2, shape(64, 4, 24));
+    Part part = Shards.part(model, vectors);
+    assertThat(part.rows()).isGreaterThan(SelfSearch.SLICE_ROWS);
+    try (Shard expected = Shards.withLists(cpu, model, part);
+        Shard actual = Shards.withLists(gpu, model, part)) {
+      for (int waves : model.settings().passes()) {
+        expected.runPass(NeighborPasses.selfSearch(model.settings(), waves), 0);
+        actual.runPass(NeighborPasses.selfSearch(model.settings(), waves), 0);
+        assertThat(Shards.neighbors(actual)).isEqualTo(Shards.neighbors(expected));
+      }
+      assertThat(expected.countBlurred()).isPositive();
+      compareFamilyPasses(expected, actual);
+    }
+  }
+
+  @Test
   void sumsPrefixesAcrossMoreTilesThanOneBlockHolds() {
     long[] values = new Random(1).longs(1_100_000, 0, 1L << 40).toArray();
     long[] sums = new long[values.length];

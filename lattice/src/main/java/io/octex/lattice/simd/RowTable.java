@@ -13,7 +13,7 @@ public final class RowTable {
       MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
   private static final VarHandle LONGS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-  private static final int CHUNK_BYTES = 1 << 28;
+  static final int CHUNK_BYTES = 1 << 28;
   private static final int LINE_BYTES = 64;
 
   /** A large array starts a region of the heap, with a 16-byte header; this aligns the rows. */
