@@ -2,9 +2,15 @@ package io.octex.cli;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -61,6 +67,22 @@ class ModulesTest {
         .resideInAnyPackage(
             Arrays.stream(forbidden.split(" ", -1)).map(name -> name + "..").toArray(String[]::new))
         .check(SOURCE);
+  }
+
+  /** A module's root package counts as a package of its own. */
+  @Test
+  void noPackagesDependOnEachOtherInACircle() {
+    slices().matching("io.octex.(**)").should().beFreeOfCycles().check(SOURCE);
+  }
+
+  @Test
+  void everyPackageSaysWhatItHolds() throws IOException {
+    for (String name : SOURCE.stream().map(JavaClass::getPackageName).distinct().toList()) {
+      try (Stream<Path> modules = Files.list(Path.of(".."))) {
+        String file = "src/main/java/" + name.replace('.', '/') + "/package-info.java";
+        assertThat(modules).as(file).anyMatch(module -> Files.exists(module.resolve(file)));
+      }
+    }
   }
 
   @Test
