@@ -6,7 +6,7 @@ import io.octex.gpu.cuda.DeviceMemory;
 import io.octex.gpu.cuda.Stream;
 import io.octex.gpu.cuda.Struct;
 import io.octex.lattice.engine.Batch;
-import io.octex.lattice.engine.Directory;
+import io.octex.lattice.engine.DirectoryBuilder;
 import io.octex.lattice.engine.Effort;
 import io.octex.lattice.engine.FarSearch;
 import io.octex.lattice.engine.Lists;
@@ -21,6 +21,7 @@ import java.nio.LongBuffer;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A shard in GPU memory. */
@@ -84,20 +85,25 @@ final class GpuShard implements Shard {
   }
 
   @Override
-  public Lists buildLists(int grid) {
-    return ListSorter.build(this, grid);
+  public <E extends Exception> void buildLists(int grid, int pieceCells, Lists.Sink<E> pieces)
+      throws E {
+    ListSorter.build(this, grid, pieceCells, pieces);
   }
 
   @Override
-  public void putLists(Lists lists) {
-    Directory directory = Directory.of(lists);
-    long slotBytes = (long) directory.slots().length * Long.BYTES;
-    DeviceMemory memory = arena.allocate(slotBytes + (long) lists.rows().length * Integer.BYTES, 1);
-    memory.upload(0, LongBuffer.wrap(directory.slots()));
-    memory.upload(slotBytes, IntBuffer.wrap(lists.rows()));
+  public Consumer<Lists> putLists(int grid, int cells, int entries) {
+    DirectoryBuilder builder = new DirectoryBuilder(cells);
+    long slotBytes = (long) builder.slots() * Long.BYTES;
+    DeviceMemory memory = arena.allocate(slotBytes + (long) entries * Integer.BYTES, 1).fill(0);
     grids.upload(
-        (long) lists.grid() * GRID_BYTES,
-        Struct.of(memory, memory.address() + slotBytes, directory.homes()).bytes());
+        (long) grid * GRID_BYTES,
+        Struct.of(memory, memory.address() + slotBytes, builder.homes()).bytes());
+    return piece -> {
+      DirectoryBuilder.Update update = builder.add(piece);
+      memory.upload((long) update.firstSlot() * Long.BYTES, LongBuffer.wrap(update.slots()));
+      memory.upload(
+          slotBytes + (long) update.firstEntry() * Integer.BYTES, IntBuffer.wrap(piece.rows()));
+    };
   }
 
   @Override

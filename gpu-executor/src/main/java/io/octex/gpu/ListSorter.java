@@ -39,12 +39,13 @@ final class ListSorter {
     sums = new PrefixSums(stream, arena, Math.max(count + 1, tiles * DIGITS));
   }
 
-  static Lists build(GpuShard shard, int grid) {
+  static <E extends Exception> void build(
+      GpuShard shard, int grid, int pieceCells, Lists.Sink<E> pieces) throws E {
     try (Arena arena = new Arena(shard.stream())) {
       ListSorter sorter = new ListSorter(shard, arena);
       sorter.placeRows(grid);
       sorter.sort();
-      return sorter.gatherLists(grid, shard.model().settings());
+      sorter.gatherLists(grid, shard.model().settings(), pieceCells, pieces);
     }
   }
 
@@ -84,7 +85,8 @@ final class ListSorter {
         to.rows());
   }
 
-  private Lists gatherLists(int grid, Settings settings) {
+  private <E extends Exception> void gatherLists(
+      int grid, Settings settings, int pieceCells, Lists.Sink<E> pieces) throws E {
     Shape shape = Shape.covering(count + 1);
     DeviceMemory sizes = spare.keys();
     stream.launch(
@@ -100,8 +102,6 @@ final class ListSorter {
     sizes.download((long) count * Long.BYTES, totals);
     int cells = (int) (totals.get(0) >>> 32);
 
-    Lists lists =
-        new Lists(grid, new long[cells], new int[cells + 1], new int[(int) totals.get(0)]);
     DeviceMemory fragments = arena.allocate(cells, Long.BYTES);
     DeviceMemory starts = arena.allocate(cells + 1L, Integer.BYTES);
     stream.launch(
@@ -114,9 +114,15 @@ final class ListSorter {
         fragments,
         starts,
         spare.rows());
-    fragments.download(0, LongBuffer.wrap(lists.fragments()));
-    starts.download(0, IntBuffer.wrap(lists.starts()));
-    spare.rows().download(0, IntBuffer.wrap(lists.rows()));
-    return lists;
+    for (int first = 0, size; first < cells; first += size) {
+      size = Math.min(pieceCells, cells - first);
+      long[] pieceFragments = new long[size];
+      int[] pieceStarts = new int[size + 1];
+      fragments.download((long) first * Long.BYTES, LongBuffer.wrap(pieceFragments));
+      starts.download((long) first * Integer.BYTES, IntBuffer.wrap(pieceStarts));
+      int[] pieceRows = new int[pieceStarts[size] - pieceStarts[0]];
+      spare.rows().download((long) pieceStarts[0] * Integer.BYTES, IntBuffer.wrap(pieceRows));
+      pieces.accept(Lists.rebased(grid, pieceFragments, pieceStarts, pieceRows));
+    }
   }
 }

@@ -348,10 +348,10 @@ class GpuEngineTest {
 
   private static void compareLists(Shard expected, Shard actual) {
     for (int grid = 0; grid < expected.model().copies().grids(); grid++) {
-      Lists lists = expected.buildLists(grid);
-      assertThat(actual.buildLists(grid)).usingRecursiveComparison().isEqualTo(lists);
-      expected.putLists(lists);
-      actual.putLists(lists);
+      List<Lists> pieces = Shards.buildLists(expected, grid, 7);
+      assertThat(Shards.buildLists(actual, grid, 7)).usingRecursiveComparison().isEqualTo(pieces);
+      Shards.putLists(expected, grid, pieces);
+      Shards.putLists(actual, grid, pieces);
     }
   }
 

@@ -15,8 +15,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.zip.CRC32C;
-import java.util.zip.CheckedInputStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSError;
 import org.apache.hadoop.fs.FileStatus;
@@ -36,7 +34,12 @@ public final class Storage {
   /** The Hadoop setting for how long a remote file system may take to answer; 0 for no limit. */
   public static final String TIMEOUT_SETTING = "octex.storage.timeout";
 
+  /** The Hadoop setting for how many streams one load keeps open at once. */
+  public static final String STREAMS_SETTING = "octex.storage.streams";
+
   static final int BUFFER_BYTES = 1 << 20;
+
+  private static final int REMOTE_STREAMS = 16;
 
   /** Writes a file's contents. */
   public interface Contents {
@@ -46,6 +49,19 @@ public final class Storage {
   /** Parses a file's contents. Their checksum is verified only after it has returned. */
   public interface Parser<T> {
     T parse(InputStream in) throws IOException;
+  }
+
+  /** As a {@link Parser}, but without a result. */
+  public interface Handler {
+    void handle(InputStream in) throws IOException;
+  }
+
+  /** One of the files of a {@link #readAll}, and what to do with it. */
+  public record Read(StoredFile file, Handler handler) {
+    private StoredFile parse(InputStream in) throws IOException {
+      handler.handle(in);
+      return file;
+    }
   }
 
   /**
@@ -63,6 +79,7 @@ public final class Storage {
   private final Path root;
   private final Duration limit;
   private final Timeout timeout;
+  private final int streams;
 
   public Storage(String location, Configuration hadoop) throws IOException {
     InvalidInputException.check(!location.isEmpty(), "the index location is empty");
@@ -77,9 +94,13 @@ public final class Storage {
       throw new InvalidInputException(
           location + " is not a usable location: " + e.getMessage() + Locations.schemeAdvice(e), e);
     }
+
     limit = Timeout.limitIn(hadoop);
     // A local call that hangs cannot be interrupted, so each would leave a thread behind for good.
     timeout = fileSystem instanceof RawLocalFileSystem ? Timeout.NONE : new Timeout(limit);
+    // Local files come faster over one stream, which saves a copy.
+    streams =
+        ReadAhead.streamsIn(hadoop, fileSystem instanceof RawLocalFileSystem ? 1 : REMOTE_STREAMS);
   }
 
   /** How long the storage may take to answer; zero for no limit. */
@@ -115,25 +136,26 @@ public final class Storage {
   /** Parses a file and checks its size and checksum, in one pass. */
   public <T> T read(StoredFile file, Parser<T> parser) throws IOException {
     checkSize(file);
-    try (CheckedInputStream in = new CheckedInputStream(open(file.path()), new CRC32C())) {
-      T result;
-      try {
-        result = parser.parse(in);
-      } catch (Throwable e) {
-        // A damaged file can make a parser fail in any way, so the checksum is tried first and
-        // reported as the cause. That is skipped after a disk failure or an interrupt, when the
-        // stream may have dropped bytes and the checksum would blame an intact file.
-        if (!(e instanceof FSError) && !Thread.currentThread().isInterrupted()) {
-          checkRest(file, in);
-        }
-        throw e;
+    return new CheckedRead(this, file).parse(() -> open(file.path()), parser);
+  }
+
+  /**
+   * Reads files with the same checks as {@link #read}, but fetches them over parallel streams. The
+   * handlers run on the calling thread, in order, and the first failure in that order is thrown.
+   */
+  public void readAll(List<Read> reads) throws IOException {
+    if (streams == 1) {
+      for (Read each : reads) {
+        read(each.file(), each::parse);
       }
-      checkRest(file, in);
-      return result;
-    } catch (FileNotFoundException e) {
-      throw new IndexException.Missing(describe(file.path()));
-    } catch (FSError e) {
-      throw diskFailure(file.path(), e);
+      return;
+    }
+    List<StoredFile> files = reads.stream().map(Read::file).toList();
+    try (ReadAhead ahead =
+        new ReadAhead(new RangeReader(this, fileSystem, timeout), files, streams)) {
+      for (Read read : reads) {
+        new CheckedRead(this, read.file()).parse(() -> ahead.next(read.file()), read::parse);
+      }
     }
   }
 
@@ -224,17 +246,8 @@ public final class Storage {
     return new Path(root, path);
   }
 
-  private void checkRest(StoredFile file, CheckedInputStream in) throws IOException {
-    in.transferTo(OutputStream.nullOutputStream());
-    String found = Checksums.hex(in.getChecksum());
-    if (!found.equals(file.crc32c())) {
-      throw new IndexException.Corrupt(
-          describe(file.path()), "its checksum is " + found + ", not " + file.crc32c());
-    }
-  }
-
   /** The local file system throws an {@code Error} for a full or failing disk. */
-  private IOException diskFailure(String path, FSError error) {
+  IOException diskFailure(String path, FSError error) {
     Throwable cause = Objects.requireNonNullElse(error.getCause(), error);
     return new IOException(describe(path) + ": " + cause.getMessage(), cause);
   }

@@ -72,16 +72,21 @@ final class Timeout {
       Thread.currentThread().interrupt();
       throw new InterruptedIOException("interrupted while waiting for " + file);
     } catch (ExecutionException e) {
-      if (e.getCause() instanceof RuntimeException cause) {
-        throw cause;
-      }
-      if (e.getCause() instanceof Error cause) {
-        throw cause;
-      }
-      throw e.getCause() instanceof IOException cause ? cause : new IOException(e);
+      throw causeOf(e);
     } finally {
       result.cancel(true);
     }
+  }
+
+  /** What a call on another thread threw. It is thrown from here if it is unchecked. */
+  static IOException causeOf(ExecutionException failure) {
+    if (failure.getCause() instanceof RuntimeException cause) {
+      throw cause;
+    }
+    if (failure.getCause() instanceof Error cause) {
+      throw cause;
+    }
+    return failure.getCause() instanceof IOException cause ? cause : new IOException(failure);
   }
 
   /**

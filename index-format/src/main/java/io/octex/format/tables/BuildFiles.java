@@ -65,12 +65,12 @@ public record BuildFiles(Storage storage, String build) {
 
   /** Loads these tables of the parts into a shard. Files that hold none of them are not opened. */
   public void readTables(List<PartFiles> parts, Set<Table> tables, Shard shard) throws IOException {
-    new PartReader().tables(tables, shard).read(storage, parts);
+    new ShardReader(parts).tables(tables, shard).read(storage);
   }
 
   public void readIds(List<PartFiles> parts, IdType type, Consumer<IdBlock> blocks)
       throws IOException {
-    new PartReader().ids(type, blocks).read(storage, parts);
+    new ShardReader(parts).ids(type, blocks).read(storage);
   }
 
   /** Has the shard compute its lists, and writes them grid by grid. */
@@ -79,7 +79,7 @@ public record BuildFiles(Storage storage, String build) {
   }
 
   public void readLists(StoredFile file, Shard shard) throws IOException {
-    storage.read(file, in -> ListsFile.read(in, shard));
+    new ShardReader(List.of()).lists(file, shard).read(storage);
   }
 
   public StoredFile writeNeighbors(int number, Shard shard) throws IOException {
@@ -88,20 +88,20 @@ public record BuildFiles(Storage storage, String build) {
 
   /** Loads all that a search of a shard needs. */
   public void readShard(Manifest.ShardFiles files, Shard shard) throws IOException {
-    readShard(files, shard, new PartReader());
+    readerOf(files, shard).read(storage);
   }
 
   /** Loads a shard, and hands over its ids too. */
   public void readShard(Manifest.ShardFiles files, Shard shard, IdType type, Consumer<IdBlock> ids)
       throws IOException {
-    readShard(files, shard, new PartReader().ids(type, ids));
+    readerOf(files, shard).ids(type, ids).read(storage);
   }
 
-  private void readShard(Manifest.ShardFiles files, Shard shard, PartReader reader)
-      throws IOException {
-    reader.tables(Table.ofParts(shard.model()), shard).read(storage, files.parts());
-    readLists(files.lists(), shard);
-    storage.read(files.neighbors(), in -> NeighborsFile.read(in, shard));
+  private static ShardReader readerOf(Manifest.ShardFiles files, Shard shard) {
+    return new ShardReader(files.parts())
+        .tables(Table.ofParts(shard.model()), shard)
+        .lists(files.lists(), shard)
+        .neighbors(files.neighbors(), shard);
   }
 
   /** Whether the file at this path is an Arrow file whose schema names this build. */

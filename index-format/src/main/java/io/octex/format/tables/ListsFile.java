@@ -11,20 +11,27 @@ import java.nio.LongBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * {@code lists.arrow}: for each cell that has a list, its key and its rows. A key is the grid's
  * number above the 48-bit fragment. Keys ascend, and no batch spans two grids.
+ *
+ * <p>Only one batch is on the heap at a time. An engine must know the size of a grid's lists before
+ * it can place the first, so a load reads the file twice: {@link #measure}, and then {@link #load}.
  */
 final class ListsFile {
   private static final int FRAGMENT_BITS = 48;
 
   private final Shard shard;
-  private final List<Lists> pieces = new ArrayList<>();
-  private int grid;
+  private final int[] cells;
+  private final int[] entries;
 
-  private ListsFile(Shard shard) {
+  /** For one load into this shard. */
+  ListsFile(Shard shard) {
     this.shard = shard;
+    cells = new int[shard.model().copies().grids()];
+    entries = new int[cells.length];
   }
 
   static void write(OutputStream out, String build, Shard shard, int batchBytes)
@@ -35,37 +42,39 @@ final class ListsFile {
         new ArrowOutput(
             out, build, Fields.plain("cell", Fields.UINT64), Fields.list("rows", Fields.INT32))) {
       for (int grid = 0; grid < shard.model().copies().grids(); grid++) {
-        Lists lists = shard.buildLists(grid);
-        for (int first = 0; first < lists.cells(); first += batchCells) {
-          writeBatch(arrow, lists, first, Math.min(lists.cells(), first + batchCells));
-        }
+        shard.buildLists(grid, batchCells, piece -> writeBatch(arrow, piece));
       }
       arrow.finish();
     }
   }
 
-  /** Gives the shard every grid's lists, and returns it. */
-  static Shard read(InputStream in, Shard shard) throws IOException {
-    ListsFile file = new ListsFile(shard);
-    ArrowInput.forEachBatch(in, batch -> file.add(readBatch(batch)));
-    file.putGridsBelow(shard.model().copies().grids());
-    return shard;
+  void measure(InputStream in) throws IOException {
+    ArrowInput.forEachBatch(
+        in,
+        batch -> {
+          int grid = gridOf(batch);
+          cells[grid] += batch.rows();
+          entries[grid] += batch.column("rows").offsets()[batch.rows()];
+        });
   }
 
-  private static void writeBatch(ArrowOutput arrow, Lists lists, int first, int end)
-      throws IOException {
-    ByteBuffer keys = arrow.array(end - first).buffer((end - first) * Long.BYTES);
-    for (int cell = first; cell < end; cell++) {
-      keys.putLong(((long) lists.grid() << FRAGMENT_BITS) | lists.fragments()[cell]);
+  void load(InputStream in) throws IOException {
+    List<Consumer<Lists>> grids = new ArrayList<>();
+    for (int grid = 0; grid < cells.length; grid++) {
+      grids.add(shard.putLists(grid, cells[grid], entries[grid]));
     }
-    arrow.array(end - first).offsets(lists.starts(), first, end);
-    int entries = lists.starts()[end] - lists.starts()[first];
-    arrow
-        .array(entries)
-        .buffer(entries * Integer.BYTES)
-        .asIntBuffer()
-        .put(lists.rows(), lists.starts()[first], entries);
-    arrow.endBatch(end - first);
+    ArrowInput.forEachBatch(in, batch -> grids.get(gridOf(batch)).accept(readBatch(batch)));
+  }
+
+  private static void writeBatch(ArrowOutput arrow, Lists piece) throws IOException {
+    ByteBuffer keys = arrow.array(piece.cells()).buffer(piece.cells() * Long.BYTES);
+    for (long fragment : piece.fragments()) {
+      keys.putLong(((long) piece.grid() << FRAGMENT_BITS) | fragment);
+    }
+    arrow.array(piece.cells()).offsets(piece.starts(), 0, piece.cells());
+    int[] rows = piece.rows();
+    arrow.array(rows.length).buffer(rows.length * Integer.BYTES).asIntBuffer().put(rows);
+    arrow.endBatch(piece.cells());
   }
 
   private static Lists readBatch(ArrowInput batch) {
@@ -76,34 +85,10 @@ final class ListsFile {
     IntBuffer entries = batch.array().buffer().asIntBuffer();
     int[] rows = new int[entries.remaining()];
     entries.get(rows);
-    return new Lists((int) (keys.get(0) >>> FRAGMENT_BITS), fragments, starts, rows);
+    return new Lists(gridOf(batch), fragments, starts, rows);
   }
 
-  private void add(Lists piece) {
-    putGridsBelow(piece.grid());
-    pieces.add(piece);
-  }
-
-  private void putGridsBelow(int end) {
-    for (; grid < end; grid++) {
-      shard.putLists(joinPieces());
-      pieces.clear();
-    }
-  }
-
-  private Lists joinPieces() {
-    int cells = pieces.stream().mapToInt(Lists::cells).sum();
-    int entries = pieces.stream().mapToInt(piece -> piece.rows().length).sum();
-    Lists joined = new Lists(grid, new long[cells], new int[cells + 1], new int[entries]);
-    int cell = 0;
-    for (Lists piece : pieces) {
-      int start = joined.starts()[cell];
-      System.arraycopy(piece.fragments(), 0, joined.fragments(), cell, piece.cells());
-      System.arraycopy(piece.rows(), 0, joined.rows(), start, piece.rows().length);
-      for (int i = 1; i <= piece.cells(); i++) {
-        joined.starts()[++cell] = start + piece.starts()[i];
-      }
-    }
-    return joined;
+  private static int gridOf(ArrowInput batch) {
+    return (int) (batch.column("cell").buffer().getLong() >>> FRAGMENT_BITS);
   }
 }

@@ -29,8 +29,8 @@ final class NeighborsFile {
     }
   }
 
-  /** Gives the shard its neighbor rows, and returns it. */
-  static Shard read(InputStream in, Shard shard) throws IOException {
+  /** Gives the shard its neighbor rows. */
+  static void read(InputStream in, Shard shard) throws IOException {
     int[] row = {0};
     ArrowInput.forEachBatch(
         in,
@@ -38,6 +38,5 @@ final class NeighborsFile {
           shard.put(Table.NEIGHBORS, row[0], batch.column("neighbors").array().buffer());
           row[0] += batch.rows();
         });
-    return shard;
   }
 }

@@ -7,8 +7,10 @@ import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FSInputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FilterFileSystem;
+import org.apache.hadoop.fs.FutureDataInputStreamBuilder;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RawLocalFileSystem;
+import org.apache.hadoop.fs.impl.FutureDataInputStreamBuilderImpl;
 
 /** Local files that pass for remote ones, with a hook before each call. */
 public final class RemoteFileSystem extends FilterFileSystem {
@@ -23,6 +25,8 @@ public final class RemoteFileSystem extends FilterFileSystem {
 
   public interface Hook {
     void before(Call call, String path) throws IOException;
+
+    default void closed(String path) {}
   }
 
   public static final Hook NO_HOOK = (call, path) -> {};
@@ -70,10 +74,23 @@ public final class RemoteFileSystem extends FilterFileSystem {
     return super.delete(path, recursive);
   }
 
+  /** The superclass would go straight to the local files. */
+  @Override
+  public FutureDataInputStreamBuilder openFile(Path path) {
+    return new FutureDataInputStreamBuilderImpl(this, path) {
+      @Override
+      public CompletableFuture<FSDataInputStream> build() throws IOException {
+        return CompletableFuture.completedFuture(open(path));
+      }
+    };
+  }
+
   @Override
   public FSDataInputStream open(Path path, int bufferSize) throws IOException {
+
     hook.before(Call.OPEN, path.toString());
     FSDataInputStream in = super.open(path, bufferSize);
+
     return new FSDataInputStream(
         new FSInputStream() {
           @Override
@@ -91,6 +108,7 @@ public final class RemoteFileSystem extends FilterFileSystem {
           @Override
           public synchronized void close() throws IOException {
             in.close();
+            hook.closed(path.toString());
           }
 
           @Override

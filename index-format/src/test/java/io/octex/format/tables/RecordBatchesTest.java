@@ -2,10 +2,10 @@ package io.octex.format.tables;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.octex.format.FakeIndex;
 import io.octex.format.Manifest;
 import io.octex.format.PartFiles;
 import io.octex.format.StoredFile;
+import io.octex.format.storage.Storage;
 import io.octex.lattice.cpu.CpuEngine;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
@@ -32,6 +32,7 @@ import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.ipc.ArrowFileReader;
+import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -49,13 +50,15 @@ class RecordBatchesTest {
   @TempDir Path folder;
 
   @ParameterizedTest
-  @CsvSource({"L2, INT64", "IP, STRING"})
-  void comesBackAsItWasWritten(Metric metric, IdType idType) throws IOException {
+  @CsvSource({"L2, INT64, 1", "IP, STRING, 4"})
+  void comesBackAsItWasWritten(Metric metric, IdType idType, int streams) throws IOException {
     Engine engine = new CpuEngine(2);
     Model model = Shards.fit(VECTORS, metric, MANY_LISTS);
     Part whole = Shards.part(model, VECTORS, ids(idType));
     Shard built = Shards.complete(engine, model, whole);
-    BuildFiles files = new BuildFiles(new FakeIndex(folder).storage(), "0a");
+    Configuration hadoop = new Configuration();
+    hadoop.setInt(Storage.STREAMS_SETTING, streams);
+    BuildFiles files = new BuildFiles(new Storage(folder.toString(), hadoop), "0a");
     ShardWriter writer = new ShardWriter(files, BATCH_BYTES);
     Manifest.ShardFiles stored =
         new Manifest.ShardFiles(

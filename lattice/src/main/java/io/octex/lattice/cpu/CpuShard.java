@@ -3,6 +3,7 @@ package io.octex.lattice.cpu;
 import io.octex.lattice.engine.Batch;
 import io.octex.lattice.engine.Candidates;
 import io.octex.lattice.engine.Directory;
+import io.octex.lattice.engine.DirectoryBuilder;
 import io.octex.lattice.engine.Effort;
 import io.octex.lattice.engine.FarSearch;
 import io.octex.lattice.engine.Lists;
@@ -11,9 +12,12 @@ import io.octex.lattice.engine.Table;
 import io.octex.lattice.model.Model;
 import io.octex.lattice.simd.RowTable;
 import java.nio.ByteBuffer;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A shard on the Java heap. */
@@ -56,13 +60,22 @@ final class CpuShard implements Shard {
   }
 
   @Override
-  public Lists buildLists(int grid) {
-    return ListSorter.build(this, grid);
+  public <E extends Exception> void buildLists(int grid, int pieceCells, Lists.Sink<E> pieces)
+      throws E {
+    ListSorter.build(this, grid, pieceCells, pieces);
   }
 
   @Override
-  public void putLists(Lists lists) {
-    grids[lists.grid()] = new Grid(Directory.of(lists), lists.rows());
+  public Consumer<Lists> putLists(int grid, int cells, int entries) {
+    DirectoryBuilder builder = new DirectoryBuilder(cells);
+    Grid target =
+        new Grid(new Directory(new long[builder.slots()], builder.homes()), new int[entries]);
+    grids[grid] = target;
+    return piece -> {
+      DirectoryBuilder.Update update = builder.add(piece);
+      LongBuffer.wrap(target.directory().slots()).put(update.firstSlot(), update.slots());
+      IntBuffer.wrap(target.rows()).put(update.firstEntry(), piece.rows());
+    };
   }
 
   @Override

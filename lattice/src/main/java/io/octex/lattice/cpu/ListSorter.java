@@ -23,11 +23,12 @@ final class ListSorter {
     Arrays.setAll(rows, row -> row);
   }
 
-  static Lists build(CpuShard shard, int grid) {
+  static <E extends Exception> void build(
+      CpuShard shard, int grid, int pieceCells, Lists.Sink<E> pieces) throws E {
     ListSorter sorter = new ListSorter(shard.rows());
     sorter.placeRows(shard, grid);
     sorter.sort();
-    return sorter.gatherLists(grid, shard.model().settings());
+    sorter.gatherLists(grid, shard.model().settings(), pieceCells, pieces);
   }
 
   private void placeRows(CpuShard shard, int grid) {
@@ -79,8 +80,9 @@ final class ListSorter {
     }
   }
 
-  /** Moves the lists to the front of the sorted arrays. */
-  private Lists gatherLists(int grid, Settings settings) {
+  /** Moves the lists to the front of the sorted arrays, and hands them over from there. */
+  private <E extends Exception> void gatherLists(
+      int grid, Settings settings, int pieceCells, Lists.Sink<E> pieces) throws E {
     int[] starts = new int[rows.length / settings.minCell() + 1];
     int cells = 0;
     for (int first = 0, end = 0; first < rows.length; first = end) {
@@ -96,11 +98,15 @@ final class ListSorter {
         cells++;
       }
     }
-    return new Lists(
-        grid,
-        Arrays.copyOf(keys, cells),
-        Arrays.copyOf(starts, cells + 1),
-        Arrays.copyOf(rows, starts[cells]));
+    for (int first = 0, end; first < cells; first = end) {
+      end = first + Math.min(pieceCells, cells - first);
+      pieces.accept(
+          Lists.rebased(
+              grid,
+              Arrays.copyOfRange(keys, first, end),
+              Arrays.copyOfRange(starts, first, end + 1),
+              Arrays.copyOfRange(rows, starts[first], starts[end])));
+    }
   }
 
   private static int digit(long key, int shift) {

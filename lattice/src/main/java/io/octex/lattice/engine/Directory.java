@@ -18,24 +18,6 @@ public record Directory(long[] slots, int homes) {
 
   private static final int TAG_SHIFT = 40;
 
-  public static Directory of(Lists lists) {
-    int homes = 2 * lists.cells() + 1;
-    // Fragments ascend and so do their homes: each goes home, or just after the one before it.
-    int last = -1;
-    for (long fragment : lists.fragments()) {
-      last = Math.max(last + 1, home(fragment, homes));
-    }
-    long[] slots = new long[Math.max(homes, last + 2)];
-    last = -1;
-    for (int cell = 0; cell < lists.cells(); cell++) {
-      long fragment = lists.fragments()[cell];
-      int length = lists.starts()[cell + 1] - lists.starts()[cell];
-      last = Math.max(last + 1, home(fragment, homes));
-      slots[last] = (fragment << TAG_SHIFT) | ((long) length << 32) | lists.starts()[cell];
-    }
-    return new Directory(slots, homes);
-  }
-
   public long find(long fragment) {
     for (int at = home(fragment, homes); ; at++) {
       long slot = slots[at];
@@ -53,7 +35,12 @@ public record Directory(long[] slots, int homes) {
     return (int) (slot >>> 32) & 0xff;
   }
 
-  private static int home(long fragment, int homes) {
+  /** The slot of the list of a fragment. */
+  static long slot(long fragment, int start, int length) {
+    return (fragment << TAG_SHIFT) | ((long) length << 32) | start;
+  }
+
+  static int home(long fragment, int homes) {
     return Hashes.bucket(fragment << Fragments.DISTANCE_BITS, homes);
   }
 }

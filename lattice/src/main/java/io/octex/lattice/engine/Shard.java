@@ -2,6 +2,7 @@ package io.octex.lattice.engine;
 
 import io.octex.lattice.model.Model;
 import java.nio.ByteBuffer;
+import java.util.function.Consumer;
 
 /**
  * A whole index over some rows, in an engine's memory. It takes memory only for the tables it is
@@ -19,10 +20,14 @@ public interface Shard extends AutoCloseable {
   /** Fills the buffer's remaining bytes from whole rows of a table other than the full vectors. */
   void get(Table table, int firstRow, ByteBuffer block);
 
-  /** Computes the lists of one grid. */
-  Lists buildLists(int grid);
+  /** Computes the lists of one grid, and hands them over in pieces of up to so many cells. */
+  <E extends Exception> void buildLists(int grid, int pieceCells, Lists.Sink<E> pieces) throws E;
 
-  void putLists(Lists lists);
+  /**
+   * Makes room for one grid's lists, given their number and their rows in all. Every piece must be
+   * given to the result before the shard is used.
+   */
+  Consumer<Lists> putLists(int grid, int cells, int entries);
 
   /**
    * Has every row search for itself, and replaces the neighbor rows with what was found. It reads

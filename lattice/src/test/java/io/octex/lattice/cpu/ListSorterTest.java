@@ -24,8 +24,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class ListSorterTest {
   @ParameterizedTest
-  @CsvSource({"16, 8", "32, 1", "3, 20"})
-  void aListIsTheMembersNearestItsCellsCenter(int listLength, int minCell) {
+  @CsvSource({"16, 8, 1", "32, 1, 7", "3, 20, 10000"})
+  void aListIsTheMembersNearestItsCellsCenter(int listLength, int minCell, int pieceCells) {
     float[][] vectors = Vectors.embeddings(3000, 40, 1);
     Model model =
         Shards.fit(
@@ -38,10 +38,13 @@ class ListSorterTest {
       part.putInto(shard, 0);
       for (int grid = 0; grid < model.copies().grids(); grid++) {
         Map<Long, List<Integer>> expected = naiveLists(model, part, grid);
-        Lists built = shard.buildLists(grid);
-        Directory directory = Directory.of(built);
+        List<Lists> pieces = Shards.buildLists(shard, grid, pieceCells);
+        Shards.putLists(shard, grid, pieces);
+        CpuShard.Grid built = ((CpuShard) shard).grid(grid);
+        Directory directory = built.directory();
 
-        assertThat(Arrays.stream(built.fragments()).boxed())
+        assertThat(pieces).allMatch(piece -> piece.cells() <= pieceCells);
+        assertThat(pieces.stream().flatMapToLong(piece -> Arrays.stream(piece.fragments())).boxed())
             .containsExactlyElementsOf(expected.keySet());
         expected.forEach(
             (fragment, rows) -> {

@@ -4,6 +4,7 @@ import io.octex.lattice.data.Hashes;
 import io.octex.lattice.data.Ids;
 import io.octex.lattice.data.Metric;
 import io.octex.lattice.engine.Engine;
+import io.octex.lattice.engine.Lists;
 import io.octex.lattice.engine.NeighborPasses;
 import io.octex.lattice.engine.Part;
 import io.octex.lattice.engine.PartBuilder;
@@ -17,6 +18,8 @@ import io.octex.lattice.model.VectorFormat;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.LongBuffer;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Builds one-shard indexes in memory, with no Spark and no files. */
 public final class Shards {
@@ -56,9 +59,23 @@ public final class Shards {
     Shard shard = engine.newShard(model, part.rows());
     part.putInto(shard, 0);
     for (int grid = 0; grid < model.copies().grids(); grid++) {
-      shard.putLists(shard.buildLists(grid));
+      putLists(shard, grid, buildLists(shard, grid, Integer.MAX_VALUE));
     }
     return shard;
+  }
+
+  public static List<Lists> buildLists(Shard shard, int grid, int pieceCells) {
+    List<Lists> pieces = new ArrayList<>();
+    shard.buildLists(grid, pieceCells, pieces::add);
+    return pieces;
+  }
+
+  public static void putLists(Shard shard, int grid, List<Lists> pieces) {
+    pieces.forEach(
+        shard.putLists(
+            grid,
+            pieces.stream().mapToInt(Lists::cells).sum(),
+            pieces.stream().mapToInt(piece -> piece.rows().length).sum()));
   }
 
   public static Shard complete(Engine engine, Model model, Part part) {

@@ -24,9 +24,8 @@ public record Matrix(long rows, long columns, NumberType element, boolean bigEnd
     Bands open(OpenFile file, Matrix matrix) throws IOException;
   }
 
-  public
   /** Reads the matrix in bands: runs of whole rows that are fetched together. */
-  interface Bands {
+  public interface Bands {
     /** The values of between one and {@code most} rows from {@code first}, row by row. */
     ByteBuffer read(long first, long most) throws IOException;
   }
