@@ -44,7 +44,7 @@ public record BuildReport(
     /** A writer that started later has decided what is live. */
     SUPERSEDED;
 
-    /** Whether new work was kept from going live without the user having asked for that. */
+    /** Whether the build was meant to go live and did not, so that someone should look at it. */
     public boolean heldBack() {
       return this == HELD || this == SUPERSEDED;
     }

@@ -8,6 +8,6 @@ public interface Progress {
 
   void finished(String stage, Duration time);
 
-  /** Comes several times a second. There are no tasks while the driver is at work. */
+  /** Is called several times a second. {@code tasks} is 0 while only the driver is at work. */
   default void running(String stage, Duration time, int tasksDone, int tasks) {}
 }

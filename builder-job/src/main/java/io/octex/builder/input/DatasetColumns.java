@@ -41,7 +41,7 @@ public final class DatasetColumns {
 
   DatasetColumns(Dataset<Row> dataset) {
     StructField[] fields = dataset.schema().fields();
-    // Columns go by position, so that no name is ever parsed.
+    // Spark would parse a dot or a backtick in a user's column name, so columns are renamed by position.
     rows =
         dataset.toDF(
             IntStream.range(0, fields.length).mapToObj(i -> "c" + i).toArray(String[]::new));
@@ -120,7 +120,7 @@ public final class DatasetColumns {
     return type instanceof NumericType ? Kind.FLOAT : Kind.OTHER;
   }
 
-  /** Known by its stored form, so that the job needs no spark-mllib. */
+  /** Recognizes Spark ML's vector by its stored struct, so that the job needs no spark-mllib. */
   private static boolean isMlVector(DataType type) {
     DataType stored = type instanceof UserDefinedType<?> wrapper ? wrapper.sqlType() : type;
     return stored instanceof StructType && stored.catalogString().equals(ML_VECTOR);

@@ -23,8 +23,8 @@ import org.apache.spark.sql.SparkSession;
  * table format with snapshots gives both the same one.
  */
 public final class DatasetInput {
-  /** How many rows vote on the dimension, so that a bad first row is not taken for the rule. */
-  private static final int VOTERS = 256;
+  /** The dimension is the commonest length among this many rows, so that a bad first row does not set it. */
+  private static final int DIMENSION_ROWS = 256;
 
   private DatasetInput() {}
 
@@ -42,7 +42,7 @@ public final class DatasetInput {
     }
   }
 
-  /** Messages call the rows {@code name}. */
+  /** {@code name} is what error messages call the Dataset. */
   public static Input of(Dataset<Row> dataset, String name, Columns requested) throws IOException {
     InvalidInputException.check(!dataset.isStreaming(), name + " is a stream, which has no end");
     DatasetColumns columns = new DatasetColumns(dataset);
@@ -72,7 +72,7 @@ public final class DatasetInput {
 
   private static int dimension(JavaRDD<RawRow> rows, String name, DatasetRow decoder) {
     List<Integer> lengths =
-        rows.map(row -> length(row, decoder)).filter(length -> length > 0).take(VOTERS);
+        rows.map(row -> length(row, decoder)).filter(length -> length > 0).take(DIMENSION_ROWS);
     int dimension =
         lengths.stream()
             .max(Comparator.comparingInt(length -> Collections.frequency(lengths, length)))

@@ -54,7 +54,7 @@ final class DatasetReader implements Split.Reader {
     return Optional.of(new RowBlock(ids, Arrays.copyOf(values, ids.size() * dimension), badRows));
   }
 
-  /** Spark closes what the rows come from. */
+  /** Does nothing, since Spark closes the rows' source itself. */
   @Override
   public void close() {}
 }

@@ -22,7 +22,7 @@ import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.UserDefinedType;
 
 /**
- * Decodes Spark's rows of an id and a vector, which {@link #select} makes, as a file's would be.
+ * Decodes the rows that {@link #select} makes, an id and a vector, with the checks that a file's rows get.
  */
 record DatasetRow(DataType id, DataType vector) implements Serializable {
   private static final int ID = 0;
@@ -34,7 +34,7 @@ record DatasetRow(DataType id, DataType vector) implements Serializable {
   private static final int ML_FIELDS = 4;
   private static final byte SPARSE = 0;
 
-  /** Widens integer ids to longs, and the numbers of any list but one of floats to doubles. */
+  /** Casts integer ids to longs, and arrays of anything but floats to arrays of doubles. */
   static Column[] select(Values id, Values vector) {
     boolean integer =
         !(id.type() instanceof StringType
@@ -59,7 +59,7 @@ record DatasetRow(DataType id, DataType vector) implements Serializable {
     return id instanceof StringType ? IdType.STRING : IdType.INT64;
   }
 
-  /** Overwrites {@code row}, and {@code indices} as room for those of a sparse vector. */
+  /** Overwrites {@code row}. {@code indices} is scratch space for a sparse vector's indices. */
   void read(RawRow source, Row row, Row indices) throws IOException {
     row.clear();
     readId(source, row.id());

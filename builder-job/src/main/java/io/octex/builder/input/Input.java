@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * The rows to index, wherever they come from. A build scans them twice.
  *
  * @param positional whether the ids are row positions
- * @param columns those that were taken
+ * @param columns the columns that were chosen for the ids and the vectors
  * @param blocks those of one partition all come from one file
  */
 public record Input(
@@ -54,7 +54,7 @@ public record Input(
         Math.max(2 * spark.defaultParallelism(), spark.isLocal() ? 1 : MIN_CLUSTER_TASKS));
   }
 
-  /** A task may read many splits, so each is closed at its end, or else at the task's. */
+  /** A task may read many splits, so each is closed as soon as it ends. One that a failure leaves open is closed with the task. */
   private static Iterator<InputBlock> read(Split split, Configuration hadoop) throws IOException {
     OpenSplit open = new OpenSplit(split.open(hadoop));
     TaskContext.get().addTaskCompletionListener(open);

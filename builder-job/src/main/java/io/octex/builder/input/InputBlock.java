@@ -9,12 +9,12 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Some rows of an input.
+ * Consecutive rows of an input.
  *
- * @param file what messages call their source
+ * @param file the file or table that they come from, as messages name it
  */
 public record InputBlock(String file, RowBlock rows) {
-  /** Blocks that are read as they are taken. */
+  /** Reads each block only when the iterator is asked for it. */
   public static Iterator<InputBlock> readAll(String file, Split.Reader reader) {
     return Stream.generate(() -> next(reader))
         .takeWhile(Optional::isPresent)

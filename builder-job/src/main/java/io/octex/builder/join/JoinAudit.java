@@ -27,7 +27,7 @@ import org.apache.spark.util.CollectionAccumulator;
  */
 record JoinAudit(Broadcast<float[][]> sample, CollectionAccumulator<Serialized<Audit>> results)
     implements Serializable {
-  /** Scans the queries if an audit is wanted, and if the search would not be exact anyway. */
+  /** Samples the queries, unless audits are off or the search is exact anyway. */
   static JoinAudit prepare(
       JavaSparkContext spark, Input queries, Manifest build, JoinRequest request) {
     double recall = Objects.requireNonNullElse(request.recall(), build.targetRecall());
@@ -39,7 +39,7 @@ record JoinAudit(Broadcast<float[][]> sample, CollectionAccumulator<Serialized<A
         spark.broadcast(sample.toArray(float[][]::new)), spark.sc().collectionAccumulator());
   }
 
-  /** Sets the effort of a group of shards. A bad query is left for the search to name. */
+  /** Audits one loaded group of shards, which sets its effort. Bad queries are skipped, since the search reports them with their ids. */
   void run(OctexIndex index, SearchOptions options) {
     float[][] queries =
         Arrays.stream(sample.value())
@@ -50,7 +50,7 @@ record JoinAudit(Broadcast<float[][]> sample, CollectionAccumulator<Serialized<A
     }
   }
 
-  /** That of the group of shards with the lowest recall, once the join has run. */
+  /** Once the join has run, the audit of the group of shards that had the lowest recall. */
   Optional<Audit> result() {
     return results.value().stream()
         .map(Serialized::get)

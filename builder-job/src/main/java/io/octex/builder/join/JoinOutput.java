@@ -47,7 +47,7 @@ final class JoinOutput implements Closeable {
 
   /** Writes the rows, whose number is known once Spark has computed them. */
   void write(Dataset<Row> rows, LongSupplier count) throws IOException {
-    // S3 renames file by file, so the mark of success has to come afterwards.
+    // S3 renames a folder file by file, so _SUCCESS is written only after the rename.
     rows.write()
         .option("mapreduce.fileoutputcommitter.marksuccessfuljobs", false)
         .parquet(staged.toString());
@@ -58,7 +58,7 @@ final class JoinOutput implements Closeable {
     if (!fileSystem.rename(staged, target)) {
       throw new IOException("cannot rename " + staged + " to " + target);
     }
-    // If another writer has only just come, the rename moved into its folder, or among its files.
+    // If another writer made the target just now, our files have landed inside its folder, and must be taken out again.
     if (!names(target).equals(own)) {
       fileSystem.delete(new Path(target, staged.getName()), true);
       for (String name : own) {

@@ -23,8 +23,7 @@ public record Capacity(Rows rows, int shards, int shardParts, Footprint shard)
     implements Serializable {
 
   /**
-   * Hashes spread rows evenly but not exactly, their number and the lists are estimates, and a GPU
-   * also holds its context and the queries.
+   * A margin on a shard's size. Hashing does not make shards exactly equal, the number of distinct vectors and the size of the lists are estimates, and a GPU also holds its context and the queries.
    */
   private static final double HEADROOM = 1.1;
 
@@ -34,12 +33,11 @@ public record Capacity(Rows rows, int shards, int shardParts, Footprint shard)
   private static final long LARGE_PART_BYTES = 128 << 20;
   private static final int ENOUGH_PARTS = 64;
 
-  /** A part's task holds its rows as they came, with room to grow, and again in their order. */
+  /** The heap of a part's task, as a multiple of the part: the rows in a growing buffer, and a sorted copy of them. */
   private static final int PART_COPIES = 4;
 
   /**
-   * A server keeps a number or a reference for each id, in a column that grows by half, and a table
-   * of one and a half integers for each to find the ids of filters and deletes.
+   * A server's heap for each id: a long or a reference in the id column, and an int in the hash table that finds the ids of filters and deletes. Both have half as much again to spare.
    */
   private static final int ID_COLUMN_BYTES = 3 * (Long.BYTES + Integer.BYTES) / 2;
 

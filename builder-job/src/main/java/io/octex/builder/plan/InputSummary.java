@@ -20,19 +20,19 @@ import org.jspecify.annotations.Nullable;
 public final class InputSummary implements Serializable {
   private static final long serialVersionUID = 1;
 
-  /** Something wrong, and the task that met it. As data, Spark neither retries nor logs it. */
-  private record Found<T extends Serializable>(int task, T fault) implements Serializable {}
+  /** A fault in the input, and the task that met it. It is returned and not thrown, so that Spark neither retries the task nor logs a stack trace. */
+  private record Fault<T extends Serializable>(int task, T fault) implements Serializable {}
 
   private final int dimension;
   private final Metric metric;
   private final int maxBadRows;
   private final Sample sample;
-  private final ArrayList<Found<BadRow>> badRows = new ArrayList<>();
+  private final ArrayList<Fault<BadRow>> badRows = new ArrayList<>();
   private long rows;
   private long idBytes;
   private long stringBytes;
   private long digest;
-  private @Nullable Found<String> badFile;
+  private @Nullable Fault<String> badFile;
 
   public InputSummary(int dimension, Metric metric, int maxBadRows) {
     this.dimension = dimension;
@@ -62,7 +62,7 @@ public final class InputSummary implements Serializable {
         add(task, blocks.next());
       }
     } catch (InvalidInputException e) {
-      badFile = new Found<>(task, String.valueOf(e.getMessage()));
+      badFile = new Fault<>(task, String.valueOf(e.getMessage()));
     }
     return trimmed();
   }
@@ -96,7 +96,7 @@ public final class InputSummary implements Serializable {
     return sample;
   }
 
-  /** The good rows. Repeated ids are not known yet, and count among them. */
+  /** The good rows. Duplicate ids are found only later, so their rows count too. */
   long rows() {
     return rows;
   }
@@ -106,7 +106,7 @@ public final class InputSummary implements Serializable {
   }
 
   public List<BadRow> badRows() {
-    return badRows.stream().map(Found::fault).toList();
+    return badRows.stream().map(Fault::fault).toList();
   }
 
   Capacity.Rows counts() {
@@ -114,7 +114,7 @@ public final class InputSummary implements Serializable {
   }
 
   private InputSummary trimmed() {
-    badRows.sort(Comparator.comparingInt(Found::task));
+    badRows.sort(Comparator.comparingInt(Fault::task));
     badRows.subList(Math.min(badRows.size(), maxBadRows + 1), badRows.size()).clear();
     return this;
   }
@@ -122,12 +122,12 @@ public final class InputSummary implements Serializable {
   private void add(int task, InputBlock block) {
     Ids ids = block.rows().ids();
     float[] values = block.rows().values();
-    block.rows().badRows().forEach(bad -> badRows.add(new Found<>(task, bad)));
+    block.rows().badRows().forEach(bad -> badRows.add(new Fault<>(task, bad)));
     for (int row = 0; row < ids.size(); row++) {
       Optional<String> fault = metric.fault(values, row * dimension, dimension);
       if (fault.isPresent()) {
         badRows.add(
-            new Found<>(task, new BadRow(block.file(), "id " + ids.text(row), fault.get())));
+            new Fault<>(task, new BadRow(block.file(), "id " + ids.text(row), fault.get())));
         continue;
       }
       long fingerprint = Hashes.fingerprint(values, row * dimension, dimension);

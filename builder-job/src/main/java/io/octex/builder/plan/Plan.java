@@ -59,7 +59,7 @@ public record Plan(
     return capacity.parts();
   }
 
-  /** The part for a hash. Parts are ranges of hashes, so a shard's rows are in one order. */
+  /** The part for a hash. Parts are ranges of hashes, so a shard's rows are sorted by hash across all its parts. */
   public int partOf(long hash) {
     return Hashes.bucket(hash, parts());
   }

@@ -4,8 +4,7 @@ import org.apache.spark.SparkConf;
 import org.apache.spark.resource.ExecutorResourceRequests;
 
 /**
- * What GPU stages need under dynamic allocation. Spark then starts executors of their own for them,
- * so on a full cluster those of the other stages have to leave first, and the other way round.
+ * What GPU stages need under dynamic allocation. Spark then starts separate executors for them. On a full cluster the CPU stages' executors must therefore be released before a GPU stage can start, and the other way round.
  */
 public final class DynamicAllocation {
   private static final String PREFIX = "spark.dynamicAllocation.";
@@ -18,7 +17,7 @@ public final class DynamicAllocation {
     return conf.getBoolean(PREFIX + "enabled", false);
   }
 
-  /** An executor like the application's others. What is not asked for here, Spark copies. */
+  /** Asks for an executor like the application's others. Spark copies the settings that are not given here. */
   static ExecutorResourceRequests gpuExecutor(SparkConf conf) {
     int gpus = conf.getInt(GPU + "amount", 1);
     return new ExecutorResourceRequests()
@@ -26,7 +25,7 @@ public final class DynamicAllocation {
         .resource("gpu", gpus, conf.get(GPU + "discoveryScript", ""), conf.get(GPU + "vendor", ""));
   }
 
-  /** For a session that only runs a command, which has no use for an idle executor. */
+  /** Has Spark release idle executors quickly. It is only for a session that OctEx started itself. */
   static void releaseIdleExecutors(SparkConf conf) {
     conf.set(PREFIX + "minExecutors", "0")
         .setIfMissing(PREFIX + "executorIdleTimeout", IDLE)

@@ -29,7 +29,7 @@ public final class EngineTasks {
     R run(Engine engine, int index) throws IOException;
   }
 
-  /** The bytes that a task finds: its executor's whole heap, and what is free on its engine. */
+  /** The bytes that the trial task found: its executor's whole heap, and the free memory of its engine. */
   public record TaskMemory(long heap, long engine) implements Serializable {}
 
   private final JavaSparkContext spark;
@@ -37,7 +37,7 @@ public final class EngineTasks {
   private final TaskEngine taskEngine;
   private final TaskMemory memory;
 
-  /** Tries one task, so that a cluster that cannot run any fails now and not after the scans. */
+  /** Runs a trial task, so that a cluster that cannot run one fails now and not after the input has been read. */
   public EngineTasks(JavaSparkContext spark, EngineChoice choice) throws InterruptedException {
     this.spark = spark;
     scheduling = EngineScheduling.of(spark.getConf(), choice);
@@ -82,7 +82,7 @@ public final class EngineTasks {
       return results.stream().map(Serialized::get).toList();
     } catch (InterruptedException e) {
       throw ExceptionUtils.asRuntimeException(
-          e); // As collect() throws it, for StageRunner to handle.
+          e); // Unchecked, just as collect() throws it.
     }
   }
 

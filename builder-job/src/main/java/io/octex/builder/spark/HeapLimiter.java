@@ -4,8 +4,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.Semaphore;
 
 /**
- * Lets only as many tasks hold a sample or a part at once as the process has heap for, whatever its
- * cores.
+ * Makes a task wait until the executor's heap has room for its sample or part. Spark schedules by cores alone, so an executor with many cores and little heap would otherwise run out.
  */
 public final class HeapLimiter {
   private static final int ALL_MEGABYTES = megabytes(Runtime.getRuntime().maxMemory() / 3 * 2);

@@ -22,7 +22,7 @@ public final class Sessions {
           .set("spark.driver.bindAddress", "127.0.0.1")
           .setIfMissing("spark.ui.enabled", "false");
     } else {
-      conf.setIfMissing("spark.log.level", "WARN"); // Or Spark's log would bury the command's.
+      conf.setIfMissing("spark.log.level", "WARN"); // Spark's own log would bury the progress.
     }
     // This comes first, since some mistakes would keep Spark from even starting.
     EngineScheduling scheduling = EngineScheduling.of(conf, engine);

@@ -41,11 +41,11 @@ public final class SpillFile<T extends Serializable> implements Iterable<T>, Clo
 
   public void add(T value) throws IOException {
     out.writeObject(value);
-    out.reset(); // Or both ends would keep every value in memory.
+    out.reset(); // Otherwise the writer and the reader would both keep every value.
     size++;
   }
 
-  /** Ends the adding, and any earlier reading. */
+  /** After this, no value can be added and earlier iterators no longer work. */
   @Override
   public Iterator<T> iterator() {
     ObjectInputStream values = Uncheck.get(this::rewind);

@@ -20,7 +20,7 @@ import org.apache.spark.SparkException;
 import org.apache.spark.SparkStageInfo;
 import org.apache.spark.api.java.JavaSparkContext;
 
-/** Names, times and cancels stages, and gives a task's failure back its own type and message. */
+/** Runs stages: it names their Spark jobs, reports their progress and cancels them on an interrupt. A task's failure is rethrown with its own type and message. */
 public final class StageRunner {
   private static final long TICK_MILLIS = 250;
 
@@ -61,7 +61,7 @@ public final class StageRunner {
     } catch (Exception e) { // SparkException is checked, but Spark does not declare it.
       ticker.stop();
       if (e instanceof InterruptedException) {
-        spark.cancelJobsWithTag(tag); // Spark only stops waiting, and its tasks would write on.
+        spark.cancelJobsWithTag(tag); // Otherwise the tasks would go on writing.
         Thread.currentThread().interrupt();
         throw new InterruptedIOException("the " + name + " stage was interrupted");
       }
@@ -103,7 +103,7 @@ public final class StageRunner {
         : failure;
   }
 
-  /** Whether a file under a {@code Dataset} is at fault, and not the storage that it is on. */
+  /** Whether one of a {@code Dataset}'s files is damaged, as opposed to its storage having failed. */
   private static boolean isBadFile(Throwable failure) {
     return failure instanceof SparkException e
         && String.valueOf(e.getCondition()).startsWith("FAILED_READ_FILE")

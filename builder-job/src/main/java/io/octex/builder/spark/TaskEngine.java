@@ -24,7 +24,7 @@ import org.apache.spark.resource.ResourceProfileBuilder;
 import org.apache.spark.resource.TaskResourceRequests;
 
 /**
- * How a task comes by an engine that no other task uses meanwhile.
+ * Gives a task an engine that no other task uses meanwhile.
  *
  * @param threads those of the CPU engine; 0 for all cores of the task's host
  */
@@ -32,15 +32,15 @@ public record TaskEngine(EngineScheduling scheduling, int threads) implements Se
   private static final String GPU = "gpu";
 
   /**
-   * An executor's system property, with which a host without a GPU tests how they are scheduled.
+   * A system property for tests of GPU scheduling: the executor takes a GPU from Spark, but uses the CPU engine.
    */
   private static final String FAKE_GPUS = "octex.fakeGpus";
 
-  /** For tasks that share their process's one device, or all of its cores and heap. */
+  /** Tasks take turns on this lock when each needs the process's only GPU, or all of its cores. */
   private static final Object TURN = new Object();
 
   /**
-   * Spark tells equal profiles apart. With several, dynamic allocation would start new executors
+   * One profile for each application, since Spark treats equal profiles as different. With several, dynamic allocation would start new executors
    * for each stage, and a union of two joins would be refused.
    */
   private static final Map<SparkContext, ResourceProfile> PROFILES =
@@ -64,7 +64,7 @@ public record TaskEngine(EngineScheduling scheduling, int threads) implements Se
         PROFILES.computeIfAbsent(results.context(), spark -> oneGpu(spark.getConf())));
   }
 
-  /** In a task, lends the work an engine. */
+  /** Runs the work with an engine. Only for use inside a task. */
   <R> R withEngine(IOFunction<Engine, R> work) throws IOException {
     return inTurn(
         () -> {
@@ -74,7 +74,7 @@ public record TaskEngine(EngineScheduling scheduling, int threads) implements Se
         });
   }
 
-  /** In a task, lends the work the options that open an index on its engine. */
+  /** Runs the work with the options that open an index on the task's engine. Only for use inside a task. */
   public <R> R withOpenOptions(IOFunction<OpenOptions, R> work) throws IOException {
     OpenOptions options =
         onCpu()
@@ -103,7 +103,7 @@ public record TaskEngine(EngineScheduling scheduling, int threads) implements Se
     return profile.build();
   }
 
-  /** The test setting still needs a device from Spark, and only then leaves it unused. */
+  /** Asks for the device even when GPUs are faked, so that a test fails if Spark assigned none. */
   private boolean onCpu() {
     return scheduling == EngineScheduling.CPU || (device() >= 0 && Boolean.getBoolean(FAKE_GPUS));
   }

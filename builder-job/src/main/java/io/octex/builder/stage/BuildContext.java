@@ -40,7 +40,7 @@ final class BuildContext implements Serializable {
     hadoop = spark.broadcast(new SerializableConfiguration(spark.hadoopConfiguration()));
   }
 
-  /** A fresh copy, so call it once in a task. */
+  /** Deserializes the plan and its model, so a task should call it only once. */
   Plan plan() {
     return plan.value().get();
   }
@@ -60,7 +60,7 @@ final class BuildContext implements Serializable {
     return receipt;
   }
 
-  /** The finished steps of one kind, by number. Tasks read each one's file, to be sure of it. */
+  /** The finished steps of one kind, by number. Tasks first check each step's files against their checksums. */
   Map<Integer, Receipt> finished(String kind) throws IOException {
     List<String> steps =
         new Receipts(files()).steps().stream().filter(step -> step.startsWith(kind + "-")).toList();
@@ -81,8 +81,7 @@ final class BuildContext implements Serializable {
   }
 
   /**
-   * The build, if an earlier run finished it. Unless it is live or rejected it may go live now, so
-   * then tasks read every file first.
+   * The build, if an earlier run finished it. A build that is neither live nor rejected may be about to go live, so tasks first check all its files.
    */
   Optional<Version> finishedBuild() throws IOException {
     Optional<Version> version = Version.ifComplete(files());

@@ -21,7 +21,7 @@ import org.apache.spark.broadcast.Broadcast;
 final class DeletesStage {
   private DeletesStage() {}
 
-  /** The count reads every id, so without deletes there is no such stage. */
+  /** Counting reads every stored id, so the stage is skipped when there are no deletes. */
   static long run(StageRunner stages, BuildContext context, Version version) throws IOException {
     long[] deleted = deletedHashes(new Deletes(version.files().storage()), version.manifest());
     return deleted.length == 0
@@ -29,7 +29,7 @@ final class DeletesStage {
         : stages.run("deletes", () -> count(context, version.manifest(), deleted));
   }
 
-  /** Sorted. Hashes of 64 bits stand in for the ids, which may be long strings. */
+  /** The sorted 64-bit hashes of the deleted ids, which are cheaper to broadcast than long strings. */
   private static long[] deletedHashes(Deletes deletes, Manifest build) throws IOException {
     LongStream.Builder hashes = LongStream.builder();
     for (Deletes.Delete delete : deletes.list()) {

@@ -6,14 +6,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-/** What keeps a sound build from going live until a person has looked at it. */
+/** The checks that hold a finished build back until a person has looked at it. */
 final class PublishChecks {
   /** Beyond this, exact search is too slow to be what the operator meant. */
   private static final long MAX_EXACT_ROWS = 1_000_000;
 
   private PublishChecks() {}
 
-  /** The reasons that lie in the build itself. */
+  /** Why the build must be held back, whatever is live. */
   static List<String> of(Manifest build) {
     if (!build.searchesExactly()
         || build.targetRecall() == 1
@@ -31,7 +31,7 @@ final class PublishChecks {
             build.targetRecall()));
   }
 
-  /** The reasons that lie in how it differs from the live version. */
+  /** Why the build differs too much from the live version to replace it. */
   static List<String> between(Manifest live, Manifest build) {
     List<String> reasons = new ArrayList<>();
     if (5 * build.rows() <= 4 * live.rows()) {
@@ -49,7 +49,7 @@ final class PublishChecks {
     return reasons;
   }
 
-  /** A client takes each hit for one of its own keys, and a row's position looks like any other. */
+  /** Positions count as a kind of their own, since a client would mistake them for its integer keys. */
   private static String kindOfIds(Manifest build) {
     return build.positionalIds() ? "row positions" : build.idType().name().toLowerCase(Locale.ROOT);
   }

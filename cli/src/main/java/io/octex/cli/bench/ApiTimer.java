@@ -13,7 +13,7 @@ import java.util.stream.LongStream;
 public final class ApiTimer {
   private static final int[] BATCHES = {1, 10, 100, 1000};
 
-  /** For the JIT, and for a new heap, whose pages are slow the first time they are written. */
+  /** A first warm-up, for the JIT and to touch the heap's pages, which are slow when first written. */
   private static final long START_NANOS = TimeUnit.SECONDS.toNanos(2);
 
   private static final long WARM_UP_NANOS = TimeUnit.MILLISECONDS.toNanos(250);

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Measures recall@k. A hit that ties with the k-th true distance counts. */
 final class RecallMeter {
-  /** Rounding and ties cost exact search a few hits, and the file of another set nearly all. */
+  /** The least recall that exact search must have by a ground truth file. Rounding and ties lose a few hits, but the file of another data set loses nearly all. */
   private static final double LEAST_AGREEMENT = 0.9;
 
   private final Metric metric;
@@ -19,7 +19,7 @@ final class RecallMeter {
   private final @Nullable GroundTruth truth;
 
   /**
-   * Makes a meter from exact search or, if there is one, from a ground truth file.
+   * Measures against a ground truth file if there is one, and else against exact search.
    *
    * @param exact somewhat more than k hits, which show the distance of a file's k-th row
    */

@@ -39,7 +39,7 @@ public final class Sweep {
   /** How many reranks in a row may gain less than that before the sweep moves on. */
   private static final int PATIENCE = 2;
 
-  /** A walk with the best recall that any rerank gave it. */
+  /** One effort of the ladder, with the best recall that any rerank depth gave it. */
   private record Rung(Effort effort, double recall, double expansions) {}
 
   private final ResidentQueries queries;
@@ -52,7 +52,7 @@ public final class Sweep {
   private final boolean lists;
   private final boolean fullVectors;
 
-  /** The place in the ladder's reranks to start from; what was too shallow for a rung stays so. */
+  /** The first rerank depth to try. One that was too shallow for a lower effort is too shallow for a higher one too. */
   private int shallowest;
 
   private Sweep(

@@ -112,7 +112,7 @@ public final class DeleteCommand implements Callable<Integer> {
   }
 
   /**
-   * Counting reads all of the version's ids, so the delete neither waits for it nor fails with it.
+   * Counting reads all of the version's ids, so it comes after the delete is stored, and its failure does not fail the command.
    */
   private static Printout addAbsent(Printout printout, Version live, Ids hidden) {
     try {

@@ -19,8 +19,7 @@ import org.apache.hadoop.fs.UnsupportedFileSystemException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps an output off and out of what a command reads. There it would replace the input now, or be
- * read as a part of it the next time.
+ * Refuses an output that is one of a command's inputs, or lies inside one. It would overwrite the input now, or be read as a part of it the next time.
  */
 final class OutputGuard {
   private static final Pattern SCHEME = Pattern.compile("[A-Za-z][A-Za-z0-9+.-]*:/");
@@ -55,7 +54,7 @@ final class OutputGuard {
     } catch (IllegalArgumentException | UnsupportedFileSystemException e) {
       return this; // Whatever opens the location says what is wrong with it.
     }
-    // A link may lead into the input, or lie in it and lead out.
+    // Both forms are checked: a link may lead into the input, or lie inside it and lead out.
     if (covers(input, written) || covers(followLinks(input), followLinks(written))) {
       throw new InvalidInputException(
           "the output "
@@ -85,7 +84,7 @@ final class OutputGuard {
   }
 
   /**
-   * Java's globs differ from Hadoop's in how a class is negated, and in ** for no folder at all.
+   * Matches a Hadoop glob with Java's matcher, which negates a class with ! and whose ** needs at least one folder.
    */
   private static Predicate<String> glob(String pattern) {
     try {

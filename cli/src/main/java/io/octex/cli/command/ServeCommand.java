@@ -125,7 +125,7 @@ public final class ServeCommand implements Callable<Integer> {
   }
 
   /**
-   * Only a halt changes the exit status that a signal gives. The index stays open, since closing it
+   * Drains, and halts the JVM, which is the only way to exit with 0 after a signal. The index stays open, since closing it
    * would wait for a version that is loading.
    */
   private static void stop(Server server, Duration delay) {
@@ -133,7 +133,7 @@ public final class ServeCommand implements Callable<Integer> {
     Runtime.getRuntime().halt(ExitCode.OK);
   }
 
-  /** A signal can make the loading fail, and then it is still the hook that ends the process. */
+  /** Removes the hook. If a signal is what made the loading fail, the hook is running already, and this waits for it to halt the JVM. */
   private static void withdraw(Thread hook) throws InterruptedException {
     try {
       Runtime.getRuntime().removeShutdownHook(hook);

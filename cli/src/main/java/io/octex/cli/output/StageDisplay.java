@@ -13,7 +13,7 @@ public record StageDisplay(PrintWriter err, boolean terminal) implements Progres
   private static final int BAR_WIDTH = 30;
   private static final String ERASE_LINE = "\r\u001b[K";
 
-  /** Java's console speaks for standard input and output only, so Linux is asked directly. */
+  /** {@code System.console()} says nothing about standard error, so this asks Linux. */
   public static boolean standardErrorIsTerminal() {
     try {
       return Files.readSymbolicLink(Path.of("/proc/self/fd/2"))

@@ -12,7 +12,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Where a server listens, and who may ask it. No instance opens a network without a token. */
+/** Where a server listens, and who may ask it. Any address but loopback requires a token. */
 public final class Access {
   private static final Pattern TOKEN = Pattern.compile("[!-~]{16,1024}");
   private static final Pattern BEARER = Pattern.compile("(?i)bearer +(.*)");
@@ -46,7 +46,7 @@ public final class Access {
     return address;
   }
 
-  /** Throws the refusal of a request with these headers, if it gets one. */
+  /** Throws if a request with these headers may not be answered. */
   void check(HttpHeaders headers, boolean needsToken) {
     if (token == null) {
       refuseWebPages(headers);
@@ -63,7 +63,7 @@ public final class Access {
     }
   }
 
-  /** A page that rebinds its name to loopback still sends that name. Any other gives its origin. */
+  /** Keeps a browser's web pages from using a server that has no token. A page that points its own DNS name at loopback still sends that name as the Host, and any other page sends an Origin or Sec-Fetch-Site header. */
   private static void refuseWebPages(HttpHeaders headers) {
     if (!LOOPBACK_HOST.matcher(headers.get(HttpHeaderNames.HOST, "localhost")).matches()) {
       throw new HttpException(

@@ -42,7 +42,7 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
   private final OpenConnections clients;
   private @Nullable Exchange current;
 
-  /** Whether more of a request is to come. Closing then would reset, and lose the answer. */
+  /** Whether more of a request is to come. Closing the socket meanwhile would reset it, and the client would lose the answer. */
   private boolean receiving;
 
   /** Whether the current answer is this connection's last. */
@@ -93,7 +93,7 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
     receiving = part.decoderResult().isSuccess() && !(part instanceof LastHttpContent);
     if (part instanceof HttpRequest request) {
       if (current != null) {
-        ending = true; // A client that pipelines must repeat what a closed connection left out.
+        ending = true; // Pipelining is not supported; HTTP has the client resend after the close.
       } else if (!ending) {
         current = new Exchange(request);
         clients.await(client.channel());
@@ -139,7 +139,7 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
     }
     if (part instanceof LastHttpContent) {
       exchange.body = null;
-      clients.excuse(client.channel());
+      clients.stopAwaiting(client.channel());
       endpoint
           .answer(body.toByteArray(), exchange.share)
           .exceptionally(dispatcher::explain)

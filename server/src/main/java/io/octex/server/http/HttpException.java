@@ -6,7 +6,7 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Why a request gets no answer. It has no stack trace, so that refusing stays cheap. */
+/** Refuses a request with an HTTP status. It has no stack trace, so that refusing stays cheap. */
 public final class HttpException extends RuntimeException {
   private static final long serialVersionUID = 1;
 

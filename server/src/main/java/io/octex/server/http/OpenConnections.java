@@ -12,14 +12,14 @@ final class OpenConnections {
   private final ServerLimits limits;
   private final Set<Channel> open = new HashSet<>();
 
-  /** Since when it has been each client's turn to send or read, longest first. */
+  /** The clients that the server is waiting for, to send or to read, and since when. The longest wait is first. */
   private final Map<Channel, Long> awaited = new LinkedHashMap<>();
 
   OpenConnections(ServerLimits limits) {
     this.limits = limits;
   }
 
-  /** A newcomer may be a probe, so it is an old connection that makes room. */
+  /** At the limit, the longest-waiting connection is dropped and not the new one, which may be a probe. */
   void add(Channel client) {
     open.add(client);
     await(client);
@@ -33,7 +33,7 @@ final class OpenConnections {
     awaited.remove(client);
   }
 
-  /** Starts the client's clock afresh. */
+  /** Starts timing the client anew: it is now its turn to send or read. */
   void await(Channel client) {
     awaited.remove(client);
     if (open.contains(client)) {
@@ -41,8 +41,8 @@ final class OpenConnections {
     }
   }
 
-  /** Stops the client's clock, while it is the server's turn. */
-  void excuse(Channel client) {
+  /** Stops timing the client while the server works on its request. */
+  void stopAwaiting(Channel client) {
     awaited.remove(client);
   }
 

@@ -11,8 +11,7 @@ import java.util.function.LongSupplier;
  * failed once, and one that hangs from one that is busy.
  *
  * <p>A client's failed or slow search only raises a suspicion, since the request may be at fault.
- * The verdict comes from searches of the server's own, which go on when no traffic is sent any
- * more.
+ * The verdict comes from trials: searches that the server makes itself, which go on after a load balancer has stopped sending traffic.
  */
 public final class Health {
   public static final Duration TRIAL_INTERVAL = Duration.ofSeconds(1);
@@ -21,11 +20,11 @@ public final class Health {
   /** A restart loads the whole index again, so the engine first gets time to recover. */
   static final int TRIALS_UNTIL_DEAD = 30;
 
-  /** For how long searches may wait while no batch begins, before a trial joins them. */
+  /** A trial is run once searches have waited this long while the engine began no batch. */
   static final Duration STALL_UNTIL_SUSPECT = Duration.ofSeconds(5);
 
   /**
-   * For how long a trial may wait while no batch begins. One large exact batch can take minutes.
+   * The server turns unready once a trial has waited this long while the engine began no batch. It turns dead much later, since one large exact batch can take minutes.
    */
   static final Duration STALL_UNTIL_UNREADY = Duration.ofSeconds(30);
 
@@ -50,7 +49,7 @@ public final class Health {
     progressed = clock.getAsLong();
   }
 
-  /** Takes the number of batches that have begun. For one thread, which it never holds up. */
+  /** Notes how many batches the engine has begun. It never blocks, and is for one thread only. */
   void observe(long batchesBegun, boolean searchesWait) {
     if (batchesBegun != batches || !(searchesWait || trying)) {
       batches = batchesBegun;
@@ -68,7 +67,7 @@ public final class Health {
     suspected.set(true);
   }
 
-  /** Runs the trial if the engine is under suspicion. For one thread, which it may hold up. */
+  /** Runs the trial if the engine is under suspicion. It may block, and is for one thread only. */
   void check(Runnable trial) {
     if (!suspected.getAndSet(false)) {
       return;
