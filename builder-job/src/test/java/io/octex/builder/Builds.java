@@ -2,6 +2,11 @@ package io.octex.builder;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.octex.builder.input.Input;
+import io.octex.builder.plan.BuildRequest;
+import io.octex.builder.plan.Sizing;
+import io.octex.builder.spark.StageRunner;
+import io.octex.builder.stage.BuildPipeline;
 import io.octex.files.VectorFiles;
 import io.octex.files.VectorInput;
 import io.octex.files.column.Columns;
@@ -10,6 +15,8 @@ import io.octex.format.history.Version;
 import io.octex.format.storage.Storage;
 import io.octex.lattice.data.Hits;
 import io.octex.lattice.data.Limits;
+import io.octex.lattice.data.Metric;
+import io.octex.lattice.fit.Tuning;
 import io.octex.runtime.EngineChoice;
 import io.octex.runtime.OctexIndex;
 import io.octex.runtime.SearchOptions;
@@ -19,13 +26,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.SparkSession;
 
 /** Runs the real job on a local Spark. */
 public final class Builds {
   public static final BuildOptions ON_CPU = BuildOptions.DEFAULTS.withEngine(EngineChoice.CPU);
 
-  /** The least work that still runs every stage. */
+  /** The quick work that still runs every stage. */
   public static final BuildOptions TINY =
       ON_CPU.withShape(new IndexShape(64, 8, 1, List.of(8.0), null, 1, 8, null, List.of(0)));
 
@@ -55,6 +63,25 @@ public final class Builds {
   public static BuildReport tiny(String input, Object index, BuildOptions options)
       throws IOException {
     return new IndexBuilder(shared(), options).buildFromFiles(input, index.toString());
+  }
+
+  /**
+   * A build with parts of any size, which the API does not offer. Calibrating on a few queries
+   * keeps it quick.
+   */
+  public static Manifest withParts(
+      Input input, Object index, long partBytes, int shards, VectorInput queries)
+      throws IOException {
+    JavaSparkContext spark = JavaSparkContext.fromSparkContext(input.blocks().context());
+    Tuning quick = new Tuning(64, 8, 2, null, null, null, 16, null, List.of(0, 2));
+    Sizing sizing =
+        new Sizing(Metric.L2, shards, Sizing.DEFAULTS.gpuMemory(), quick, false, 0, partBytes);
+    BuildRequest request = new BuildRequest(sizing, EngineChoice.CPU, 0.9, queries, "", true);
+    StageRunner stages = new StageRunner(spark, Progress.NONE::running, Progress.NONE::finished);
+    return new BuildPipeline(spark, request, stages)
+        .run(() -> input, index.toString())
+        .version()
+        .manifest();
   }
 
   public static Storage storage(Path index) throws IOException {
@@ -103,7 +130,7 @@ public final class Builds {
     return new IndexBuilder(spark, options).buildFromFiles(input, index.toString());
   }
 
-  static OctexIndex open(Path index) throws IOException {
+  public static OctexIndex open(Path index) throws IOException {
     return OctexIndex.open(index.toString());
   }
 }

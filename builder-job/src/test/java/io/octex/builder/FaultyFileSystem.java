@@ -17,7 +17,7 @@ import org.apache.hadoop.util.Progressable;
  */
 public final class FaultyFileSystem extends RawLocalFileSystem {
   /** RENAMED comes after a rename has taken effect, as when its answer is lost. */
-  enum Step {
+  public enum Step {
     OPEN,
     CREATE,
     WRITE,
@@ -26,15 +26,15 @@ public final class FaultyFileSystem extends RawLocalFileSystem {
     RENAMED
   }
 
-  interface Hook {
+  public interface Hook {
     Hook NONE = (step, path) -> {};
 
     void before(Step step, String path) throws IOException;
   }
 
-  static volatile Hook hook = Hook.NONE;
+  public static volatile Hook hook = Hook.NONE;
 
-  static String location(Object localPath) {
+  public static String location(Object localPath) {
     return "faulty:" + localPath;
   }
 

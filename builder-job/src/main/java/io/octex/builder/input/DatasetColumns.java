@@ -10,6 +10,8 @@ import io.octex.files.column.Columns;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
@@ -36,12 +38,13 @@ public final class DatasetColumns {
   record Values(org.apache.spark.sql.Column expression, DataType type) {}
 
   private final Dataset<Row> rows;
-  private final List<Column> columns = new ArrayList<>();
+  private List<Column> columns = new ArrayList<>();
   private final List<Values> values = new ArrayList<>();
 
   DatasetColumns(Dataset<Row> dataset) {
     StructField[] fields = dataset.schema().fields();
-    // Spark would parse a dot or a backtick in a user's column name, so columns are renamed by position.
+    // Spark would parse a dot or a backtick in a user's column name, so columns are renamed by
+    // position.
     rows =
         dataset.toDF(
             IntStream.range(0, fields.length).mapToObj(i -> "c" + i).toArray(String[]::new));
@@ -60,26 +63,25 @@ public final class DatasetColumns {
 
   /** Reads the first rows if a column of strings could be the vector. */
   ColumnChoice.Chosen choose(String source, Columns requested) throws IOException {
-    List<Column> texts = new ColumnChoice(source, columns).textsThatMatter(requested.vector());
+    columns = new ColumnChoice(source, columns).withSampledTexts(requested.vector(), this::sample);
+    return new ColumnChoice(source, columns).choose(requested);
+  }
+
+  private void sample(Map<Column, ColumnSample> samples) throws IOException {
+    List<Column> texts = List.copyOf(samples.keySet());
     List<Row> first =
-        texts.isEmpty()
-            ? List.of()
-            : rows.select(
-                    texts.stream()
-                        .map(text -> valuesOf(text).expression())
-                        .toArray(org.apache.spark.sql.Column[]::new))
-                .takeAsList(ColumnSample.ROWS);
-    for (int i = 0; i < texts.size(); i++) {
-      ColumnSample sample = new ColumnSample();
-      for (Row row : first) {
+        rows.select(
+                texts.stream()
+                    .map(text -> valuesOf(text).expression())
+                    .toArray(org.apache.spark.sql.Column[]::new))
+            .takeAsList(ColumnSample.ROWS);
+    for (Row row : first) {
+      for (int i = 0; i < texts.size(); i++) {
         if (!row.isNullAt(i)) {
-          sample.addText(row.getString(i));
+          Objects.requireNonNull(samples.get(texts.get(i))).addText(row.getString(i));
         }
       }
-      Column text = texts.get(i);
-      columns.set(columns.indexOf(text), sample.column(text.path(), requested.vector() != null));
     }
-    return new ColumnChoice(source, columns).choose(requested);
   }
 
   private void add(List<String> path, Values column) {

@@ -23,7 +23,10 @@ import org.apache.spark.sql.SparkSession;
  * table format with snapshots gives both the same one.
  */
 public final class DatasetInput {
-  /** The dimension is the commonest length among this many rows, so that a bad first row does not set it. */
+  /**
+   * The dimension is the commonest length among this many rows, so that a bad first row does not
+   * set it.
+   */
   private static final int DIMENSION_ROWS = 256;
 
   private DatasetInput() {}

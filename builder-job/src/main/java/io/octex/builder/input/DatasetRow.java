@@ -22,7 +22,8 @@ import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.UserDefinedType;
 
 /**
- * Decodes the rows that {@link #select} makes, an id and a vector, with the checks that a file's rows get.
+ * Decodes the rows that {@link #select} makes, an id and a vector, with the checks that a file's
+ * rows get.
  */
 record DatasetRow(DataType id, DataType vector) implements Serializable {
   private static final int ID = 0;

@@ -54,7 +54,10 @@ public record Input(
         Math.max(2 * spark.defaultParallelism(), spark.isLocal() ? 1 : MIN_CLUSTER_TASKS));
   }
 
-  /** A task may read many splits, so each is closed as soon as it ends. One that a failure leaves open is closed with the task. */
+  /**
+   * A task may read many splits, so each is closed as soon as it ends. One that a failure leaves
+   * open is closed with the task.
+   */
   private static Iterator<InputBlock> read(Split split, Configuration hadoop) throws IOException {
     OpenSplit open = new OpenSplit(split.open(hadoop));
     TaskContext.get().addTaskCompletionListener(open);

@@ -39,7 +39,10 @@ record JoinAudit(Broadcast<float[][]> sample, CollectionAccumulator<Serialized<A
         spark.broadcast(sample.toArray(float[][]::new)), spark.sc().collectionAccumulator());
   }
 
-  /** Audits one loaded group of shards, which sets its effort. Bad queries are skipped, since the search reports them with their ids. */
+  /**
+   * Audits one loaded group of shards, which sets its effort. Bad queries are skipped, since the
+   * search reports them with their ids.
+   */
   void run(OctexIndex index, SearchOptions options) {
     float[][] queries =
         Arrays.stream(sample.value())

@@ -58,7 +58,8 @@ final class JoinOutput implements Closeable {
     if (!fileSystem.rename(staged, target)) {
       throw new IOException("cannot rename " + staged + " to " + target);
     }
-    // If another writer made the target just now, our files have landed inside its folder, and must be taken out again.
+    // If another writer made the target just now, our files have landed inside its folder, and must
+    // be taken out again.
     if (!names(target).equals(own)) {
       fileSystem.delete(new Path(target, staged.getName()), true);
       for (String name : own) {

@@ -128,11 +128,15 @@ public final class JoinPipeline {
     if (request.tasks() != null) {
       return request.tasks();
     }
-    int executors = spark.sc().statusTracker().getExecutorInfos().length - 1; // The list includes the driver.
+    int executors =
+        spark.sc().statusTracker().getExecutorInfos().length - 1; // The list includes the driver.
     return spark.isLocal() ? 1 : JoinPlanner.tasks(spark.getConf(), engine.scheduling(), executors);
   }
 
-  /** Returns the number of queries. Spark adds a final stage's task to an accumulator only once, however often it was retried. */
+  /**
+   * Returns the number of queries. Spark adds a final stage's task to an accumulator only once,
+   * however often it was retried.
+   */
   private long save(Planned join, JoinOutput folder) throws IOException {
     LongAccumulator queries = spark.sc().longAccumulator();
     JavaRDD<JoinTask.Answered> counted =

@@ -9,9 +9,15 @@ import io.octex.lattice.data.Metric;
 import io.octex.lattice.engine.Footprint;
 import org.apache.spark.SparkConf;
 
-/** Chooses a join's tasks and shard groups. Loading a shard is the expensive part, so both are as few as possible. */
+/**
+ * Chooses a join's tasks and shard groups. Loading a shard is the expensive part, so both are as
+ * few as possible.
+ */
 final class JoinPlanner {
-  /** An upper bound on what the runtime sets aside for one shard's batches on a GPU, at any dimension. */
+  /**
+   * An upper bound on what the runtime sets aside for one shard's batches on a GPU, at any
+   * dimension.
+   */
   private static final long GPU_SCRATCH_BYTES = 1152L << 20;
 
   /** The heap for one id, with its column's room to grow and its place in the deletes' table. */

@@ -21,8 +21,8 @@ import org.apache.spark.util.SerializableConfiguration;
 
 /**
  * Answers one partition of a join's queries. It loads each group of shards once and streams all its
- * queries past it; the queries and their best hits so far wait on local disk for the next group. So memory
- * holds one group and one batch, nothing is shuffled, and a retry has nothing to clean up.
+ * queries past it; the queries and their best hits so far wait on local disk for the next group. So
+ * memory holds one group and one batch, nothing is shuffled, and a retry has nothing to clean up.
  *
  * @param location the index
  * @param build what every task searches, whatever has become live since
@@ -48,7 +48,8 @@ record JoinTask(
   private record Batch(Ids ids, List<float[]> vectors) implements Serializable {}
 
   /**
-   * Searches all the queries before it returns, so that a slow consumer of the hits does not keep the engine occupied.
+   * Searches all the queries before it returns, so that a slow consumer of the hits does not keep
+   * the engine occupied.
    */
   Iterator<Answered> run(Iterator<InputBlock> blocks) throws IOException {
     return blocks.hasNext()

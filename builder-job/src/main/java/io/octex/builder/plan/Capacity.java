@@ -23,21 +23,26 @@ public record Capacity(Rows rows, int shards, int shardParts, Footprint shard)
     implements Serializable {
 
   /**
-   * A margin on a shard's size. Hashing does not make shards exactly equal, the number of distinct vectors and the size of the lists are estimates, and a GPU also holds its context and the queries.
+   * A margin on a shard's size. Hashing does not make shards exactly equal, the number of distinct
+   * vectors and the size of the lists are estimates, and a GPU also holds its context and the
+   * queries.
    */
   private static final double HEADROOM = 1.1;
 
   /** Small inputs get small parts, for parallelism; large ones get large parts, for fewer files. */
   private static final long SMALL_PART_BYTES = 16 << 20;
 
-  private static final long LARGE_PART_BYTES = 128 << 20;
   private static final int ENOUGH_PARTS = 64;
 
-  /** The heap of a part's task, as a multiple of the part: the rows in a growing buffer, and a sorted copy of them. */
+  /**
+   * The heap of a part's task, as a multiple of the part: the rows in a growing buffer, and a
+   * sorted copy of them.
+   */
   private static final int PART_COPIES = 4;
 
   /**
-   * A server's heap for each id: a long or a reference in the id column, and an int in the hash table that finds the ids of filters and deletes. Both have half as much again to spare.
+   * A server's heap for each id: a long or a reference in the id column, and an int in the hash
+   * table that finds the ids of filters and deletes. Both have half as much again to spare.
    */
   private static final int ID_COLUMN_BYTES = 3 * (Long.BYTES + Integer.BYTES) / 2;
 
@@ -100,7 +105,7 @@ public record Capacity(Rows rows, int shards, int shardParts, Footprint shard)
     long parts =
         Math.max(
             Math.min(ENOUGH_PARTS, divideUp(bytes, SMALL_PART_BYTES)),
-            divideUp(bytes, LARGE_PART_BYTES));
+            divideUp(bytes, sizing.partBytes()));
     return new Capacity(rows, shards, (int) divideUp(parts, shards), shardOf.apply(shards));
   }
 

@@ -20,7 +20,10 @@ import org.jspecify.annotations.Nullable;
 public final class InputSummary implements Serializable {
   private static final long serialVersionUID = 1;
 
-  /** A fault in the input, and the task that met it. It is returned and not thrown, so that Spark neither retries the task nor logs a stack trace. */
+  /**
+   * A fault in the input, and the task that met it. It is returned and not thrown, so that Spark
+   * neither retries the task nor logs a stack trace.
+   */
   private record Fault<T extends Serializable>(int task, T fault) implements Serializable {}
 
   private final int dimension;

@@ -21,8 +21,11 @@ public record Plan(
     String build, Model model, IdType idType, boolean positionalIds, long digest, Capacity capacity)
     implements Serializable {
 
-  /** Raise this whenever the same input and options come to give other bytes. */
-  private static final int BUILDER_VERSION = 2;
+  /**
+   * Raise this whenever the same input and options come to give other bytes. BuiltBytesTest fails
+   * until you do.
+   */
+  static final int BUILDER_VERSION = 2;
 
   public static Plan of(
       Input input, InputSummary summary, Model model, BuildRequest request, long queriesDigest)
@@ -59,7 +62,10 @@ public record Plan(
     return capacity.parts();
   }
 
-  /** The part for a hash. Parts are ranges of hashes, so a shard's rows are sorted by hash across all its parts. */
+  /**
+   * The part for a hash. Parts are ranges of hashes, so a shard's rows are sorted by hash across
+   * all its parts.
+   */
   public int partOf(long hash) {
     return Hashes.bucket(hash, parts());
   }

@@ -4,7 +4,9 @@ import org.apache.spark.SparkConf;
 import org.apache.spark.resource.ExecutorResourceRequests;
 
 /**
- * What GPU stages need under dynamic allocation. Spark then starts separate executors for them. On a full cluster the CPU stages' executors must therefore be released before a GPU stage can start, and the other way round.
+ * What GPU stages need under dynamic allocation. Spark then starts separate executors for them. On
+ * a full cluster the CPU stages' executors must therefore be released before a GPU stage can start,
+ * and the other way round.
  */
 public final class DynamicAllocation {
   private static final String PREFIX = "spark.dynamicAllocation.";
@@ -17,7 +19,10 @@ public final class DynamicAllocation {
     return conf.getBoolean(PREFIX + "enabled", false);
   }
 
-  /** Asks for an executor like the application's others. Spark copies the settings that are not given here. */
+  /**
+   * Asks for an executor like the application's others. Spark copies the settings that are not
+   * given here.
+   */
   static ExecutorResourceRequests gpuExecutor(SparkConf conf) {
     int gpus = conf.getInt(GPU + "amount", 1);
     return new ExecutorResourceRequests()
@@ -25,7 +30,9 @@ public final class DynamicAllocation {
         .resource("gpu", gpus, conf.get(GPU + "discoveryScript", ""), conf.get(GPU + "vendor", ""));
   }
 
-  /** Has Spark release idle executors quickly. It is only for a session that OctEx started itself. */
+  /**
+   * Has Spark release idle executors quickly. It is only for a session that OctEx started itself.
+   */
   static void releaseIdleExecutors(SparkConf conf) {
     conf.set(PREFIX + "minExecutors", "0")
         .setIfMissing(PREFIX + "executorIdleTimeout", IDLE)

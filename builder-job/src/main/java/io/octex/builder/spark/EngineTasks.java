@@ -29,7 +29,10 @@ public final class EngineTasks {
     R run(Engine engine, int index) throws IOException;
   }
 
-  /** The bytes that the trial task found: its executor's whole heap, and the free memory of its engine. */
+  /**
+   * The bytes that the trial task found: its executor's whole heap, and the free memory of its
+   * engine.
+   */
   public record TaskMemory(long heap, long engine) implements Serializable {}
 
   private final JavaSparkContext spark;
@@ -37,7 +40,10 @@ public final class EngineTasks {
   private final TaskEngine taskEngine;
   private final TaskMemory memory;
 
-  /** Runs a trial task, so that a cluster that cannot run one fails now and not after the input has been read. */
+  /**
+   * Runs a trial task, so that a cluster that cannot run one fails now and not after the input has
+   * been read.
+   */
   public EngineTasks(JavaSparkContext spark, EngineChoice choice) throws InterruptedException {
     this.spark = spark;
     scheduling = EngineScheduling.of(spark.getConf(), choice);
@@ -81,8 +87,7 @@ public final class EngineTasks {
           waitsForNewExecutors() ? await(tasks.collectAsync(), this::hasBegun) : tasks.collect();
       return results.stream().map(Serialized::get).toList();
     } catch (InterruptedException e) {
-      throw ExceptionUtils.asRuntimeException(
-          e); // Unchecked, just as collect() throws it.
+      throw ExceptionUtils.asRuntimeException(e); // Unchecked, just as collect() throws it.
     }
   }
 

@@ -4,7 +4,8 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.Semaphore;
 
 /**
- * Makes a task wait until the executor's heap has room for its sample or part. Spark schedules by cores alone, so an executor with many cores and little heap would otherwise run out.
+ * Makes a task wait until the executor's heap has room for its sample or part. Spark schedules by
+ * cores alone, so an executor with many cores and little heap would otherwise run out.
  */
 public final class HeapLimiter {
   private static final int ALL_MEGABYTES = megabytes(Runtime.getRuntime().maxMemory() / 3 * 2);

@@ -7,7 +7,9 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.SparkConf;
 
 /**
- * Finds out whether there is a Hive metastore, or Glue in its place. A submitted job sees its tables only if it turns on Hive support. Without a metastore, Hive support would create one in the working folder, and two jobs in that folder would then lock each other out.
+ * Finds out whether there is a Hive metastore, or Glue in its place. A submitted job sees its
+ * tables only if it turns on Hive support. Without a metastore, Hive support would create one in
+ * the working folder, and two jobs in that folder would then lock each other out.
  */
 final class Metastore {
   private static final Pattern SETTING =

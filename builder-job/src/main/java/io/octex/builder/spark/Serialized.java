@@ -7,7 +7,8 @@ import java.io.Serializable;
 import org.apache.commons.lang3.SerializationUtils;
 
 /**
- * A value as bytes of Java serialization, for a shuffle, a broadcast or a task's result. Those use the cluster's serializer, which is often Kryo, and Spark's Kryo cannot handle records.
+ * A value as bytes of Java serialization, for a shuffle, a broadcast or a task's result. Those use
+ * the cluster's serializer, which is often Kryo, and Spark's Kryo cannot handle records.
  */
 public final class Serialized<T extends Serializable> implements Serializable {
   private static final long serialVersionUID = 1;
@@ -18,7 +19,10 @@ public final class Serialized<T extends Serializable> implements Serializable {
     bytes = SerializationUtils.serialize(value);
   }
 
-  /** Returns a fresh copy. Java looks for classes with the loader of the code that reads the stream, so it is read here, in the job's jar, and not by a library of Spark's. */
+  /**
+   * Returns a fresh copy. Java looks for classes with the loader of the code that reads the stream,
+   * so it is read here, in the job's jar, and not by a library of Spark's.
+   */
   @SuppressWarnings("unchecked") // The constructor wrote a T.
   public T get() {
     try (ObjectInputStream in = new ObjectInputStream(new ByteArrayInputStream(bytes))) {

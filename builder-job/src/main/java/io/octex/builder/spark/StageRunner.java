@@ -20,7 +20,10 @@ import org.apache.spark.SparkException;
 import org.apache.spark.SparkStageInfo;
 import org.apache.spark.api.java.JavaSparkContext;
 
-/** Runs stages: it names their Spark jobs, reports their progress and cancels them on an interrupt. A task's failure is rethrown with its own type and message. */
+/**
+ * Runs stages: it names their Spark jobs, reports their progress and cancels them on an interrupt.
+ * A task's failure is rethrown with its own type and message.
+ */
 public final class StageRunner {
   private static final long TICK_MILLIS = 250;
 
@@ -103,7 +106,9 @@ public final class StageRunner {
         : failure;
   }
 
-  /** Whether one of a {@code Dataset}'s files is damaged, as opposed to its storage having failed. */
+  /**
+   * Whether one of a {@code Dataset}'s files is damaged, as opposed to its storage having failed.
+   */
   private static boolean isBadFile(Throwable failure) {
     return failure instanceof SparkException e
         && String.valueOf(e.getCondition()).startsWith("FAILED_READ_FILE")

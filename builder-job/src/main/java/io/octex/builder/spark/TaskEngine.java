@@ -32,7 +32,8 @@ public record TaskEngine(EngineScheduling scheduling, int threads) implements Se
   private static final String GPU = "gpu";
 
   /**
-   * A system property for tests of GPU scheduling: the executor takes a GPU from Spark, but uses the CPU engine.
+   * A system property for tests of GPU scheduling: the executor takes a GPU from Spark, but uses
+   * the CPU engine.
    */
   private static final String FAKE_GPUS = "octex.fakeGpus";
 
@@ -40,8 +41,9 @@ public record TaskEngine(EngineScheduling scheduling, int threads) implements Se
   private static final Object TURN = new Object();
 
   /**
-   * One profile for each application, since Spark treats equal profiles as different. With several, dynamic allocation would start new executors
-   * for each stage, and a union of two joins would be refused.
+   * One profile for each application, since Spark treats equal profiles as different. With several,
+   * dynamic allocation would start new executors for each stage, and a union of two joins would be
+   * refused.
    */
   private static final Map<SparkContext, ResourceProfile> PROFILES =
       Collections.synchronizedMap(new WeakHashMap<>());
@@ -74,7 +76,10 @@ public record TaskEngine(EngineScheduling scheduling, int threads) implements Se
         });
   }
 
-  /** Runs the work with the options that open an index on the task's engine. Only for use inside a task. */
+  /**
+   * Runs the work with the options that open an index on the task's engine. Only for use inside a
+   * task.
+   */
   public <R> R withOpenOptions(IOFunction<OpenOptions, R> work) throws IOException {
     OpenOptions options =
         onCpu()

@@ -60,7 +60,10 @@ final class BuildContext implements Serializable {
     return receipt;
   }
 
-  /** The finished steps of one kind, by number. Tasks first check each step's files against their checksums. */
+  /**
+   * The finished steps of one kind, by number. Tasks first check each step's files against their
+   * checksums.
+   */
   Map<Integer, Receipt> finished(String kind) throws IOException {
     List<String> steps =
         new Receipts(files()).steps().stream().filter(step -> step.startsWith(kind + "-")).toList();
@@ -81,7 +84,8 @@ final class BuildContext implements Serializable {
   }
 
   /**
-   * The build, if an earlier run finished it. A build that is neither live nor rejected may be about to go live, so tasks first check all its files.
+   * The build, if an earlier run finished it. A build that is neither live nor rejected may be
+   * about to go live, so tasks first check all its files.
    */
   Optional<Version> finishedBuild() throws IOException {
     Optional<Version> version = Version.ifComplete(files());

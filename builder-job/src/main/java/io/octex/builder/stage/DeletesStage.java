@@ -29,7 +29,9 @@ final class DeletesStage {
         : stages.run("deletes", () -> count(context, version.manifest(), deleted));
   }
 
-  /** The sorted 64-bit hashes of the deleted ids, which are cheaper to broadcast than long strings. */
+  /**
+   * The sorted 64-bit hashes of the deleted ids, which are cheaper to broadcast than long strings.
+   */
   private static long[] deletedHashes(Deletes deletes, Manifest build) throws IOException {
     LongStream.Builder hashes = LongStream.builder();
     for (Deletes.Delete delete : deletes.list()) {

@@ -25,7 +25,8 @@ import org.apache.spark.api.java.function.Function2;
 final class FitStage {
 
   /**
-   * A task's heap, as a multiple of its sample: the sample, the growing buffer that it is serialized into, and the copies that Spark sends.
+   * A task's heap, as a multiple of its sample: the sample, the growing buffer that it is
+   * serialized into, and the copies that Spark sends.
    */
   private static final int SAMPLE_COPIES = 6;
 

@@ -49,7 +49,9 @@ final class PublishChecks {
     return reasons;
   }
 
-  /** Positions count as a kind of their own, since a client would mistake them for its integer keys. */
+  /**
+   * Positions count as a kind of their own, since a client would mistake them for its integer keys.
+   */
   private static String kindOfIds(Manifest build) {
     return build.positionalIds() ? "row positions" : build.idType().name().toLowerCase(Locale.ROOT);
   }

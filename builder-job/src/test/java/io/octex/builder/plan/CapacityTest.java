@@ -34,7 +34,7 @@ class CapacityTest {
     assertThat(capacity.shard().buildPeak()).isLessThan(SMALL_GPU);
     assertThat(2 * capacity.shard().servingWithoutVectors()).isLessThan(SMALL_GPU);
     assertThatThrownBy(() -> billion(capacity.shards() - 1))
-        .hasMessageContaining("use at least " + capacity.shards());
+        .hasMessageContainingAll("BuildOptions.withGpuMemory", "use at least " + capacity.shards());
   }
 
   @Test

@@ -13,7 +13,9 @@ import java.util.stream.LongStream;
 public final class ApiTimer {
   private static final int[] BATCHES = {1, 10, 100, 1000};
 
-  /** A first warm-up, for the JIT and to touch the heap's pages, which are slow when first written. */
+  /**
+   * A first warm-up, for the JIT and to touch the heap's pages, which are slow when first written.
+   */
   private static final long START_NANOS = TimeUnit.SECONDS.toNanos(2);
 
   private static final long WARM_UP_NANOS = TimeUnit.MILLISECONDS.toNanos(250);

@@ -7,7 +7,8 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 
 /**
- * Draws recall against queries a second. The recall axis is logarithmic in the misses, so 0.9, 0.99 and 0.999 are equally far apart.
+ * Draws recall against queries a second. The recall axis is logarithmic in the misses, so 0.9, 0.99
+ * and 0.999 are equally far apart.
  */
 final class Plot {
   private static final int LEFT = 80;

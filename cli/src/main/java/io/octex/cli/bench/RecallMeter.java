@@ -10,7 +10,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Measures recall@k. A hit that ties with the k-th true distance counts. */
 final class RecallMeter {
-  /** The least recall that exact search must have by a ground truth file. Rounding and ties lose a few hits, but the file of another data set loses nearly all. */
+  /**
+   * The least recall that exact search must have by a ground truth file. Rounding and ties lose a
+   * few hits, but the file of another data set loses nearly all.
+   */
   private static final double LEAST_AGREEMENT = 0.9;
 
   private final Metric metric;

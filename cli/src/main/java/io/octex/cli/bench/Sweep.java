@@ -52,7 +52,10 @@ public final class Sweep {
   private final boolean lists;
   private final boolean fullVectors;
 
-  /** The first rerank depth to try. One that was too shallow for a lower effort is too shallow for a higher one too. */
+  /**
+   * The first rerank depth to try. One that was too shallow for a lower effort is too shallow for a
+   * higher one too.
+   */
   private int shallowest;
 
   private Sweep(

@@ -112,7 +112,8 @@ public final class DeleteCommand implements Callable<Integer> {
   }
 
   /**
-   * Counting reads all of the version's ids, so it comes after the delete is stored, and its failure does not fail the command.
+   * Counting reads all of the version's ids, so it comes after the delete is stored, and its
+   * failure does not fail the command.
    */
   private static Printout addAbsent(Printout printout, Version live, Ids hidden) {
     try {

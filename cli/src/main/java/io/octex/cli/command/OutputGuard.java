@@ -19,7 +19,8 @@ import org.apache.hadoop.fs.UnsupportedFileSystemException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Refuses an output that is one of a command's inputs, or lies inside one. It would overwrite the input now, or be read as a part of it the next time.
+ * Refuses an output that is one of a command's inputs, or lies inside one. It would overwrite the
+ * input now, or be read as a part of it the next time.
  */
 final class OutputGuard {
   private static final Pattern SCHEME = Pattern.compile("[A-Za-z][A-Za-z0-9+.-]*:/");
@@ -84,7 +85,8 @@ final class OutputGuard {
   }
 
   /**
-   * Matches a Hadoop glob with Java's matcher, which negates a class with ! and whose ** needs at least one folder.
+   * Matches a Hadoop glob with Java's matcher, which negates a class with ! and whose ** needs at
+   * least one folder.
    */
   private static Predicate<String> glob(String pattern) {
     try {

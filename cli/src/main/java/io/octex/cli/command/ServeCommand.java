@@ -125,15 +125,18 @@ public final class ServeCommand implements Callable<Integer> {
   }
 
   /**
-   * Drains, and halts the JVM, which is the only way to exit with 0 after a signal. The index stays open, since closing it
-   * would wait for a version that is loading.
+   * Drains, and halts the JVM, which is the only way to exit with 0 after a signal. The index stays
+   * open, since closing it would wait for a version that is loading.
    */
   private static void stop(Server server, Duration delay) {
     server.drain(delay);
     Runtime.getRuntime().halt(ExitCode.OK);
   }
 
-  /** Removes the hook. If a signal is what made the loading fail, the hook is running already, and this waits for it to halt the JVM. */
+  /**
+   * Removes the hook. If a signal is what made the loading fail, the hook is running already, and
+   * this waits for it to halt the JVM.
+   */
   private static void withdraw(Thread hook) throws InterruptedException {
     try {
       Runtime.getRuntime().removeShutdownHook(hook);

@@ -43,7 +43,9 @@ public final class QueryOptions {
     return VectorFiles.openQueries(location, columns.columns(), hadoop);
   }
 
-  /** Reads and checks all the queries, and returns up to {@code count} of them in a random order. */
+  /**
+   * Reads and checks all the queries, and returns up to {@code count} of them in a random order.
+   */
   public static List<float[]> sample(
       VectorInput input,
       int count,

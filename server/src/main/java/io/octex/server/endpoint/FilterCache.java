@@ -10,7 +10,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The filters of recent requests. The index compares filters by identity, so requests with the same ids must share one object. Then the filter is prepared once, and they can share a batch. Safe for many threads.
+ * The filters of recent requests. The index compares filters by identity, so requests with the same
+ * ids must share one object. Then the filter is prepared once, and they can share a batch. Safe for
+ * many threads.
  */
 final class FilterCache {
   /** Few, since a prepared filter takes a bit for each row of the index. */

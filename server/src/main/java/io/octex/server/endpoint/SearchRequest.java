@@ -18,7 +18,10 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The body of a search. Parsing is strict: an unknown field or a value of the wrong type is an error. */
+/**
+ * The body of a search. Parsing is strict: an unknown field or a value of the wrong type is an
+ * error.
+ */
 final class SearchRequest {
   /** NaN and Infinity are read so that the index refuses them, and names the query. */
   private static final JsonFactory JSON =
@@ -159,7 +162,10 @@ final class SearchRequest {
     return Arrays.copyOf(scratch, length);
   }
 
-  /** Reads ids as text, which holds any id exactly. A float such as 1e18 is refused, since the client may have rounded it. */
+  /**
+   * Reads ids as text, which holds any id exactly. A float such as 1e18 is refused, since the
+   * client may have rounded it.
+   */
   private List<String> readIds(String field) throws IOException {
     expect(json.isExpectedStartArrayToken(), field, "an array of ids");
     List<String> ids = new ArrayList<>();

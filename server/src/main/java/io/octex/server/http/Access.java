@@ -63,7 +63,11 @@ public final class Access {
     }
   }
 
-  /** Keeps a browser's web pages from using a server that has no token. A page that points its own DNS name at loopback still sends that name as the Host, and any other page sends an Origin or Sec-Fetch-Site header. */
+  /**
+   * Keeps a browser's web pages from using a server that has no token. A page that points its own
+   * DNS name at loopback still sends that name as the Host, and any other page sends an Origin or
+   * Sec-Fetch-Site header.
+   */
   private static void refuseWebPages(HttpHeaders headers) {
     if (!LOOPBACK_HOST.matcher(headers.get(HttpHeaderNames.HOST, "localhost")).matches()) {
       throw new HttpException(

@@ -42,7 +42,10 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
   private final OpenConnections clients;
   private @Nullable Exchange current;
 
-  /** Whether more of a request is to come. Closing the socket meanwhile would reset it, and the client would lose the answer. */
+  /**
+   * Whether more of a request is to come. Closing the socket meanwhile would reset it, and the
+   * client would lose the answer.
+   */
   private boolean receiving;
 
   /** Whether the current answer is this connection's last. */

@@ -1,7 +1,9 @@
 package io.octex.server.http;
 
 /**
- * Bounds the memory of the bodies and answers that are on their way. A request's first 64 KiB are not counted, so clients that stall with large requests cannot shut out small ones. Safe for many threads.
+ * Bounds the memory of the bodies and answers that are on their way. A request's first 64 KiB are
+ * not counted, so clients that stall with large requests cannot shut out small ones. Safe for many
+ * threads.
  */
 public final class MemoryBudget {
   private static final int FREE_BYTES = 64 << 10;

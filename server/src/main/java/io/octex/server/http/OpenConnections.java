@@ -12,14 +12,20 @@ final class OpenConnections {
   private final ServerLimits limits;
   private final Set<Channel> open = new HashSet<>();
 
-  /** The clients that the server is waiting for, to send or to read, and since when. The longest wait is first. */
+  /**
+   * The clients that the server is waiting for, to send or to read, and since when. The longest
+   * wait is first.
+   */
   private final Map<Channel, Long> awaited = new LinkedHashMap<>();
 
   OpenConnections(ServerLimits limits) {
     this.limits = limits;
   }
 
-  /** At the limit, the longest-waiting connection is dropped and not the new one, which may be a probe. */
+  /**
+   * At the limit, the longest-waiting connection is dropped and not the new one, which may be a
+   * probe.
+   */
   void add(Channel client) {
     open.add(client);
     await(client);

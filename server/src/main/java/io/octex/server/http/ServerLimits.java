@@ -23,7 +23,8 @@ public record ServerLimits(
   }
 
   /**
-   * There are more connections than searches, so a probe always gets one. The patience is longer than the minute for which load balancers keep an idle connection, so that they close it first.
+   * There are more connections than searches, so a probe always gets one. The patience is longer
+   * than the minute for which load balancers keep an idle connection, so that they close it first.
    */
   public static ServerLimits of(int requestBytes, int hits, int queue) {
     return new ServerLimits(requestBytes, hits, queue, queue + 2048, Duration.ofSeconds(75));

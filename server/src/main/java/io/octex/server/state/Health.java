@@ -11,7 +11,8 @@ import java.util.function.LongSupplier;
  * failed once, and one that hangs from one that is busy.
  *
  * <p>A client's failed or slow search only raises a suspicion, since the request may be at fault.
- * The verdict comes from trials: searches that the server makes itself, which go on after a load balancer has stopped sending traffic.
+ * The verdict comes from trials: searches that the server makes itself, which go on after a load
+ * balancer has stopped sending traffic.
  */
 public final class Health {
   public static final Duration TRIAL_INTERVAL = Duration.ofSeconds(1);
@@ -24,7 +25,8 @@ public final class Health {
   static final Duration STALL_UNTIL_SUSPECT = Duration.ofSeconds(5);
 
   /**
-   * The server turns unready once a trial has waited this long while the engine began no batch. It turns dead much later, since one large exact batch can take minutes.
+   * The server turns unready once a trial has waited this long while the engine began no batch. It
+   * turns dead much later, since one large exact batch can take minutes.
    */
   static final Duration STALL_UNTIL_UNREADY = Duration.ofSeconds(30);
 

@@ -11,7 +11,10 @@ import java.util.function.Supplier;
 /** What a server needs of its index. */
 public record ServedIndex(
     Supplier<Status> status, BiFunction<float[][], SearchOptions, Answer> search) {
-  /** Runs a search that any working index answers. A zero vector is within the range of every index, and only cosine refuses it. */
+  /**
+   * Runs a search that any working index answers. A zero vector is within the range of every index,
+   * and only cosine refuses it.
+   */
   void trial() {
     VersionInfo version = status.get().version();
     float[] query = new float[version.dimension()];

@@ -2,7 +2,11 @@ package io.octex.files.column;
 
 import io.octex.files.column.Column.Kind;
 import io.octex.lattice.data.OptionName;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +18,11 @@ public final class ColumnChoice {
     public Columns names() {
       return new Columns(id.map(Column::name).orElse(null), vector.name());
     }
+  }
+
+  /** Adds the first values of each string column to its sample. */
+  public interface Sampler {
+    void sample(Map<Column, ColumnSample> samples) throws IOException;
   }
 
   private final ColumnLookup table;
@@ -87,14 +96,26 @@ public final class ColumnChoice {
   }
 
   /**
-   * The string columns whose values must be sampled, because the choice of the vector column would
-   * change if they held lists.
+   * The columns, with the string ones typed by their first values. Only those are sampled that
+   * would change the choice of the vector column if they held lists, so often the sampler is not
+   * called.
    */
-  public List<Column> textsThatMatter(@Nullable String requested) {
-    if (requested != null) {
-      return table.matching(requested).stream().filter(Column::text).toList();
+  public List<Column> withSampledTexts(@Nullable String requested, Sampler sampler)
+      throws IOException {
+    List<Column> texts =
+        requested != null
+            ? table.matching(requested).stream().filter(Column::text).toList()
+            : new VectorColumnSearch(table).possibleRivals();
+    Map<Column, ColumnSample> samples = new LinkedHashMap<>();
+    texts.forEach(text -> samples.put(text, new ColumnSample()));
+    List<Column> columns = new ArrayList<>(table.columns());
+    if (!samples.isEmpty()) {
+      sampler.sample(samples);
+      samples.forEach(
+          (text, sample) ->
+              columns.set(columns.indexOf(text), sample.column(text.path(), requested != null)));
     }
-    return new VectorColumnSearch(table).possibleRivals();
+    return columns;
   }
 
   private @Nullable String usualIdName() {

@@ -8,7 +8,6 @@ import io.octex.files.io.OpenFile;
 import io.octex.files.row.IdKind;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,18 +35,9 @@ public interface TypedTable {
 
   default Format.Contents contents(OpenFile file, Columns requested, long rows) throws IOException {
     String source = file.location().toString();
-    List<Column> columns = new ArrayList<>(columns());
-    Map<Column, ColumnSample> samples = new HashMap<>();
-    for (Column text : new ColumnChoice(source, columns).textsThatMatter(requested.vector())) {
-      samples.put(text, new ColumnSample());
-    }
-    if (!samples.isEmpty()) {
-      sample(samples);
-      samples.forEach(
-          (text, sample) ->
-              columns.set(
-                  columns.indexOf(text), sample.column(text.path(), requested.vector() != null)));
-    }
+    List<Column> columns =
+        new ArrayList<>(
+            new ColumnChoice(source, columns()).withSampledTexts(requested.vector(), this::sample));
     Optional<PandasIndex> index = PandasIndex.of(metadata(), columns, rows);
     Optional<Column> range = index.flatMap(found -> found.asIdColumn(requested, columns));
     range.ifPresent(columns::add);
