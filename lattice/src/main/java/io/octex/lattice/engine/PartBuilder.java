@@ -4,6 +4,7 @@ import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
 import io.octex.lattice.model.Lengths;
 import io.octex.lattice.model.Model;
+import io.octex.lattice.model.Sketcher;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -11,6 +12,8 @@ import java.util.Comparator;
 
 /** Gathers stored vectors into a {@link Part}, whose bytes do not depend on their order. */
 public final class PartBuilder {
+  /** The rows that are sketched together. */
+  private static final int BLOCK_ROWS = 128;
 
   private final int vectorBytes;
   private final Ids ids;
@@ -43,18 +46,15 @@ public final class PartBuilder {
     ByteBuffer sortedFingerprints =
         ByteBuffer.allocate(rows * Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
     ByteBuffer sortedVectors = ByteBuffer.allocate(rows * vectorBytes);
-    int width = model.sketcher().width();
-    byte[] sketches = new byte[rows * width];
-    ByteBuffer lengths = ByteBuffer.allocate(rows * Float.BYTES).order(ByteOrder.LITTLE_ENDIAN);
-    float[] vector = new float[model.dimension()];
+
     for (int row = 0; row < rows; row++) {
       rank[order[row]] = row;
       sortedFingerprints.putLong(fingerprints[order[row]]);
       sortedVectors.put(vectors, order[row] * vectorBytes, vectorBytes);
-      model.format().type().decode(vectors, order[row] * vectorBytes, vector);
-      model.sketcher().pack(model.sketcher().sketch(vector), sketches, row * width);
-      lengths.putFloat((float) Lengths.of(vector, 0, vector.length));
     }
+    byte[] sketches = new byte[rows * model.sketcher().width()];
+    ByteBuffer lengths = ByteBuffer.allocate(rows * Float.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+    sketch(model, sortedVectors.array(), sketches, lengths);
 
     int[] idStarts = new int[rows + 1];
     Ids sortedIds = sortIds(rank, idStarts);
@@ -66,6 +66,22 @@ public final class PartBuilder {
         sortedVectors.flip(),
         idStarts,
         sortedIds);
+  }
+
+  private void sketch(Model model, byte[] stored, byte[] sketches, ByteBuffer lengths) {
+    Sketcher sketcher = model.sketcher();
+    float[][] block = new float[Math.min(rows, BLOCK_ROWS)][model.dimension()];
+    for (int first = 0; first < rows; first += BLOCK_ROWS) {
+      int count = Math.min(BLOCK_ROWS, rows - first);
+      for (int i = 0; i < count; i++) {
+        model.format().type().decode(stored, (first + i) * vectorBytes, block[i]);
+        lengths.putFloat((float) Lengths.of(block[i], 0, block[i].length));
+      }
+      byte[][] coordinates = sketcher.sketch(Arrays.copyOf(block, count));
+      for (int i = 0; i < count; i++) {
+        sketcher.pack(coordinates[i], sketches, (first + i) * sketcher.width());
+      }
+    }
   }
 
   private int[] sortRows() {

@@ -76,12 +76,15 @@ final class FormatChoice {
 
   static float[][] prepare(Sample sample, VectorFormat format) {
     float[][] vectors = sample.vectors();
-    for (int row = 0; row < vectors.length; row++) {
-      float[] prepared = new float[format.dimension()];
-      format.prepare(vectors[row], 0, prepared);
-      vectors[row] = prepared;
-    }
-    return vectors;
+    float[][] prepared = new float[vectors.length][];
+    Arrays.parallelSetAll(
+        prepared,
+        row -> {
+          float[] vector = new float[format.dimension()];
+          format.prepare(vectors[row], 0, vector);
+          return vector;
+        });
+    return prepared;
   }
 
   /** Brings the inliers' deviation to about one, unless the largest value would pass 2^top. */

@@ -14,7 +14,7 @@ record Inliers(float[][] vectors, float[] mean, double deviation) {
 
   static Inliers of(float[][] sample) {
     float[] median = median(sample);
-    double[] distances = Arrays.stream(sample).mapToDouble(v -> distance(v, median)).toArray();
+    double[] distances = distances(sample, median);
     double reach = OUTLIER_DISTANCE * quantile(distances, 0.9);
     float[][] vectors =
         IntStream.range(0, sample.length)
@@ -23,8 +23,7 @@ record Inliers(float[][] vectors, float[] mean, double deviation) {
             .toArray(float[][]::new);
     float[] mean = mean(vectors);
     double squares = 0;
-    for (float[] vector : vectors) {
-      double distance = distance(vector, mean);
+    for (double distance : distances(vectors, mean)) {
       squares += distance * distance;
     }
     double deviation = Math.sqrt(squares / vectors.length / mean.length);
@@ -40,14 +39,23 @@ record Inliers(float[][] vectors, float[] mean, double deviation) {
 
   private static float[] median(float[][] vectors) {
     float[] median = new float[vectors[0].length];
-    double[] column = new double[Math.min(vectors.length, 1001)];
-    for (int i = 0; i < median.length; i++) {
-      for (int row = 0; row < column.length; row++) {
-        column[row] = vectors[row][i];
-      }
-      median[i] = (float) quantile(column, 0.5);
-    }
+    int rows = Math.min(vectors.length, 1001);
+    IntStream.range(0, median.length)
+        .parallel()
+        .forEach(
+            i -> {
+              double[] column = new double[rows];
+              Arrays.setAll(column, row -> vectors[row][i]);
+              median[i] = (float) quantile(column, 0.5);
+            });
     return median;
+  }
+
+  private static double[] distances(float[][] vectors, float[] center) {
+    return Arrays.stream(vectors)
+        .parallel()
+        .mapToDouble(vector -> distance(vector, center))
+        .toArray();
   }
 
   private static float[] mean(float[][] vectors) {

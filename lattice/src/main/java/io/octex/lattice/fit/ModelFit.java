@@ -32,7 +32,9 @@ public final class ModelFit {
             sketchFit.nearness(),
             sample.distinctVectors());
     List<byte[]> sketches =
-        Arrays.stream(inliers.vectors()).limit(SPREAD_ROWS).map(sketcher::sketch).toList();
+        List.of(
+            sketcher.sketch(
+                Arrays.stream(inliers.vectors()).limit(SPREAD_ROWS).toArray(float[][]::new)));
     return new Model(
         settings,
         format,

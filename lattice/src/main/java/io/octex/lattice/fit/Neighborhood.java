@@ -29,29 +29,41 @@ record Neighborhood(int probe, int[] neighbors, float shrink, double nearest, do
   static List<Neighborhood> of(float[][] sample, long rows) {
     Pool[] pools = new Pool[sample.length < 2 ? 0 : Math.min(PROBES, sample.length)];
     Arrays.setAll(pools, probe -> new Pool(SIZE));
-    VectorTile tile = new VectorTile(sample[0].length, ElementType.FLOAT32, Metric.L2);
+    VectorTile dealer = newTile(sample);
     float[][][] probes =
-        Arrays.stream(sample).limit(pools.length).map(tile::deal).toArray(float[][][]::new);
-    for (int first = 0; first < sample.length; first += VectorTile.CAPACITY) {
-      int count = Math.min(VectorTile.CAPACITY, sample.length - first);
-      for (int i = 0; i < count; i++) {
-        tile.set(i, sample[first + i]);
-      }
-      int start = first;
-      tile.distances(
-          probes,
-          (distances, probe) -> {
-            for (int i = 0; i < count; i++) {
-              if (start + i != probe) {
-                pools[probe].admit(Candidates.of(distances[i], start + i));
-              }
-            }
-          });
-    }
+        Arrays.stream(sample).limit(pools.length).map(dealer::deal).toArray(float[][][]::new);
+    IntStream.range(0, (sample.length + VectorTile.CAPACITY - 1) / VectorTile.CAPACITY)
+        .parallel()
+        .forEach(tile -> offerTile(sample, tile * VectorTile.CAPACITY, probes, pools));
     double share = Math.min(1, (double) sample.length / rows);
     return IntStream.range(0, pools.length)
         .mapToObj(probe -> of(probe, pools[probe], share))
         .toList();
+  }
+
+  private static VectorTile newTile(float[][] sample) {
+    return new VectorTile(sample[0].length, ElementType.FLOAT32, Metric.L2);
+  }
+
+  /** A pool keeps the best of what it is offered, so the order of the tiles does not matter. */
+  private static void offerTile(float[][] sample, int first, float[][][] probes, Pool[] pools) {
+    VectorTile tile = newTile(sample);
+    int count = Math.min(VectorTile.CAPACITY, sample.length - first);
+    for (int i = 0; i < count; i++) {
+      tile.set(i, sample[first + i]);
+    }
+    tile.distances(
+        probes,
+        (distances, probe) -> {
+          Pool pool = pools[probe];
+          synchronized (pool) {
+            for (int i = 0; i < count; i++) {
+              if (first + i != probe) {
+                pool.admit(Candidates.of(distances[i], first + i));
+              }
+            }
+          }
+        });
   }
 
   /** Where a neighbor would lie among all the rows, in any linear image of the sample. */

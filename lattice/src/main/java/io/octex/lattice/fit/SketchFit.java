@@ -82,7 +82,7 @@ final class SketchFit {
     for (Neighborhood neighborhood : neighborhoods) {
       float[] probe = inliers.vectors()[neighborhood.probe()];
       float[] neighbor = neighborhood.shrunk(inliers.vectors(), 0);
-      sketchSquares += sketchDistances(sketcher, probe, List.of(neighbor))[0];
+      sketchSquares += sketchDistances(sketcher, probe, neighbor)[0];
       trueSquares += StrictMath.pow(Inliers.distance(probe, neighbor), 2);
     }
     double bias = (sketchSquares - squaredScale * trueSquares) / Math.max(1, neighborhoods.size());
@@ -119,20 +119,21 @@ final class SketchFit {
             principal[neighborhood.probe()],
             IntStream.range(0, neighborhood.neighbors().length)
                 .mapToObj(rank -> neighborhood.shrunk(principal, rank))
-                .toList());
+                .toArray(float[][]::new));
     int bar =
         Arrays.stream(distances).sorted().skip(SHORTLIST).findFirst().orElse(Integer.MAX_VALUE);
     return Arrays.stream(distances).limit(NEIGHBORS).filter(distance -> distance < bar).count();
   }
 
-  private static int[] sketchDistances(Sketcher sketcher, float[] query, List<float[]> rows) {
+  private static int[] sketchDistances(Sketcher sketcher, float[] query, float[]... rows) {
     Arithmetic.Scorer scorer = sketcher.scorer();
     scorer.load(sketcher.sketch(query));
-    RowTable stored = new RowTable(rows.size(), sketcher.width());
-    for (int row = 0; row < rows.size(); row++) {
-      sketcher.pack(sketcher.sketch(rows.get(row)), stored.chunk(row), stored.offset(row));
+    byte[][] coordinates = sketcher.sketch(rows);
+    RowTable stored = new RowTable(rows.length, sketcher.width());
+    for (int row = 0; row < rows.length; row++) {
+      sketcher.pack(coordinates[row], stored.chunk(row), stored.offset(row));
     }
-    return scorer.sketchDistances(stored, IntStream.range(0, rows.size()).toArray());
+    return scorer.sketchDistances(stored, IntStream.range(0, rows.length).toArray());
   }
 
   private Sketcher inIndexSpace(Attempt attempt) {
@@ -148,13 +149,16 @@ final class SketchFit {
 
   /** The inliers about their mean, in units of their deviation. */
   private static float[][] standardize(Inliers inliers) {
-    float[][] centered = new float[inliers.vectors().length][inliers.mean().length];
-    for (int row = 0; row < centered.length; row++) {
-      for (int i = 0; i < centered[row].length; i++) {
-        centered[row][i] =
-            (float) ((inliers.vectors()[row][i] - inliers.mean()[i]) / inliers.deviation());
-      }
-    }
-    return centered;
+    return Arrays.stream(inliers.vectors())
+        .parallel()
+        .map(
+            vector -> {
+              float[] centered = new float[vector.length];
+              for (int i = 0; i < centered.length; i++) {
+                centered[i] = (float) ((vector[i] - inliers.mean()[i]) / inliers.deviation());
+              }
+              return centered;
+            })
+        .toArray(float[][]::new);
   }
 }

@@ -36,11 +36,15 @@ record SketchShape(int bytes, int bits) {
    */
   private void inBytes(float[][] principal, int directions, float[][] basis, float[] offsets) {
     double[] largest = new double[principal.length];
-    for (int row = 0; row < largest.length; row++) {
-      for (int j = 0; j < directions; j++) {
-        largest[row] = Math.max(largest[row], Math.abs(principal[row][j]));
-      }
-    }
+    Arrays.parallelSetAll(
+        largest,
+        row -> {
+          float most = 0;
+          for (int j = 0; j < directions; j++) {
+            most = Math.max(most, Math.abs(principal[row][j]));
+          }
+          return most;
+        });
     float scale = (float) (127 / Math.max(1, Inliers.quantile(largest, UNCLIPPED)));
     int repeats = coordinates() / directions;
     Arrays.fill(offsets, 128.5f);

@@ -27,12 +27,21 @@ public enum ElementType {
 
   /** Stores the nearest values of this type at {@code offset}. Equal values give equal bytes. */
   public void encode(float[] values, byte[] target, int offset) {
-    for (int i = 0; i < values.length; i++) {
-      float value = round(values[i]) + 0f;
-      switch (this) {
-        case UINT8 -> target[offset + i] = (byte) value;
-        case FLOAT16 -> SHORTS.set(target, offset + 2 * i, Float16.fromFloat(value));
-        case FLOAT32 -> FLOATS.set(target, offset + 4 * i, value);
+    switch (this) {
+      case UINT8 -> {
+        for (int i = 0; i < values.length; i++) {
+          target[offset + i] = (byte) nearestByte(values[i]);
+        }
+      }
+      case FLOAT16 -> {
+        for (int i = 0; i < values.length; i++) {
+          SHORTS.set(target, offset + 2 * i, Float16.fromFloat(values[i]));
+        }
+      }
+      case FLOAT32 -> {
+        for (int i = 0; i < values.length; i++) {
+          FLOATS.set(target, offset + 4 * i, values[i] + 0f);
+        }
       }
     }
   }
@@ -61,9 +70,19 @@ public enum ElementType {
   /** The nearest value that this type holds. */
   public float round(float value) {
     return switch (this) {
-      case UINT8 -> (float) Math.rint(Math.max(0, Math.min(255, value)));
-      case FLOAT16 -> Float16.toFloat(Float16.fromFloat(Math.max(-65504, Math.min(65504, value))));
+      case UINT8 -> nearestByte(value);
+      case FLOAT16 -> Float16.round(value);
       case FLOAT32 -> value;
     };
+  }
+
+  private static int nearestByte(float value) {
+    // As integers, the bits of negative floats are below zero, and those of the others are in
+    // order.
+    int clamped =
+        Math.max(0, Math.min(Float.floatToRawIntBits(255), Float.floatToRawIntBits(value)));
+    // From 2^23 on, a float has no fraction, so the sum is rounded and its last bits are the
+    // result.
+    return Float.floatToRawIntBits(Float.intBitsToFloat(clamped) + 0x1p23f) & 0xff;
   }
 }

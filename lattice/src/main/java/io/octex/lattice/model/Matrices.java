@@ -3,6 +3,7 @@ package io.octex.lattice.model;
 import io.octex.lattice.simd.Arithmetic;
 import java.util.Arrays;
 import java.util.Random;
+import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.factory.DecompositionFactory_DDRM;
@@ -13,39 +14,42 @@ import org.ejml.interfaces.decomposition.QRDecomposition;
  * are vectorized and because their order of summation decides the model's bytes.
  */
 public final class Matrices {
-  private static final int STRIP_ROWS = 32;
+  /** The rows of a product that one thread computes together. */
+  private static final int BLOCK_ROWS = 48;
+
+  /** The columns that are transposed together: one cache line of each row. */
+  private static final int LINE_COLUMNS = 16;
 
   private Matrices() {}
 
   public static float[][] multiply(float[][] left, float[][] right) {
     float[][] product = new float[left.length][right[0].length];
-    int blockRows =
-        16; // Rows of the product that share each strip of the right matrix while it is cached.
-    IntStream.range(0, (left.length + blockRows - 1) / blockRows)
-        .parallel()
-        .forEach(
-            block -> {
-              for (int first = 0; first < right.length; first += STRIP_ROWS) {
-                int end = Math.min(right.length, first + STRIP_ROWS);
-                float[][] strip = Arrays.copyOfRange(right, first, end);
-                for (int i = block * blockRows;
-                    i < Math.min(left.length, (block + 1) * blockRows);
-                    i++) {
-                  Arithmetic.FASTEST.addProducts(
-                      product[i], Arrays.copyOfRange(left[i], first, end), strip);
-                }
-              }
-            });
+    inBlocks(
+        left.length,
+        BLOCK_ROWS,
+        (first, end) ->
+            Arithmetic.FASTEST.addProducts(
+                Arrays.copyOfRange(product, first, end),
+                Arrays.copyOfRange(left, first, end),
+                right));
     return product;
   }
 
   public static float[][] transpose(float[][] matrix) {
-    float[][] transposed = new float[matrix[0].length][matrix.length];
-    for (int i = 0; i < matrix.length; i++) {
-      for (int j = 0; j < transposed.length; j++) {
-        transposed[j][i] = matrix[i][j];
-      }
-    }
+    float[][] transposed = new float[matrix[0].length][];
+    inBlocks(
+        transposed.length,
+        LINE_COLUMNS,
+        (first, end) -> {
+          for (int j = first; j < end; j++) {
+            transposed[j] = new float[matrix.length];
+          }
+          for (int i = 0; i < matrix.length; i++) {
+            for (int j = first; j < end; j++) {
+              transposed[j][i] = matrix[i][j];
+            }
+          }
+        });
     return transposed;
   }
 
@@ -78,5 +82,12 @@ public final class Matrices {
     DMatrixRMaj result = new DMatrixRMaj(matrix.length, columns);
     Arrays.setAll(result.data, i -> matrix[i / columns][i % columns]);
     return result;
+  }
+
+  /** Gives the start and the end of each block of a range to a task, on all cores. */
+  private static void inBlocks(int count, int size, BiConsumer<Integer, Integer> task) {
+    IntStream.range(0, (count + size - 1) / size)
+        .parallel()
+        .forEach(block -> task.accept(block * size, Math.min(count, (block + 1) * size)));
   }
 }

@@ -2,6 +2,7 @@ package io.octex.lattice.model;
 
 import io.octex.lattice.simd.Arithmetic;
 import java.io.Serializable;
+import java.util.Arrays;
 
 /**
  * Turns a vector into its sketch: its leading principal coordinates, all at one scale, as bytes or
@@ -41,28 +42,30 @@ public record Sketcher(float[] mean, float[][] basis, float[] offsets, int bits,
 
   /** The coordinates of a prepared vector, one to a byte. */
   public byte[] sketch(float[] prepared) {
-    float factor = keepsLengths() ? Lengths.inverse(prepared) : 1;
-    float[] centered = new float[mean.length];
-    for (int i = 0; i < centered.length; i++) {
-      centered[i] = prepared[i] * factor - mean[i];
-    }
     float[] sums = offsets.clone();
-    Arithmetic.FASTEST.addProducts(sums, centered, basis);
-    byte[] coordinates = new byte[sums.length];
-    for (int j = 0; j < sums.length; j++) {
-      coordinates[j] = (byte) Math.max(0, Math.min(255, (int) sums[j]));
-    }
-    return coordinates;
+    Arithmetic.FASTEST.addProducts(sums, centered(prepared), basis);
+    return clamped(sums);
+  }
+
+  /** The coordinates of each of some prepared vectors, which share the reads of the basis. */
+  public byte[][] sketch(float[][] prepared) {
+    float[][] sums = new float[prepared.length][];
+    Arrays.setAll(sums, row -> offsets.clone());
+    Arithmetic.FASTEST.addProducts(
+        sums, Arrays.stream(prepared).map(this::centered).toArray(float[][]::new), basis);
+    return Arrays.stream(sums).map(Sketcher::clamped).toArray(byte[][]::new);
   }
 
   /** Stores coordinates as the sketch at {@code offset}. */
   public void pack(byte[] coordinates, byte[] sketches, int offset) {
     int width = width();
+    if (bits == Byte.SIZE) {
+      System.arraycopy(coordinates, 0, sketches, offset, width);
+      return;
+    }
     for (int i = 0; i < width; i++) {
       sketches[offset + i] =
-          bits == Byte.SIZE
-              ? coordinates[i]
-              : (byte) ((nibble(coordinates[i]) << 4) | nibble(coordinates[width + i]));
+          (byte) ((nibble(coordinates[i]) << 4) | nibble(coordinates[width + i]));
     }
   }
 
@@ -81,6 +84,23 @@ public record Sketcher(float[] mean, float[][] basis, float[] offsets, int bits,
 
   public Arithmetic.Scorer scorer() {
     return Arithmetic.FASTEST.scorer(width(), bits);
+  }
+
+  private float[] centered(float[] prepared) {
+    float factor = keepsLengths() ? Lengths.inverse(prepared) : 1;
+    float[] centered = new float[mean.length];
+    for (int i = 0; i < centered.length; i++) {
+      centered[i] = prepared[i] * factor - mean[i];
+    }
+    return centered;
+  }
+
+  private static byte[] clamped(float[] sums) {
+    byte[] coordinates = new byte[sums.length];
+    for (int j = 0; j < sums.length; j++) {
+      coordinates[j] = (byte) Math.max(0, Math.min(255, (int) sums[j]));
+    }
+    return coordinates;
   }
 
   private static int nibble(byte coordinate) {

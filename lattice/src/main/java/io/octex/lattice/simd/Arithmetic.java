@@ -7,7 +7,7 @@ public interface Arithmetic {
   /** The JDK's Vector API where this JVM allows it, and otherwise plain loops. */
   Arithmetic FASTEST = VectorModule.arithmetic();
 
-  /** How many queries share each read of a matrix. */
+  /** How many vectors share each read of a matrix. */
   int GROUP = 4;
 
   /**
@@ -48,6 +48,12 @@ public interface Arithmetic {
 
   /** Adds each factor times its row of the matrix to the sums, in order, each with one rounding. */
   void addProducts(float[] sums, float[] factors, float[][] matrix);
+
+  /**
+   * Does the same for each row of sums, with its row of factors. Some dozens of rows are several
+   * times faster together than one by one.
+   */
+  void addProducts(float[][] sums, float[][] factors, float[][] matrix);
 
   /**
    * For each of {@link #GROUP} runs of values, sets each of its sums to that of the squared

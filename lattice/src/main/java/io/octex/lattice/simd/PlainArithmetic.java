@@ -4,6 +4,9 @@ import java.util.Arrays;
 
 /** The inner loops as they are defined. */
 final class PlainArithmetic implements Arithmetic {
+  /** How many rows of a matrix are used for all the sums before the next are read. */
+  private static final int CACHED_ROWS = 32;
+
   @Override
   public Scorer scorer(int width, int bits) {
     return new PlainScorer(width, bits);
@@ -16,6 +19,17 @@ final class PlainArithmetic implements Arithmetic {
       float[] row = matrix[i];
       for (int j = 0; j < sums.length; j++) {
         sums[j] = Math.fma(factor, row[j], sums[j]);
+      }
+    }
+  }
+
+  @Override
+  public void addProducts(float[][] sums, float[][] factors, float[][] matrix) {
+    for (int first = 0; first < matrix.length; first += CACHED_ROWS) {
+      int end = Math.min(matrix.length, first + CACHED_ROWS);
+      float[][] cached = Arrays.copyOfRange(matrix, first, end);
+      for (int row = 0; row < sums.length; row++) {
+        addProducts(sums[row], Arrays.copyOfRange(factors[row], first, end), cached);
       }
     }
   }

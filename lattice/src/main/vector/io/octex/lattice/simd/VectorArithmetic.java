@@ -1,5 +1,6 @@
 package io.octex.lattice.simd;
 
+import java.util.Arrays;
 import jdk.incubator.vector.ByteVector;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.VectorSpecies;
@@ -11,6 +12,11 @@ import jdk.incubator.vector.VectorSpecies;
 final class VectorArithmetic implements Arithmetic {
   private static final VectorSpecies<Byte> BYTES = ByteVector.SPECIES_PREFERRED;
   private static final VectorSpecies<Float> FLOATS = FloatVector.SPECIES_PREFERRED;
+
+  /** A panel is a copy of so many rows of a matrix, two vectors wide. It fits the first cache. */
+  private static final int PANEL_ROWS = 128;
+
+  private static final int PANEL_COLUMNS = 2 * FLOATS.length();
 
   private final Arithmetic plain = new PlainArithmetic();
 
@@ -64,6 +70,80 @@ final class VectorArithmetic implements Arithmetic {
       }
       sum.intoArray(sums, j);
     }
+  }
+
+  @Override
+  public void addProducts(float[][] sums, float[][] factors, float[][] matrix) {
+    int columns = sums.length == 0 ? 0 : sums[0].length;
+    int spare = Math.floorMod(-columns, PANEL_COLUMNS);
+    float[][] padded = new float[sums.length][];
+    Arrays.setAll(
+        padded, row -> spare == 0 ? sums[row] : Arrays.copyOf(sums[row], columns + spare));
+    float[] panel = new float[PANEL_ROWS * PANEL_COLUMNS];
+    for (int first = 0; first < matrix.length; first += PANEL_ROWS) {
+      int count = Math.min(PANEL_ROWS, matrix.length - first);
+      for (int j = 0; j < columns; j += PANEL_COLUMNS) {
+        int width = Math.min(PANEL_COLUMNS, columns - j);
+        for (int i = 0; i < count; i++) {
+          System.arraycopy(matrix[first + i], j, panel, i * PANEL_COLUMNS, width);
+        }
+        for (int row = 0; row < sums.length; row += GROUP) {
+          addPanel(padded, factors, row, panel, first, count, j);
+        }
+      }
+    }
+    for (int row = 0; spare > 0 && row < sums.length; row++) {
+      System.arraycopy(padded[row], 0, sums[row], 0, columns);
+    }
+  }
+
+  /**
+   * Adds the panel that has {@code count} rows of the matrix from {@code first}, at column {@code
+   * j}, to the group of sums at {@code row}. Eight vectors of sums stay in registers. A short group
+   * repeats its last row, which then gets the same result several times.
+   */
+  private static void addPanel(
+      float[][] sums, float[][] factors, int row, float[] panel, int first, int count, int j) {
+    int lanes = FLOATS.length();
+    int row1 = Math.min(row + 1, sums.length - 1);
+    int row2 = Math.min(row + 2, sums.length - 1);
+    int row3 = Math.min(row + 3, sums.length - 1);
+    float[] factors0 = factors[row];
+    float[] factors1 = factors[row1];
+    float[] factors2 = factors[row2];
+    float[] factors3 = factors[row3];
+    FloatVector left0 = FloatVector.fromArray(FLOATS, sums[row], j);
+    FloatVector right0 = FloatVector.fromArray(FLOATS, sums[row], j + lanes);
+    FloatVector left1 = FloatVector.fromArray(FLOATS, sums[row1], j);
+    FloatVector right1 = FloatVector.fromArray(FLOATS, sums[row1], j + lanes);
+    FloatVector left2 = FloatVector.fromArray(FLOATS, sums[row2], j);
+    FloatVector right2 = FloatVector.fromArray(FLOATS, sums[row2], j + lanes);
+    FloatVector left3 = FloatVector.fromArray(FLOATS, sums[row3], j);
+    FloatVector right3 = FloatVector.fromArray(FLOATS, sums[row3], j + lanes);
+    for (int i = 0; i < count; i++) {
+      FloatVector left = FloatVector.fromArray(FLOATS, panel, i * PANEL_COLUMNS);
+      FloatVector right = FloatVector.fromArray(FLOATS, panel, i * PANEL_COLUMNS + lanes);
+      FloatVector factor = FloatVector.broadcast(FLOATS, factors0[first + i]);
+      left0 = factor.fma(left, left0);
+      right0 = factor.fma(right, right0);
+      factor = FloatVector.broadcast(FLOATS, factors1[first + i]);
+      left1 = factor.fma(left, left1);
+      right1 = factor.fma(right, right1);
+      factor = FloatVector.broadcast(FLOATS, factors2[first + i]);
+      left2 = factor.fma(left, left2);
+      right2 = factor.fma(right, right2);
+      factor = FloatVector.broadcast(FLOATS, factors3[first + i]);
+      left3 = factor.fma(left, left3);
+      right3 = factor.fma(right, right3);
+    }
+    left0.intoArray(sums[row], j);
+    right0.intoArray(sums[row], j + lanes);
+    left1.intoArray(sums[row1], j);
+    right1.intoArray(sums[row1], j + lanes);
+    left2.intoArray(sums[row2], j);
+    right2.intoArray(sums[row2], j + lanes);
+    left3.intoArray(sums[row3], j);
+    right3.intoArray(sums[row3], j + lanes);
   }
 
   /** Eight vectors of sums stay in registers: two for each query. */

@@ -16,7 +16,8 @@ class Float16Test {
               (float) ((bits & 1023) + (exponent == 0 ? 0 : 1024)), Math.max(1, exponent) - 25);
       assertThat(Float16.toFloat((short) bits)).isEqualTo(value);
       assertThat(Float16.toFloat((short) (bits | 0x8000))).isEqualTo(-value);
-      assertThat(Float16.fromFloat(-value)).isEqualTo((short) (bits | 0x8000));
+      assertThat(Float16.fromFloat(value)).isEqualTo((short) bits);
+      assertThat(Float16.fromFloat(-value)).isEqualTo((short) (bits == 0 ? 0 : bits | 0x8000));
     }
   }
 
@@ -25,9 +26,28 @@ class Float16Test {
     for (short low = 0; low < LARGEST; low++) {
       short high = (short) (low + 1);
       float middle = (Float16.toFloat(low) + Float16.toFloat(high)) / 2;
-      assertThat(Float16.fromFloat(Math.nextDown(middle))).isEqualTo(low);
-      assertThat(Float16.fromFloat(middle)).isEqualTo(low % 2 == 0 ? low : high);
-      assertThat(Float16.fromFloat(Math.nextUp(middle))).isEqualTo(high);
+      assertNearest(Float16.toFloat(low), low);
+      assertNearest(Math.nextDown(middle), low);
+      assertNearest(middle, low % 2 == 0 ? low : high);
+      assertNearest(Math.nextUp(middle), high);
     }
+  }
+
+  @Test
+  void keepsTheSmallestAndLargestNumbersInRange() {
+    assertNearest(Float.MIN_VALUE, 0);
+    assertNearest(Float.MIN_NORMAL, 0);
+    for (float value :
+        new float[] {65504, 65519, 65520, Float.MAX_VALUE, Float.POSITIVE_INFINITY}) {
+      assertNearest(value, LARGEST);
+    }
+  }
+
+  private static void assertNearest(float value, int half) {
+    short negative = (short) (half == 0 ? 0 : half | 0x8000);
+    assertThat(new short[] {Float16.fromFloat(value), Float16.fromFloat(-value)})
+        .isEqualTo(new short[] {(short) half, negative});
+    assertThat(new float[] {Float16.round(value), Float16.round(-value)})
+        .isEqualTo(new float[] {Float16.toFloat((short) half), Float16.toFloat(negative)});
   }
 }

@@ -11,6 +11,7 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ArithmeticTest {
@@ -61,6 +62,39 @@ class ArithmeticTest {
     plain.sumSquares(expectedSums, values, matrix);
     Arithmetic.FASTEST.sumSquares(actualSums, values, matrix);
     assertThat(actualSums).isEqualTo(expectedSums);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0, 5, 32", "1, 1, 1", "3, 127, 15", "4, 128, 32", "5, 129, 33", "14, 300, 100"})
+  void multipliesManyRowsAsItDoesEachAlone(int rows, int depth, int columns) {
+    float[][] matrix = awkward(depth, columns);
+    float[][] factors = awkward(rows, depth);
+    float[][] start = awkward(rows, columns);
+    float[][] expected = copy(start);
+    for (int row = 0; row < rows; row++) {
+      plain.addProducts(expected[row], factors[row], matrix);
+    }
+    for (Arithmetic arithmetic : List.of(plain, Arithmetic.FASTEST)) {
+      float[][] actual = copy(start);
+      arithmetic.addProducts(actual, factors, matrix);
+      assertThat(actual).isEqualTo(expected);
+    }
+  }
+
+  /** Ordinary numbers among subnormal ones and zeros of both signs. */
+  private float[][] awkward(int rows, int columns) {
+    float[] scales = {1, 1, 1e3f, 0x1p-130f, 0};
+    float[][] matrix = Matrices.gaussian(rows, columns, random);
+    for (float[] row : matrix) {
+      for (int j = 0; j < columns; j++) {
+        row[j] *= scales[random.nextInt(scales.length)];
+      }
+    }
+    return matrix;
+  }
+
+  private static float[][] copy(float[][] matrix) {
+    return Arrays.stream(matrix).map(float[]::clone).toArray(float[][]::new);
   }
 
   private byte[] randomBytes(int count) {
