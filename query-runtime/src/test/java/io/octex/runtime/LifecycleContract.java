@@ -8,7 +8,6 @@ import io.octex.format.Manifest;
 import io.octex.lattice.testing.Vectors;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
-import java.lang.ref.Reference;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -138,7 +137,8 @@ abstract class LifecycleContract {
     }
 
     assertNoLeakSince(memory);
-    Reference.reachabilityFence(index);
+    // Used last, so that whatever the index still holds was counted.
+    assertThat(index.status().swaps()).isEqualTo(60);
   }
 
   @Test
