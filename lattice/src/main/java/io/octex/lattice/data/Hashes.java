@@ -2,13 +2,18 @@ package io.octex.lattice.data;
 
 /** The hash functions that an index's bytes depend on. Changing one changes the format. */
 public final class Hashes {
+  // The constants of SplitMix64.
+  public static final long GAMMA = 0x9e3779b97f4a7c15L;
+  public static final long FIRST_FACTOR = 0xbf58476d1ce4e5b9L;
+  public static final long SECOND_FACTOR = 0x94d049bb133111ebL;
+
   private Hashes() {}
 
   /** The SplitMix64 finalizer: a bijection in which every output bit depends on every input bit. */
   public static long mix(long value) {
-    long mixed = value + 0x9e3779b97f4a7c15L;
-    mixed = (mixed ^ (mixed >>> 30)) * 0xbf58476d1ce4e5b9L;
-    mixed = (mixed ^ (mixed >>> 27)) * 0x94d049bb133111ebL;
+    long mixed = value + GAMMA;
+    mixed = (mixed ^ (mixed >>> 30)) * FIRST_FACTOR;
+    mixed = (mixed ^ (mixed >>> 27)) * SECOND_FACTOR;
     return mixed ^ (mixed >>> 31);
   }
 

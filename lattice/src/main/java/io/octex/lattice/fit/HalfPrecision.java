@@ -1,6 +1,6 @@
 package io.octex.lattice.fit;
 
-import io.octex.lattice.model.ElementType;
+import io.octex.lattice.data.Float16;
 import io.octex.lattice.model.Matrices;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -88,7 +88,7 @@ record HalfPrecision(float[][] sample, long rows) {
   private static double rounding(float[] vector) {
     double squares = 0;
     for (float value : vector) {
-      double error = value - ElementType.FLOAT16.round(value);
+      double error = value - Float16.round(value);
       squares += error * error;
     }
     return Math.sqrt(squares / vector.length);

@@ -1,5 +1,7 @@
 package io.octex.lattice.model;
 
+import io.octex.lattice.data.Float16;
+import io.octex.lattice.simd.Arithmetic;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -27,20 +29,21 @@ public enum ElementType {
 
   /** Stores the nearest values of this type at {@code offset}. Equal values give equal bytes. */
   public void encode(float[] values, byte[] target, int offset) {
+    float[] rounded = round(values);
     switch (this) {
       case UINT8 -> {
         for (int i = 0; i < values.length; i++) {
-          target[offset + i] = (byte) nearestByte(values[i]);
+          target[offset + i] = (byte) rounded[i];
         }
       }
       case FLOAT16 -> {
         for (int i = 0; i < values.length; i++) {
-          SHORTS.set(target, offset + 2 * i, Float16.fromFloat(values[i]));
+          SHORTS.set(target, offset + 2 * i, Float16.fromRounded(rounded[i]));
         }
       }
       case FLOAT32 -> {
         for (int i = 0; i < values.length; i++) {
-          FLOATS.set(target, offset + 4 * i, values[i] + 0f);
+          FLOATS.set(target, offset + 4 * i, rounded[i] + 0f);
         }
       }
     }
@@ -67,22 +70,17 @@ public enum ElementType {
     }
   }
 
-  /** The nearest value that this type holds. */
-  public float round(float value) {
-    return switch (this) {
-      case UINT8 -> nearestByte(value);
-      case FLOAT16 -> Float16.round(value);
-      case FLOAT32 -> value;
-    };
-  }
-
-  private static int nearestByte(float value) {
-    // As integers, the bits of negative floats are below zero, and those of the others are in
-    // order.
-    int clamped =
-        Math.max(0, Math.min(Float.floatToRawIntBits(255), Float.floatToRawIntBits(value)));
-    // From 2^23 on, a float has no fraction, so the sum is rounded and its last bits are the
-    // result.
-    return Float.floatToRawIntBits(Float.intBitsToFloat(clamped) + 0x1p23f) & 0xff;
+  /** The nearest values that this type holds. For float32, that is the same array. */
+  float[] round(float[] values) {
+    if (this == FLOAT32) {
+      return values;
+    }
+    float[] rounded = new float[values.length];
+    if (this == UINT8) {
+      Arithmetic.FASTEST.roundToBytes(values, rounded);
+    } else {
+      Arithmetic.FASTEST.roundToFloat16(values, rounded);
+    }
+    return rounded;
   }
 }

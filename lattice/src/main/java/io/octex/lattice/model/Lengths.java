@@ -8,9 +8,12 @@ public final class Lengths {
 
   public static double of(float[] values, int offset, int dimension) {
     double[] sums = new double[LANES];
-    for (int i = 0; i < dimension; i++) {
-      double value = values[offset + i];
-      sums[i % LANES] += value * value;
+    for (int first = 0; first < dimension; first += LANES) {
+      int count = Math.min(LANES, dimension - first);
+      for (int lane = 0; lane < count; lane++) {
+        double value = values[offset + first + lane];
+        sums[lane] += value * value;
+      }
     }
     for (int half = LANES / 2; half > 0; half /= 2) {
       for (int lane = 0; lane < half; lane++) {

@@ -1,7 +1,7 @@
 package io.octex.lattice.model;
 
-import io.octex.lattice.data.Hashes;
 import io.octex.lattice.data.Metric;
+import io.octex.lattice.simd.Arithmetic;
 import java.io.Serializable;
 import java.util.Optional;
 
@@ -39,11 +39,7 @@ public record VectorFormat(Metric metric, ElementType type, float[] origin, int 
 
   /** Identifies a prepared vector by the values that would be stored for it. */
   public long fingerprint(float[] prepared) {
-    long sum = 0;
-    for (int i = 0; i < prepared.length; i++) {
-      sum += Hashes.element(i, type.round(prepared[i]));
-    }
-    return sum;
+    return Arithmetic.FASTEST.fingerprint(type.round(prepared), 0, prepared.length);
   }
 
   /** Says why a user's vector cannot be searched for, if it cannot. */

@@ -1,5 +1,7 @@
 package io.octex.lattice.simd;
 
+import io.octex.lattice.data.Float16;
+import io.octex.lattice.data.Hashes;
 import java.util.Arrays;
 
 /** The CPU's inner loops. Every implementation gives the same bits. */
@@ -60,6 +62,18 @@ public interface Arithmetic {
    * differences between the values and a column, in order.
    */
   void sumSquares(float[][] sums, float[][] values, float[][] matrix);
+
+  /**
+   * Sets each of {@code rounded} to the whole number from 0 to 255 that is nearest its value, with
+   * ties to even.
+   */
+  void roundToBytes(float[] values, float[] rounded);
+
+  /** Sets each of {@code rounded} to {@link Float16#round} of its value. */
+  void roundToFloat16(float[] values, float[] rounded);
+
+  /** The same as {@link Hashes#fingerprint}. */
+  long fingerprint(float[] values, int offset, int dimension);
 
   /** Names the implementation, for people. */
   String description();

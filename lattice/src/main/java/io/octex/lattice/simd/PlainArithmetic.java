@@ -1,5 +1,7 @@
 package io.octex.lattice.simd;
 
+import io.octex.lattice.data.Float16;
+import io.octex.lattice.data.Hashes;
 import java.util.Arrays;
 
 /** The inner loops as they are defined. */
@@ -51,6 +53,29 @@ final class PlainArithmetic implements Arithmetic {
         sums[j] = Math.fma(difference, difference, sums[j]);
       }
     }
+  }
+
+  @Override
+  public void roundToBytes(float[] values, float[] rounded) {
+    for (int i = 0; i < values.length; i++) {
+      rounded[i] = roundToByte(values[i]);
+    }
+  }
+
+  static float roundToByte(float value) {
+    return (float) Math.rint(Math.max(0, Math.min(255, value)));
+  }
+
+  @Override
+  public void roundToFloat16(float[] values, float[] rounded) {
+    for (int i = 0; i < values.length; i++) {
+      rounded[i] = Float16.round(values[i]);
+    }
+  }
+
+  @Override
+  public long fingerprint(float[] values, int offset, int dimension) {
+    return Hashes.fingerprint(values, offset, dimension);
   }
 
   @Override

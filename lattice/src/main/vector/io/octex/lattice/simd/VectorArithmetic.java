@@ -204,6 +204,21 @@ final class VectorArithmetic implements Arithmetic {
   }
 
   @Override
+  public void roundToBytes(float[] values, float[] rounded) {
+    VectorValues.roundToBytes(values, rounded);
+  }
+
+  @Override
+  public void roundToFloat16(float[] values, float[] rounded) {
+    VectorValues.roundToFloat16(values, rounded);
+  }
+
+  @Override
+  public long fingerprint(float[] values, int offset, int dimension) {
+    return VectorValues.fingerprint(values, offset, dimension);
+  }
+
+  @Override
   public String description() {
     return BYTES.vectorBitSize() + "-bit vectors";
   }

@@ -2,9 +2,11 @@ package io.octex.lattice.simd;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.octex.lattice.data.Float16;
 import io.octex.lattice.model.Matrices;
 import io.octex.lattice.model.Settings;
 import java.nio.ByteBuffer;
+import java.nio.FloatBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -78,6 +80,42 @@ class ArithmeticTest {
       float[][] actual = copy(start);
       arithmetic.addProducts(actual, factors, matrix);
       assertThat(actual).isEqualTo(expected);
+    }
+  }
+
+  @Test
+  void roundsAsThePlainLoopsDo() {
+    // Every float16, every tie between two, and the floats next to those. Ties of bytes are among
+    // them.
+    FloatBuffer hard = FloatBuffer.allocate(6 * 0x10000 + 5);
+    for (int half = 0; half < 0x10000; half++) {
+      float value = Float16.toFloat((short) half);
+      for (float each : new float[] {value, (value + Float16.toFloat((short) (half + 1))) / 2}) {
+        hard.put(Math.nextDown(each)).put(each).put(Math.nextUp(each));
+      }
+    }
+    float[] values =
+        hard.put(new float[] {-0f, 2.5f, 1e-7f, 1e9f, -0.3f})
+            .put(3, Float.POSITIVE_INFINITY)
+            .put(4, -Float.MAX_VALUE)
+            .array();
+    float[] expected = new float[values.length];
+    float[] actual = new float[values.length];
+    plain.roundToFloat16(values, expected);
+    Arithmetic.FASTEST.roundToFloat16(values, actual);
+    assertThat(actual).isEqualTo(expected);
+    plain.roundToBytes(values, expected);
+    Arithmetic.FASTEST.roundToBytes(values, actual);
+    assertThat(actual).isEqualTo(expected);
+  }
+
+  @Test
+  void hashesAsThePlainLoopDoes() {
+    float[] values = awkward(1, 200)[0];
+    for (int dimension = 0; dimension < 150; dimension++) {
+      int offset = random.nextInt(50);
+      assertThat(Arithmetic.FASTEST.fingerprint(values, offset, dimension))
+          .isEqualTo(plain.fingerprint(values, offset, dimension));
     }
   }
 

@@ -1,4 +1,4 @@
-package io.octex.lattice.model;
+package io.octex.lattice.data;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -16,8 +16,8 @@ class Float16Test {
               (float) ((bits & 1023) + (exponent == 0 ? 0 : 1024)), Math.max(1, exponent) - 25);
       assertThat(Float16.toFloat((short) bits)).isEqualTo(value);
       assertThat(Float16.toFloat((short) (bits | 0x8000))).isEqualTo(-value);
-      assertThat(Float16.fromFloat(value)).isEqualTo((short) bits);
-      assertThat(Float16.fromFloat(-value)).isEqualTo((short) (bits == 0 ? 0 : bits | 0x8000));
+      assertThat(Float16.fromRounded(value)).isEqualTo((short) bits);
+      assertThat(Float16.fromRounded(-value)).isEqualTo((short) (bits | 0x8000));
     }
   }
 
@@ -45,8 +45,7 @@ class Float16Test {
 
   private static void assertNearest(float value, int half) {
     short negative = (short) (half == 0 ? 0 : half | 0x8000);
-    assertThat(new short[] {Float16.fromFloat(value), Float16.fromFloat(-value)})
-        .isEqualTo(new short[] {(short) half, negative});
+
     assertThat(new float[] {Float16.round(value), Float16.round(-value)})
         .isEqualTo(new float[] {Float16.toFloat((short) half), Float16.toFloat(negative)});
   }
