@@ -9,7 +9,6 @@ import com.sun.source.util.TreePath;
 import io.octex.gpu.CudaSource.Field;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -25,7 +24,7 @@ import org.junit.jupiter.api.Test;
  * passed as, and each enum with its counterpart. It needs neither a GPU nor nvcc.
  */
 class KernelInterfaceTest {
-  private final List<String> faults = new ArrayList<>();
+  private final Set<String> faults = new TreeSet<>();
   private final Set<Tree> checkedStructs = new HashSet<>();
   private final CudaSource cuda;
   private final HostSource host;
@@ -82,8 +81,7 @@ class KernelInterfaceTest {
         faults.add(
             host.position(value)
                 + ": "
-                + host.type(value)
-                + host.constants(value)
+                + (host.constants(value).isEmpty() ? host.type(value) : host.constants(value))
                 + " for "
                 + field
                 + " of "
