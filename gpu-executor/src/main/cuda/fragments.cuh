@@ -47,10 +47,21 @@ STEP LatticePoint nearest_in_coset(const int* x, int half) {
   return {packed, distance};
 }
 
-STEP LatticePoint decode(const int* x) {
-  LatticePoint whole = nearest_in_coset(x, 0), half = nearest_in_coset(x, 1);
-  return half.squared_distance < whole.squared_distance ? half : whole;
+// Whether the nearest point with half coordinates is nearer than the nearest with whole ones. A
+// coordinate's distances to a half and to a whole add up to one half, so the squares cancel out.
+STEP bool nearer_to_halves(const int* x) {
+  int sum = 0, least = ONE, most = 0, half_parity = 0, whole_parity = 0;
+#pragma unroll
+  for (int i = 0; i < 8; i++) {
+    int to_half = abs((x[i] & (ONE - 1)) - ONE / 2);
+    sum += to_half, least = min(least, to_half), most = max(most, to_half);
+    half_parity ^= x[i], whole_parity ^= x[i] + ONE / 2;
+  }
+  return sum + (half_parity & ONE ? ONE - 2 * most : 0) <
+         2 * ONE + (whole_parity & ONE ? 2 * least : 0);
 }
+
+STEP LatticePoint decode(const int* x) { return nearest_in_coset(x, nearer_to_halves(x)); }
 
 // Takes the bits of each byte that the mask lets through. Every thread of a block calls this with
 // the same copy.
@@ -98,7 +109,7 @@ STEP u64 sort_key(const int (&projected)[COPY_OUTPUTS], const Copies& copies, in
     hash = mix(hash ^ point.packed);
     distance += point.squared_distance;
   }
-  return hash << DISTANCE_BITS | min(distance >> 10, (1 << DISTANCE_BITS) - 1);
+  return hash << DISTANCE_BITS | min((u32)distance >> 10, (1u << DISTANCE_BITS) - 1);
 }
 
 // The sort key that sorts a cell's members from the longest down, as inner product wants.

@@ -219,7 +219,7 @@ final class Walk {
       passed += ~Float.floatToRawIntBits((reach + 0f) - distance) >>> 31;
     }
     for (int i = 0; i < passed; i++) {
-      if (Arrays.binarySearch(hiddenRows, offered[i]) < 0) {
+      if (hiddenRows.length == 0 || Arrays.binarySearch(hiddenRows, offered[i]) < 0) {
         pool.admit(Candidates.of(distances[i], offered[i]));
       }
     }

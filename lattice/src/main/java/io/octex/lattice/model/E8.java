@@ -20,9 +20,7 @@ public final class E8 {
 
   /** Decodes the eight coordinates at {@code offset}. A tie goes to the integer point. */
   public void decode(int[] x, int offset) {
-    squaredDistance = Integer.MAX_VALUE;
-    nearestInCoset(x, offset, 0);
-    nearestInCoset(x, offset, 1);
+    nearestInCoset(x, offset, nearerToHalves(x, offset) ? 1 : 0);
   }
 
   /** The point found by the last {@link #decode}. */
@@ -33,6 +31,29 @@ public final class E8 {
   /** The squared distance to that point, in units of which {@code ONE * ONE} make one. */
   public int squaredDistance() {
     return squaredDistance;
+  }
+
+  /**
+   * Whether the nearest point with half coordinates is nearer than the nearest with whole ones. A
+   * coordinate's distances to a half and to a whole add up to one half, so the squares cancel out.
+   */
+  private static boolean nearerToHalves(int[] x, int offset) {
+    int sum = 0;
+    int least = ONE;
+    int most = 0;
+    int halfParity = 0;
+    int wholeParity = 0;
+    for (int i = 0; i < DIMENSION; i++) {
+      int value = x[offset + i];
+      int toHalf = Math.abs((value & (ONE - 1)) - HALF);
+      sum += toHalf;
+      least = Math.min(least, toHalf);
+      most = Math.max(most, toHalf);
+      halfParity ^= value;
+      wholeParity ^= value + HALF;
+    }
+    return sum + ((halfParity >> FRACTION_BITS) & 1) * (ONE - 2 * most)
+        < 2 * ONE + ((wholeParity >> FRACTION_BITS) & 1) * 2 * least;
   }
 
   /** Rounds each coordinate; if the sum is odd, rounds the least certain one the other way. */
@@ -57,9 +78,7 @@ public final class E8 {
       packed = (packed & ~(0xffL << shift)) | (flipped << shift);
       distance += ONE * (ONE - 2 * (worst >> 4));
     }
-    if (distance < squaredDistance) {
-      squaredDistance = distance;
-      point = packed;
-    }
+    squaredDistance = distance;
+    point = packed;
   }
 }
