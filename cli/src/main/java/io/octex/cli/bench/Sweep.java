@@ -39,6 +39,9 @@ public final class Sweep {
   /** How many reranks in a row may gain less than that before the sweep moves on. */
   private static final int PATIENCE = 2;
 
+  /** A shallower rerank is tried for as long as the last one was this many times faster. */
+  private static final double USEFUL_SPEEDUP = 1.04;
+
   /** One effort of the ladder, with the best recall that any rerank depth gave it. */
   private record Rung(Effort effort, double recall, double expansions) {}
 
@@ -101,7 +104,7 @@ public final class Sweep {
     }
     Effort calibrated = manifest.calibration().effort(manifest.targetRecall(), k);
     sweep.measure(lists ? calibrated : calibrated.withoutLists());
-    return new Curve(frontier(sweep.points), sweep.points.get(sweep.points.size() - 1));
+    return new Curve(frontier(sweep.points), sweep.lastPoint());
   }
 
   private void climb(Ladder ladder) {
@@ -136,6 +139,7 @@ public final class Sweep {
     List<Effort> efforts = ladder.reranks(lists ? rung : rung.withoutLists());
     int depth = Math.min(shallowest, efforts.size() - 1);
     double missed = 1 - measure(efforts.get(depth));
+    tryShallower(efforts.subList(0, depth));
     int deepestUseful = depth;
     while (missed > 0 && depth < deepestUseful + PATIENCE && ++depth < efforts.size()) {
       double before = missed;
@@ -145,6 +149,23 @@ public final class Sweep {
     shallowest = Math.max(shallowest, deepestUseful - 1);
     return new Rung(
         rung, 1 - missed, (double) queries.work().expansions() / queries.count() / shards);
+  }
+
+  /**
+   * Where the rerank takes much of the time, as it does from host memory, a longer walk with a
+   * shallower rerank may reach a recall faster.
+   */
+  private void tryShallower(List<Effort> efforts) {
+    for (int depth = efforts.size() - 1; depth >= 0; depth--) {
+      double qps = lastPoint().qps();
+      if (measure(efforts.get(depth)) < LANDMARKS[0] || lastPoint().qps() < USEFUL_SPEEDUP * qps) {
+        return;
+      }
+    }
+  }
+
+  private Point lastPoint() {
+    return points.get(points.size() - 1);
   }
 
   /** Adds an effort's point, and returns its recall. */
