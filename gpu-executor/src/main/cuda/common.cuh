@@ -57,6 +57,19 @@ STEP int warp_min(int value) {
 
 STEP int warp_max(int value) { return ~warp_min(~value); }
 
+// Takes a place in a shared queue for each of a warp's `count` entries, and returns the first. The
+// address seems to differ by lane, or the compiler would add code to combine the lanes' additions.
+STEP u32 warp_reserve(u32* size, u32 count) {
+  u32 first = 0;
+  if (lane_index() == 0) first = atomicAdd(size + threadIdx.y, count);
+  return __shfl_sync(ALL_LANES, first, 0);
+}
+
+constexpr int LINE_BYTES = 128;
+
+// Starts to bring the whole line at an address into the L2 cache.
+STEP void prefetch(const void* address) { asm volatile("prefetch.global.L2 [%0];" ::"l"(address)); }
+
 // The sum of this lane's value and those of the lanes below it.
 template <typename T>
 STEP T warp_running_sum(T value) {

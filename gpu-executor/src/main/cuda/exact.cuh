@@ -1,8 +1,8 @@
 // Exact search, a slice of the rows at a time. The counterpart of ExactScan.java.
 #pragma once
 
+#include "merge.cuh"
 #include "products.cuh"
-#include "search.cuh"
 
 // Consecutive rows of a shard or, if there is a selection, the rows that it lists.
 struct Slice {
@@ -18,16 +18,6 @@ struct Slice {
 KERNEL gather_slice(Vectors vectors, Slice slice) {
   u32 at = thread_index() / vectors.turns, turn = thread_index() % vectors.turns;
   if (at < slice.count) slice.vectors[thread_index()] = vectors.at(slice.row(at))[turn];
-}
-
-// Offers k candidates to the pool, and merges.
-STEP void admit_candidates(Pool& pool, const Candidate* candidates, int k) {
-  Key bar = pool.bar();
-  for (int rank = threadIdx.x; rank < k; rank += THREADS) {
-    Candidate candidate = candidates[rank];
-    if (candidate != NO_CANDIDATE) pool.admit(distance_of(candidate), (u32)candidate, bar);
-  }
-  pool.merge();
 }
 
 // Each of a query's gridDim.y blocks takes a share of the slice, and adds it to its own best k.
@@ -57,18 +47,4 @@ KERNEL __launch_bounds__(THREADS) scan_slice(Vectors like, Slice slice, Survivor
     pool.merge();
   }
   pool.copy_to(best);
-}
-
-KERNEL __launch_bounds__(THREADS)
-    merge_shares(const Candidate* shares, int count, int k, Candidate* answers) {
-  __shared__ Pool::Shared pool_shared;
-  Pool pool(pool_shared, pool_memory(), k);
-  pool.reset(k);
-  __syncthreads();
-  const Candidate* own = shares + (size_t)blockIdx.x * count * k;
-  for (int first = 0; first < count * k; first += CHUNK) {
-    admit_candidates(pool, own + first, min(CHUNK, count * k - first));
-    __syncthreads();
-  }
-  pool.copy_to(answers + (size_t)blockIdx.x * k);
 }

@@ -8,9 +8,18 @@
 // SearchKernels.java.
 constexpr int THREADS = 128;
 constexpr int CHUNK = 4 * THREADS;
+constexpr int WARPS = THREADS / WARP;
 
 // A candidate whose low half is row << 1 | expanded.
 using Key = long long;
+
+// A merge asks its gate which newcomers to let in: all threads call make_room with their number,
+// and then whole warps call lets_in. This gate is for rows that all differ, from the pool's too.
+struct OpenGate {
+  template <typename Pool>
+  STEP void make_room(int, const Pool&) {}
+  STEP bool lets_in(bool present, u32) { return present; }
+};
 
 // Every thread of the block holds a Pool and calls its steps together, except admit.
 //
@@ -23,24 +32,21 @@ class Pool {
  public:
   struct Shared {
     __align__(16) u32 buckets[BUCKETS];
+    __align__(16) int2 ranges[WARPS];  // Of each warp's newcomers, as orders.
     Key limit;
     u32 size, last_bucket;
-    int nearest, furthest;
   };
 
   // Takes 2 * (room + CHUNK) keys of memory; room is the largest capacity it will be given.
   STEP Pool(Shared& shared, Key* memory, int room)
-      : shared(shared), keys(memory), spare(memory + room + CHUNK) {}
+      : shared(shared), keys(memory + room + CHUNK), spare(memory) {}
 
   // Empties the pool. A barrier must separate this from all other use of it.
   STEP void reset(int new_capacity) {
     capacity = new_capacity;
     kept = 0;
     clear_buckets();
-    if (threadIdx.x == 0) {
-      shared.size = 0, shared.limit = NO_CANDIDATE;
-      shared.nearest = INT_MAX, shared.furthest = INT_MIN;
-    }
+    if (threadIdx.x == 0) shared.size = 0, shared.limit = NO_CANDIDATE;
   }
 
   // Gives a pool that was just reset its first row.
@@ -61,7 +67,7 @@ class Pool {
     return rank < kept ? (keys[rank] & ~0xffffffffll) | row(rank) : NO_CANDIDATE;
   }
 
-  // Memory for 2 * (room + CHUNK) rows that is free to use between merges.
+  // Memory for 2 * (room + CHUNK) rows, aligned to 16 bytes, that is free between merges.
   STEP u32* scratch() const { return reinterpret_cast<u32*>(spare); }
 
   // What a key must be below to enter the pool.
@@ -88,7 +94,7 @@ class Pool {
 
   STEP void trimmed_to(int size) { kept = size; }
 
-  // Offers a row that the pool does not hold. Between merges, room + CHUNK - size() rows fit.
+  // Offers a row. Between merges, room + CHUNK - size() rows fit.
   STEP void admit(float distance, u32 row, Key bar) {
     int order = order_of(distance);
     Key key = (u64)order << 32 | row << 1;
@@ -98,28 +104,42 @@ class Pool {
     }
   }
 
-  // Sorts the newcomers in. It is a barrier.
-  STEP void merge() {
+  // Sorts in the newcomers that the gate lets in. It is a barrier.
+  template <typename Gate = OpenGate>
+  STEP void merge(Gate&& gate = {}) {
     if (!publish_range()) return;
     int total = shared.size;
-    float low = distance_at(shared.nearest), high = distance_at(shared.furthest);
-    if (kept > 0) low = fminf(low, distance(0)), high = fmaxf(high, distance(kept - 1));
-    float scale = __fdividef(BUCKETS - 0.5f, fmaxf(high - low, 0x1p-100f));
-    auto bucket = [&](Key key) { return (u32)((distance_of(key) - low) * scale); };
+    gate.make_room(total - kept, *this);
+    float2 range = range_of_all();
+    float scale = __fdividef(BUCKETS - 0.5f, fmaxf(range.y - range.x, 0x1p-100f));
+    auto bucket = [&](Key key) { return (u32)((distance_of(key) - range.x) * scale); };
 
+    // The last threads count the sorted keys while the first ones see to the newcomers.
 #pragma unroll 1
-    for (int i = threadIdx.x; i < total; i += THREADS) {
+    for (int i = THREADS - 1 - threadIdx.x; i < kept; i += THREADS) {
       atomicAdd(shared.buckets + bucket(keys[i]), 1);
     }
+#pragma unroll 1
+    for (int i = kept + threadIdx.x; i - lane_index() < total; i += THREADS) {
+      Key key = i < total ? keys[i] : 0;
+      if (gate.lets_in(i < total, (u32)key >> 1)) {
+        atomicAdd(shared.buckets + bucket(key), 1);
+      } else if (i < total) {
+        keys[i] = NO_CANDIDATE;
+      }
+    }
     __syncthreads();
-    kept = min(total, capacity);
     if (threadIdx.x < WARP) lay_out_buckets();
     __syncthreads();
+    kept = shared.size;
+    if (kept == 0) return __syncthreads();
     u32 last_bucket = shared.last_bucket;
 #pragma unroll 1
     for (int i = threadIdx.x; i < total; i += THREADS) {
       Key key = keys[i];
-      if (bucket(key) <= last_bucket) spare[atomicAdd(shared.buckets + bucket(key), 1)] = key;
+      if (key != NO_CANDIDATE && bucket(key) <= last_bucket) {
+        spare[atomicAdd(shared.buckets + bucket(key), 1)] = key;
+      }
     }
     __syncthreads();  // Each bucket's entry now says where it ends.
 #pragma unroll 1
@@ -165,10 +185,17 @@ class Pool {
   STEP bool publish_range() {
     int low = warp_min(nearest), high = warp_max(furthest);
     nearest = INT_MAX, furthest = INT_MIN;
-    if (lane_index() == 0 && low <= high) {
-      atomicMin(&shared.nearest, low), atomicMax(&shared.furthest, high);
-    }
+    if (lane_index() == 0) shared.ranges[warp_index()] = {low, high};
     return __syncthreads_or(low <= high);
+  }
+
+  // The least and the greatest distance of the sorted keys and the newcomers.
+  STEP float2 range_of_all() const {
+    int low = INT_MAX, high = INT_MIN;
+    if (kept > 0) low = keys[0] >> 32, high = keys[kept - 1] >> 32;
+#pragma unroll
+    for (int2 range : shared.ranges) low = min(low, range.x), high = max(high, range.y);
+    return {distance_at(low), distance_at(high)};
   }
 
   // One warp turns the buckets' sizes into their starts, and finds the last one with a kept key.
@@ -180,15 +207,19 @@ class Pool {
 #pragma unroll
     for (int i = 0; i < 8; i++) sum += sizes[i];
     u32 start = warp_running_sum(sum) - sum;
+    u32 size = min(__shfl_sync(ALL_LANES, start + sum, WARP - 1), (u32)capacity);
+    bool holds_last = start < size && start + sum >= size;
+    u32 last_bucket = 8 * threadIdx.x;
 #pragma unroll
     for (int i = 0; i < 8; i++) {
       u32 end = start + sizes[i];
-      if (start < kept && end >= kept) shared.last_bucket = 8 * threadIdx.x + i;
+      last_bucket += end < size;
       sizes[i] = start;
       start = end;
     }
+    if (holds_last) shared.last_bucket = last_bucket;
     own[0] = halves[0], own[1] = halves[1];
-    if (threadIdx.x == 0) shared.size = kept, shared.nearest = INT_MAX, shared.furthest = INT_MIN;
+    if (threadIdx.x == 0) shared.size = size;
   }
 
   Shared& shared;

@@ -34,6 +34,13 @@ STEP u64 hash_element(int position, float value) {
   return mix((u64)position << 32 | __float_as_uint(value + 0.f));
 }
 
+// A shard's fingerprints, and where its queries' own rows go.
+struct OwnRows {
+  const u64* fingerprints;
+  u32* of_queries;
+  u32 rows;
+};
+
 // The first row with this fingerprint. A warp narrows the range 32-fold with each read.
 STEP u32 find_own_row(const u64* fingerprints, u32 rows, u64 fingerprint) {
   u32 low = 0;
@@ -47,10 +54,10 @@ STEP u32 find_own_row(const u64* fingerprints, u32 rows, u64 fingerprint) {
 }
 
 // A warp for each query: maps it to the index's space, finds the factor that it is sketched with,
-// and, if there are fingerprints, the row that stores it.
+// and, in each shard, the row that stores it.
 KERNEL prepare_queries(const float* __restrict__ queries, u32 count, VectorFormat format,
-                       const u64* fingerprints, u32 rows, float* __restrict__ prepared,
-                       float* factors, u32* own_rows) {
+                       const OwnRows* own_rows, int shards, int finds_own_rows,
+                       float* __restrict__ prepared, float* factors) {
   u32 query = thread_index() / WARP;
   if (query >= count) return;
   const float* vector = queries + (size_t)query * format.dimension;
@@ -70,7 +77,11 @@ KERNEL prepare_queries(const float* __restrict__ queries, u32 count, VectorForma
   }
   float inverse =
       format.metric == IP ? fmin((double)FLT_MAX, 1 / sqrt(lanes_sum<WARP>(squares))) : 1;
-  u32 own_row =
-      fingerprints ? find_own_row(fingerprints, rows, lanes_sum<WARP>(fingerprint)) : NO_ROW;
-  if (lane_index() == 0) factors[query] = inverse, own_rows[query] = own_row;
+  if (lane_index() == 0) factors[query] = inverse;
+  fingerprint = lanes_sum<WARP>(fingerprint);
+  for (int shard = 0; shard < shards; shard++) {
+    OwnRows own = own_rows[shard];
+    u32 row = finds_own_rows ? find_own_row(own.fingerprints, own.rows, fingerprint) : NO_ROW;
+    if (lane_index() == 0) own.of_queries[query] = row;
+  }
 }

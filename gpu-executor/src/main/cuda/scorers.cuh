@@ -28,10 +28,17 @@ class BySketches {
   static constexpr int ROW_LOADS = WIDTH / 16;
   static constexpr int LANES = WIDTH == 64 ? 4 : WIDTH % 256 == 0 ? 16 : 8;  // that share a sketch
   static constexpr int LANE_LOADS = (ROW_LOADS + LANES - 1) / LANES;
-  static constexpr int IN_FLIGHT = LANE_LOADS == 1 ? 4 : 2;  // sketches that they read at once
+  static constexpr int IN_FLIGHT =
+      LANE_LOADS == 1 ? (LANES < 8 ? LANES : 8) : 2;  // sketches that they read at once
+
+  // The rows that a lane reads at once, aligned for one load from the queue.
+  struct alignas(4 * IN_FLIGHT < 16 ? 4 * IN_FLIGHT : 16) Rows {
+    u32 at[IN_FLIGHT];
+  };
 
  public:
   STEP BySketches(const Sketches& sketches, const uint4* coordinates) : sketches(sketches) {
+    coordinates += threadIdx.x % LANES;
     load(coordinates, query[0]);
     if constexpr (BITS == 4) load(coordinates + ROW_LOADS, query[1]);
   }
@@ -41,18 +48,26 @@ class BySketches {
     return sketches.lengths ? -sketches.right_angle * __ldg(sketches.lengths + row) : 0;
   }
 
+  // A narrow sketch would bring others along, and a large shard has no bandwidth to spare for them.
+  STEP void prefetch_row(u32 row) const {
+    if constexpr (WIDTH >= LINE_BYTES) prefetch(sketch_at(sketches.values, row));
+  }
+
   // Offers the queued rows to the pool.
   STEP void score(const u32* queue, int count, Pool& pool) const {
     constexpr int WARP_ROWS = WARP / LANES * IN_FLIGHT;
     Key bar = pool.bar();
+    const uint4* own_share = sketches.values + threadIdx.x % LANES;
+
 #pragma unroll 1
     for (int warp_first = warp_index() * WARP_ROWS; warp_first < count;
          warp_first += THREADS / WARP * WARP_ROWS) {
       int first = warp_first + lane_index() / LANES * IN_FLIGHT;
+      Rows rows = *reinterpret_cast<const Rows*>(queue + first);
       uint4 stored[IN_FLIGHT][LANE_LOADS];
 #pragma unroll
       for (int i = 0; i < IN_FLIGHT; i++) {
-        load(sketches.values + (size_t)queue[min(first + i, count - 1)] * ROW_LOADS, stored[i]);
+        load(sketch_at(own_share, i < count - first ? rows.at[i] : 0), stored[i]);
       }
       u32 sums[IN_FLIGHT] = {};
 #pragma unroll
@@ -83,12 +98,19 @@ class BySketches {
     }
   }
 
-  // This lane's share of a sketch.
-  static STEP void load(const uint4* sketch, uint4 (&share)[LANE_LOADS]) {
+  // Two instructions, where the compiler would spend four to fold in the lane's offset.
+  static STEP const uint4* sketch_at(const uint4* first, u32 row) {
+    const uint4* address;
+    asm("mad.wide.u32 %0, %1, %2, %3;" : "=l"(address) : "r"(row), "n"(WIDTH), "l"(first));
+    return address;
+  }
+
+  // This lane's share of a sketch, from where it starts.
+  static STEP void load(const uint4* start, uint4 (&share)[LANE_LOADS]) {
 #pragma unroll
     for (int j = 0; j < LANE_LOADS; j++) {
-      int at = j * LANES + threadIdx.x % LANES;
-      share[j] = ROW_LOADS % LANES == 0 || at < ROW_LOADS ? __ldg(sketch + at) : uint4{};
+      bool within = ROW_LOADS % LANES == 0 || j * LANES + threadIdx.x % LANES < ROW_LOADS;
+      share[j] = within ? __ldg(start + j * LANES) : uint4{};
     }
   }
 
@@ -122,6 +144,8 @@ struct ByVectors {
   const float4* query;
 
   STEP float nearest(u32) const { return 0; }
+
+  STEP void prefetch_row(u32) const {}
 
   STEP void score(const u32* queue, int count, Pool& pool) const {
     admit_exactly(pool, query, vectors, count, [&](int at) {

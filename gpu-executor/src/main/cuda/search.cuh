@@ -2,7 +2,7 @@
 #pragma once
 #include "walk.cuh"
 
-// The pool's keys, then the staged query, whose room a walk first uses for its visited set and its
+// The pool's keys, then the staged query, whose room a walk first uses for its sets of rows and its
 // starts. It is sized by SearchKernels.java.
 extern __shared__ __align__(16) u32 block_memory[];
 
@@ -13,9 +13,23 @@ STEP T* memory_after_pool(int room) {
   return reinterpret_cast<T*>(pool_memory() + 2 * (room + CHUNK));
 }
 
+// Four threads share a row, and take turns at its cache lines.
+STEP void prefetch_vectors(const Pool& pool, const Vectors& vectors, int count) {
+  constexpr int LINE_TURNS = LINE_BYTES / sizeof(uint4);
+#pragma unroll 1
+  for (int rank = threadIdx.x / 4; rank < count; rank += THREADS / 4) {
+    const uint4* vector = vectors.at(pool.row(rank));
+#pragma unroll 1
+    for (int turn = threadIdx.x % 4 * LINE_TURNS; turn < vectors.turns; turn += 4 * LINE_TURNS) {
+      prefetch(vector + turn);
+    }
+  }
+}
+
 // Replaces the pool with the k nearest, by exact distance, of its first rows.
 STEP void rerank(Pool& pool, const float4* prepared, float4* query, const Vectors& vectors,
                  int count, int k) {
+  if (vectors.on_device) prefetch_vectors(pool, vectors, count);
   stage_query(prepared, vectors, query);
   u32* shortlist = pool.scratch();
 
@@ -34,11 +48,17 @@ struct Answers {
   int k;
 };
 
-// With no rerank the answer is the pool itself, and k is its size. The walk's own shared memory
-// starts so many words after the pool.
+// The sizes of a walk's two sets of rows, as powers of two.
+struct SlotBits {
+  int visited, entered;
+};
+
+// With no rerank the answer is the pool itself, and k is its size. So it is with no vectors, but
+// only as far as a rerank is to go. The walk's own shared memory starts so many words after the
+// pool.
 template <typename Scorer>
 STEP void search(const Scorer& scorer, const Graph& graph, const Vectors& vectors,
-                 const Queries& queries, const Effort& effort, int visited_bits, int skipped_words,
+                 const Queries& queries, const Effort& effort, SlotBits bits, int skipped_words,
                  const Answers& answers) {
   __shared__ Pool::Shared pool_shared;
   __shared__ typename Walk<Scorer>::Shared walk_shared;
@@ -46,12 +66,16 @@ STEP void search(const Scorer& scorer, const Graph& graph, const Vectors& vector
   int room = max(effort.pool, answers.k);
   u32* slots = memory_after_pool<u32>(room) + skipped_words;
   Pool pool(pool_shared, pool_memory(), room);
-  Walk<Scorer> walk(scorer, graph, queries, effort, walk_shared, pool, Visited(slots, visited_bits),
-                    slots + (1 << visited_bits));
+  Visited visited(slots, bits.visited);
+  Entered entered(slots + visited.count(), bits.entered);
+  Walk<Scorer> walk(scorer, graph, queries, effort, walk_shared, pool, visited, entered,
+                    slots + visited.count() + entered.count());
   uint2 work = walk.run();
-  if (effort.rerank > 0) {
+  if (effort.rerank > 0 && vectors.chunks) {
     rerank(pool, queries.vector(), memory_after_pool<float4>(room), vectors, walk.rerank_depth(),
            answers.k);
+  } else if (effort.rerank > 0) {
+    pool.trimmed_to(walk.rerank_depth());
   }
   pool.copy_to(answers.candidates + query * answers.k);
   if (threadIdx.x == 0) answers.work[query] = work;
@@ -60,7 +84,7 @@ STEP void search(const Scorer& scorer, const Graph& graph, const Vectors& vector
 // A walk on full vectors. In a self-search, rows with a mark in `skipped` do not search.
 KERNEL __launch_bounds__(THREADS)
     search_vectors(const u8* skipped, int staged_words, Graph graph, Vectors vectors,
-                   Queries queries, Effort effort, int visited_bits, Answers answers) {
+                   Queries queries, Effort effort, SlotBits bits, Answers answers) {
   float4* query = memory_after_pool<float4>(max(effort.pool, answers.k));
   if (queries.own_rows) {
     stage_query(queries.vector(), vectors, query);
@@ -69,18 +93,17 @@ KERNEL __launch_bounds__(THREADS)
   } else {
     stage_row(queries.own_row(), vectors, query);
   }
-  search(ByVectors{vectors, query}, graph, vectors, queries, effort, visited_bits, staged_words,
-         answers);
+  search(ByVectors{vectors, query}, graph, vectors, queries, effort, bits, staged_words, answers);
 }
 
 // Kernels for each of Settings.SKETCH_WIDTHS. BLOCKS to a multiprocessor bounds their registers.
 #define SEARCH_KERNEL(WIDTH, BITS, BLOCKS)                                                         \
   KERNEL __launch_bounds__(THREADS, BLOCKS)                                                        \
       search_##WIDTH##_##BITS(Sketches sketches, Graph graph, Vectors vectors, Queries queries,    \
-                              Effort effort, int visited_bits, Answers answers) {                  \
+                              Effort effort, SlotBits bits, Answers answers) {                     \
     BySketches<WIDTH, BITS> scorer(sketches,                                                       \
                                    queries.coordinates + (size_t)blockIdx.x * (WIDTH / 2 / BITS)); \
-    search(scorer, graph, vectors, queries, effort, visited_bits, 0, answers);                     \
+    search(scorer, graph, vectors, queries, effort, bits, 0, answers);                             \
   }
 #define SEARCH_KERNELS(WIDTH, BLOCKS) \
   SEARCH_KERNEL(WIDTH, 4, BLOCKS) SEARCH_KERNEL(WIDTH, 8, BLOCKS)

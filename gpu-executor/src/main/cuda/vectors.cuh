@@ -16,6 +16,7 @@ struct Vectors {
   int turns;
   ElementType type;
   int product;  // Whether the distance is the negated inner product.
+  int on_device;
 
   STEP const uint4* at(u32 row) const {
     return chunks[row >> chunk_bits] + (size_t)(row & ((1u << chunk_bits) - 1)) * turns;

@@ -1,46 +1,73 @@
-// The rows that one search has seen, in shared memory. The counterpart of Visited.java.
+// What a walk remembers of the rows that it has seen, in shared memory.
 #pragma once
 #include "pool.cuh"
 
-// When the set fills up it forgets all but the pool's rows. That cannot change the hits: a
-// forgotten row had lost its place in the pool, and would lose it again.
-class Visited {
+// A power of two of slots for rows.
+class RowSlots {
  public:
-  STEP Visited(u32* slots, int bits) : slots(slots), bits(bits) {}
+  STEP RowSlots(u32* slots, int bits) : slots(slots), bits(bits) {}
 
-  // A barrier must separate this from all other use of the set.
+  // A barrier must separate this from all other use of the slots.
   STEP void clear() {
 #pragma unroll 1
-    for (int i = threadIdx.x; i < (1 << bits) / 4; i += THREADS) {
+    for (int i = threadIdx.x; i < count() / 4; i += THREADS) {
       reinterpret_cast<uint4*>(slots)[i] = {NO_ROW, NO_ROW, NO_ROW, NO_ROW};
     }
-    used = 0;
   }
 
-  // All threads call this before they visit up to that many rows between them.
+  STEP int count() const { return 1 << bits; }
+
+ protected:
+  static STEP u32 hash(u32 row) { return row * 0x9e3779b1u; }
+
+  STEP u32* slot(u32 hash) const { return slots + (hash >> (32 - bits)); }
+
+  u32* slots;
+  int bits;
+};
+
+// Most of the rows that a walk has scored. A row evicts any other from its one slot, so there is no
+// probing, and a forgotten row is only scored again. The counterpart of Visited.java.
+struct Visited : RowSlots {
+  using RowSlots::RowSlots;
+
+  STEP bool first_visit(u32 row) { return atomicExch(slot(hash(row)), row) != row; }
+};
+
+// The rows that have entered the pool, which keeps a row that is scored again from entering twice.
+// When it fills up it forgets all but the pool's rows. That cannot change the hits: a forgotten row
+// had lost its place in the pool, and would lose it again.
+class Entered : public RowSlots {
+ public:
+  using RowSlots::RowSlots;
+
+  // All threads call this before they add up to that many rows between them.
   STEP void make_room(int rows, const Pool& pool) {
-    if (used + rows <= (7 << bits) / 8) return;
-    clear();
-    __syncthreads();
+    if (used + rows > count() / 2) {
+      clear();
+      __syncthreads();
 #pragma unroll 1
-    for (int rank = threadIdx.x; rank < pool.size(); rank += THREADS) first_visit(pool.row(rank));
-    used = pool.size();
-    __syncthreads();
+      for (int rank = threadIdx.x; rank - lane_index() < pool.size(); rank += THREADS) {
+        add(rank < pool.size(), rank < pool.size() ? pool.row(rank) : NO_ROW);
+      }
+      used = pool.size();
+      __syncthreads();
+    }
+    used += rows;
   }
 
-  // All threads call this with the number of first visits since make_room.
-  STEP void count(int rows) { used += rows; }
-
-  // Double hashing keeps the probes short in a crowded set; an odd stride reaches every slot.
-  STEP bool first_visit(u32 row) {
-    u32 hash = row * 0x9e3779b1u, stride = row * 0x85ebca6bu | 1u << (32 - bits);
-    for (stride &= ~0u << (32 - bits);; hash += stride) {
-      u32 held = atomicCAS(slots + (hash >> (32 - bits)), NO_ROW, row);
-      if (held == NO_ROW || held == row) return held == NO_ROW;
+  // Whole warps call this, and loop together: lanes that left a loop of atomics one by one would
+  // not join up again. Double hashing keeps the probes short; an odd stride reaches every slot.
+  STEP bool add(bool present, u32 row) {
+    u32 at = hash(row), stride = (row * 0x85ebca6bu >> (32 - bits) | 1) << (32 - bits);
+    u32 held = row;
+    for (bool open = present; __any_sync(ALL_LANES, open); at += stride) {
+      if (open) held = atomicCAS(slot(at), NO_ROW, row);
+      open = held != NO_ROW && held != row;
     }
+    return present && held == NO_ROW;
   }
 
  private:
-  u32* slots;
-  int bits, used = 0;
+  int used = 0;
 };

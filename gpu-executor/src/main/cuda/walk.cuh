@@ -58,12 +58,13 @@ template <typename Scorer>
 class Walk {
  public:
   struct Shared {
-    u32 offered;  // Only ever rises, so that no barrier is spent on resetting it.
+    u32 offered;              // Only ever rises, so that no barrier is spent on resetting it.
+    u32 expansions, own_row;  // Kept here to spare registers.
     int starts, kept;
   };
 
   STEP Walk(const Scorer& scorer, const Graph& graph, const Queries& queries, const Effort& effort,
-            Shared& shared, Pool& pool, Visited visited, u32* starts)
+            Shared& shared, Pool& pool, Visited visited, Entered entered, u32* starts)
       : scorer(scorer),
         graph(graph),
         queries(queries),
@@ -71,44 +72,47 @@ class Walk {
         shared(shared),
         pool(pool),
         visited(visited),
+        entered(entered),
         starts(starts) {}
 
   // Leaves the best rows in the pool, and returns how many neighbor rows it read and how many rows
   // it scored. A row that searches for itself also starts from the neighbors that the last pass
   // gave it.
   STEP uint2 run() {
-    own_row = queries.own_row();
+    u32 own_row = queries.own_row();
     pool.reset(effort.pool);
     visited.clear();
-    if (threadIdx.x == 0) shared.offered = 0;
+    entered.clear();
+    if (threadIdx.x == 0) shared.offered = 0, shared.expansions = 0, shared.own_row = own_row;
     if (own_row != NO_ROW && !queries.hide_own_row) pool.seed(OWN_DISTANCE, own_row);
     __syncthreads();
 
-    u32 expansions = 0, all_list_quads = graph.copies * list_quads();
+    u32 all_list_quads = graph.copies * list_quads();
     u32 own_quads = !queries.own_rows && effort.waves > 0 ? row_quads() : 0;
+    u32 reciprocal = (1u << 31) / row_quads() + 1;  // To divide by multiplying.
     // One loop for all steps, so that the code to offer rows is in the instruction cache only once.
 #pragma unroll 1
     for (int step = LISTS; step < effort.waves; step++) {
       if (step == FIRST_ROWS && pool.size() >= min(effort.pool, FEW_CANDIDATES)) continue;
       int count = step >= 0 ? pick_starts() : 0;
       if (step >= 0 && count == 0) break;
-      expansions += count;
       int quads = step == LISTS        ? all_list_quads + own_quads
                   : step == FIRST_ROWS ? (first_rows() + 3) / 4
                                        : count * row_quads();
       offer(quads, [&](u32 quad, u32* rows) {
         if (step >= 0) {
-          expand(starts[quad / row_quads()], quad % row_quads(), rows);
+          u32 start = __umulhi(2 * quad, reciprocal);
+          expand(starts[start], quad - start * row_quads(), rows);
         } else if (step == FIRST_ROWS) {
           read_first_rows(quad, rows);
         } else if (quad < all_list_quads) {
           read_lists(quad, rows);
         } else {
-          expand(own_row, quad - all_list_quads, rows);
+          expand(shared.own_row, quad - all_list_quads, rows);
         }
       });
     }
-    return {expansions, offered_before};
+    return {shared.expansions, offered_before};
   }
 
   // How many of the pool's first rows are to get an exact distance.
@@ -116,6 +120,14 @@ class Walk {
     int least = min(effort.rerank, pool.size());
     return effort.rerank_slack == 0 ? least
                                     : max(least, pool.count_within(reach(effort.rerank_slack)));
+  }
+
+  // The walk is the gate of its own merges.
+  STEP void make_room(int rows, const Pool& pool) { entered.make_room(rows, pool); }
+
+  STEP bool lets_in(bool present, u32 row) {
+    return entered.add(
+        present && row != shared.own_row && !(queries.hidden && queries.is_hidden(row)), row);
   }
 
  private:
@@ -163,7 +175,10 @@ class Walk {
       float within = reach(effort.slack);
       __syncwarp();
       int count = pool.pick_starts(starts, effort.starts, within);
-      if (threadIdx.x == 0) shared.starts = count, shared.kept = pool.size();
+      if (threadIdx.x == 0) {
+        shared.starts = count, shared.kept = pool.size();
+        shared.expansions += count;
+      }
     }
     __syncthreads();
     pool.trimmed_to(shared.kept);
@@ -183,41 +198,33 @@ class Walk {
 #pragma unroll 1
     for (int first = 0; first < quads; first += THREADS) {
       u32 rows[4] = {NO_ROW, NO_ROW, NO_ROW, NO_ROW};
-      if (first + threadIdx.x < quads) fetch(first + threadIdx.x, rows);
-      if (queries.hidden) drop_hidden(rows);
-      visited.make_room(4 * min(THREADS, quads - first), pool);
-      queue_unvisited(rows);
+      if (first + threadIdx.x < quads) {
+        fetch(first + threadIdx.x, rows);
+#pragma unroll
+        for (u32& row : rows) row = visited.first_visit(row) ? row : NO_ROW;
+      }
+      if (first + warp_index() * WARP < quads) queue(rows);
       __syncthreads();
       int count = shared.offered - offered_before;
       offered_before += count;
-      visited.count(count);
       scorer.score(pool.scratch(), count, pool);
-      pool.merge();
+      pool.merge(*this);
     }
   }
 
-  STEP void drop_hidden(u32 (&rows)[4]) const {
-#pragma unroll
-    for (int i = 0; i < 4; i++) {
-      if (queries.is_hidden(rows[i])) rows[i] = NO_ROW;
-    }
-  }
-
-  STEP void queue_unvisited(const u32 (&rows)[4]) {
-    bool fresh[4];
+  STEP void queue(const u32 (&rows)[4]) {
     int places[4], count = 0;
 #pragma unroll
     for (int i = 0; i < 4; i++) {
-      fresh[i] = rows[i] != NO_ROW && rows[i] != own_row && visited.first_visit(rows[i]);
-      u32 ballot = __ballot_sync(ALL_LANES, fresh[i]);
+      if (rows[i] != NO_ROW) scorer.prefetch_row(rows[i]);
+      u32 ballot = __ballot_sync(ALL_LANES, rows[i] != NO_ROW);
       places[i] = count + lanes_before(ballot);
       count += __popc(ballot);
     }
-    u32 first = lane_index() == 0 ? atomicAdd(&shared.offered, count) : 0;
-    u32* queue = pool.scratch() + (__shfl_sync(ALL_LANES, first, 0) - offered_before);
+    u32* queued = pool.scratch() + (warp_reserve(&shared.offered, count) - offered_before);
 #pragma unroll
     for (int i = 0; i < 4; i++) {
-      if (fresh[i]) queue[places[i]] = rows[i];
+      if (rows[i] != NO_ROW) queued[places[i]] = rows[i];
     }
   }
 
@@ -228,7 +235,8 @@ class Walk {
   Shared& shared;
   Pool& pool;
   Visited visited;
+  Entered entered;
   u32* starts;
 
-  u32 own_row = NO_ROW, offered_before = 0;
+  u32 offered_before = 0;
 };

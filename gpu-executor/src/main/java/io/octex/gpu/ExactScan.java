@@ -2,7 +2,6 @@ package io.octex.gpu;
 
 import io.octex.gpu.cuda.Arena;
 import io.octex.gpu.cuda.DeviceMemory;
-import io.octex.gpu.cuda.PinnedMemory;
 import io.octex.gpu.cuda.Shape;
 import io.octex.gpu.cuda.Stream;
 import io.octex.gpu.cuda.Struct;
@@ -54,7 +53,7 @@ final class ExactScan implements AutoCloseable {
   }
 
   /** Queues the search of the selected rows or, without any, of all. */
-  void launch(int @Nullable [] selected, Metric metric, int k, PinnedMemory answers) {
+  void launch(Struct searching, int @Nullable [] selected, Metric metric, int k, long answers) {
     int rows = selected == null ? shard.rows() : selected.length;
     int count = queries.count();
     boolean filters = count >= FILTERED_QUERIES && (long) count * rows >= FILTERED_PAIRS;
@@ -78,12 +77,12 @@ final class ExactScan implements AutoCloseable {
           filters && first > 0
               ? filterFor(memory).findSurvivors(memory.slice(), length, count, memory.shares(), k)
               : ProductFilter.NO_SURVIVORS,
-          queries.struct(),
+          searching,
           k,
           memory.shares());
       first += length;
     } while (first < rows);
-    stream.launch("merge_shares", perQuery, memory.shares(), shares, k, answers.address());
+    stream.launch("pick_best", perQuery, memory.shares(), shares * k, k, answers);
   }
 
   @Override

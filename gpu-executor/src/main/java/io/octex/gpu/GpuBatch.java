@@ -1,64 +1,78 @@
 package io.octex.gpu;
 
 import io.octex.gpu.cuda.Arena;
-import io.octex.gpu.cuda.CudaGraph;
+import io.octex.gpu.cuda.Device;
 import io.octex.gpu.cuda.DeviceMemory;
 import io.octex.gpu.cuda.PinnedMemory;
+import io.octex.gpu.cuda.Shape;
 import io.octex.gpu.cuda.Stream;
 import io.octex.lattice.data.Metric;
-import io.octex.lattice.engine.Batch;
 import io.octex.lattice.engine.Batch.OwnRow;
 import io.octex.lattice.engine.Effort;
+import io.octex.lattice.engine.MergedHits;
 import io.octex.lattice.engine.QueryVectors;
-import java.nio.IntBuffer;
+import io.octex.lattice.engine.SearchRequest;
+import io.octex.lattice.engine.ShardBatch;
 import java.nio.LongBuffer;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.function.Consumer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Queries with a stream of their own. A search is one CUDA graph from the users' vectors to sorted
- * hits, which the blocks write straight into host memory as they finish.
+ * Queries for some shards of one device. They are uploaded, prepared and sketched once; then each
+ * shard searches on a stream of its own, and a kernel merges their hits. A walk is one CUDA graph
+ * from the users' vectors to sorted hits, which the blocks write straight into host memory.
  */
-final class GpuBatch implements Batch {
-  /** A profiler shows more of kernels that are launched one by one. */
-  private static final boolean USES_GRAPHS = !Boolean.getBoolean("octex.noCudaGraphs");
+final class GpuBatch implements ShardBatch {
+  private record GraphKey(int count, OwnRow ownRow, Effort effort, int k) {}
 
-  private static final int MAX_GRAPHS = 64;
+  /** Queues the search of the shard at a place, which leaves its candidates at an address. */
+  private interface Launch {
+    void queue(int place, long answers);
+  }
 
-  /** All that a graph's launches depend on, apart from where the answers go. */
-  private record Request(int count, OwnRow ownRow, Effort effort, int k) {}
+  private final Metric metric;
 
-  private final GpuShard shard;
+  /** The first shard's stream, which also does all that the shards share. */
   private final Stream stream;
+
+  private final List<Stream> otherStreams = new ArrayList<>();
+  private final List<ShardSearch> searches = new ArrayList<>();
   private final Arena arena;
-  private final Arena answersArena;
   private final Arena hiddenArena;
-  private final ExactScan exactScan;
+  private final GraphCache graphs;
+  private final GrowingMemory<PinnedMemory> answers;
+  private final GrowingMemory<DeviceMemory> answersByShard;
   private final GpuQueries queries;
-  private final DeviceMemory work;
-  private final Map<Request, CudaGraph> graphs = new HashMap<>();
-  private @Nullable PinnedMemory answers;
-  private @Nullable Request lastRequest;
   private int walked;
 
-  GpuBatch(GpuShard shard, int capacity) {
-    this.shard = shard;
-    stream = new Stream(shard.device());
+  GpuBatch(List<GpuShard> shards, int capacity) {
+    Device device = shards.get(0).device();
+    metric = shards.get(0).model().format().metric();
+    stream = new Stream(device);
     arena = new Arena(stream);
-    answersArena = new Arena(stream);
     hiddenArena = new Arena(stream);
+    graphs = new GraphCache(stream);
+    int answerBytes = Long.BYTES + (shards.size() == 1 ? 0 : Integer.BYTES);
+    answers =
+        new GrowingMemory<>(
+            stream, (memory, count) -> memory.pin(count, answerBytes), graphs::clear);
+    answersByShard =
+        new GrowingMemory<>(
+            stream, (memory, count) -> memory.allocate(count, Long.BYTES), graphs::clear);
     try {
-      queries = new GpuQueries(shard, capacity, stream, arena);
-      work = arena.allocate(capacity, 2 * Integer.BYTES);
+      queries = new GpuQueries(shards, capacity, stream, arena);
+      searches.add(new ShardSearch(queries, 0, stream, arena, graphs));
+      for (int place = 1; place < shards.size(); place++) {
+        otherStreams.add(new Stream(device));
+        searches.add(new ShardSearch(queries, place, otherStreams.get(place - 1), arena, graphs));
+      }
     } catch (RuntimeException e) {
-      arena.close();
-      stream.close();
+      close();
       throw e;
     }
-    exactScan = new ExactScan(shard, queries, stream);
   }
 
   @Override
@@ -73,36 +87,15 @@ final class GpuBatch implements Batch {
   }
 
   @Override
-  public Supplier<LongBuffer> start(Effort effort, int k) {
-    if (effort.exact()) {
-      return scan(null, shard.model().format().metric(), k);
-    }
-    walked = queries.count();
-    return answer(
-        k,
-        target -> {
-          Runnable launches =
-              () -> {
-                queries.prepare();
-                queries.sketch();
-                if (effort.read() > 0) {
-                  queries.findLists();
-                }
-                new SearchKernels(stream, shard, shard.graph(), effort)
-                    .search(queries.struct(), walked, k, target.address(), work);
-              };
-          launch(new Request(walked, queries.ownRow(), effort, k), launches);
-        });
-  }
-
-  @Override
-  public Supplier<LongBuffer> startAmong(int[] rows, int k) {
-    return scan(rows, shard.model().format().metric(), k);
+  public Supplier<MergedHits> start(SearchRequest request) {
+    return request.effort().exact()
+        ? scan(request.filter(), metric, request.k())
+        : walk(request.effort(), request.k());
   }
 
   @Override
   public LongBuffer searchEuclidean(int k) {
-    return scan(null, Metric.L2, k).get();
+    return scan(null, Metric.L2, k).get().candidates();
   }
 
   @Override
@@ -112,89 +105,94 @@ final class GpuBatch implements Batch {
 
   @Override
   public Work work() {
-    IntBuffer pairs = IntBuffer.allocate(2 * walked);
-    work.download(0, pairs);
-    long expansions = 0;
-    long rowsScored = 0;
-    while (pairs.hasRemaining()) {
-      expansions += pairs.get();
-      rowsScored += pairs.get();
-    }
-    return new Work(expansions, rowsScored);
+    return searches.stream().map(search -> search.work(walked)).reduce(Work.NONE, Work::plus);
   }
 
   @Override
   public void close() {
-    discardGraphs();
-    exactScan.close();
+    graphs.clear();
+    searches.forEach(ShardSearch::close);
+    otherStreams.forEach(Stream::close);
+    answersByShard.close();
+    answers.close();
     hiddenArena.close();
-    answersArena.close();
     arena.close();
     stream.close();
   }
 
-  private Supplier<LongBuffer> scan(int @Nullable [] selected, Metric metric, int k) {
+  private Supplier<MergedHits> walk(Effort effort, int k) {
+    walked = queries.count();
+    return answer(
+        k,
+        target -> {
+          Runnable launches =
+              () -> {
+                queries.prepare();
+                queries.sketch();
+                searchShards(k, target, (place, to) -> searches.get(place).walk(effort, k, to));
+              };
+          if (queries.hidesRows()) { // A graph would keep the address of the hidden rows.
+            launches.run();
+          } else {
+            graphs.launch(new GraphKey(walked, queries.ownRow(), effort, k), launches);
+          }
+        });
+  }
+
+  private Supplier<MergedHits> scan(SearchRequest.@Nullable RowFilter filter, Metric by, int k) {
     walked = 0;
     return answer(
         k,
         target -> {
           queries.prepare();
-          exactScan.launch(selected, metric, k, target);
+          searchShards(
+              k,
+              target,
+              (place, to) ->
+                  searches.get(place).scan(filter == null ? null : filter.rows(place), by, k, to));
         });
   }
 
-  private Supplier<LongBuffer> answer(int k, Consumer<PinnedMemory> launches) {
-    int candidates = Math.multiplyExact(queries.count(), k);
-    if (candidates == 0) {
-      return () -> LongBuffer.allocate(0);
+  /** Has the launches write all candidates to an address, and after them their shards. */
+  private Supplier<MergedHits> answer(int k, LongConsumer launches) {
+    int hits = Math.multiplyExact(queries.count(), k);
+    if (hits == 0) {
+      return () -> new MergedHits(LongBuffer.allocate(0), null, k);
     }
-    PinnedMemory target = answersFor(candidates);
-    launches.accept(target);
+    PinnedMemory target = answers.atLeast(hits);
+    launches.accept(target.address());
     return () -> {
       stream.await();
-      return target.buffer().asLongBuffer().limit(candidates);
+      return new MergedHits(
+          target.buffer().asLongBuffer().limit(hits),
+          otherStreams.isEmpty()
+              ? null
+              : target.buffer().position(hits * Long.BYTES).asIntBuffer().limit(hits),
+          k);
     };
   }
 
-  /**
-   * A capture costs more than a replay saves, and under load each batch has another size. So only a
-   * request that comes twice in a row gets a graph.
-   */
-  private void launch(Request request, Runnable launches) {
-    if (queries.hidesRows()) { // A graph would keep the address of the hidden rows.
-      launches.run();
+  private void searchShards(int k, long target, Launch launch) {
+    if (otherStreams.isEmpty()) {
+      launch.queue(0, target);
       return;
     }
-    if (USES_GRAPHS && request.equals(lastRequest) && !graphs.containsKey(request)) {
-      if (graphs.size() == MAX_GRAPHS) {
-        discardGraphs();
-      }
-      graphs.put(request, new CudaGraph(stream, launches));
+    int hits = queries.count() * k;
+    long bytes = (long) hits * Long.BYTES;
+    DeviceMemory byShard = answersByShard.atLeast(Math.multiplyExact(hits, searches.size()));
+    otherStreams.forEach(other -> other.follow(stream));
+    for (int place = 0; place < searches.size(); place++) {
+      launch.queue(place, byShard.address() + place * bytes);
     }
-    lastRequest = request;
-    CudaGraph graph = graphs.get(request);
-    if (graph == null) {
-      launches.run();
-    } else {
-      graph.replay();
-    }
-  }
-
-  /** Grows by doubling, because freeing pinned memory stalls the whole GPU. */
-  private PinnedMemory answersFor(int candidates) {
-    if (answers == null || answers.size() / Long.BYTES < candidates) {
-      answers = null;
-      discardGraphs(); // They hold its address.
-      answersArena.close();
-      answers =
-          answersArena.pin(
-              Math.max(1 << 12, 2 * Integer.highestOneBit(candidates - 1)), Long.BYTES);
-    }
-    return answers;
-  }
-
-  private void discardGraphs() {
-    graphs.values().forEach(CudaGraph::close);
-    graphs.clear();
+    otherStreams.forEach(stream::follow);
+    stream.launch(
+        "merge_shards",
+        Shape.of(queries.count(), SearchKernels.THREADS)
+            .withSharedBytes(k * (Long.BYTES + Integer.BYTES)),
+        byShard,
+        searches.size(),
+        k,
+        target,
+        target + bytes);
   }
 }

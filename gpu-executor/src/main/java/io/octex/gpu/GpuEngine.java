@@ -3,6 +3,7 @@ package io.octex.gpu;
 import io.octex.gpu.cuda.Device;
 import io.octex.gpu.cuda.Driver;
 import io.octex.gpu.cuda.GpuException;
+import io.octex.lattice.engine.Batch;
 import io.octex.lattice.engine.Engine;
 import io.octex.lattice.engine.Shard;
 import io.octex.lattice.engine.VectorPlace;
@@ -10,10 +11,12 @@ import io.octex.lattice.model.Model;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.List;
 
 /** OctEx in CUDA kernels, on one device. */
 public final class GpuEngine implements Engine {
   private final Device device;
+  private final long regionBytes;
 
   /** Opens the device with this CUDA ordinal, or throws a {@link GpuException} with the fix. */
   public GpuEngine(int ordinal) {
@@ -22,6 +25,11 @@ public final class GpuEngine implements Engine {
 
   /** In a context of its own, an engine shares nothing with others, as if it had another card. */
   public GpuEngine(int ordinal, boolean ownContext) {
+    this(ordinal, ownContext, RegionRerank.REGION_BYTES);
+  }
+
+  GpuEngine(int ordinal, boolean ownContext, long regionBytes) {
+    this.regionBytes = regionBytes;
     device = new Device(ordinal, ownContext, kernels("kernels.fatbin"));
   }
 
@@ -37,7 +45,12 @@ public final class GpuEngine implements Engine {
 
   @Override
   public Shard newShard(Model model, int rows, VectorPlace vectorPlace) {
-    return new GpuShard(device, model, rows, vectorPlace);
+    return new GpuShard(this, model, rows, vectorPlace);
+  }
+
+  @Override
+  public Batch newBatch(List<Shard> shards, int capacity) {
+    return new GpuBatch(shards.stream().map(GpuShard.class::cast).toList(), capacity);
   }
 
   @Override
@@ -48,6 +61,10 @@ public final class GpuEngine implements Engine {
   @Override
   public void close() {
     device.close();
+  }
+
+  long regionBytes() {
+    return regionBytes;
   }
 
   Device device() {

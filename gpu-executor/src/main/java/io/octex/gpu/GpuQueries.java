@@ -12,7 +12,9 @@ import io.octex.lattice.engine.Table;
 import io.octex.lattice.model.Model;
 import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 
 /** A batch's queries in GPU memory, and the kernels that make them ready for a search. */
 final class GpuQueries {
@@ -20,33 +22,46 @@ final class GpuQueries {
   private static final int TILE_QUERIES = 32;
   private static final int TILE_COORDINATES = 128;
 
-  private final GpuShard shard;
+  /** The size of the kernels' struct OwnRows. */
+  private static final int OWN_ROWS_BYTES = 24;
+
+  private final List<GpuShard> shards;
+  private final DeviceModel deviceModel;
   private final Model model;
   private final Stream stream;
   private final PinnedMemory staging;
   private final DeviceMemory vectors;
   private final DeviceMemory prepared;
   private final DeviceMemory factors;
-  private final DeviceMemory ownRows;
+  private final List<DeviceMemory> ownRows = new ArrayList<>();
+  private final DeviceMemory ownRowStructs;
   private final DeviceMemory coordinates;
-  private final DeviceMemory lists;
+
   private final int capacity;
   private long hidden = Struct.NULL;
   private int count;
   private OwnRow ownRow = OwnRow.FOUND;
 
-  GpuQueries(GpuShard shard, int capacity, Stream stream, Arena arena) {
-    this.shard = shard;
+  GpuQueries(List<GpuShard> shards, int capacity, Stream stream, Arena arena) {
+    this.shards = shards;
     this.stream = stream;
     this.capacity = capacity;
-    model = shard.model();
+    model = shards.get(0).model();
+    deviceModel = shards.get(0).deviceModel();
     staging = arena.pin(capacity, model.dimension() * Float.BYTES);
     vectors = arena.allocate(capacity, model.dimension() * Float.BYTES);
-    prepared = arena.allocate(capacity, shard.deviceModel().queryFloats() * Float.BYTES);
+    prepared = arena.allocate(capacity, deviceModel.queryFloats() * Float.BYTES);
     factors = arena.allocate(capacity, Float.BYTES);
-    ownRows = arena.allocate(capacity, Integer.BYTES);
+
     coordinates = arena.allocate(capacity, model.sketcher().coordinates());
-    lists = arena.allocate(capacity, model.settings().copies() * Long.BYTES);
+    ownRowStructs = arena.allocate(shards.size(), OWN_ROWS_BYTES);
+    for (GpuShard shard : shards) {
+      DeviceMemory rows = arena.allocate(capacity, Integer.BYTES);
+      ownRowStructs.upload(
+          (long) ownRows.size() * OWN_ROWS_BYTES,
+          Struct.of(shard.table(Table.FINGERPRINTS), rows, shard.rows()).bytes());
+      ownRows.add(rows);
+    }
   }
 
   /** Queues the copy to the GPU, which overlaps with other streams' searches. */
@@ -81,6 +96,19 @@ final class GpuQueries {
     return capacity;
   }
 
+  GpuShard shard(int place) {
+    return shards.get(place);
+  }
+
+  /** Each query's own row in the shard at a place. */
+  DeviceMemory ownRows(int place) {
+    return ownRows.get(place);
+  }
+
+  DeviceMemory coordinates() {
+    return coordinates;
+  }
+
   DeviceMemory prepared() {
     return prepared;
   }
@@ -93,8 +121,8 @@ final class GpuQueries {
     return ownRow;
   }
 
-  /** The kernels' struct Queries. */
-  Struct struct() {
+  /** The kernels' struct Queries, with one shard's lists and own rows. */
+  Struct struct(DeviceMemory lists, DeviceMemory ownRows) {
     return Struct.of(
         coordinates,
         lists,
@@ -103,29 +131,26 @@ final class GpuQueries {
         hidden,
         0,
         ownRow == OwnRow.HIDDEN,
-        shard.deviceModel().queryFloats());
+        deviceModel.queryFloats());
   }
 
   void prepare() {
-    long fingerprints =
-        ownRow.matters(model.format().metric())
-            ? shard.table(Table.FINGERPRINTS).address()
-            : Struct.NULL;
+
     stream.launch(
         "prepare_queries",
         Shape.covering(count * Shape.WARP),
         vectors,
         count,
-        shard.deviceModel().format(),
-        fingerprints,
-        shard.rows(),
+        deviceModel.format(),
+        ownRowStructs,
+        shards.size(),
+        ownRow.matters(model.format().metric()),
         prepared,
-        factors,
-        ownRows);
+        factors);
   }
 
   void sketch() {
-    DeviceModel device = shard.deviceModel();
+
     Shape shape =
         Shape.of(Shape.blocksFor(count, TILE_QUERIES), SKETCH_THREADS)
             .withLayers(Shape.blocksFor(model.sketcher().coordinates(), TILE_COORDINATES));
@@ -135,12 +160,8 @@ final class GpuQueries {
         prepared,
         factors,
         count,
-        device.format(),
-        device.sketcher(),
+        deviceModel.format(),
+        deviceModel.sketcher(),
         coordinates);
-  }
-
-  void findLists() {
-    SearchKernels.findLists(stream, shard, coordinates, count, 0, lists);
   }
 }

@@ -5,12 +5,12 @@ import io.octex.gpu.cuda.Device;
 import io.octex.gpu.cuda.DeviceMemory;
 import io.octex.gpu.cuda.Stream;
 import io.octex.gpu.cuda.Struct;
-import io.octex.lattice.engine.Batch;
 import io.octex.lattice.engine.DirectoryBuilder;
 import io.octex.lattice.engine.Effort;
 import io.octex.lattice.engine.FarSearch;
 import io.octex.lattice.engine.Lists;
 import io.octex.lattice.engine.Shard;
+import io.octex.lattice.engine.ShardBatch;
 import io.octex.lattice.engine.Table;
 import io.octex.lattice.engine.VectorPlace;
 import io.octex.lattice.model.Model;
@@ -19,6 +19,7 @@ import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -29,7 +30,7 @@ final class GpuShard implements Shard {
   /** The size of the kernels' struct Grid. */
   private static final int GRID_BYTES = 24;
 
-  private final Device device;
+  private final GpuEngine engine;
   private final Model model;
   private final int rows;
   private final VectorPlace vectorPlace;
@@ -40,12 +41,12 @@ final class GpuShard implements Shard {
   private final Map<Table, DeviceMemory> tables = new EnumMap<>(Table.class);
   private @Nullable VectorStore vectors;
 
-  GpuShard(Device device, Model model, int rows, VectorPlace vectorPlace) {
-    this.device = device;
+  GpuShard(GpuEngine engine, Model model, int rows, VectorPlace vectorPlace) {
+    this.engine = engine;
     this.model = model;
     this.rows = rows;
     this.vectorPlace = vectorPlace;
-    stream = new Stream(device);
+    stream = new Stream(engine.device());
     arena = new Arena(stream);
     try {
       deviceModel = DeviceModel.upload(model, arena);
@@ -55,6 +56,11 @@ final class GpuShard implements Shard {
       stream.close();
       throw e;
     }
+  }
+
+  @Override
+  public GpuEngine engine() {
+    return engine;
   }
 
   @Override
@@ -129,8 +135,8 @@ final class GpuShard implements Shard {
   }
 
   @Override
-  public Batch newBatch(int capacity) {
-    return new GpuBatch(this, capacity);
+  public ShardBatch newBatch(int capacity) {
+    return new GpuBatch(List.of(this), capacity);
   }
 
   @Override
@@ -142,7 +148,7 @@ final class GpuShard implements Shard {
   }
 
   Device device() {
-    return device;
+    return engine.device();
   }
 
   /** The stream on which the shard is loaded and built. */

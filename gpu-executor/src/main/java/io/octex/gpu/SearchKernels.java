@@ -11,16 +11,14 @@ import io.octex.lattice.model.Settings;
 
 /** Launches the kernels that answer queries, and sizes their shared memory. */
 record SearchKernels(Stream stream, GpuShard shard, GpuGraph graph, Effort effort) {
-  private static final int THREADS = 128;
+  static final int THREADS = 128;
   static final int CHUNK = 4 * THREADS;
 
   /**
-   * Up to this pool, eight blocks with the larger visited set leave a multiprocessor some cache.
+   * Shared memory is taken from the L1 cache, which holds the sketches that are on their way. Up to
+   * this pool, eight blocks with the larger visited set leave an H100's multiprocessor 60 KiB.
    */
-  private static final int SMALL_POOL = 96;
-
-  /** Beyond this pool, the smaller visited set has no room for it and a chunk. */
-  private static final int LARGE_POOL = 1280;
+  private static final int SMALL_POOL = 128;
 
   static void findLists(
       Stream stream,
@@ -49,18 +47,23 @@ record SearchKernels(Stream stream, GpuShard shard, GpuGraph graph, Effort effor
       searchVectors(Struct.NULL, metric, queries, count, k, Struct.of(answers, work, k));
       return;
     }
-    Settings settings = shard.model().settings();
-    int queryBytes = effort.rerank() == 0 ? 0 : shard.deviceModel().stagedBytes();
-    stream.launch(
-        "search_" + settings.sketchBytes() + "_" + settings.sketchBits(),
-        withPool(count, Math.max(effort.pool(), k), Math.max(walkBytes(), queryBytes)),
-        shard.sketches(),
-        graphStruct(),
-        effort.rerank() == 0 ? VectorStore.none() : shard.vectors().struct(metric),
-        queries,
-        effortStruct(),
-        visitedBits(),
-        Struct.of(answers, work, k));
+    if (effort.rerank() == 0) {
+      searchSketches(VectorStore.none(), 0, queries, count, k, Struct.of(answers, work, k));
+    } else {
+      searchSketches(
+          shard.vectors().struct(metric),
+          shard.deviceModel().stagedBytes(),
+          queries,
+          count,
+          k,
+          Struct.of(answers, work, k));
+    }
+  }
+
+  /** Walks on sketches, and leaves the rows to be reranked in as many places as the pool has. */
+  void shortlist(Struct queries, int count, long shortlists, DeviceMemory work) {
+    int k = effort.pool();
+    searchSketches(VectorStore.none(), 0, queries, count, k, Struct.of(shortlists, work, k));
   }
 
   /** Walks on full vectors. In a self-search, the rows with a mark in {@code skipped} do not. */
@@ -76,17 +79,41 @@ record SearchKernels(Stream stream, GpuShard shard, GpuGraph graph, Effort effor
         shard.vectors().struct(metric),
         queries,
         effortStruct(),
-        visitedBits(),
+        slotBits(),
         answers);
   }
 
-  /** Each size holds its pool and a chunk, with room to spare. */
+  private void searchSketches(
+      Struct vectors, int queryBytes, Struct queries, int count, int k, Struct answers) {
+    Settings settings = shard.model().settings();
+    stream.launch(
+        "search_" + settings.sketchBytes() + "_" + settings.sketchBits(),
+        withPool(count, Math.max(effort.pool(), k), Math.max(walkBytes(), queryBytes)),
+        shard.sketches(),
+        graphStruct(),
+        vectors,
+        queries,
+        effortStruct(),
+        slotBits(),
+        answers);
+  }
+
+  private Struct slotBits() {
+    return Struct.of(visitedBits(), enteredBits());
+  }
+
+  /** The smaller set has about 6% more rows scored twice, and those come from the cache. */
   private int visitedBits() {
-    return effort.pool() <= SMALL_POOL || effort.pool() > LARGE_POOL ? 12 : 11;
+    return effort.pool() <= SMALL_POOL ? 11 : 10;
+  }
+
+  /** The least power of two that the pool and a chunk fill to no more than seven eighths. */
+  private int enteredBits() {
+    return Integer.SIZE - Integer.numberOfLeadingZeros((effort.pool() + CHUNK) * 8 / 7 - 1);
   }
 
   private int walkBytes() {
-    return Integer.BYTES * ((1 << visitedBits()) + effort.starts());
+    return Integer.BYTES * ((1 << visitedBits()) + (1 << enteredBits()) + effort.starts());
   }
 
   private Struct graphStruct() {

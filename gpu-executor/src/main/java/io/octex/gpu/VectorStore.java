@@ -33,9 +33,11 @@ final class VectorStore {
   private final List<Chunk> chunks = new ArrayList<>();
   private final DeviceMemory chunkAddresses;
   private final ElementType type;
+  private final VectorPlace place;
 
   VectorStore(VectorFormat format, int rows, VectorPlace place, Arena arena) {
     this.rows = rows;
+    this.place = place;
     vectorBytes = format.vectorBytes();
     stride = DeviceModel.pad(vectorBytes);
     chunkRows =
@@ -59,9 +61,9 @@ final class VectorStore {
     type = format.type();
   }
 
-  /** The kernels' struct Vectors for a search that does not rerank. */
+  /** The kernels' struct Vectors for a search that does not rerank by itself. */
   static Struct none() {
-    return Struct.of(Struct.NULL, 0, 0, 0, 0);
+    return Struct.of(Struct.NULL, 0, 0, 0, 0, false);
   }
 
   /** The kernels' struct Vectors, for distances by this metric. */
@@ -71,7 +73,12 @@ final class VectorStore {
         Integer.numberOfTrailingZeros(chunkRows),
         stride / DeviceModel.LOAD_BYTES,
         type,
-        metric == Metric.IP);
+        metric == Metric.IP,
+        place == VectorPlace.ENGINE);
+  }
+
+  VectorPlace place() {
+    return place;
   }
 
   int stride() {

@@ -10,7 +10,6 @@ import io.octex.gpu.cuda.Stream;
 import io.octex.lattice.cpu.CpuEngine;
 import io.octex.lattice.data.Limits;
 import io.octex.lattice.data.Metric;
-import io.octex.lattice.engine.Batch;
 import io.octex.lattice.engine.Batch.OwnRow;
 import io.octex.lattice.engine.Effort;
 import io.octex.lattice.engine.Engine;
@@ -18,7 +17,9 @@ import io.octex.lattice.engine.FarSearch;
 import io.octex.lattice.engine.Lists;
 import io.octex.lattice.engine.NeighborPasses;
 import io.octex.lattice.engine.Part;
+import io.octex.lattice.engine.SearchRequest;
 import io.octex.lattice.engine.Shard;
+import io.octex.lattice.engine.ShardBatch;
 import io.octex.lattice.engine.VectorPlace;
 import io.octex.lattice.fit.Tuning;
 import io.octex.lattice.model.ElementType;
@@ -250,12 +251,10 @@ class GpuEngineTest {
     float[][] vectors = Vectors.embeddings(4500, 1001, 1);
     Model model = Shards.fit(Arrays.copyOf(vectors, 50), Metric.L2, shape(64, 8, 8));
     Part part = Shards.part(model, vectors);
-    try (Shard cpuShard = cpu.newShard(model, part.rows());
-        Shard gpuShard = gpu.newShard(model, part.rows(), place);
-        Batch expected = cpuShard.newBatch(2);
-        Batch actual = gpuShard.newBatch(2)) {
-      part.putInto(cpuShard, 0);
-      part.putInto(gpuShard, 0);
+    try (Shard cpuShard = filled(cpu.newShard(model, part.rows()), part);
+        Shard gpuShard = filled(gpu.newShard(model, part.rows(), place), part);
+        ShardBatch expected = cpuShard.newBatch(2);
+        ShardBatch actual = gpuShard.newBatch(2)) {
       expected.load(List.of(vectors[0], vectors[1]), OwnRow.HIDDEN);
       actual.load(List.of(vectors[0], vectors[1]), OwnRow.HIDDEN);
       assertThat(Shards.toArray(actual.search(Effort.EXACT, 70)))
@@ -263,8 +262,18 @@ class GpuEngineTest {
       for (int selected : new int[] {0, 7, 4400}) {
         int[] rows =
             new Random(selected).ints(0, part.rows()).distinct().limit(selected).sorted().toArray();
-        assertThat(Shards.toArray(actual.startAmong(rows, 10).get()))
-            .isEqualTo(Shards.toArray(expected.startAmong(rows, 10).get()));
+        assertThat(
+                Shards.toArray(
+                    actual
+                        .start(new SearchRequest(Effort.EXACT, 10, shard -> rows))
+                        .get()
+                        .candidates()))
+            .isEqualTo(
+                Shards.toArray(
+                    expected
+                        .start(new SearchRequest(Effort.EXACT, 10, shard -> rows))
+                        .get()
+                        .candidates()));
       }
     }
   }
@@ -289,12 +298,10 @@ class GpuEngineTest {
                 Vectors.map(stored, x -> -50 * x),
                 Vectors.map(stored, x -> 1e-20 * x)));
 
-    try (Shard cpuShard = cpu.newShard(model, part.rows());
-        Shard gpuShard = gpu.newShard(model, part.rows());
-        Batch expected = cpuShard.newBatch(queries.size());
-        Batch actual = gpuShard.newBatch(queries.size())) {
-      part.putInto(cpuShard, 0);
-      part.putInto(gpuShard, 0);
+    try (Shard cpuShard = filled(cpu.newShard(model, part.rows()), part);
+        Shard gpuShard = filled(gpu.newShard(model, part.rows()), part);
+        ShardBatch expected = cpuShard.newBatch(queries.size());
+        ShardBatch actual = gpuShard.newBatch(queries.size())) {
       expected.load(queries, OwnRow.HIDDEN);
       actual.load(queries, OwnRow.HIDDEN);
       for (int k : new int[] {1, 10, 1100}) {
@@ -305,8 +312,18 @@ class GpuEngineTest {
       assertThat(Shards.toArray(actual.searchEuclidean(10)))
           .isEqualTo(Shards.toArray(expected.searchEuclidean(10)));
       int[] rows = IntStream.range(0, part.rows()).filter(row -> row % 7 > 0).toArray();
-      assertThat(Shards.toArray(actual.startAmong(rows, 10).get()))
-          .isEqualTo(Shards.toArray(expected.startAmong(rows, 10).get()));
+      assertThat(
+              Shards.toArray(
+                  actual
+                      .start(new SearchRequest(Effort.EXACT, 10, shard -> rows))
+                      .get()
+                      .candidates()))
+          .isEqualTo(
+              Shards.toArray(
+                  expected
+                      .start(new SearchRequest(Effort.EXACT, 10, shard -> rows))
+                      .get()
+                      .candidates()));
     }
   }
 
@@ -346,6 +363,11 @@ class GpuEngineTest {
         .hasMessageStartingWith("there is no GPU 99");
   }
 
+  private static Shard filled(Shard shard, Part part) {
+    part.putInto(shard, 0);
+    return shard;
+  }
+
   private static void compareLists(Shard expected, Shard actual) {
     for (int grid = 0; grid < expected.model().copies().grids(); grid++) {
       List<Lists> pieces = Shards.buildLists(expected, grid, 7);
@@ -374,8 +396,8 @@ class GpuEngineTest {
 
   private static void compareSearches(
       Shard cpuShard, Shard gpuShard, List<float[]> queries, OwnRow ownRow) {
-    try (Batch expected = cpuShard.newBatch(queries.size());
-        Batch actual = gpuShard.newBatch(queries.size() + 3)) {
+    try (ShardBatch expected = cpuShard.newBatch(queries.size());
+        ShardBatch actual = gpuShard.newBatch(queries.size() + 3)) {
       expected.load(queries, ownRow);
       actual.load(queries, ownRow);
       if (ownRow == OwnRow.HIDDEN) {

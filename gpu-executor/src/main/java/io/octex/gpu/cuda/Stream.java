@@ -2,6 +2,9 @@ package io.octex.gpu.cuda;
 
 import static io.octex.gpu.cuda.Driver.check;
 
+import jcuda.driver.CUevent;
+import jcuda.driver.CUevent_flags;
+import jcuda.driver.CUresult;
 import jcuda.driver.CUstream;
 import jcuda.driver.CUstream_flags;
 import jcuda.driver.JCudaDriver;
@@ -10,6 +13,7 @@ import jcuda.driver.JCudaDriver;
 public final class Stream implements AutoCloseable {
   private final Device device;
   private final CUstream stream = new CUstream();
+  private final CUevent reached = new CUevent();
 
   public Stream(Device device) {
     this.device = device;
@@ -17,11 +21,22 @@ public final class Stream implements AutoCloseable {
     check(
         JCudaDriver.cuStreamCreate(stream, CUstream_flags.CU_STREAM_NON_BLOCKING),
         "creating a stream");
+    int status = JCudaDriver.cuEventCreate(reached, CUevent_flags.CU_EVENT_DISABLE_TIMING);
+    if (status != CUresult.CUDA_SUCCESS) {
+      JCudaDriver.cuStreamDestroy(stream);
+    }
+    check(status, "creating an event");
   }
 
   /** Queues a kernel. Its arguments are {@link Struct}s, or anything a struct's field is. */
   public void launch(String kernel, Shape shape, Object... arguments) {
     device.kernel(kernel).launch(this, shape, arguments);
+  }
+
+  /** Has the work that is queued from now on wait for all of another stream's work so far. */
+  public void follow(Stream other) {
+    check(JCudaDriver.cuEventRecord(other.reached, other.handle()), "marking a stream");
+    check(JCudaDriver.cuStreamWaitEvent(handle(), other.reached, 0), "ordering two streams");
   }
 
   /** Waits for all work so far. */
@@ -32,6 +47,7 @@ public final class Stream implements AutoCloseable {
   @Override
   public void close() {
     drain();
+    JCudaDriver.cuEventDestroy(reached);
     JCudaDriver.cuStreamDestroy(stream);
   }
 

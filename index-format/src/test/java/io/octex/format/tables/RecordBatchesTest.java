@@ -15,6 +15,7 @@ import io.octex.lattice.engine.Effort;
 import io.octex.lattice.engine.Engine;
 import io.octex.lattice.engine.Part;
 import io.octex.lattice.engine.Shard;
+import io.octex.lattice.engine.ShardBatch;
 import io.octex.lattice.engine.Table;
 import io.octex.lattice.fit.Tuning;
 import io.octex.lattice.model.Model;
@@ -97,7 +98,7 @@ class RecordBatchesTest {
 
   /** Without waves, nothing makes up for a list that is wrong. */
   private static long[] searchListsOnly(Shard shard) {
-    try (Batch batch = shard.newBatch(DISTINCT.length)) {
+    try (ShardBatch batch = shard.newBatch(DISTINCT.length)) {
       batch.load(List.of(DISTINCT), Batch.OwnRow.HIDDEN);
       return Shards.toArray(batch.search(new Effort(16, 4, 0, 32, 32), 32));
     }

@@ -2,9 +2,9 @@ package io.octex.lattice.calibrate;
 
 import io.octex.lattice.calibrate.Trial.Outcome;
 import io.octex.lattice.data.Limits;
-import io.octex.lattice.engine.Batch;
 import io.octex.lattice.engine.Effort;
 import io.octex.lattice.engine.Shard;
+import io.octex.lattice.engine.ShardBatch;
 import io.octex.lattice.model.Settings;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -67,7 +67,7 @@ public record Calibrator(Shard shard, double share, Calibration.Source source, d
     int depth =
         Math.min(Limits.MAX_K, 2 * Collections.max(tier.hits()) + (isOfRows() ? Family.DEPTH : 0));
     List<Calibration.Point> points = new ArrayList<>();
-    try (Batch batch = shard.newBatch(chosen.size())) {
+    try (ShardBatch batch = shard.newBatch(chosen.size())) {
       TrialQueries plain = TrialQueries.plain(batch, chosen, depth);
       TrialQueries fresh = isOfRows() ? plain.withoutFamilies(shard, batch, depth) : plain;
       for (int k : tier.hits()) {

@@ -1,9 +1,9 @@
 package io.octex.lattice.calibrate;
 
-import io.octex.lattice.engine.Batch;
 import io.octex.lattice.engine.Candidates;
 import io.octex.lattice.engine.Effort;
 import io.octex.lattice.engine.Shard;
+import io.octex.lattice.engine.ShardBatch;
 import io.octex.lattice.engine.Table;
 import io.octex.lattice.model.Sketcher;
 import java.nio.ByteBuffer;
@@ -11,7 +11,9 @@ import java.nio.ByteOrder;
 import java.nio.LongBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Measures one shard's recall at k. A true neighbor is returned exactly when it is reranked, so its
@@ -40,11 +42,14 @@ final class Trial {
   private record Result(double[] missed, int[] reranked) {}
 
   private final Shard shard;
-  private final Batch batch;
+  private final ShardBatch batch;
   private final TrialQueries probes;
   private final double[] weights;
 
-  Trial(Shard shard, Batch batch, TrialQueries probes, int k, double share) {
+  /** Most anchors stay the same from one effort to the next, and a GPU is slow to give a length. */
+  private final Map<Integer, Float> nearestByRow = new HashMap<>();
+
+  Trial(Shard shard, ShardBatch batch, TrialQueries probes, int k, double share) {
     this.shard = shard;
     this.batch = batch;
     this.probes = probes;
@@ -62,7 +67,8 @@ final class Trial {
     float[] nearest = new float[truth.length];
     for (int query = 0; query < nearest.length; query++) {
       nearest[query] =
-          nearest(Candidates.row(pools.get(query * size + efforts.get(0).anchor() - 1)));
+          nearestByRow.computeIfAbsent(
+              Candidates.row(pools.get(query * size + efforts.get(0).anchor() - 1)), this::nearest);
     }
     Arrays.parallelSetAll(
         results,

@@ -5,6 +5,7 @@ import io.octex.lattice.engine.Batch;
 import io.octex.lattice.engine.Candidates;
 import io.octex.lattice.engine.Effort;
 import io.octex.lattice.engine.Shard;
+import io.octex.lattice.engine.ShardBatch;
 import io.octex.lattice.model.Lengths;
 import io.octex.lattice.model.VectorFormat;
 import java.nio.LongBuffer;
@@ -31,7 +32,7 @@ record TrialQueries(List<float[]> queries, int[][] hidden, long[][] truth) {
   private static final double TOWARDS_NEXT = 0.6;
 
   /** Queries as they are, with their nearest {@code depth} rows. */
-  static TrialQueries plain(Batch batch, List<float[]> queries, int depth) {
+  static TrialQueries plain(ShardBatch batch, List<float[]> queries, int depth) {
     batch.load(queries, Batch.OwnRow.HIDDEN);
     return new TrialQueries(
         queries, new int[queries.size()][0], split(batch.search(Effort.EXACT, depth), depth));
@@ -41,7 +42,7 @@ record TrialQueries(List<float[]> queries, int[][] hidden, long[][] truth) {
    * The same rows as if each one's whole family were new. A row whose family is too large to hide
    * gives way to a point on the way to the next row, which is outside it.
    */
-  TrialQueries withoutFamilies(Shard shard, Batch batch, int depth) {
+  TrialQueries withoutFamilies(Shard shard, ShardBatch batch, int depth) {
     VectorFormat format = shard.model().format();
     int seen = Math.min(Family.DEPTH, shard.rows() / 4);
     long[][] nearest = truth;
@@ -71,7 +72,7 @@ record TrialQueries(List<float[]> queries, int[][] hidden, long[][] truth) {
   }
 
   /** Makes these the batch's queries. */
-  void loadInto(Batch batch) {
+  void loadInto(ShardBatch batch) {
     batch.load(queries, Batch.OwnRow.HIDDEN);
     batch.hide(hidden);
   }

@@ -1,11 +1,13 @@
 package io.octex.lattice.cpu;
 
 import io.octex.lattice.data.Metric;
-import io.octex.lattice.engine.Batch;
 import io.octex.lattice.engine.Batch.OwnRow;
 import io.octex.lattice.engine.Candidates;
 import io.octex.lattice.engine.Effort;
+import io.octex.lattice.engine.MergedHits;
 import io.octex.lattice.engine.QueryVectors;
+import io.octex.lattice.engine.SearchRequest;
+import io.octex.lattice.engine.ShardBatch;
 import io.octex.lattice.model.Model;
 import java.nio.LongBuffer;
 import java.util.Arrays;
@@ -18,7 +20,7 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** Searches a shard on the heap: sketch, walk, rerank. */
-final class CpuBatch implements Batch {
+final class CpuBatch implements ShardBatch {
   private final CpuShard shard;
   private final Model model;
   private final int capacity;
@@ -51,18 +53,9 @@ final class CpuBatch implements Batch {
   }
 
   @Override
-  public Supplier<LongBuffer> start(Effort effort, int k) {
-    LongBuffer answers =
-        effort.exact()
-            ? searchExactly(shard.rows(), row -> row, model.format().metric(), k)
-            : walkEach(effort, k, true);
-    return () -> answers;
-  }
-
-  @Override
-  public Supplier<LongBuffer> startAmong(int[] rows, int k) {
-    LongBuffer answers = searchExactly(rows.length, at -> rows[at], model.format().metric(), k);
-    return () -> answers;
+  public Supplier<MergedHits> start(SearchRequest request) {
+    MergedHits hits = new MergedHits(answer(request), null, request.k());
+    return () -> hits;
   }
 
   @Override
@@ -77,13 +70,22 @@ final class CpuBatch implements Batch {
 
   @Override
   public Work work() {
-    return new Work(
-        walks.stream().mapToLong(walk -> walk.work().expansions()).sum(),
-        walks.stream().mapToLong(walk -> walk.work().rowsScored()).sum());
+    return walks.stream().map(Walk::work).reduce(Work.NONE, Work::plus);
   }
 
   @Override
   public void close() {}
+
+  private LongBuffer answer(SearchRequest request) {
+    Metric metric = model.format().metric();
+    if (request.filter() != null) {
+      int[] rows = request.filter().rows(0);
+      return searchExactly(rows.length, at -> rows[at], metric, request.k());
+    }
+    return request.effort().exact()
+        ? searchExactly(shard.rows(), row -> row, metric, request.k())
+        : walkEach(request.effort(), request.k(), true);
+  }
 
   private LongBuffer walkEach(Effort effort, int k, boolean reranks) {
     long[] answers = new long[count * k];

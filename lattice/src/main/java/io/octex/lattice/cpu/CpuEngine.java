@@ -1,11 +1,14 @@
 package io.octex.lattice.cpu;
 
 import io.octex.lattice.data.InvalidInputException;
+import io.octex.lattice.engine.Batch;
 import io.octex.lattice.engine.Engine;
+import io.octex.lattice.engine.MergingBatch;
 import io.octex.lattice.engine.Shard;
 import io.octex.lattice.engine.VectorPlace;
 import io.octex.lattice.model.Model;
 import io.octex.lattice.simd.Arithmetic;
+import java.util.List;
 
 /** OctEx in plain Java: the engine for hosts without a GPU, and the oracle for the kernels. */
 public final class CpuEngine implements Engine {
@@ -27,10 +30,15 @@ public final class CpuEngine implements Engine {
 
   @Override
   public Shard newShard(Model model, int rows, VectorPlace vectorPlace) {
-    return new CpuShard(model, rows, workers);
+    return new CpuShard(this, model, rows);
   }
 
   /** Garbage counts as used. */
+  @Override
+  public Batch newBatch(List<Shard> shards, int capacity) {
+    return MergingBatch.overShards(shards, capacity);
+  }
+
   @Override
   public long freeBytes() {
     Runtime heap = Runtime.getRuntime();
@@ -39,4 +47,8 @@ public final class CpuEngine implements Engine {
 
   @Override
   public void close() {}
+
+  Workers workers() {
+    return workers;
+  }
 }

@@ -1,13 +1,14 @@
 package io.octex.lattice.cpu;
 
-import io.octex.lattice.engine.Batch;
 import io.octex.lattice.engine.Candidates;
 import io.octex.lattice.engine.Directory;
 import io.octex.lattice.engine.DirectoryBuilder;
 import io.octex.lattice.engine.Effort;
+import io.octex.lattice.engine.Engine;
 import io.octex.lattice.engine.FarSearch;
 import io.octex.lattice.engine.Lists;
 import io.octex.lattice.engine.Shard;
+import io.octex.lattice.engine.ShardBatch;
 import io.octex.lattice.engine.Table;
 import io.octex.lattice.model.Model;
 import io.octex.lattice.simd.RowTable;
@@ -25,6 +26,7 @@ final class CpuShard implements Shard {
   /** One grid's lists, ready for lookups. */
   record Grid(Directory directory, int[] rows) {}
 
+  private final CpuEngine engine;
   private final Model model;
   private final int rows;
   private final Workers workers;
@@ -32,11 +34,17 @@ final class CpuShard implements Shard {
   private final Grid[] grids;
   private int @Nullable [] order;
 
-  CpuShard(Model model, int rows, Workers workers) {
+  CpuShard(CpuEngine engine, Model model, int rows) {
+    this.engine = engine;
     this.model = model;
     this.rows = rows;
-    this.workers = workers;
+    workers = engine.workers();
     grids = new Grid[model.copies().grids()];
+  }
+
+  @Override
+  public Engine engine() {
+    return engine;
   }
 
   @Override
@@ -107,7 +115,7 @@ final class CpuShard implements Shard {
   }
 
   @Override
-  public Batch newBatch(int capacity) {
+  public ShardBatch newBatch(int capacity) {
     return new CpuBatch(this, capacity);
   }
 

@@ -1,14 +1,13 @@
 package io.octex.lattice.engine;
 
 import io.octex.lattice.data.Metric;
-import java.nio.LongBuffer;
 import java.util.List;
 import java.util.function.Supplier;
 
 /**
- * Queries that are resident beside one shard, to be searched any number of times. Answers are
- * {@link Candidates}, the same number for each query, in a buffer that the next call overwrites. A
- * batch is for one thread at a time; several may search one shard at once.
+ * Queries that are resident beside some shards of one index, to be searched any number of times. A
+ * batch is for one thread at a time; several may search a shard at once. It is closed before its
+ * shards.
  */
 public interface Batch extends AutoCloseable {
   /** What a search does with the row that holds the query's own vector, if there is one. */
@@ -30,7 +29,13 @@ public interface Batch extends AutoCloseable {
    * @param expansions the neighbor rows read, which is the same on every engine
    * @param rowsScored the sketches read, which depends on how much an engine remembers
    */
-  record Work(long expansions, long rowsScored) {}
+  record Work(long expansions, long rowsScored) {
+    public static final Work NONE = new Work(0, 0);
+
+    public Work plus(Work other) {
+      return new Work(expansions + other.expansions, rowsScored + other.rowsScored);
+    }
+  }
 
   /** Replaces the queries with users' vectors, which must not change until the next load. */
   void load(QueryVectors queries, OwnRow ownRow);
@@ -40,26 +45,10 @@ public interface Batch extends AutoCloseable {
   }
 
   /**
-   * Has walks pass over these ascending rows of each query, until the next load. Exact search still
-   * sees them.
+   * Starts a search of every shard. The supplier waits for the hits, which the next search
+   * overwrites.
    */
-  void hide(int[][] rows);
-
-  /** Starts to find the best {@code k} of each query. The supplier waits for them. */
-  Supplier<LongBuffer> start(Effort effort, int k);
-
-  /** Starts an exact search among ascending rows, whose array must never change. */
-  Supplier<LongBuffer> startAmong(int[] rows, int k);
-
-  default LongBuffer search(Effort effort, int k) {
-    return start(effort, k).get();
-  }
-
-  /** The exact best {@code k} of each query by Euclidean distance, whatever the index's metric. */
-  LongBuffer searchEuclidean(int k);
-
-  /** The pool of each query after its last wave, with the distances that it walked by. */
-  LongBuffer walk(Effort effort);
+  Supplier<MergedHits> start(SearchRequest request);
 
   /** What the last search or walk did, over all its queries. */
   Work work();

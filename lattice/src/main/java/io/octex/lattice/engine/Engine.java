@@ -1,6 +1,7 @@
 package io.octex.lattice.engine;
 
 import io.octex.lattice.model.Model;
+import java.util.List;
 
 /**
  * Where shards live and are searched. All engines give the same bytes and the same hits. An engine
@@ -16,6 +17,9 @@ public interface Engine extends AutoCloseable {
   default Shard newShard(Model model, int rows) {
     return newShard(model, rows, VectorPlace.ENGINE);
   }
+
+  /** Room for up to {@code capacity} queries to some of its own shards, which share a model. */
+  Batch newBatch(List<Shard> shards, int capacity);
 
   /** The memory that is left for more shards. */
   long freeBytes();

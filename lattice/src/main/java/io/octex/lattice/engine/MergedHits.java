@@ -1,37 +1,47 @@
 package io.octex.lattice.engine;
 
+import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The best {@code k} rows of each query over all shards. Ties go to the lower shard. With one shard
- * it is a view of that shard's answers, and valid only as long as they are.
+ * The best {@code k} rows of each query over a batch's shards. Ties go to the lower shard.
+ *
+ * @param candidates {@code k} sorted {@link Candidates} for each query
+ * @param shards for each candidate, its shard's place in the batch; null if there is only one
  */
-public final class MergedHits {
-  private final int k;
-  private final LongBuffer candidates;
-  private final int[] shards;
-
-  /** Merges each shard's sorted {@link Candidates}, of which it gave {@code k} for each query. */
-  public MergedHits(List<LongBuffer> answers, int k) {
-    this.k = k;
-    if (answers.size() == 1) {
-      candidates = answers.get(0);
-      shards = new int[0];
-    } else {
-      candidates = LongBuffer.allocate(answers.get(0).limit());
-      shards = new int[candidates.limit()];
-      merge(answers.toArray(LongBuffer[]::new));
+public record MergedHits(LongBuffer candidates, @Nullable IntBuffer shards, int k) {
+  /** Merges the hits of several batches, whose shards are at these ascending places among all. */
+  static MergedHits merge(List<MergedHits> groups, List<int[]> places) {
+    int k = groups.get(0).k;
+    long[] candidates = new long[groups.get(0).candidates.limit()];
+    int[] shards = new int[candidates.length];
+    int[] next = new int[groups.size()];
+    for (int at = 0; at < shards.length; at++) {
+      if (at % k == 0) {
+        Arrays.fill(next, at);
+      }
+      int best = 0;
+      long least = Long.MAX_VALUE;
+      for (int group = 0; group < next.length; group++) {
+        MergedHits hits = groups.get(group);
+        long order = Candidates.order(hits.candidates.get(next[group]));
+        long orderAndShard = (order << 32) | places.get(group)[hits.shardAt(next[group])];
+        if (orderAndShard < least) {
+          best = group;
+          least = orderAndShard;
+        }
+      }
+      candidates[at] = groups.get(best).candidates.get(next[best]++);
+      shards[at] = (int) least;
     }
+    return new MergedHits(LongBuffer.wrap(candidates), IntBuffer.wrap(shards), k);
   }
 
   public int queries() {
     return candidates.limit() / k;
-  }
-
-  public int k() {
-    return k;
   }
 
   /** The candidate at a rank below k, or {@link Candidates#NONE}. */
@@ -40,7 +50,7 @@ public final class MergedHits {
   }
 
   public int shard(int query, int rank) {
-    return shards.length == 0 ? 0 : shards[query * k + rank];
+    return shardAt(query * k + rank);
   }
 
   /** Copies the rows of one shard's hits, and returns their number. */
@@ -48,30 +58,12 @@ public final class MergedHits {
     int count = 0;
     for (int at = 0; at < candidates.limit(); at++) {
       rows[count] = Candidates.row(candidates.get(at));
-      count +=
-          rows[count] != Candidates.NO_ROW && (shards.length == 0 || shards[at] == shard) ? 1 : 0;
+      count += rows[count] != Candidates.NO_ROW && shardAt(at) == shard ? 1 : 0;
     }
     return count;
   }
 
-  private void merge(LongBuffer[] answers) {
-    int[] next = new int[answers.length];
-    for (int at = 0; at < shards.length; at++) {
-      if (at % k == 0) {
-        Arrays.fill(next, at);
-      }
-      int best = 0;
-      long nearest = answers[0].get(next[0]);
-      for (int shard = 1; shard < answers.length; shard++) {
-        long candidate = answers[shard].get(next[shard]);
-        if (Candidates.order(candidate) < Candidates.order(nearest)) {
-          best = shard;
-          nearest = candidate;
-        }
-      }
-      candidates.put(at, nearest);
-      shards[at] = best;
-      next[best]++;
-    }
+  private int shardAt(int at) {
+    return shards == null ? 0 : shards.get(at);
   }
 }

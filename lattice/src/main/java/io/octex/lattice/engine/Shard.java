@@ -10,6 +10,8 @@ import java.util.function.Consumer;
  * thread fills it; after that, any may make batches.
  */
 public interface Shard extends AutoCloseable {
+  Engine engine();
+
   Model model();
 
   int rows();
@@ -45,7 +47,7 @@ public interface Shard extends AutoCloseable {
   int findFarEdges(FarSearch search);
 
   /** Room for up to {@code capacity} queries. It is closed before the shard. */
-  Batch newBatch(int capacity);
+  ShardBatch newBatch(int capacity);
 
   @Override
   void close();

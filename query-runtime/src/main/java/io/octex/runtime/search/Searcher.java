@@ -4,48 +4,40 @@ import io.octex.lattice.engine.Batch;
 import io.octex.lattice.engine.Candidates;
 import io.octex.lattice.engine.Effort;
 import io.octex.lattice.engine.MergedHits;
+import io.octex.lattice.engine.MergingBatch;
+import io.octex.lattice.engine.SearchRequest;
 import io.octex.lattice.engine.Shard;
 import io.octex.lattice.model.VectorFormat;
 import io.octex.runtime.filter.IdMask;
 import io.octex.runtime.filter.ShardIds;
-import java.nio.LongBuffer;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.function.IntFunction;
-import java.util.function.Supplier;
-import java.util.stream.IntStream;
 
 /**
- * Searches one replica of the shards, with an engine's {@link Batch} for each, and turns the rows
- * that they find into users' hits. For one thread at a time.
+ * Searches one replica of the shards, and turns the rows that they find into users' hits. For one
+ * thread at a time.
  */
 final class Searcher implements AutoCloseable {
-  private final List<Batch> batches = new ArrayList<>();
+  private final Batch batch;
   private final List<ShardIds> ids;
   private final VectorFormat format;
 
   Searcher(List<Shard> shards, List<ShardIds> ids, VectorFormat format, int capacity) {
     this.ids = ids;
     this.format = format;
-    try {
-      shards.forEach(shard -> batches.add(shard.newBatch(capacity)));
-    } catch (RuntimeException e) {
-      close();
-      throw e;
-    }
+    batch = MergingBatch.overEngines(shards, capacity);
   }
 
   void load(QueryList queries) {
-    batches.forEach(batch -> batch.load(queries, Batch.OwnRow.FOUND));
+    batch.load(queries, Batch.OwnRow.FOUND);
   }
 
   /** Searches all shards at once, and merges. */
   MergedHits search(Effort effort, int k) {
-    return merge(shard -> batches.get(shard).start(effort, k), k);
+    return batch.start(new SearchRequest(effort, k)).get();
   }
 
   MergedHits searchAmong(IdMask mask, int k) {
-    return merge(shard -> batches.get(shard).startAmong(mask.rows(shard), k), k);
+    return batch.start(new SearchRequest(Effort.EXACT, k, mask::rows)).get();
   }
 
   /**
@@ -64,16 +56,12 @@ final class Searcher implements AutoCloseable {
   }
 
   Batch.Work work() {
-    List<Batch.Work> all = batches.stream().map(Batch::work).toList();
-    return new Batch.Work(
-        all.stream().mapToLong(Batch.Work::expansions).sum(),
-        all.stream().mapToLong(Batch.Work::rowsScored).sum());
+    return batch.work();
   }
 
   @Override
   public void close() {
-    batches.forEach(Batch::close);
-    batches.clear();
+    batch.close();
   }
 
   /**
@@ -105,11 +93,5 @@ final class Searcher implements AutoCloseable {
       }
     }
     return filled == wanted;
-  }
-
-  private MergedHits merge(IntFunction<Supplier<LongBuffer>> start, int k) {
-    List<Supplier<LongBuffer>> started =
-        IntStream.range(0, batches.size()).mapToObj(start).toList();
-    return new MergedHits(started.stream().map(Supplier::get).toList(), k);
   }
 }

@@ -6,7 +6,9 @@ import com.sun.management.ThreadMXBean;
 import io.octex.format.history.Version;
 import io.octex.format.storage.Storage;
 import io.octex.lattice.engine.Batch;
+import io.octex.lattice.engine.Engine;
 import io.octex.lattice.engine.Footprint;
+import io.octex.lattice.engine.MergedHits;
 import io.octex.lattice.engine.QueryVectors;
 import io.octex.lattice.engine.Shard;
 import io.octex.lattice.engine.VectorPlace;
@@ -64,9 +66,13 @@ class DispatcherTest {
 
   private static SearchedShards withFakeEngine(SearchedShards real) {
     LongBuffer answers = LongBuffer.allocate(Footprint.BATCH_QUERIES);
-    Supplier<LongBuffer> search = () -> answers;
+    Supplier<MergedHits> search = () -> new MergedHits(answers, null, 1);
     Batch batch = fake(Batch.class, (proxy, method, arguments) -> search);
-    Shard shard = fake(Shard.class, (proxy, method, arguments) -> batch);
+    Engine engine =
+        fake(
+            Engine.class,
+            (proxy, method, arguments) -> method.getName().equals("hashCode") ? 0 : batch);
+    Shard shard = fake(Shard.class, (proxy, method, arguments) -> engine);
     return new SearchedShards(real.manifest(), real.model(), real.ids(), List.of(List.of(shard)));
   }
 
