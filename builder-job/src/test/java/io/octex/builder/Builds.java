@@ -70,14 +70,14 @@ public final class Builds {
    * keeps it quick.
    */
   public static Manifest withParts(
-      Input input, Object index, long partBytes, int shards, VectorInput queries)
+      Input input, Object index, long partBytes, int shards, VectorInput queries, Progress progress)
       throws IOException {
     JavaSparkContext spark = JavaSparkContext.fromSparkContext(input.blocks().context());
     Tuning quick = new Tuning(64, 8, 2, null, null, null, 16, null, List.of(0, 2));
     Sizing sizing =
         new Sizing(Metric.L2, shards, Sizing.DEFAULTS.gpuMemory(), quick, false, 0, partBytes);
     BuildRequest request = new BuildRequest(sizing, EngineChoice.CPU, 0.9, queries, "", true);
-    StageRunner stages = new StageRunner(spark, Progress.NONE::running, Progress.NONE::finished);
+    StageRunner stages = new StageRunner(spark, progress::running, progress::finished);
     return new BuildPipeline(spark, request, stages)
         .run(() -> input, index.toString())
         .version()

@@ -61,6 +61,7 @@ public final class DatasetInput {
         decoder.idType(),
         false,
         chosen.names(),
+        List.of(name),
         rows.mapPartitions(
             part -> InputBlock.readAll(name, new DatasetReader(part, name, decoder, dimension))));
   }

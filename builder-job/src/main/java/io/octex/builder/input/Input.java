@@ -26,10 +26,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param positional whether the ids are row positions
  * @param columns the columns that were chosen for the ids and the vectors
- * @param blocks those of one partition all come from one file
+ * @param files every name that a block may give as its file
  */
 public record Input(
-    int dimension, IdType idType, boolean positional, Columns columns, JavaRDD<InputBlock> blocks) {
+    int dimension,
+    IdType idType,
+    boolean positional,
+    Columns columns,
+    List<String> files,
+    JavaRDD<InputBlock> blocks) {
   /** A cluster's executors may not all have started yet when its cores are counted. */
   private static final int MIN_CLUSTER_TASKS = 32;
 
@@ -42,6 +47,7 @@ public record Input(
         files.idType(),
         files.positional(),
         files.columns(),
+        files.splits().stream().map(Split::file).distinct().toList(),
         spark
             .parallelize(splits, splits.size())
             .flatMap(split -> read(split.get(), hadoop.value().value())));

@@ -3,6 +3,7 @@ package io.octex.builder.join;
 import io.octex.builder.input.Input;
 import io.octex.builder.input.InputBlock;
 import io.octex.builder.spark.Serialized;
+import io.octex.builder.spark.TreeMerge;
 import io.octex.files.RowBlock;
 import io.octex.format.Manifest;
 import io.octex.lattice.calibrate.QuerySample;
@@ -17,7 +18,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.apache.spark.api.java.JavaSparkContext;
-import org.apache.spark.api.java.function.Function2;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.util.CollectionAccumulator;
 
@@ -62,13 +62,12 @@ record JoinAudit(Broadcast<float[][]> sample, CollectionAccumulator<Serialized<A
 
   private static List<float[]> sample(Input queries) {
     int dimension = queries.dimension();
-    Function2<Serialized<QuerySample>, Serialized<QuerySample>, Serialized<QuerySample>> merge =
-        (left, right) -> new Serialized<>(left.get().merge(right.get()));
-    return queries
-        .inFewPartitions()
-        .mapPartitions(blocks -> List.of(new Serialized<>(sample(blocks, dimension))).iterator())
-        .treeAggregate(new Serialized<>(new QuerySample(Audit.MAX_QUERIES)), merge, merge, 3, true)
-        .get()
+    long bytes = (long) Audit.MAX_QUERIES * dimension * Float.BYTES;
+    return TreeMerge.run(
+            queries.inFewPartitions(),
+            blocks -> sample(blocks, dimension),
+            QuerySample::merge,
+            bytes)
         .queries();
   }
 

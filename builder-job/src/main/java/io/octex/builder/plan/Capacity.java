@@ -46,6 +46,9 @@ public record Capacity(Rows rows, int shards, int shardParts, Footprint shard)
    */
   private static final int ID_COLUMN_BYTES = 3 * (Long.BYTES + Integer.BYTES) / 2;
 
+  /** What a record of the shuffle adds to its vector or id: a fingerprint, and Spark's framing. */
+  private static final int RECORD_BYTES = 16;
+
   /** A String and the header of its array, in a heap too large for compressed references. */
   private static final int STRING_BYTES = 32 + 16;
 
@@ -151,9 +154,12 @@ public record Capacity(Rows rows, int shards, int shardParts, Footprint shard)
     return shards * shard.stored() + rows.idBytes() + rows.distinct() * Long.BYTES;
   }
 
-  /** The executors' disks together, for the shuffle: each vector once, and each id twice. */
+  /**
+   * The executors' disks together, for the shuffle: each vector once and each id twice, in two
+   * records.
+   */
   public long scratch() {
-    return rows.count() * (vectorBytes(shard) + 2 * Long.BYTES) + 2 * rows.idBytes();
+    return rows.count() * (vectorBytes(shard) + 2 * RECORD_BYTES) + 2 * rows.idBytes();
   }
 
   private static boolean fits(Footprint shard, long gpuMemory) {

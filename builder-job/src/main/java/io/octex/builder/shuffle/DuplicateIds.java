@@ -24,17 +24,16 @@ public record DuplicateIds(Map<String, Boolean> keepsOne, List<BadRow> skipped)
     implements Serializable {
   private record Sighting(String file, long fingerprint) {}
 
-  /** Looks among batches that hold all rows of their ids, until more than {@code limit} are bad. */
-  public static DuplicateIds find(List<RowBatch> batches, int limit) {
-    long[] suspects = repeatedHashes(batches);
+  /** Looks among ids that come with all their rows, until more than {@code limit} rows are bad. */
+  static DuplicateIds find(ReceivedIds received, int limit) {
+    Ids ids = received.ids();
+    long[] suspects = repeatedHashes(ids);
     Map<String, List<Sighting>> sightings = new TreeMap<>();
-    for (RowBatch batch : batches) {
-      for (int row = 0; row < batch.ids.size() && suspects.length > 0; row++) {
-        if (Arrays.binarySearch(suspects, batch.ids.hash(row)) >= 0) {
-          sightings
-              .computeIfAbsent(batch.ids.text(row), id -> new ArrayList<>())
-              .add(new Sighting(batch.file, batch.fingerprint(row)));
-        }
+    for (int row = 0; row < ids.size() && suspects.length > 0; row++) {
+      if (Arrays.binarySearch(suspects, ids.hash(row)) >= 0) {
+        sightings
+            .computeIfAbsent(ids.text(row), id -> new ArrayList<>())
+            .add(new Sighting(received.file(row), received.fingerprint(row)));
       }
     }
     DuplicateIds duplicates = merge(List.of());
@@ -42,7 +41,7 @@ public record DuplicateIds(Map<String, Boolean> keepsOne, List<BadRow> skipped)
     return duplicates;
   }
 
-  public static DuplicateIds merge(List<DuplicateIds> all) {
+  static DuplicateIds merge(List<DuplicateIds> all) {
     DuplicateIds merged = new DuplicateIds(new HashMap<>(), new ArrayList<>());
     for (DuplicateIds each : all) {
       merged.keepsOne.putAll(each.keepsOne);
@@ -52,7 +51,7 @@ public record DuplicateIds(Map<String, Boolean> keepsOne, List<BadRow> skipped)
   }
 
   /** Whether a row stays. {@code met} holds the repeated ids that the caller has met before. */
-  public boolean admits(Ids ids, int row, Set<String> met) {
+  boolean admits(Ids ids, int row, Set<String> met) {
     Boolean keeps = keepsOne.isEmpty() ? null : keepsOne.get(ids.text(row));
     return keeps == null || (keeps && met.add(ids.text(row)));
   }
@@ -76,15 +75,8 @@ public record DuplicateIds(Map<String, Boolean> keepsOne, List<BadRow> skipped)
   }
 
   /** Sorted. Two strings may share a hash, so these are only suspects. */
-  private static long[] repeatedHashes(List<RowBatch> batches) {
-    long[] hashes = new long[batches.stream().mapToInt(batch -> batch.ids.size()).sum()];
-    int count = 0;
-    for (RowBatch batch : batches) {
-      for (int row = 0; row < batch.ids.size(); row++) {
-        hashes[count++] = batch.ids.hash(row);
-      }
-    }
-    Arrays.sort(hashes);
+  private static long[] repeatedHashes(Ids ids) {
+    long[] hashes = IntStream.range(0, ids.size()).mapToLong(ids::hash).sorted().toArray();
     return IntStream.range(1, hashes.length)
         .filter(i -> hashes[i] == hashes[i - 1] && (i == 1 || hashes[i] != hashes[i - 2]))
         .mapToLong(i -> hashes[i])

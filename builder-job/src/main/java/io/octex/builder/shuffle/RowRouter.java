@@ -3,96 +3,96 @@ package io.octex.builder.shuffle;
 import io.octex.builder.input.InputBlock;
 import io.octex.builder.plan.InputSummary;
 import io.octex.builder.plan.Plan;
-import io.octex.builder.spark.HeapLimiter;
-import io.octex.builder.spark.Serialized;
-import io.octex.files.RowBlock;
 import io.octex.lattice.data.Hashes;
+import io.octex.lattice.data.Ids;
 import io.octex.lattice.model.VectorFormat;
+import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Iterator;
-import java.util.List;
-import java.util.stream.Stream;
+import java.util.NoSuchElementException;
+import java.util.Queue;
 import scala.Tuple2;
 
 /**
- * Encodes one partition's rows and deals them, in rounds, into a {@link RowBatch} for each task of
- * the shuffle. The first tasks write a part each, and get rows by their vectors. As many again look
- * for repeated ids, and get rows by their ids.
- *
- * <p>Every task gets a batch from every round, with that round's digest. So each can tell on its
- * own, before it writes, that its rows come from the very input that the build is named after.
+ * The sending side of the shuffle, for one partition of the input. It encodes each row, and sends
+ * it to the task of its vector's part. Each id also goes to a task that looks for duplicates,
+ * chosen by the id's hash. After the last row, every task is sent the digest of all this
+ * partition's rows.
  */
-public final class RowRouter {
-  /** How much of the input a task holds before it sends its batches, which takes a few copies. */
-  private static final long ROUND_BYTES = Math.min(32 << 20, HeapLimiter.perCore() / 8);
-
+final class RowRouter implements Iterator<Tuple2<Integer, byte[]>> {
   private final Plan plan;
-  private final int[] tasks;
+  private final VectorFormat format;
+  private final BitSet receivers;
+  private final String[] files;
   private final Iterator<InputBlock> blocks;
-  private long roundDigest;
+  private final Queue<Tuple2<Integer, byte[]>> ready = new ArrayDeque<>();
+  private final float[] prepared;
+  private long digest;
+  private boolean ended;
 
-  /** Makes a router that sends to {@code tasks} only. */
-  public RowRouter(Plan plan, int[] tasks, Iterator<InputBlock> blocks) {
+  /**
+   * Makes a router that reads the blocks as its records are taken.
+   *
+   * @param receivers the tasks that will run; nothing is sent to the others
+   * @param files the names of all the input's files, sorted
+   */
+  RowRouter(Plan plan, BitSet receivers, String[] files, Iterator<InputBlock> blocks) {
     this.plan = plan;
-    this.tasks = tasks;
+    this.receivers = receivers;
+    this.files = files;
     this.blocks = blocks;
+    format = plan.model().format();
+    prepared = new float[format.dimension()];
   }
 
-  /** Each round's batches with their tasks. The input is read as they are taken. */
-  public Iterator<List<Tuple2<Integer, Serialized<RowBatch>>>> rounds() {
-    return Stream.generate(this::nextRound).takeWhile(round -> !round.isEmpty()).iterator();
+  @Override
+  public boolean hasNext() {
+    while (ready.isEmpty() && !ended) {
+      if (blocks.hasNext()) {
+        route(blocks.next());
+      } else {
+        byte[] message = Message.ofDigest(digest);
+        receivers.stream().forEach(task -> ready.add(new Tuple2<>(task, message)));
+        ended = true;
+      }
+    }
+    return !ready.isEmpty();
   }
 
-  private List<Tuple2<Integer, Serialized<RowBatch>>> nextRound() {
-    if (!blocks.hasNext()) {
-      return List.of();
+  @Override
+  public Tuple2<Integer, byte[]> next() {
+    if (!hasNext()) {
+      throw new NoSuchElementException();
     }
-    int vectorBytes = plan.model().format().vectorBytes();
-    long rowBytes =
-        vectorBytes
-            + 8L * Long.BYTES
-            + plan.capacity().rows().idBytes() / plan.capacity().rows().count();
-    InputBlock first = blocks.next();
-    RowBatch[] batches = new RowBatch[2 * plan.parts()];
-    for (int task : tasks) {
-      batches[task] =
-          new RowBatch(first.file(), plan.idType(), task < plan.parts() ? vectorBytes : 0);
-    }
-    roundDigest = 0;
-    long rows = deal(first.rows(), batches);
-    while (rows * rowBytes < ROUND_BYTES && blocks.hasNext()) {
-      rows += deal(blocks.next().rows(), batches);
-    }
-    return Arrays.stream(tasks)
-        .mapToObj(task -> new Tuple2<>(task, batches[task].seal(roundDigest)))
-        .toList();
+    return ready.remove();
   }
 
-  private int deal(RowBlock block, RowBatch[] batches) {
-    VectorFormat format = plan.model().format();
-    int dimension = format.dimension();
-    float[] prepared = new float[dimension];
-    byte[] stored = new byte[format.vectorBytes()];
-    for (int row = 0; row < block.rows(); row++) {
-      if (format.metric().fault(block.values(), row * dimension, dimension).isPresent()) {
-        continue; // The summary has listed it.
-      }
-      long idHash = block.ids().hash(row);
-      roundDigest +=
-          InputSummary.digest(
-              idHash, Hashes.fingerprint(block.values(), row * dimension, dimension));
-      format.prepare(block.values(), row * dimension, prepared);
-      long fingerprint = format.fingerprint(prepared);
-      RowBatch part = batches[plan.partOf(fingerprint)];
-      if (part != null) {
-        format.type().encode(prepared, stored, 0);
-        part.add(block.ids(), row, fingerprint, stored);
-      }
-      RowBatch idCheck = batches[plan.parts() + plan.partOf(idHash)];
-      if (idCheck != null) {
-        idCheck.add(block.ids(), row, fingerprint, stored);
-      }
+  private void route(InputBlock block) {
+    int file = Arrays.binarySearch(files, block.file());
+    for (int row = 0; row < block.rows().rows(); row++) {
+      route(block.rows().values(), block.rows().ids(), row, file);
     }
-    return block.rows();
+  }
+
+  private void route(float[] values, Ids ids, int row, int file) {
+    int dimension = prepared.length;
+    if (format.metric().fault(values, row * dimension, dimension).isPresent()) {
+      return; // The first scan has listed it as a bad row.
+    }
+    long idHash = ids.hash(row);
+    digest += InputSummary.digest(idHash, Hashes.fingerprint(values, row * dimension, dimension));
+    format.prepare(values, row * dimension, prepared);
+    long fingerprint = format.fingerprint(prepared);
+    int part = plan.partOf(fingerprint);
+    if (receivers.get(part)) {
+      byte[] message = Message.ofRow(fingerprint, format.vectorBytes(), ids, row);
+      format.type().encode(prepared, message, Message.PAYLOAD);
+      ready.add(new Tuple2<>(part, message));
+    }
+    int idCheck = plan.parts() + plan.partOf(idHash);
+    if (receivers.get(idCheck)) {
+      ready.add(new Tuple2<>(idCheck, Message.ofId(fingerprint, file, ids, row)));
+    }
   }
 }

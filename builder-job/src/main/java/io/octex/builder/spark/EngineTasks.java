@@ -24,9 +24,9 @@ import org.apache.spark.api.java.JavaSparkContext;
 public final class EngineTasks {
   private static final String START_TIMEOUT = "spark.octex.startTimeout";
 
-  /** The work of the task with one index. */
-  public interface Work<R> extends Serializable {
-    R run(Engine engine, int index) throws IOException;
+  /** What a task does with its item. */
+  public interface Work<T, R> extends Serializable {
+    R run(Engine engine, T item) throws IOException;
   }
 
   /**
@@ -48,8 +48,8 @@ public final class EngineTasks {
     this.spark = spark;
     scheduling = EngineScheduling.of(spark.getConf(), choice);
     taskEngine = TaskEngine.of(spark, scheduling);
-    Work<TaskMemory> trial =
-        (engine, index) -> new TaskMemory(Runtime.getRuntime().maxMemory(), engine.freeBytes());
+    Work<Integer, TaskMemory> trial =
+        (engine, unused) -> new TaskMemory(Runtime.getRuntime().maxMemory(), engine.freeBytes());
     memory = await(tasks(List.of(0), trial).collectAsync(), job -> false).get(0).get();
   }
 
@@ -74,14 +74,15 @@ public final class EngineTasks {
   }
 
   /**
-   * Runs one task for each index. Under dynamic allocation the executor of the trial task may be
+   * Runs one task for each item. Under dynamic allocation the executor of the trial task may be
    * gone by now, so the start timeout applies again.
    */
-  public <R extends Serializable> List<R> runAll(List<Integer> indexes, Work<R> work) {
-    if (indexes.isEmpty()) {
+  public <T extends Serializable, R extends Serializable> List<R> runAll(
+      List<T> items, Work<T, R> work) {
+    if (items.isEmpty()) {
       return List.of();
     }
-    JavaRDD<Serialized<R>> tasks = tasks(indexes, work);
+    JavaRDD<Serialized<R>> tasks = tasks(items, work);
     try {
       List<Serialized<R>> results =
           waitsForNewExecutors() ? await(tasks.collectAsync(), this::hasBegun) : tasks.collect();
@@ -139,12 +140,14 @@ public final class EngineTasks {
         cause);
   }
 
-  private <R extends Serializable> JavaRDD<Serialized<R>> tasks(
-      List<Integer> indexes, Work<R> work) {
+  private <T extends Serializable, R extends Serializable> JavaRDD<Serialized<R>> tasks(
+      List<T> items, Work<T, R> work) {
     TaskEngine where = taskEngine;
     return where.schedule(
         spark
-            .parallelize(indexes, indexes.size())
-            .map(index -> new Serialized<>(where.withEngine(engine -> work.run(engine, index)))));
+            .parallelize(items.stream().map(Serialized::new).toList(), items.size())
+            .map(
+                item ->
+                    new Serialized<>(where.withEngine(engine -> work.run(engine, item.get())))));
   }
 }

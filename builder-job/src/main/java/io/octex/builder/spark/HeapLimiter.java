@@ -13,11 +13,6 @@ public final class HeapLimiter {
 
   private HeapLimiter() {}
 
-  /** The heap for each task, if every core runs one. */
-  public static long perCore() {
-    return ((long) ALL_MEGABYTES << 20) / Runtime.getRuntime().availableProcessors();
-  }
-
   public static <T> T with(long bytes, Callable<T> work) throws Exception {
     int share = Math.min(ALL_MEGABYTES, megabytes(bytes));
     FREE.acquire(share);

@@ -45,6 +45,10 @@ final class BuildContext implements Serializable {
     return plan.value().get();
   }
 
+  Broadcast<Serialized<Plan>> sharedPlan() {
+    return plan;
+  }
+
   BuildFiles files() throws IOException {
     return new BuildFiles(new Storage(location, hadoop.value().value()), build);
   }

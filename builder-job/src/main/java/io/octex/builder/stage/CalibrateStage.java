@@ -31,11 +31,11 @@ final class CalibrateStage {
         tasks.run(
             context,
             "calibration",
-            shards.size(),
-            (engine, index) -> {
+            shards,
+            (engine, stored) -> {
               Plan plan = context.plan();
               BuildFiles files = context.files();
-              ShardFiles stored = shards.get(index);
+
               try (Shard shard = engine.newShard(plan.model(), stored.rows())) {
                 files.readShard(stored, shard);
                 return Receipt.of(

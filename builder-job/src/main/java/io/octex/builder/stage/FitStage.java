@@ -5,8 +5,7 @@ import io.octex.builder.plan.BuildRequest;
 import io.octex.builder.plan.InputSummary;
 import io.octex.builder.plan.Plan;
 import io.octex.builder.plan.Sizing;
-import io.octex.builder.spark.HeapLimiter;
-import io.octex.builder.spark.Serialized;
+import io.octex.builder.spark.TreeMerge;
 import io.octex.files.row.BadRow;
 import io.octex.lattice.calibrate.Calibrator;
 import io.octex.lattice.data.InvalidInputException;
@@ -19,16 +18,9 @@ import java.util.Arrays;
 import java.util.List;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaSparkContext;
-import org.apache.spark.api.java.function.Function2;
 
 /** Scans the input, to check, digest and sample it; then fits the model and plans the shards. */
 final class FitStage {
-
-  /**
-   * A task's heap, as a multiple of its sample: the sample, the growing buffer that it is
-   * serialized into, and the copies that Spark sends.
-   */
-  private static final int SAMPLE_COPIES = 6;
 
   private FitStage() {}
 
@@ -68,33 +60,16 @@ final class FitStage {
     return new Fitted(input, plan, summary.badRows(), chosen);
   }
 
-  /** Executors merge the tasks' samples, and one reaches the driver. */
   private static InputSummary summarize(Input input, Metric metric, int maxBadRows) {
     int dimension = input.dimension();
 
-    long heap = SAMPLE_COPIES * Sample.maxBytes(dimension);
-    Function2<Serialized<InputSummary>, Serialized<InputSummary>, Serialized<InputSummary>> merge =
-        (left, right) ->
-            HeapLimiter.with(2 * heap, () -> new Serialized<>(left.get().merge(right.get())));
-    return input
-        .inFewPartitions()
-        .mapPartitions(
+    return TreeMerge.run(
+            input.inFewPartitions(),
             blocks ->
-                List.of(
-                        HeapLimiter.with(
-                            heap,
-                            () ->
-                                new Serialized<>(
-                                    new InputSummary(dimension, metric, maxBadRows)
-                                        .scan(TaskContext.getPartitionId(), blocks))))
-                    .iterator())
-        .treeAggregate(
-            new Serialized<>(new InputSummary(dimension, metric, maxBadRows)),
-            merge,
-            merge,
-            3,
-            true)
-        .get()
+                new InputSummary(dimension, metric, maxBadRows)
+                    .scan(TaskContext.getPartitionId(), blocks),
+            InputSummary::merge,
+            Sample.maxBytes(dimension))
         .orRefuse();
   }
 }

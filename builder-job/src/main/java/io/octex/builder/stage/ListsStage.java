@@ -17,9 +17,8 @@ final class ListsStage {
         tasks.run(
             context,
             "lists",
-            shards.size(),
-            (engine, index) -> {
-              EncodedShard encoded = shards.get(index);
+            shards,
+            (engine, encoded) -> {
               try (Shard shard = engine.newShard(context.plan().model(), encoded.rows())) {
                 encoded.readSketches(context, shard);
                 return Receipt.of(context.files().writeLists(encoded.shard(), shard));

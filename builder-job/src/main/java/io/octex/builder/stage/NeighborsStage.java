@@ -9,6 +9,7 @@ import io.octex.lattice.engine.NeighborPasses;
 import io.octex.lattice.engine.Shard;
 import io.octex.lattice.engine.Table;
 import java.io.IOException;
+import java.io.Serializable;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -16,6 +17,8 @@ import org.apache.commons.io.function.Uncheck;
 
 /** For each shard: the self-search passes with reverse edges, and the far edges. */
 final class NeighborsStage {
+  private record Listed(EncodedShard shard, StoredFile lists) implements Serializable {}
+
   private NeighborsStage() {}
 
   static List<ShardFiles> run(
@@ -25,13 +28,15 @@ final class NeighborsStage {
         tasks.run(
             context,
             "neighbors",
-            shards.size(),
-            (engine, index) -> {
+            IntStream.range(0, shards.size())
+                .mapToObj(i -> new Listed(shards.get(i), lists.get(i)))
+                .toList(),
+            (engine, listed) -> {
               BuildFiles files = context.files();
-              EncodedShard encoded = shards.get(index);
+              EncodedShard encoded = listed.shard();
               try (Shard shard = engine.newShard(context.plan().model(), encoded.rows())) {
                 encoded.readSketches(context, shard);
-                files.readLists(lists.get(index), shard);
+                files.readLists(listed.lists(), shard);
                 NeighborPasses.run(
                     shard,
                     () ->

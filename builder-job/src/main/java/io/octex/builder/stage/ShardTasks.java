@@ -10,6 +10,7 @@ import io.octex.format.resume.Receipt;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.data.OptionName;
 import java.io.IOException;
+import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -17,6 +18,8 @@ import java.util.stream.IntStream;
 
 /** Runs a step of a build for each shard that still lacks it, in a task that has an engine. */
 final class ShardTasks {
+  private record Step<T extends Serializable>(int index, T shard) implements Serializable {}
+
   private final EngineTasks tasks;
 
   ShardTasks(EngineTasks tasks) {
@@ -53,18 +56,25 @@ final class ShardTasks {
             ByteSize.format(memory.engine())));
   }
 
-  /** Runs one kind of step for each shard, unless an earlier run finished it. */
-  List<Receipt> run(BuildContext context, String kind, int shards, Work<Receipt> work)
-      throws IOException {
-    Map<Integer, Receipt> receipts = context.finished(kind);
-    List<Integer> missing =
-        IntStream.range(0, shards).boxed().filter(index -> !receipts.containsKey(index)).toList();
+  /**
+   * Runs one kind of step for each shard, unless an earlier run finished it. A task is sent its own
+   * shard only.
+   */
+  <T extends Serializable> List<Receipt> run(
+      BuildContext context, String kind, List<T> shards, Work<T, Receipt> work) throws IOException {
+    Map<Integer, Receipt> receipts = new TreeMap<>(context.finished(kind));
+    List<Step<T>> missing =
+        IntStream.range(0, shards.size())
+            .filter(index -> !receipts.containsKey(index))
+            .mapToObj(index -> new Step<>(index, shards.get(index)))
+            .toList();
     List<Receipt> written =
         tasks.runAll(
-            missing, (engine, index) -> context.finish(kind, index, work.run(engine, index)));
+            missing,
+            (engine, step) -> context.finish(kind, step.index(), work.run(engine, step.shard())));
     for (int i = 0; i < missing.size(); i++) {
-      receipts.put(missing.get(i), written.get(i));
+      receipts.put(missing.get(i).index(), written.get(i));
     }
-    return List.copyOf(new TreeMap<>(receipts).values());
+    return List.copyOf(receipts.values());
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.octex.builder.Builds;
 import io.octex.builder.FaultyFileSystem;
+import io.octex.builder.Progress;
 import io.octex.builder.input.DatasetInput;
 import io.octex.builder.input.Input;
 import io.octex.files.VectorInput;
@@ -80,7 +81,7 @@ class PartsTest {
 
   private Manifest build(Object index, long partBytes) throws IOException {
     VectorInput queries = Builds.input(Vectors.writeFbin(folder.resolve("queries.fbin"), QUERIES));
-    return Builds.withParts(input(), index, partBytes, 2, queries);
+    return Builds.withParts(input(), index, partBytes, 2, queries, Progress.NONE);
   }
 
   /** String ids, of which the last 200 belong to twins of the first 200. */
