@@ -46,8 +46,11 @@ public record Capacity(Rows rows, int shards, int shardParts, Footprint shard)
    */
   private static final int ID_COLUMN_BYTES = 3 * (Long.BYTES + Integer.BYTES) / 2;
 
-  /** What a record of the shuffle adds to its vector or id: a fingerprint, and Spark's framing. */
-  private static final int RECORD_BYTES = 16;
+  /**
+   * What a message of the shuffle adds to its vector or id: a fingerprint, a length and a file's
+   * number.
+   */
+  private static final int MESSAGE_BYTES = 16;
 
   /** A String and the header of its array, in a heap too large for compressed references. */
   private static final int STRING_BYTES = 32 + 16;
@@ -156,10 +159,10 @@ public record Capacity(Rows rows, int shards, int shardParts, Footprint shard)
 
   /**
    * The executors' disks together, for the shuffle: each vector once and each id twice, in two
-   * records.
+   * messages.
    */
   public long scratch() {
-    return rows.count() * (vectorBytes(shard) + 2 * RECORD_BYTES) + 2 * rows.idBytes();
+    return rows.count() * (vectorBytes(shard) + 2 * MESSAGE_BYTES) + 2 * rows.idBytes();
   }
 
   private static boolean fits(Footprint shard, long gpuMemory) {

@@ -9,10 +9,10 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
 /**
- * The bytes of one record of the shuffle. A row is sent as its fingerprint, a payload of fixed size
- * and its id. The payload is its stored vector for a part's task, and the number of its file for a
- * task that checks ids. A digest is sent as its eight bytes alone, which no row is short enough to
- * be mistaken for.
+ * The bytes of what a sender tells a task: a row or a digest. A row is sent as its fingerprint, a
+ * payload of fixed size and its id. The payload is its stored vector for a part's task, and the
+ * number of its file for a task that checks ids. A digest is sent as its eight bytes alone, which
+ * no row is short enough to be mistaken for.
  */
 final class Message {
   static final int PAYLOAD = Long.BYTES;

@@ -6,12 +6,10 @@ import io.octex.builder.plan.Plan;
 import io.octex.lattice.data.Hashes;
 import io.octex.lattice.data.Ids;
 import io.octex.lattice.model.VectorFormat;
-import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
-import java.util.Queue;
 import scala.Tuple2;
 
 /**
@@ -26,7 +24,7 @@ final class RowRouter implements Iterator<Tuple2<Integer, byte[]>> {
   private final BitSet receivers;
   private final String[] files;
   private final Iterator<InputBlock> blocks;
-  private final Queue<Tuple2<Integer, byte[]>> ready = new ArrayDeque<>();
+  private final RecordPacker records;
   private final float[] prepared;
   private long digest;
   private boolean ended;
@@ -43,21 +41,25 @@ final class RowRouter implements Iterator<Tuple2<Integer, byte[]>> {
     this.files = files;
     this.blocks = blocks;
     format = plan.model().format();
+    records = new RecordPacker(receivers.length());
     prepared = new float[format.dimension()];
   }
 
   @Override
   public boolean hasNext() {
-    while (ready.isEmpty() && !ended) {
+    while (records.finished().isEmpty() && !ended) {
       if (blocks.hasNext()) {
         route(blocks.next());
       } else {
         byte[] message = Message.ofDigest(digest);
-        receivers.stream().forEach(task -> ready.add(new Tuple2<>(task, message)));
+        for (int task : receivers.stream().toArray()) {
+          records.add(task, message);
+          records.finish(task);
+        }
         ended = true;
       }
     }
-    return !ready.isEmpty();
+    return !records.finished().isEmpty();
   }
 
   @Override
@@ -65,7 +67,7 @@ final class RowRouter implements Iterator<Tuple2<Integer, byte[]>> {
     if (!hasNext()) {
       throw new NoSuchElementException();
     }
-    return ready.remove();
+    return records.finished().remove();
   }
 
   private void route(InputBlock block) {
@@ -88,11 +90,11 @@ final class RowRouter implements Iterator<Tuple2<Integer, byte[]>> {
     if (receivers.get(part)) {
       byte[] message = Message.ofRow(fingerprint, format.vectorBytes(), ids, row);
       format.type().encode(prepared, message, Message.PAYLOAD);
-      ready.add(new Tuple2<>(part, message));
+      records.add(part, message);
     }
     int idCheck = plan.parts() + plan.partOf(idHash);
     if (receivers.get(idCheck)) {
-      ready.add(new Tuple2<>(idCheck, Message.ofId(fingerprint, file, ids, row)));
+      records.add(idCheck, Message.ofId(fingerprint, file, ids, row));
     }
   }
 }

@@ -41,9 +41,9 @@ import scala.reflect.ClassTag;
  * the build is named after. That also holds when Spark recomputes a lost sender from an input that
  * has changed since.
  *
- * <p>There are one or two records for each row, and a digest for each sender and task. Spark's own
- * bookkeeping is also for each sender and task. So the number of senders follows from the cluster's
- * cores, and does not grow with the input.
+ * <p>Beyond the rows, there is a digest for each sender and task, and Spark's own bookkeeping is
+ * also for each such pair. So the number of senders follows from the cluster's cores, and does not
+ * grow with the input.
  */
 public final class RowShuffle {
   /** Enough senders for each core that the last ones leave few cores idle. */
@@ -57,9 +57,9 @@ public final class RowShuffle {
     R run(int number, Part part, Plan plan) throws IOException;
   }
 
-  /** What a task makes of its messages; nothing if they are not of the planned input. */
+  /** What a task makes of its records; nothing if they are not of the planned input. */
   private interface Receiver<R> extends Serializable {
-    Optional<R> run(int task, Iterator<byte[]> messages, Plan plan) throws IOException;
+    Optional<R> run(int task, Iterator<byte[]> records, Plan plan) throws IOException;
   }
 
   private final Broadcast<Serialized<Plan>> plan;
@@ -97,9 +97,9 @@ public final class RowShuffle {
   public DuplicateIds findDuplicates(int limit) {
     Broadcast<String[]> names = files;
     Receiver<DuplicateIds> find =
-        (task, messages, planned) -> {
+        (task, records, planned) -> {
           ReceivedIds ids = new ReceivedIds(planned.idType(), names.value());
-          return receive(messages, planned, ids::add)
+          return receive(records, planned, ids::add)
               ? Optional.of(DuplicateIds.find(ids, limit))
               : Optional.empty();
         };
@@ -114,8 +114,8 @@ public final class RowShuffle {
       DuplicateIds duplicates, PartWork<R> work) {
     return run(
         parts,
-        (task, messages, planned) -> {
-          Optional<Part> part = gather(messages, planned, duplicates);
+        (task, records, planned) -> {
+          Optional<Part> part = gather(records, planned, duplicates);
           return part.isEmpty()
               ? Optional.empty()
               : Optional.of(work.run(task, part.get(), planned));
@@ -135,17 +135,16 @@ public final class RowShuffle {
       Broadcast<Serialized<Plan>> plan,
       BitSet receivers,
       Broadcast<String[]> files) {
-    JavaPairRDD<Integer, byte[]> records =
+    JavaPairRDD<Integer, byte[]> sent =
         blocks.mapPartitionsToPair(
             own -> new RowRouter(plan.value().get(), receivers, files.value(), own));
     // Told these types, Spark uses Kryo whatever the cluster's serializer, and sorts the records
     // without holding them as objects.
-    return JavaPairRDD.fromRDD(
-        records.rdd(), ClassTag.apply(int.class), ClassTag.apply(byte[].class));
+    return JavaPairRDD.fromRDD(sent.rdd(), ClassTag.apply(int.class), ClassTag.apply(byte[].class));
   }
 
   private static Optional<Part> gather(
-      Iterator<byte[]> messages, Plan plan, DuplicateIds duplicates) {
+      Iterator<byte[]> records, Plan plan, DuplicateIds duplicates) {
     int vectorBytes = plan.model().format().vectorBytes();
     PartBuilder part = new PartBuilder(plan.idType(), vectorBytes);
     Set<String> met = new HashSet<>();
@@ -156,21 +155,22 @@ public final class RowShuffle {
             part.add(id, 0, Message.fingerprint(message), message, Message.PAYLOAD);
           }
         };
-    return receive(messages, plan, add) ? Optional.of(part.build(plan.model())) : Optional.empty();
+    return receive(records, plan, add) ? Optional.of(part.build(plan.model())) : Optional.empty();
   }
 
   /** Hands over a task's rows, and returns whether they come from the planned input. */
-  private static boolean receive(Iterator<byte[]> messages, Plan plan, Consumer<byte[]> rows) {
-    long digest = 0;
-    while (messages.hasNext()) {
-      byte[] message = messages.next();
-      if (Message.isDigest(message)) {
-        digest += Message.digest(message);
-      } else {
-        rows.accept(message);
-      }
-    }
-    return digest == plan.digest();
+  private static boolean receive(Iterator<byte[]> records, Plan plan, Consumer<byte[]> rows) {
+    long[] digest = {0};
+    Consumer<byte[]> take =
+        message -> {
+          if (Message.isDigest(message)) {
+            digest[0] += Message.digest(message);
+          } else {
+            rows.accept(message);
+          }
+        };
+    records.forEachRemaining(record -> RecordPacker.unpack(record, take));
+    return digest[0] == plan.digest();
   }
 
   private <R extends Serializable> Map<Integer, R> run(int[] tasks, Receiver<R> receiver) {
@@ -179,11 +179,11 @@ public final class RowShuffle {
         shuffled
             .values()
             .mapPartitions(
-                messages -> {
+                records -> {
                   Plan planned = shared.value().get();
                   return HeapLimiter.with(
                           planned.capacity().taskHeap(),
-                          () -> receiver.run(TaskContext.getPartitionId(), messages, planned))
+                          () -> receiver.run(TaskContext.getPartitionId(), records, planned))
                       .map(Serialized::new)
                       .stream()
                       .iterator();

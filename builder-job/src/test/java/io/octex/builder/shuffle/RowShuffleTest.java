@@ -31,7 +31,7 @@ class RowShuffleTest {
 
     assertThat(small.parts()).isEqualTo(20);
     assertThat(large.parts()).isEqualTo(80);
-    assertThat(small.records()).isGreaterThan(20 * TinyParts.PART_ROWS);
+    assertThat(small.records()).isGreaterThan(2 * 20);
     assertThat(large.records()).isLessThanOrEqualTo(4 * small.records());
     assertThat((double) large.bytes()).isLessThan(4.1 * small.bytes());
   }
