@@ -8,6 +8,7 @@ import io.octex.lattice.data.Ids;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.data.Metric;
 import io.octex.lattice.fit.Sample;
+import io.octex.lattice.simd.Arithmetic;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -133,7 +134,7 @@ public final class InputSummary implements Serializable {
             new Fault<>(task, new BadRow(block.file(), "id " + ids.text(row), fault.get())));
         continue;
       }
-      long fingerprint = Hashes.fingerprint(values, row * dimension, dimension);
+      long fingerprint = Arithmetic.FASTEST.fingerprint(values, row * dimension, dimension);
       sample.add(values, row * dimension, fingerprint);
       digest += digest(ids.hash(row), fingerprint);
       idBytes += Long.BYTES + (ids.type() == IdType.STRING ? ids.text(row).length() : 0);

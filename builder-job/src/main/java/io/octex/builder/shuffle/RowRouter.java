@@ -3,9 +3,9 @@ package io.octex.builder.shuffle;
 import io.octex.builder.input.InputBlock;
 import io.octex.builder.plan.InputSummary;
 import io.octex.builder.plan.Plan;
-import io.octex.lattice.data.Hashes;
 import io.octex.lattice.data.Ids;
 import io.octex.lattice.model.VectorFormat;
+import io.octex.lattice.simd.Arithmetic;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Iterator;
@@ -83,7 +83,9 @@ final class RowRouter implements Iterator<Tuple2<Integer, byte[]>> {
       return; // The first scan has listed it as a bad row.
     }
     long idHash = ids.hash(row);
-    digest += InputSummary.digest(idHash, Hashes.fingerprint(values, row * dimension, dimension));
+    digest +=
+        InputSummary.digest(
+            idHash, Arithmetic.FASTEST.fingerprint(values, row * dimension, dimension));
     format.prepare(values, row * dimension, prepared);
     long fingerprint = format.fingerprint(prepared);
     int part = plan.partOf(fingerprint);
