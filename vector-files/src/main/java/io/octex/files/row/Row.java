@@ -2,7 +2,6 @@ package io.octex.files.row;
 
 import io.octex.lattice.data.Limits;
 import java.io.IOException;
-import java.nio.FloatBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -57,10 +56,13 @@ public final class Row {
     JsonVectors.readText(text, this);
   }
 
-  /** Sets the whole vector to values that need no rounding. */
-  public void setFloats(FloatBuffer source, int count) {
-    source.get(values, 0, count);
+  /**
+   * Sets the vector's length, and returns the array to fill with its values, which must need no
+   * rounding.
+   */
+  public float[] setExact(int count) {
     length = count;
+    return values;
   }
 
   /** Adds an entry that is no number, such as "null". */

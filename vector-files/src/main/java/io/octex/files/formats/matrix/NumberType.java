@@ -2,10 +2,10 @@ package io.octex.files.formats.matrix;
 
 import io.octex.files.row.Row;
 import io.octex.files.row.WholeNumbers;
+import io.octex.lattice.data.Float16;
 import java.nio.ByteBuffer;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.apache.arrow.memory.util.Float16;
 
 /** How the values of a matrix are stored. */
 public enum NumberType {
@@ -20,6 +20,8 @@ public enum NumberType {
   UINT16('u', 2),
   UINT32('u', 4),
   UINT64('u', 8);
+
+  private static final int HALF_EXPONENT = 0x7c00;
 
   private final char kind;
   private final int bytes;
@@ -44,20 +46,48 @@ public enum NumberType {
 
   /** Takes the buffer's next {@code count} values as the row's vector. */
   void readVector(ByteBuffer source, int count, Row row) {
-    if (this == FLOAT32) {
-      row.setFloats(source.asFloatBuffer(), count);
-      source.position(source.position() + count * bytes);
-      return;
+    switch (this) {
+      case FLOAT32 -> {
+        source.asFloatBuffer().get(row.setExact(count), 0, count);
+        source.position(source.position() + count * bytes);
+      }
+      case FLOAT16 -> readHalves(source, row.setExact(count), count);
+      case UINT8 -> readBytes(source, row.setExact(count), count);
+      default -> {
+        for (int i = 0; i < count; i++) {
+          row.add(readDouble(source));
+        }
+      }
     }
+  }
+
+  private static void readHalves(ByteBuffer source, float[] values, int count) {
+    int start = source.position();
     for (int i = 0; i < count; i++) {
-      row.add(
-          switch (this) {
-            case FLOAT16 -> Float16.toFloat(source.getShort());
-            case FLOAT64 -> source.getDouble();
-            case UINT64 -> WholeNumbers.unsignedToDouble(source.getLong());
-            default -> (double) readInteger(source);
-          });
+      short half = source.getShort(start + Short.BYTES * i);
+      // The core's conversion has no branches, but is only for finite values.
+      values[i] =
+          (half & HALF_EXPONENT) == HALF_EXPONENT
+              ? org.apache.arrow.memory.util.Float16.toFloat(half)
+              : Float16.toFloat(half);
     }
+    source.position(start + Short.BYTES * count);
+  }
+
+  private static void readBytes(ByteBuffer source, float[] values, int count) {
+    int start = source.position();
+    for (int i = 0; i < count; i++) {
+      values[i] = Byte.toUnsignedInt(source.get(start + i));
+    }
+    source.position(start + count);
+  }
+
+  private double readDouble(ByteBuffer source) {
+    return switch (this) {
+      case FLOAT64 -> source.getDouble();
+      case UINT64 -> WholeNumbers.unsignedToDouble(source.getLong());
+      default -> (double) readInteger(source);
+    };
   }
 
   /** The buffer's next value; an unsigned 64-bit one is returned as its bits. */
