@@ -23,7 +23,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 @ExtendWith(NeedsGpu.class)
-class RegionRerankTest {
+class GpuRegionRerankTest {
   private static final List<Effort> EFFORTS =
       List.of(
           new Effort(16, 8, 30, 10, 0.15f, 65, 10, 0.1f, false),
