@@ -3,12 +3,12 @@ package io.octex.runtime;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.sun.management.UnixOperatingSystemMXBean;
 import io.octex.format.Manifest;
 import io.octex.lattice.testing.Vectors;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -107,7 +107,7 @@ abstract class LifecycleContract {
     OpenOptions options = options().withRefresh(Duration.ofMinutes(1));
     cycle(options);
     Map<String, Long> memory = engineMemory();
-    long files = openFiles();
+    List<String> files = openFiles();
     Set<Thread> threads = Thread.getAllStackTraces().keySet();
 
     for (int cycle = 0; cycle < 1000; cycle++) {
@@ -115,7 +115,7 @@ abstract class LifecycleContract {
     }
 
     assertNoLeakSince(memory);
-    assertThat(openFiles()).isLessThanOrEqualTo(files);
+    assertThat(openFiles()).hasSizeLessThanOrEqualTo(files.size());
     for (Thread thread : Thread.getAllStackTraces().keySet()) {
       if (!threads.contains(thread) && !(thread instanceof ForkJoinWorkerThread)) {
         thread.join(10_000);
@@ -213,8 +213,24 @@ abstract class LifecycleContract {
     return OctexIndex.open(indexes.location(), options);
   }
 
-  private static long openFiles() {
-    return ManagementFactory.getPlatformMXBean(UnixOperatingSystemMXBean.class)
-        .getOpenFileDescriptorCount();
+  /**
+   * Leaves out what the JVM opens when it pleases: jars, and the kernel's figures for its memory.
+   */
+  private static List<String> openFiles() throws IOException {
+    List<String> files = new ArrayList<>();
+    Path folder = Path.of("/proc/self/fd");
+    if (!Files.isDirectory(folder)) {
+      return files; // Only Linux names a process's open files.
+    }
+    try (DirectoryStream<Path> descriptors = Files.newDirectoryStream(folder)) {
+      for (Path descriptor : descriptors) {
+        try {
+          files.add(Files.readSymbolicLink(descriptor).toString());
+        } catch (NoSuchFileException e) {
+          // It was closed after it was listed.
+        }
+      }
+    }
+    return files.stream().filter(file -> !file.matches("/(proc|sys)/.*|.*\\.jar")).toList();
   }
 }
