@@ -7,6 +7,15 @@ public final class Limits {
   /** The longest string id, in UTF-8 bytes. */
   public static final int MAX_ID_BYTES = 1024;
 
+  /** The most columns of an index. */
+  public static final int MAX_COLUMNS = 64;
+
+  /**
+   * The largest value of a column: a string's bytes in UTF-8, or a list's with 8 more for each
+   * element.
+   */
+  public static final int MAX_VALUE_BYTES = 1 << 20;
+
   /** The most hits for one query. */
   public static final int MAX_K = 2048;
 
