@@ -1,6 +1,7 @@
 package io.octex.format;
 
 import io.octex.lattice.calibrate.Calibration;
+import io.octex.lattice.column.Column;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Metric;
 import io.octex.lattice.model.ElementType;
@@ -17,7 +18,8 @@ import java.util.stream.Stream;
  * @param rows the input's rows, twins included
  * @param skippedRows the input's bad rows, which are not among {@code rows}
  * @param positionalIds whether the ids are row positions, because the input had no id column
- * @param inputDigest of the ids and vectors of the input, in hexadecimal digits
+ * @param inputDigest of the ids, vectors and columns of the input, in hexadecimal digits
+ * @param columns what is stored with each id
  */
 public record Manifest(
     int format,
@@ -35,7 +37,8 @@ public record Manifest(
     double targetRecall,
     Calibration calibration,
     StoredFile model,
-    List<ShardFiles> shards) {
+    List<ShardFiles> shards,
+    List<Column> columns) {
 
   /** The format version that this release writes. */
   public static final int FORMAT = 2;
@@ -65,7 +68,8 @@ public record Manifest(
         targetRecall,
         other,
         model,
-        shards);
+        shards,
+        columns);
   }
 
   /** Whether a search at the target recall compares the query with every row. */
@@ -87,6 +91,14 @@ public record Manifest(
                         s.parts().stream().flatMap(part -> part.files().stream()),
                         Stream.of(s.lists(), s.neighbors())));
     return Stream.concat(Stream.of(model), shardFiles).toList();
+  }
+
+  /** The stored size of one column. */
+  public long bytes(Column column) {
+    return shards.stream()
+        .flatMap(shard -> shard.parts().stream())
+        .mapToLong(part -> part.column(column.name()).bytes())
+        .sum();
   }
 
   public long bytes() {

@@ -22,6 +22,7 @@ import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
@@ -70,7 +71,8 @@ public record FakeIndex(Path folder) {
                 new PartFiles(
                     file(build, "shard-000/sketches-00000.arrow"),
                     file(build, "shard-000/vectors-00000.arrow"),
-                    file(build, "shard-000/ids-00000.arrow"))),
+                    file(build, "shard-000/ids-00000.arrow"),
+                    Map.of())),
             file(build, "shard-000/lists.arrow"),
             file(build, "shard-000/neighbors.arrow"));
     return new Manifest(
@@ -89,7 +91,8 @@ public record FakeIndex(Path folder) {
         0.99,
         new Calibration(Calibration.Source.ROWS, 0, List.of()),
         model,
-        List.of(shard));
+        List.of(shard),
+        List.of());
   }
 
   public StoredFile file(String build, String name) throws IOException {

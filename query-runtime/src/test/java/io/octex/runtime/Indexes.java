@@ -9,6 +9,7 @@ import io.octex.format.storage.Storage;
 import io.octex.format.tables.BuildFiles;
 import io.octex.lattice.calibrate.Calibration;
 import io.octex.lattice.calibrate.Calibrator;
+import io.octex.lattice.column.ColumnBlock;
 import io.octex.lattice.cpu.CpuEngine;
 import io.octex.lattice.data.Hashes;
 import io.octex.lattice.data.Hits;
@@ -46,6 +47,13 @@ record Indexes(Path folder) {
 
   Manifest store(String build, String label, float[][] vectors, long firstId, int shards)
       throws IOException {
+    return store(build, label, vectors, firstId, shards, ColumnBlock.NONE);
+  }
+
+  /** The columns have a value for each vector. */
+  Manifest store(
+      String build, String label, float[][] vectors, long firstId, int shards, ColumnBlock columns)
+      throws IOException {
     Sample sample = Shards.sample(vectors);
     Model model = ModelFit.fit(sample, Metric.L2, Tuning.AUTOMATIC, false);
     BuildFiles files = new BuildFiles(storage(), build);
@@ -70,7 +78,9 @@ record Indexes(Path folder) {
         stored.add(
             new Manifest.ShardFiles(
                 part.rows(),
-                List.of(files.writePart(number, number, model, part)),
+                List.of(
+                    files.writePart(
+                        number, number, model, part, columns.select(rows).select(part.arrivals()))),
                 files.writeLists(number, shard),
                 files.writeNeighbors(number, shard)));
         calibrations.add(
@@ -96,7 +106,8 @@ record Indexes(Path folder) {
                 0.99,
                 Calibration.combine(calibrations),
                 files.writeModel(model),
-                stored))
+                stored,
+                columns.columns()))
         .manifest();
   }
 

@@ -7,6 +7,7 @@ import io.octex.format.storage.Storage;
 import io.octex.format.tables.BuildFiles;
 import io.octex.lattice.calibrate.Calibration;
 import io.octex.lattice.calibrate.Calibrator;
+import io.octex.lattice.column.ColumnBlock;
 import io.octex.lattice.cpu.CpuEngine;
 import io.octex.lattice.data.Hashes;
 import io.octex.lattice.data.IdType;
@@ -79,6 +80,12 @@ public final class Indexes {
 
   /** Indexes as many of the first rows as there are ids. */
   private static void publish(Path index, String label, int shards, Ids ids) throws IOException {
+    publish(index, label, shards, ids, ColumnBlock.NONE);
+  }
+
+  /** The columns have a value for each id. */
+  private static void publish(Path index, String label, int shards, Ids ids, ColumnBlock columns)
+      throws IOException {
     Storage storage = new Storage(index.toString(), new Configuration());
     String build = "%016x".formatted(ids.size());
     BuildFiles files = new BuildFiles(storage, build);
@@ -88,12 +95,15 @@ public final class Indexes {
     List<Manifest.ShardFiles> stored = new ArrayList<>();
     List<Calibration> calibrations = new ArrayList<>();
     for (int number = 0; number < shards; number++) {
-      Part part = part(model, ids, number, shards);
+      int[] rows = rowsOf(number, shards, ids.size());
+      Part part = part(model, ids, rows);
       try (Shard shard = Shards.complete(new CpuEngine(1), model, part)) {
         stored.add(
             new Manifest.ShardFiles(
                 part.rows(),
-                List.of(files.writePart(number, number, model, part)),
+                List.of(
+                    files.writePart(
+                        number, number, model, part, columns.select(rows).select(part.arrivals()))),
                 files.writeLists(number, shard),
                 files.writeNeighbors(number, shard)));
         calibrations.add(
@@ -118,20 +128,24 @@ public final class Indexes {
             0.99,
             Calibration.combine(calibrations),
             files.writeModel(model),
-            stored));
+            stored,
+            columns.columns()));
     VersionSwitch.promote(storage, build);
   }
 
   /** The rows whose vectors hash to one shard. */
-  private static Part part(Model model, Ids ids, int shard, int shards) {
+  private static int[] rowsOf(int shard, int shards, int count) {
+    return IntStream.range(0, count)
+        .filter(
+            row ->
+                Hashes.bucket(Hashes.fingerprint(ROWS[row], 0, ROWS[row].length), shards) == shard)
+        .toArray();
+  }
+
+  private static Part part(Model model, Ids ids, int[] rows) {
     Ids own = new Ids(ids.type());
-    List<float[]> vectors = new ArrayList<>();
-    for (int row = 0; row < ids.size(); row++) {
-      if (Hashes.bucket(Hashes.fingerprint(ROWS[row], 0, ROWS[row].length), shards) == shard) {
-        own.add(ids, row);
-        vectors.add(ROWS[row]);
-      }
-    }
-    return Shards.part(model, vectors.toArray(float[][]::new), own);
+    IntStream.of(rows).forEach(row -> own.add(ids, row));
+    return Shards.part(
+        model, IntStream.of(rows).mapToObj(row -> ROWS[row]).toArray(float[][]::new), own);
   }
 }

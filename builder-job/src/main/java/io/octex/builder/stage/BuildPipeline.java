@@ -115,6 +115,7 @@ public final class BuildPipeline {
             request.targetRecall(),
             calibration,
             files.writeModel(model),
-            shards));
+            shards,
+            List.of()));
   }
 }

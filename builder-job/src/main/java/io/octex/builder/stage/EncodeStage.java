@@ -9,6 +9,7 @@ import io.octex.files.row.BadRow;
 import io.octex.format.PartFiles;
 import io.octex.format.StoredFile;
 import io.octex.format.resume.Receipt;
+import io.octex.lattice.column.ColumnBlock;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.engine.Part;
 import io.octex.lattice.engine.Shard;
@@ -75,7 +76,10 @@ final class EncodeStage {
     List<StoredFile> files =
         part.rows() == 0
             ? List.of()
-            : context.files().writePart(plan.shardOf(number), number, plan.model(), part).files();
+            : context
+                .files()
+                .writePart(plan.shardOf(number), number, plan.model(), part, ColumnBlock.NONE)
+                .files();
     return context.finish("part", number, new Receipt(files, part.rows(), part.ids().size(), null));
   }
 
@@ -95,7 +99,7 @@ final class EncodeStage {
                     shard.getKey(),
                     shard.getValue().stream().mapToInt(Receipt::rows).sum(),
                     shard.getValue().stream().mapToLong(Receipt::ids).sum(),
-                    shard.getValue().stream().map(Receipt::part).toList()))
+                    shard.getValue().stream().map(part -> part.part(List.of())).toList()))
         .toList();
   }
 }

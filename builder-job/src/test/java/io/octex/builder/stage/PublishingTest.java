@@ -145,7 +145,8 @@ class PublishingTest {
         targetRecall,
         build.calibration(),
         build.model(),
-        List.of(new ShardFiles(distinct, shard.parts(), shard.lists(), shard.neighbors())));
+        List.of(new ShardFiles(distinct, shard.parts(), shard.lists(), shard.neighbors())),
+        build.columns());
   }
 
   private BuildReport buildWithIds(String id) throws IOException {

@@ -24,7 +24,7 @@ record BuildFolder(BuildFiles files, Map<String, Storage.Entry> own, boolean sha
       Pattern.compile(
           "manifest\\.json|model\\.arrow|calibrations/"
               + Calibrations.NAME.pattern()
-              + "|shard-\\d+/(lists|neighbors|(part|sketches|vectors|ids)-\\d+)\\.arrow");
+              + "|shard-\\d+/(lists|neighbors|(part|sketches|vectors|ids|column-\\d+)-\\d+)\\.arrow");
 
   static BuildFolder list(BuildFiles files) throws IOException {
     Map<String, Storage.Entry> found = new TreeMap<>();

@@ -6,11 +6,15 @@ import io.octex.format.Manifest;
 import io.octex.format.PartFiles;
 import io.octex.format.StoredFile;
 import io.octex.lattice.calibrate.Costs;
+import io.octex.lattice.column.Column;
+import io.octex.lattice.column.ColumnType;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Metric;
 import io.octex.lattice.model.ElementType;
 import io.octex.lattice.model.Settings;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * How a manifest is stored. Every field is spelled out here, so that the types that the engines use
@@ -34,6 +38,10 @@ public final class ManifestJson {
             .put("inputDigest", manifest.inputDigest())
             .put("elementType", manifest.elementType().name())
             .put("targetRecall", manifest.targetRecall());
+    if (!manifest.columns().isEmpty()) {
+      json.putArray("columns")
+          .addAll(manifest.columns().stream().map(ManifestJson::write).toList());
+    }
     json.set("settings", write(manifest.settings()));
     json.set("calibration", CalibrationJson.write(manifest.calibration()));
     json.set("model", write(manifest.model()));
@@ -70,7 +78,17 @@ public final class ManifestJson {
                 calibration, metric, new Costs(settings, dimension * type.bytes()), shards.size())
             : CalibrationJson.read(calibration),
         file(json.required("model")),
-        shards);
+        shards,
+        json.has("columns") ? JsonFiles.list(json, "columns", ManifestJson::column) : List.of());
+  }
+
+  public static ObjectNode write(Column column) {
+    return JsonFiles.object().put("name", column.name()).put("type", column.type().toString());
+  }
+
+  public static Column column(JsonNode json) {
+    return new Column(
+        json.required("name").asText(), ColumnType.parse(json.required("type").asText()));
   }
 
   private static ObjectNode write(Settings settings) {
@@ -120,16 +138,24 @@ public final class ManifestJson {
     ObjectNode json = JsonFiles.object();
     json.set("sketches", write(part.sketches()));
     json.set("vectors", write(part.vectors()));
-    return json.set("ids", write(part.ids()));
+    json.set("ids", write(part.ids()));
+    part.columns()
+        .forEach((name, file) -> json.withObjectProperty("columns").set(name, write(file)));
+    return json;
   }
 
   private static PartFiles part(JsonNode json, int format) {
+    Map<String, StoredFile> columns = new HashMap<>();
+    json.path("columns")
+        .properties()
+        .forEach(column -> columns.put(column.getKey(), file(column.getValue())));
     return format == 1
-        ? new PartFiles(file(json), file(json), file(json))
+        ? new PartFiles(file(json), file(json), file(json), Map.of())
         : new PartFiles(
             file(json.required("sketches")),
             file(json.required("vectors")),
-            file(json.required("ids")));
+            file(json.required("ids")),
+            columns);
   }
 
   public static ObjectNode write(StoredFile file) {

@@ -3,6 +3,7 @@ package io.octex.format.resume;
 import io.octex.format.PartFiles;
 import io.octex.format.StoredFile;
 import io.octex.lattice.calibrate.Calibration;
+import io.octex.lattice.column.Column;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +30,7 @@ public record Receipt(List<StoredFile> files, int rows, long ids, @Nullable Cali
     return files.get(0);
   }
 
-  public PartFiles part() {
-    return new PartFiles(files.get(0), files.get(1), files.get(2));
+  public PartFiles part(List<Column> columns) {
+    return PartFiles.of(files, columns);
   }
 }

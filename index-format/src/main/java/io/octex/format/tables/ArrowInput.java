@@ -1,5 +1,7 @@
 package io.octex.format.tables;
 
+import io.octex.lattice.column.Column;
+import io.octex.lattice.column.Values;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -18,10 +20,13 @@ import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.TypeLayout;
+import org.apache.arrow.vector.VectorLoader;
+import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ReadChannel;
 import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
 import org.apache.arrow.vector.ipc.message.MessageSerializer;
 import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.Schema;
 
 /**
  * One record batch of a file that {@link ArrowOutput} wrote. A column is found by its name, and its
@@ -38,9 +43,17 @@ final class ArrowInput {
 
   private final ArrowRecordBatch batch;
   private final Map<String, Integer> firstBuffers;
+  private final Schema schema;
+  private final BufferAllocator allocator;
   private Iterator<ArrowBuf> buffers = Collections.emptyIterator();
 
-  private ArrowInput(ArrowRecordBatch batch, Map<String, Integer> firstBuffers) {
+  private ArrowInput(
+      ArrowRecordBatch batch,
+      Map<String, Integer> firstBuffers,
+      Schema schema,
+      BufferAllocator allocator) {
+    this.schema = schema;
+    this.allocator = allocator;
     this.batch = batch;
     this.firstBuffers = firstBuffers;
   }
@@ -51,7 +64,8 @@ final class ArrowInput {
     ReadChannel channel = new ReadChannel(new StreamChannel(in));
     Map<String, Integer> firstBuffers = new HashMap<>();
     int next = 0;
-    for (Field field : MessageSerializer.deserializeSchema(channel).getFields()) {
+    Schema schema = MessageSerializer.deserializeSchema(channel);
+    for (Field field : schema.getFields()) {
       firstBuffers.put(field.getName(), next);
       next += buffers(field);
     }
@@ -59,7 +73,7 @@ final class ArrowInput {
       while (MessageSerializer.deserializeMessageBatch(channel, allocator)
           instanceof ArrowRecordBatch batch) {
         try (batch) {
-          handler.accept(new ArrowInput(batch, firstBuffers));
+          handler.accept(new ArrowInput(batch, firstBuffers, schema, allocator));
         }
       }
     }
@@ -81,6 +95,19 @@ final class ArrowInput {
 
   int rows() {
     return batch.getLength();
+  }
+
+  /** A copy of a column that {@link ArrowValues} wrote. */
+  Values values(Column column) {
+    try (VectorSchemaRoot root = VectorSchemaRoot.create(schema, allocator)) {
+      new VectorLoader(root).load(batch);
+      Values values = new Values(column.type());
+      ArrowValues.read(
+          Objects.requireNonNull(
+              root.getVector(column.name()), () -> "there is no column " + column.name()),
+          values);
+      return values;
+    }
   }
 
   /** Moves to a column's outermost array. */

@@ -1,5 +1,6 @@
 package io.octex.format.tables;
 
+import io.octex.lattice.column.Values;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
@@ -79,6 +80,13 @@ final class ArrowOutput implements AutoCloseable {
     } finally {
       releaseBuffers();
     }
+  }
+
+  /** Writes a whole batch of a file that has one column of values, which may be null. */
+  void writeBatch(Values values) throws IOException {
+    ArrowValues.write(values, root.getVector(0));
+    root.setRowCount(values.size());
+    writer.writeBatch();
   }
 
   /** Writes the footer. The stream stays open. */

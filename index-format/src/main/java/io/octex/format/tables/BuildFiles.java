@@ -5,6 +5,9 @@ import io.octex.format.PartFiles;
 import io.octex.format.StoredFile;
 import io.octex.format.storage.Checksums;
 import io.octex.format.storage.Storage;
+import io.octex.lattice.column.Column;
+import io.octex.lattice.column.ColumnSource;
+import io.octex.lattice.column.Values;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.engine.Part;
@@ -59,8 +62,10 @@ public record BuildFiles(Storage storage, String build) {
     return storage.read(manifest.model(), in -> ModelFile.read(in, manifest));
   }
 
-  public PartFiles writePart(int shard, int number, Model model, Part part) throws IOException {
-    return writer().writePart(shard, number, model, part);
+  /** The columns' values must be in the order of the part's ids. */
+  public PartFiles writePart(int shard, int number, Model model, Part part, ColumnSource columns)
+      throws IOException {
+    return writer().writePart(shard, number, model, part, columns);
   }
 
   /** Loads these tables of the parts into a shard. Files that hold none of them are not opened. */
@@ -71,6 +76,22 @@ public record BuildFiles(Storage storage, String build) {
   public void readIds(List<PartFiles> parts, IdType type, Consumer<IdBlock> blocks)
       throws IOException {
     new ShardReader(parts).ids(type, blocks).read(storage);
+  }
+
+  /**
+   * Hands over one column of the parts, in the order of their ids, in blocks of some megabytes that
+   * the consumer may keep. A file's checksum is known only after its last block, so trust none
+   * before this returns.
+   */
+  public void readColumn(List<PartFiles> parts, Column column, Consumer<Values> blocks)
+      throws IOException {
+    storage.readAll(
+        parts.stream()
+            .map(
+                part ->
+                    new Storage.Read(
+                        part.column(column.name()), in -> ColumnFile.read(in, column, blocks)))
+            .toList());
   }
 
   /** Has the shard compute its lists, and writes them grid by grid. */

@@ -10,6 +10,7 @@ import io.octex.format.history.Version;
 import io.octex.format.history.VersionSwitch;
 import io.octex.format.storage.Storage;
 import io.octex.lattice.calibrate.Calibration;
+import io.octex.lattice.column.ColumnBlock;
 import io.octex.lattice.cpu.CpuEngine;
 import io.octex.lattice.data.Hashes;
 import io.octex.lattice.data.IdType;
@@ -152,7 +153,7 @@ class BuildFilesTest {
     Manifest.ShardFiles stored =
         new Manifest.ShardFiles(
             part.rows(),
-            List.of(files.writePart(0, 0, MODEL, part)),
+            List.of(files.writePart(0, 0, MODEL, part, ColumnBlock.NONE)),
             files.writeLists(0, shard),
             files.writeNeighbors(0, shard));
     Manifest manifest =
@@ -172,7 +173,8 @@ class BuildFilesTest {
             0.99,
             new Calibration(Calibration.Source.ROWS, 0, List.of()),
             files.writeModel(MODEL),
-            List.of(stored));
+            List.of(stored),
+            List.of());
     Version.write(storage(), manifest);
     VersionSwitch.promote(storage(), "0a");
     return manifest;

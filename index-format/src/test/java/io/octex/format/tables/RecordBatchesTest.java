@@ -6,6 +6,7 @@ import io.octex.format.Manifest;
 import io.octex.format.PartFiles;
 import io.octex.format.StoredFile;
 import io.octex.format.storage.Storage;
+import io.octex.lattice.column.ColumnBlock;
 import io.octex.lattice.cpu.CpuEngine;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
@@ -65,8 +66,9 @@ class RecordBatchesTest {
         new Manifest.ShardFiles(
             whole.rows(),
             List.of(
-                writer.writePart(0, 0, model, slice(whole, model, 0, 333)),
-                writer.writePart(0, 1, model, slice(whole, model, 333, whole.rows()))),
+                writer.writePart(0, 0, model, slice(whole, model, 0, 333), ColumnBlock.NONE),
+                writer.writePart(
+                    0, 1, model, slice(whole, model, 333, whole.rows()), ColumnBlock.NONE)),
             writer.writeLists(0, built),
             writer.writeNeighbors(0, built));
     for (PartFiles part : stored.parts()) {
@@ -124,7 +126,8 @@ class RecordBatchesTest {
         rows.apply(Table.LENGTHS),
         rows.apply(Table.VECTORS),
         Arrays.copyOfRange(part.idStarts(), first, end + 1),
-        part.ids());
+        part.ids(),
+        part.arrivals());
   }
 
   private static Ids ids(IdType type) {

@@ -8,7 +8,7 @@ import java.nio.ByteBuffer;
 import java.util.List;
 
 /** Several columns' values for the same run of ids. It grows with them. */
-public final class ColumnBlock implements Serializable {
+public final class ColumnBlock implements ColumnSource, Serializable {
   private static final long serialVersionUID = 1;
 
   /** For any number of ids that have no columns. */
@@ -42,8 +42,14 @@ public final class ColumnBlock implements Serializable {
             .toArray();
   }
 
+  @Override
   public List<Column> columns() {
     return columns;
+  }
+
+  @Override
+  public Iterable<Values> blocks(int column) {
+    return List.of(values[column]);
   }
 
   public Values values(int column) {

@@ -8,6 +8,7 @@ import java.nio.ByteBuffer;
  * a vector take no room in lists or neighbor rows and the engines never see them.
  *
  * @param idStarts where each row's ids start in {@code ids}, and last where the final row's end
+ * @param arrivals for each of {@code ids}, how many others its builder was given before it
  */
 public record Part(
     int rows,
@@ -16,7 +17,8 @@ public record Part(
     ByteBuffer lengths,
     ByteBuffer vectors,
     int[] idStarts,
-    Ids ids) {
+    Ids ids,
+    int[] arrivals) {
 
   /** Gives the shard these rows, from {@code firstRow}. */
   public void putInto(Shard shard, int firstRow) {

@@ -57,7 +57,12 @@ public final class PartBuilder {
     sketch(model, sortedVectors.array(), sketches, lengths);
 
     int[] idStarts = new int[rows + 1];
-    Ids sortedIds = sortIds(rank, idStarts);
+    int[] arrivals = sortIds(rank);
+    Ids sortedIds = new Ids(ids.type());
+    for (int id : arrivals) {
+      sortedIds.add(ids, id);
+      idStarts[rank[rowOfId[id]] + 1] = sortedIds.size();
+    }
     return new Part(
         rows,
         sortedFingerprints.flip(),
@@ -65,7 +70,8 @@ public final class PartBuilder {
         lengths.flip(),
         sortedVectors.flip(),
         idStarts,
-        sortedIds);
+        sortedIds,
+        arrivals);
   }
 
   private void sketch(Model model, byte[] stored, byte[] sketches, ByteBuffer lengths) {
@@ -91,15 +97,10 @@ public final class PartBuilder {
     return sort(keys, this::compareRows);
   }
 
-  private Ids sortIds(int[] rank, int[] idStarts) {
+  private int[] sortIds(int[] rank) {
     long[] keys = new long[ids.size()];
     Arrays.setAll(keys, id -> ((long) rank[rowOfId[id]] << 32) | id);
-    Ids sorted = new Ids(ids.type());
-    for (int id : sort(keys, ids::compare)) {
-      sorted.add(ids, id);
-      idStarts[rank[rowOfId[id]] + 1] = sorted.size();
-    }
-    return sorted;
+    return sort(keys, ids::compare);
   }
 
   private int rowFor(long fingerprint, byte[] vector, int offset) {
