@@ -6,6 +6,8 @@ import io.octex.cli.option.FilterOptions;
 import io.octex.cli.option.IndexOption;
 import io.octex.cli.option.QueryOptions;
 import io.octex.files.VectorInput;
+import io.octex.files.hits.HitsBlock;
+import io.octex.files.hits.HitsLayout;
 import io.octex.files.hits.HitsWriter;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
@@ -16,6 +18,7 @@ import io.octex.runtime.SearchOptions;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -75,7 +78,8 @@ public final class SearchCommand implements Callable<Integer> {
               SearchOptions.k(queries.k), opened, options.hadoop(), spec.commandLine().getErr());
       SearchOptions wanted = recall == null ? search : search.withRecall(recall);
       try (HitsWriter writer =
-          HitsWriter.create(output, input.idType(), idType, options.hadoop())) {
+          HitsWriter.create(
+              output, new HitsLayout(input.idType(), idType, List.of()), options.hadoop())) {
         if (!audit.off) {
           audit(opened, input, wanted, options);
         }
@@ -106,7 +110,7 @@ public final class SearchCommand implements Callable<Integer> {
       Ids some = new Ids(ids.type());
       IntStream.range(first, end).forEach(row -> some.add(ids, row));
       float[][] vectors = block.subList(first, end).toArray(float[][]::new);
-      writer.write(some, opened.search(vectors, wanted).hits());
+      writer.write(new HitsBlock(some, opened.search(vectors, wanted).hits(), Map.of()));
     }
   }
 

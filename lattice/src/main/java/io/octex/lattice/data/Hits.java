@@ -59,6 +59,11 @@ public final class Hits implements Serializable {
     return starts[query + 1] - starts[query];
   }
 
+  /** Where a query's hits start among those of all queries. */
+  public int start(int query) {
+    return starts[Objects.checkIndex(query, queries())];
+  }
+
   /** The number of hits of all queries together. */
   public int total() {
     return starts[queries()];

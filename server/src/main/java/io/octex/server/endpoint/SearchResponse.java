@@ -12,6 +12,7 @@ import io.octex.server.http.MemoryBudget;
 import io.octex.server.http.Responses;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 
 /** The body of a search's answer. */
 final class SearchResponse {
@@ -49,7 +50,7 @@ final class SearchResponse {
           json.writeArrayFieldStart("results");
           for (int query = 0; query < answer.hits().queries(); query++) {
             json.writeStartObject();
-            JsonHitsEncoder.writeHits(json, answer.hits(), query, stringIds);
+            JsonHitsEncoder.writeHits(json, answer.hits(), Map.of(), query, stringIds);
             json.writeEndObject();
           }
           json.writeEndArray();

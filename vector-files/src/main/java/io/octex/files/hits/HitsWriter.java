@@ -2,9 +2,6 @@ package io.octex.files.hits;
 
 import io.octex.files.formats.json.JsonFormat;
 import io.octex.files.io.Location;
-import io.octex.lattice.data.Hits;
-import io.octex.lattice.data.IdType;
-import io.octex.lattice.data.Ids;
 import java.io.Closeable;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -31,32 +28,24 @@ public final class HitsWriter implements Closeable {
   private final String target;
   private final @Nullable StagedFile file;
   private final HitsEncoder encoder;
-  private final IdType queryIdType;
-  private final IdType hitIdType;
+  private final HitsLayout layout;
   private boolean finished;
 
   private HitsWriter(
-      String target,
-      @Nullable StagedFile file,
-      HitsEncoder encoder,
-      IdType queryIdType,
-      IdType hitIdType) {
+      String target, @Nullable StagedFile file, HitsEncoder encoder, HitsLayout layout) {
     this.target = target;
     this.file = file;
     this.encoder = encoder;
-    this.queryIdType = queryIdType;
-    this.hitIdType = hitIdType;
+    this.layout = layout;
   }
 
   /** Starts a file of results, and creates its folder if that is missing. */
-  public static HitsWriter create(
-      String location, IdType queryIdType, IdType hitIdType, Configuration hadoop)
+  public static HitsWriter create(String location, HitsLayout layout, Configuration hadoop)
       throws IOException {
     if (location.equals(STANDARD_OUTPUT)) {
       // System.out would swallow the failure of a full disk or a closed pipe.
       OutputStream out = CloseShieldOutputStream.wrap(new FileOutputStream(FileDescriptor.out));
-      return new HitsWriter(
-          "standard output", null, new JsonHitsEncoder(out), queryIdType, hitIdType);
+      return new HitsWriter("standard output", null, new JsonHitsEncoder(out), layout);
     }
     Location target = Location.parse(location, hadoop);
     StagedFile file = new StagedFile(target, hadoop);
@@ -64,8 +53,8 @@ public final class HitsWriter implements Closeable {
       HitsEncoder encoder =
           JsonFormat.PLAIN_EXTENSIONS.stream().anyMatch(target::hasExtension)
               ? new JsonHitsEncoder(file.stream())
-              : new ParquetHitsEncoder(file.stream(), queryIdType, hitIdType, hadoop);
-      return new HitsWriter(target.toString(), file, encoder, queryIdType, hitIdType);
+              : new ParquetHitsEncoder(file.stream(), layout, hadoop);
+      return new HitsWriter(target.toString(), file, encoder, layout);
     } catch (IOException | RuntimeException e) {
       try (file) {
         throw e;
@@ -74,17 +63,13 @@ public final class HitsWriter implements Closeable {
   }
 
   /** Appends the hits of a block of queries. */
-  public void write(Ids queryIds, Hits hits) throws IOException {
+  public void write(HitsBlock block) throws IOException {
     requireUnfinished();
-    if (queryIds.size() != hits.queries()) {
+    if (block.queries().type() != layout.queryIds() || block.hits().idType() != layout.hitIds()) {
       throw new IllegalArgumentException(
-          queryIds.size() + " ids for " + hits.queries() + " queries");
+          "expected " + layout.queryIds() + " query ids and " + layout.hitIds() + " hit ids");
     }
-    if (queryIds.type() != queryIdType || hits.idType() != hitIdType) {
-      throw new IllegalArgumentException(
-          "expected " + queryIdType + " query ids and " + hitIdType + " hit ids");
-    }
-    attempt(() -> encoder.write(queryIds, hits));
+    attempt(() -> encoder.write(block));
   }
 
   /** Ends the file and puts it in the target's place. */

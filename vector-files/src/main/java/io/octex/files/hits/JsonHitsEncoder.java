@@ -2,11 +2,13 @@ package io.octex.files.hits;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import io.octex.lattice.column.Values;
 import io.octex.lattice.data.Hits;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.Map;
 
 /** Writes one line of JSON for each query. */
 public final class JsonHitsEncoder implements HitsEncoder {
@@ -17,23 +19,34 @@ public final class JsonHitsEncoder implements HitsEncoder {
   }
 
   @Override
-  public void write(Ids queryIds, Hits hits) throws IOException {
-    for (int query = 0; query < hits.queries(); query++) {
+  public void write(HitsBlock block) throws IOException {
+    Ids queries = block.queries();
+    for (int query = 0; query < queries.size(); query++) {
       json.writeStartObject();
       json.writeFieldName("query");
-      writeId(json, queryIds.text(query), queryIds.type() == IdType.STRING);
-      writeHits(json, hits, query, false);
+      writeId(json, queries.text(query), queries.type() == IdType.STRING);
+      writeHits(json, block.hits(), block.columns(), query, false);
       json.writeEndObject();
       json.writeRaw('\n');
     }
   }
 
-  /** Writes one query's {@code ids} and {@code distances} into the object that is open. */
-  public static void writeHits(JsonGenerator json, Hits hits, int query, boolean stringIds)
+  /**
+   * Writes one query's {@code ids} and {@code distances} into the object that is open, and its
+   * {@code columns} if there are any.
+   *
+   * @param columns for each selected column, a value for each hit of all queries
+   */
+  public static void writeHits(
+      JsonGenerator json, Hits hits, Map<String, Values> columns, int query, boolean stringIds)
       throws IOException {
     json.writeArrayFieldStart("ids");
     for (int rank = 0; rank < hits.count(query); rank++) {
-      writeId(json, hits.idText(query, rank), stringIds || hits.idType() == IdType.STRING);
+      if (hits.idType() == IdType.INT64 && !stringIds) {
+        json.writeNumber(hits.id(query, rank));
+      } else {
+        writeId(json, hits.idText(query, rank), stringIds || hits.idType() == IdType.STRING);
+      }
     }
     json.writeEndArray();
     json.writeArrayFieldStart("distances");
@@ -41,6 +54,15 @@ public final class JsonHitsEncoder implements HitsEncoder {
       json.writeNumber(hits.distance(query, rank));
     }
     json.writeEndArray();
+    if (!columns.isEmpty()) {
+      json.writeObjectFieldStart("columns");
+      for (Map.Entry<String, Values> column : columns.entrySet()) {
+        json.writeFieldName(column.getKey());
+        int first = hits.start(query);
+        JsonValues.writeArray(json, column.getValue(), first, first + hits.count(query));
+      }
+      json.writeEndObject();
+    }
   }
 
   /** A number is written from its text too, since a long cannot hold an unsigned id. */

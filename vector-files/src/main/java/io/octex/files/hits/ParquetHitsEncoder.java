@@ -1,12 +1,7 @@
 package io.octex.files.hits;
 
-import io.octex.lattice.data.Hits;
-import io.octex.lattice.data.IdType;
-import io.octex.lattice.data.Ids;
 import java.io.IOException;
-import java.util.Map;
-import java.util.Objects;
-import java.util.function.IntConsumer;
+import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.parquet.hadoop.ParquetWriter;
@@ -15,42 +10,39 @@ import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.hadoop.util.HadoopStreams;
 import org.apache.parquet.io.OutputFile;
 import org.apache.parquet.io.PositionOutputStream;
-import org.apache.parquet.io.api.Binary;
-import org.apache.parquet.io.api.RecordConsumer;
-import org.apache.parquet.schema.LogicalTypeAnnotation;
-import org.apache.parquet.schema.MessageType;
-import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
-import org.apache.parquet.schema.Type;
-import org.apache.parquet.schema.Types;
-import org.jspecify.annotations.Nullable;
 
-/** Writes one Parquet row for each query: query, ids (a list) and distances (a list). */
+/** Writes hits as Parquet. */
 final class ParquetHitsEncoder implements HitsEncoder {
   private static final long ROW_GROUP_BYTES = 32L << 20;
 
-  private final ParquetWriter<Answer> writer;
+  private final boolean pairs;
+  private final ParquetWriter<ParquetHitRows.Row> writer;
 
-  ParquetHitsEncoder(
-      FSDataOutputStream stream, IdType queryIdType, IdType hitIdType, Configuration hadoop)
+  ParquetHitsEncoder(FSDataOutputStream stream, HitsLayout layout, Configuration hadoop)
       throws IOException {
-    MessageType schema =
-        new MessageType(
-            "hits",
-            idField("query", queryIdType),
-            Types.requiredList().element(idField("element", hitIdType)).named("ids"),
-            Types.requiredList().requiredElement(PrimitiveTypeName.DOUBLE).named("distances"));
-    writer =
-        new Builder(new OpenStream(stream), schema)
+    pairs = layout.pairs();
+    Builder builder =
+        new Builder(new OpenStream(stream), layout)
             .withConf(hadoop)
             .withCompressionCodec(CompressionCodecName.SNAPPY)
             .withRowGroupSize(ROW_GROUP_BYTES)
-            .build();
+            // A hundred rows, which is the default, can hold a gigabyte of selected text.
+            .withMinRowCountForPageSizeCheck(1);
+    // These seldom repeat, so a dictionary would be built for each row group and then dropped.
+    for (String column :
+        List.of("query", "id", "distance", "ids.list.element", "distances.list.element")) {
+      builder.withDictionaryEncoding(column, false);
+    }
+    writer = builder.build();
   }
 
   @Override
-  public void write(Ids queryIds, Hits hits) throws IOException {
-    for (int query = 0; query < hits.queries(); query++) {
-      writer.write(new Answer(queryIds, hits, query));
+  public void write(HitsBlock block) throws IOException {
+    for (int query = 0; query < block.hits().queries(); query++) {
+      int rows = pairs ? block.hits().count(query) : 1;
+      for (int rank = 0; rank < rows; rank++) {
+        writer.write(new ParquetHitRows.Row(block, query, rank));
+      }
     }
   }
 
@@ -59,95 +51,12 @@ final class ParquetHitsEncoder implements HitsEncoder {
     writer.close();
   }
 
-  private static Type idField(String name, IdType type) {
-    return switch (type) {
-      case INT64 -> Types.required(PrimitiveTypeName.INT64).named(name);
-      case UINT64 ->
-          Types.required(PrimitiveTypeName.INT64)
-              .as(LogicalTypeAnnotation.intType(64, false))
-              .named(name);
-      case STRING ->
-          Types.required(PrimitiveTypeName.BINARY)
-              .as(LogicalTypeAnnotation.stringType())
-              .named(name);
-    };
-  }
+  private static final class Builder extends ParquetWriter.Builder<ParquetHitRows.Row, Builder> {
+    private final HitsLayout layout;
 
-  /** The hits of one query. */
-  private record Answer(Ids queryIds, Hits hits, int query) {
-    void writeTo(RecordConsumer row) {
-      row.startMessage();
-      row.startField("query", 0);
-      if (queryIds.type() == IdType.STRING) {
-        row.addBinary(Binary.fromString(queryIds.text(query)));
-      } else {
-        row.addLong(queryIds.number(query));
-      }
-      row.endField("query", 0);
-      writeList(row, "ids", 1, rank -> writeHitId(row, rank));
-      writeList(row, "distances", 2, rank -> row.addDouble(hits.distance(query, rank)));
-      row.endMessage();
-    }
-
-    private void writeHitId(RecordConsumer row, int rank) {
-      if (hits.idType() == IdType.STRING) {
-        row.addBinary(Binary.fromString(hits.idText(query, rank)));
-      } else {
-        row.addLong(hits.id(query, rank));
-      }
-    }
-
-    private void writeList(RecordConsumer row, String name, int index, IntConsumer element) {
-      row.startField(name, index);
-      row.startGroup();
-      // Parquet forbids a field without values: an empty list leaves the field out.
-      if (hits.count(query) > 0) {
-        row.startField("list", 0);
-        for (int rank = 0; rank < hits.count(query); rank++) {
-          row.startGroup();
-          row.startField("element", 0);
-          element.accept(rank);
-          row.endField("element", 0);
-          row.endGroup();
-        }
-        row.endField("list", 0);
-      }
-      row.endGroup();
-      row.endField(name, index);
-    }
-  }
-
-  private static final class AnswerSupport extends WriteSupport<Answer> {
-    private final MessageType schema;
-    private @Nullable RecordConsumer consumer;
-
-    AnswerSupport(MessageType schema) {
-      this.schema = schema;
-    }
-
-    @Override
-    @SuppressWarnings("deprecation") // Deprecated, yet abstract.
-    public WriteContext init(Configuration hadoop) {
-      return new WriteContext(schema, Map.of());
-    }
-
-    @Override
-    public void prepareForWrite(RecordConsumer consumer) {
-      this.consumer = consumer;
-    }
-
-    @Override
-    public void write(Answer answer) {
-      answer.writeTo(Objects.requireNonNull(consumer));
-    }
-  }
-
-  private static final class Builder extends ParquetWriter.Builder<Answer, Builder> {
-    private final MessageType schema;
-
-    Builder(OutputFile file, MessageType schema) {
+    Builder(OutputFile file, HitsLayout layout) {
       super(file);
-      this.schema = schema;
+      this.layout = layout;
     }
 
     @Override
@@ -157,8 +66,8 @@ final class ParquetHitsEncoder implements HitsEncoder {
 
     @Override
     @SuppressWarnings("deprecation") // Deprecated, yet abstract.
-    protected WriteSupport<Answer> getWriteSupport(Configuration hadoop) {
-      return new AnswerSupport(schema);
+    protected WriteSupport<ParquetHitRows.Row> getWriteSupport(Configuration hadoop) {
+      return new ParquetHitRows(layout);
     }
   }
 

@@ -13,6 +13,8 @@ import io.octex.files.GroundTruth;
 import io.octex.files.VectorFiles;
 import io.octex.files.VectorInput;
 import io.octex.files.column.Columns;
+import io.octex.files.hits.HitsBlock;
+import io.octex.files.hits.HitsLayout;
 import io.octex.files.hits.HitsWriter;
 import io.octex.files.ids.IdFiles;
 import io.octex.lattice.data.Hits;
@@ -23,6 +25,8 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FSError;
@@ -82,8 +86,10 @@ class StorageFaultsTest {
             () -> {
               try (HitsWriter writer =
                   HitsWriter.create(
-                      target.toString(), IdType.INT64, IdType.INT64, using(FullDisk.class))) {
-                writer.write(ids, none);
+                      target.toString(),
+                      new HitsLayout(IdType.INT64, IdType.INT64, List.of()),
+                      using(FullDisk.class))) {
+                writer.write(new HitsBlock(ids, none, Map.of()));
                 writer.commit();
               }
             })
