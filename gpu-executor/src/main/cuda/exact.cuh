@@ -1,6 +1,7 @@
 // Exact search, a slice of the rows at a time. The counterpart of ExactScan.java.
 #pragma once
 
+#include "filter.cuh"
 #include "merge.cuh"
 #include "products.cuh"
 
@@ -22,11 +23,12 @@ KERNEL gather_slice(Vectors vectors, Slice slice) {
 
 // Each of a query's gridDim.y blocks takes a share of the slice, and adds it to its own best k.
 // Where the query has a whole list of survivors, that stands for the slice.
-KERNEL __launch_bounds__(THREADS) scan_slice(Vectors like, Slice slice, Survivors survivors,
-                                             Queries queries, int k, Candidate* shares) {
+KERNEL __launch_bounds__(THREADS)
+    scan_slice(Vectors like, Slice slice, Survivors survivors, Filter filter, Queries queries,
+               int k, Candidate* shares) {
   bool listed = survivors.counts && survivors.counts[blockIdx.x] <= survivors.capacity;
   u32 count = listed ? survivors.counts[blockIdx.x] : slice.count;
-  if (listed && count == 0) return;
+  if (listed && count == 0 && slice.first > 0) return;
   const u32* places = survivors.places + (size_t)blockIdx.x * survivors.capacity;
   __shared__ Pool::Shared pool_shared;
   Pool pool(pool_shared, pool_memory(), k);
@@ -42,7 +44,8 @@ KERNEL __launch_bounds__(THREADS) scan_slice(Vectors like, Slice slice, Survivor
   for (u32 first = blockIdx.y * share; first < end; first += CHUNK) {
     admit_exactly(pool, query, like, min((u32)CHUNK, end - first), [&](int at) {
       u32 place = listed ? places[first + at] : first + at, row = slice.row(place);
-      return RowVector{row, row == hidden ? nullptr : slice.vectors + (size_t)place * like.turns};
+      bool passes = row != hidden && (!filter.words || filter.row_passes(blockIdx.x, row));
+      return RowVector{row, passes ? slice.vectors + (size_t)place * like.turns : nullptr};
     });
     pool.merge();
   }

@@ -5,6 +5,7 @@
 #include "far.cuh"
 #include "lists.cuh"
 #include "neighbors.cuh"
+#include "passing.cuh"
 #include "regions.cuh"
 #include "scan.cuh"
 #include "search.cuh"

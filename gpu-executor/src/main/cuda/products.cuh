@@ -4,7 +4,7 @@
 #include "vectors.cuh"
 
 // A block's tile is TILE queries by TILE rows, and each of its four warps takes a quarter. As in
-// ProductFilter.java.
+// Directions.java.
 constexpr int TILE = 128;
 constexpr int GROUP = 8;  // vectors, of which a warp loads STEP_VALUES each at once
 constexpr int STEP_VALUES = 32;
@@ -32,27 +32,46 @@ struct Survivors {
 // More than float sums of so many values can be off by, as a share of their terms' magnitudes.
 STEP float sum_error(int steps) { return 0x1p-16f + steps * STEP_VALUES * 0x1p-21f; }
 
-// A warp for each vector. Euclidean distances are taken about a center, which keeps the lengths,
-// and so the errors, small. Under inner product there is none.
+// Values 4 * load to 4 * load + 3 of a vector, or zeros beyond its end.
+STEP float4 load_values(const uint4* vector, int turns, ElementType type, int load) {
+  if (load >= turns * (type == UINT8 ? 4 : type == FLOAT16 ? 2 : 1)) return {};
+  if (type == UINT8) return decode_bytes(reinterpret_cast<const u32*>(vector)[load]);
+  if (type == FLOAT32) return reinterpret_cast<const float4*>(vector)[load];
+  uint2 halves = reinterpret_cast<const uint2*>(vector)[load];
+  return decode_halves(halves.x, halves.y);
+}
+
+// A warp for each group of vectors. Euclidean distances are taken about a center, which keeps the
+// lengths, and so the errors, small. Under inner product there is none.
 KERNEL split_directions(const uint4* vectors, int turns, ElementType type, int dimension,
-                        const float* center, Directions directions) {
-  u32 number = thread_index() / WARP;
-  auto value = [&](int i) {
-    if (number >= directions.count || i >= dimension) return 0.f;
-    return value_at(vectors + (size_t)number * turns, type, i) - (center ? center[i] : 0);
+                        const float4* center, Directions directions) {
+  constexpr int LANES = WARP / GROUP;
+  u32 number = thread_index() / LANES;
+  auto values = [&](int step, int part) {
+    int load = (step * LANES + threadIdx.x % LANES) * 2 + part;
+    if (number >= directions.count || 4 * load >= dimension) return float4{};
+    float4 own = load_values(vectors + (size_t)number * turns, turns, type, load);
+    float4 mean = center ? __ldg(center + load) : float4{};
+    return float4{own.x - mean.x, own.y - mean.y, own.z - mean.z, own.w - mean.w};
   };
   double squares = 0;
-  for (int i = lane_index(); i < dimension; i += WARP) squares += (double)value(i) * value(i);
-  squares = lanes_sum<WARP>(squares);
-  double length = sqrt(squares), inverse = squares > 0 ? 1 / length : 0;
-  for (int load = lane_index(); load < 4 * directions.steps; load += WARP) {
-    __align__(16) half halves[8];
-#pragma unroll
-    for (int i = 0; i < 8; i++) halves[i] = __float2half_rn(value(8 * load + i) * inverse);
-    directions.group(number / GROUP)[load / 4 * WARP + number % GROUP * 4 + load % 4] =
-        *reinterpret_cast<uint4*>(halves);
+  for (int i = 0; i < 2 * directions.steps; i++) {
+    float4 own = values(i / 2, i % 2);
+    squares += (double)own.x * own.x + (double)own.y * own.y;
+    squares += (double)own.z * own.z + (double)own.w * own.w;
   }
-  if (lane_index() == 0) {
+  squares = lanes_sum<LANES>(squares);
+  double length = sqrt(squares), inverse = squares > 0 ? 1 / length : 0;
+  for (int step = 0; step < directions.steps; step++) {
+    float4 low = values(step, 0), high = values(step, 1);
+    auto pair = [&](float first, float second) {
+      half2 both = __floats2half2_rn(first * inverse, second * inverse);
+      return reinterpret_cast<u32&>(both);
+    };
+    directions.group(number / GROUP)[step * WARP + lane_index()] = {
+        pair(low.x, low.y), pair(low.z, low.w), pair(high.x, high.y), pair(high.z, high.w)};
+  }
+  if (threadIdx.x % LANES == 0) {
     directions.sizes[number] = {(float)length,
                                 center ? (float)squares * (1 - sum_error(directions.steps)) : 0};
   }

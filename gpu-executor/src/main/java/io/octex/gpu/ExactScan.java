@@ -8,13 +8,12 @@ import io.octex.gpu.cuda.Struct;
 import io.octex.lattice.data.Limits;
 import io.octex.lattice.data.Metric;
 import io.octex.lattice.engine.Footprint;
-import java.nio.IntBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Compares a batch's queries with every row, or with every selected one. The rows come in slices
- * that fit the GPU's cache, so each vector leaves its memory only once for all the queries. With
- * enough queries, a {@link ProductFilter} first rules out nearly all of a slice.
+ * Compares all of a batch's queries with the same rows. The rows come in slices that fit the GPU's
+ * cache, so each vector leaves its memory only once for all the queries. With enough queries, a
+ * {@link ProductFilter} first rules out nearly all of a slice.
  */
 final class ExactScan implements AutoCloseable {
   private static final int SLICE_BYTES = 16 << 20;
@@ -23,124 +22,174 @@ final class ExactScan implements AutoCloseable {
   private static final int BUSY_BLOCKS = 2048;
 
   private static final int MAX_SHARES = 128;
-  private static final int MAX_CANDIDATES = Footprint.BATCH_QUERIES * Limits.MAX_K;
+  static final int MAX_CANDIDATES = Footprint.BATCH_QUERIES * Limits.MAX_K;
 
-  /**
-   * With fewer queries, or fewer pairs of a query and a row, the filter costs more than it saves.
-   */
-  private static final int FILTERED_QUERIES = 16;
+  /** With fewer queries, or fewer pairs of a query and a row, products cost more than they save. */
+  private static final int PRODUCT_QUERIES = 16;
 
-  private static final long FILTERED_PAIRS = 1 << 21;
+  private static final long PRODUCT_PAIRS = 1 << 21;
 
-  /** The rows beyond k that every query is compared with, to give the filter its first bar. */
+  /** The rows beyond k that every query is compared with, to give the products their first bar. */
   private static final int FIRST_ROWS = 256;
-
-  private record Scratch(
-      DeviceMemory selection, DeviceMemory slice, DeviceMemory shares, long candidates) {}
 
   private final GpuShard shard;
   private final GpuQueries queries;
   private final Stream stream;
+  private final GraphCache graphs;
   private final Arena arena;
-  private @Nullable Scratch scratch;
-  private @Nullable ProductFilter filter;
+  private final GrowingMemory<DeviceMemory> shares;
+  private @Nullable DeviceMemory slice;
+  private @Nullable Directions sliceDirections;
+  private @Nullable ProductFilter products;
 
-  ExactScan(GpuShard shard, GpuQueries queries, Stream stream) {
+  ExactScan(GpuShard shard, GpuQueries queries, Stream stream, GraphCache graphs) {
     this.shard = shard;
     this.queries = queries;
     this.stream = stream;
+    this.graphs = graphs;
     arena = new Arena(stream);
+    shares = GrowingMemory.onDevice(stream, Long.BYTES);
   }
 
-  /** Queues the search of the selected rows or, without any, of all. */
-  void launch(Struct searching, int @Nullable [] selected, Metric metric, int k, long answers) {
-    int rows = selected == null ? shard.rows() : selected.length;
-    int count = queries.count();
-    boolean filters = count >= FILTERED_QUERIES && (long) count * rows >= FILTERED_PAIRS;
-    int shares = filters ? 1 : shares(rows, count, k);
-    Scratch memory = scratchFor(Long.highestOneBit(2L * count * shares * k - 1));
-    Shape perQuery = SearchKernels.withPool(count, k, shard.deviceModel().stagedBytes());
-    if (filters) {
-      filterFor(memory).takeQueries(queries, metric);
-    }
-    int first = 0;
-    do { // With no rows, one empty slice still empties the shares.
-      long wanted =
-          !filters ? rows : first == 0 ? FIRST_ROWS + k : ProductFilter.nextSlice(first, k);
-      int length = (int) Math.min(wanted, Math.min(sliceRows(), rows - first));
-      Struct slice = gather(selected, first, length, memory);
-      stream.launch(
-          "scan_slice",
-          perQuery.withLayers(shares),
-          shard.vectors().struct(metric),
-          slice,
-          filters && first > 0
-              ? filterFor(memory).findSurvivors(memory.slice(), length, count, memory.shares(), k)
-              : ProductFilter.NO_SURVIVORS,
-          searching,
-          k,
-          memory.shares());
-      first += length;
-    } while (first < rows);
-    stream.launch("pick_best", perQuery, memory.shares(), shares * k, k, answers);
+  static boolean usesProducts(int queries, long rows) {
+    return queries >= PRODUCT_QUERIES && queries * rows >= PRODUCT_PAIRS;
+  }
+
+  /** Queues the search of all rows. */
+  void launch(Struct searching, Struct filter, Metric metric, int k, long answers) {
+    Pass pass = new Pass(searching, filter, metric, k, shard.rows());
+    pass.add(Struct.NULL, shard.rows());
+    pass.finish(answers);
+  }
+
+  /** Starts a search of about so many rows, which are still to be selected. */
+  Pass start(Struct searching, Metric metric, int k, int expectedRows) {
+    return new Pass(searching, FilterProgram.NO_FILTER, metric, k, expectedRows);
+  }
+
+  /**
+   * Queues the search of a flat shard, for the rows that are no further than the last of the k
+   * candidates that each query already has at an address. That bar leaves so few that all rows are
+   * one slice.
+   */
+  void launchBelow(Struct searching, long best, int k, long answers) {
+    Metric metric = shard.model().format().metric();
+    products().takeQueries(metric);
+    stream.launch(
+        "scan_slice",
+        perQuery(k),
+        shard.vectors().struct(metric),
+        Struct.of(Struct.NULL, shard.vectors().address(), 0, shard.rows()),
+        products().findSurvivors(shard.directions(), shard.rows(), best, k),
+        FilterProgram.NO_FILTER,
+        searching,
+        k,
+        answers);
   }
 
   @Override
   public void close() {
-    scratch = null;
-    filter = null;
+    if (products != null) {
+      products.close();
+    }
+    shares.close();
     arena.close();
   }
 
-  private Struct gather(int @Nullable [] selected, int first, int length, Scratch memory) {
-    if (selected != null) {
-      memory.selection().upload(0, IntBuffer.wrap(selected, first, length));
+  /** One search, from its first slice to its answers. */
+  final class Pass {
+    private final Struct searching;
+    private final Struct filter;
+    private final Metric metric;
+    private final int k;
+    private final boolean byProducts;
+    private final int shareCount;
+    private final DeviceMemory best;
+    private int seen;
+
+    private Pass(Struct searching, Struct filter, Metric metric, int k, int rows) {
+      this.searching = searching;
+      this.filter = filter;
+      this.metric = metric;
+      this.k = k;
+      byProducts = usesProducts(queries.count(), rows);
+      int busy = Math.min(MAX_SHARES, Math.min(BUSY_BLOCKS, MAX_CANDIDATES / k) / queries.count());
+      shareCount =
+          byProducts ? 1 : Math.max(1, Math.min(busy, rows / (4 * k + SearchKernels.CHUNK)));
+      best = shares.atLeast(Math.multiplyExact(queries.count(), shareCount * k));
+      if (byProducts) {
+        products().takeQueries(metric);
+      }
     }
-    Struct slice =
-        Struct.of(
-            selected == null ? Struct.NULL : memory.selection().address(),
-            memory.slice(),
-            first,
-            length);
-    stream.launch(
-        "gather_slice",
-        Shape.covering(Math.max(1, length * (shard.vectors().stride() / DeviceModel.LOAD_BYTES))),
-        shard.vectors().struct(Metric.L2),
-        slice);
-    return slice;
+
+    /** Queues so many rows that are listed at an address or, without one, the shard's first. */
+    void add(long selection, int rows) {
+      for (int done = 0; done < rows; ) {
+        long wanted =
+            !byProducts ? rows : seen == 0 ? FIRST_ROWS + k : (long) seen * ProductFilter.growth(k);
+        int length = (int) Math.min(wanted, Math.min(sliceRows(), rows - done));
+        scan(
+            selection == Struct.NULL ? selection : selection + (long) done * Integer.BYTES, length);
+        done += length;
+      }
+    }
+
+    void finish(long answers) {
+      if (seen == 0) { // One empty slice empties the shares.
+        scan(Struct.NULL, 0);
+      }
+      stream.launch("pick_best", perQuery(k), best, shareCount * k, k, answers);
+    }
+
+    private void scan(long selection, int length) {
+      Struct rows = Struct.of(selection, slice(), seen, length);
+      stream.launch(
+          "gather_slice",
+          Shape.covering(Math.max(1, length * (shard.vectors().stride() / DeviceModel.LOAD_BYTES))),
+          shard.vectors().struct(Metric.L2),
+          rows);
+      stream.launch(
+          "scan_slice",
+          perQuery(k).withLayers(shareCount),
+          shard.vectors().struct(metric),
+          rows,
+          byProducts && seen > 0 ? survivors(length) : ProductFilter.NO_SURVIVORS,
+          filter,
+          searching,
+          k,
+          best);
+      seen += length;
+    }
+
+    private Struct survivors(int length) {
+      if (sliceDirections == null) {
+        sliceDirections = new Directions(shard, arena, sliceRows());
+      }
+      sliceDirections.takeRows(stream, slice().address(), length, metric);
+      return products().findSurvivors(sliceDirections, length, best.address(), k);
+    }
   }
 
-  private static int shares(int rows, int count, int k) {
-    int busy = Math.min(MAX_SHARES, Math.min(BUSY_BLOCKS, MAX_CANDIDATES / k) / count);
-    return Math.max(1, Math.min(busy, rows / (4 * k + SearchKernels.CHUNK)));
+  private Shape perQuery(int k) {
+    return SearchKernels.withPool(queries.count(), k, shard.deviceModel().stagedBytes());
   }
 
   private int sliceRows() {
-    int rowBytes =
-        Math.max(shard.vectors().stride(), ProductFilter.directionBytes(shard.model().dimension()));
+    int rowBytes = Math.max(shard.vectors().stride(), Directions.bytes(shard.model().dimension()));
     return Math.min(shard.rows(), SLICE_BYTES / rowBytes);
   }
 
-  private Scratch scratchFor(long candidates) {
-    if (scratch == null || scratch.candidates() < candidates) {
-      close();
-      scratch =
-          new Scratch(
-              arena.allocate(sliceRows(), Integer.BYTES),
-              arena.allocate(sliceRows(), shard.vectors().stride()),
-              arena.allocate(candidates, Long.BYTES),
-              candidates);
+  private DeviceMemory slice() {
+    if (slice == null) {
+      slice = arena.allocate(sliceRows(), shard.vectors().stride());
     }
-    return scratch;
+    return slice;
   }
 
-  /** It has room for the survivors of any search that fits the scratch memory. */
-  private ProductFilter filterFor(Scratch memory) {
-    if (filter == null) {
-      long survivors =
-          (long) queries.capacity() * ProductFilter.capacity(0) + 2 * memory.candidates();
-      filter = new ProductFilter(shard, stream, arena, queries.capacity(), sliceRows(), survivors);
+  private ProductFilter products() {
+    if (products == null) {
+      products = new ProductFilter(shard, queries, stream, graphs);
     }
-    return filter;
+    return products;
   }
 }

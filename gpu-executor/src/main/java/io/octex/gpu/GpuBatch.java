@@ -18,7 +18,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Queries for some shards of one device. They are uploaded, prepared and sketched once; then each
@@ -28,14 +27,17 @@ import org.jspecify.annotations.Nullable;
 final class GpuBatch implements ShardBatch {
   private record GraphKey(int count, OwnRow ownRow, Effort effort, int k) {}
 
-  /** Queues the search of the shard at a place, which leaves its candidates at an address. */
+  /**
+   * Queues the search of the shard at a place, given where the first shard leaves its candidates,
+   * and where this one does.
+   */
   private interface Launch {
-    void queue(int place, long answers);
+    void queue(int place, long firstAnswers, long answers);
   }
 
   private final Metric metric;
 
-  /** The first shard's stream, which also does all that the shards share. */
+  /** The first shard's stream, which also searches flat ones and does all that the shards share. */
   private final Stream stream;
 
   private final List<Stream> otherStreams = new ArrayList<>();
@@ -59,15 +61,17 @@ final class GpuBatch implements ShardBatch {
     answers =
         new GrowingMemory<>(
             stream, (memory, count) -> memory.pin(count, answerBytes), graphs::clear);
-    answersByShard =
-        new GrowingMemory<>(
-            stream, (memory, count) -> memory.allocate(count, Long.BYTES), graphs::clear);
+    answersByShard = GrowingMemory.onDevice(stream, Long.BYTES, graphs::clear);
     try {
       queries = new GpuQueries(shards, capacity, stream, arena);
       searches.add(new ShardSearch(queries, 0, stream, arena, graphs));
       for (int place = 1; place < shards.size(); place++) {
-        otherStreams.add(new Stream(device));
-        searches.add(new ShardSearch(queries, place, otherStreams.get(place - 1), arena, graphs));
+        if (!shards.get(place).isFlat()) {
+          otherStreams.add(new Stream(device));
+        }
+        Stream own =
+            shards.get(place).isFlat() ? stream : otherStreams.get(otherStreams.size() - 1);
+        searches.add(new ShardSearch(queries, place, own, arena, graphs));
       }
     } catch (RuntimeException e) {
       close();
@@ -88,14 +92,14 @@ final class GpuBatch implements ShardBatch {
 
   @Override
   public Supplier<MergedHits> start(SearchRequest request) {
-    return request.effort().exact()
-        ? scan(request.filter(), metric, request.k())
+    return request.effort().exact() || searches.get(0).isFlat()
+        ? scan(request, metric)
         : walk(request.effort(), request.k());
   }
 
   @Override
   public LongBuffer searchEuclidean(int k) {
-    return scan(null, Metric.L2, k).get().candidates();
+    return scan(new SearchRequest(Effort.EXACT, k), Metric.L2).get().candidates();
   }
 
   @Override
@@ -129,7 +133,16 @@ final class GpuBatch implements ShardBatch {
               () -> {
                 queries.prepare();
                 queries.sketch();
-                searchShards(k, target, (place, to) -> searches.get(place).walk(effort, k, to));
+                searchShards(
+                    k,
+                    target,
+                    (place, first, to) -> {
+                      if (searches.get(place).isFlat()) {
+                        searches.get(place).scanBelow(first, k, to);
+                      } else {
+                        searches.get(place).walk(effort, k, to);
+                      }
+                    });
               };
           if (queries.hidesRows()) { // A graph would keep the address of the hidden rows.
             launches.run();
@@ -139,7 +152,8 @@ final class GpuBatch implements ShardBatch {
         });
   }
 
-  private Supplier<MergedHits> scan(SearchRequest.@Nullable RowFilter filter, Metric by, int k) {
+  private Supplier<MergedHits> scan(SearchRequest request, Metric by) {
+    int k = request.k();
     walked = 0;
     return answer(
         k,
@@ -148,8 +162,7 @@ final class GpuBatch implements ShardBatch {
           searchShards(
               k,
               target,
-              (place, to) ->
-                  searches.get(place).scan(filter == null ? null : filter.rows(place), by, k, to));
+              (place, first, to) -> searches.get(place).scan(request.filter(place), by, k, to));
         });
   }
 
@@ -165,7 +178,7 @@ final class GpuBatch implements ShardBatch {
       stream.await();
       return new MergedHits(
           target.buffer().asLongBuffer().limit(hits),
-          otherStreams.isEmpty()
+          searches.size() == 1
               ? null
               : target.buffer().position(hits * Long.BYTES).asIntBuffer().limit(hits),
           k);
@@ -173,8 +186,8 @@ final class GpuBatch implements ShardBatch {
   }
 
   private void searchShards(int k, long target, Launch launch) {
-    if (otherStreams.isEmpty()) {
-      launch.queue(0, target);
+    if (searches.size() == 1) {
+      launch.queue(0, target, target);
       return;
     }
     int hits = queries.count() * k;
@@ -182,7 +195,7 @@ final class GpuBatch implements ShardBatch {
     DeviceMemory byShard = answersByShard.atLeast(Math.multiplyExact(hits, searches.size()));
     otherStreams.forEach(other -> other.follow(stream));
     for (int place = 0; place < searches.size(); place++) {
-      launch.queue(place, byShard.address() + place * bytes);
+      launch.queue(place, byShard.address(), byShard.address() + place * bytes);
     }
     otherStreams.forEach(stream::follow);
     stream.launch(

@@ -59,7 +59,10 @@ final class GpuQueries {
       DeviceMemory rows = arena.allocate(capacity, Integer.BYTES);
       ownRowStructs.upload(
           (long) ownRows.size() * OWN_ROWS_BYTES,
-          Struct.of(shard.table(Table.FINGERPRINTS), rows, shard.rows()).bytes());
+          (shard.isFlat()
+                  ? Struct.of(Struct.NULL, rows, 0)
+                  : Struct.of(shard.table(Table.FINGERPRINTS), rows, shard.rows()))
+              .bytes());
       ownRows.add(rows);
     }
   }

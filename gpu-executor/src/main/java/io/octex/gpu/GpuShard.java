@@ -34,20 +34,25 @@ final class GpuShard implements Shard {
   private final Model model;
   private final int rows;
   private final VectorPlace vectorPlace;
+  private final boolean flat;
+  private final FilterTables filterTables;
   private final Stream stream;
   private final Arena arena;
   private final DeviceModel deviceModel;
   private final DeviceMemory grids;
   private final Map<Table, DeviceMemory> tables = new EnumMap<>(Table.class);
   private @Nullable VectorStore vectors;
+  private @Nullable Directions directions;
 
-  GpuShard(GpuEngine engine, Model model, int rows, VectorPlace vectorPlace) {
+  GpuShard(GpuEngine engine, Model model, int rows, VectorPlace vectorPlace, boolean flat) {
+    this.flat = flat;
     this.engine = engine;
     this.model = model;
     this.rows = rows;
     this.vectorPlace = vectorPlace;
     stream = new Stream(engine.device());
     arena = new Arena(stream);
+    filterTables = new FilterTables(stream);
     try {
       deviceModel = DeviceModel.upload(model, arena);
       grids = arena.allocate(model.copies().grids(), GRID_BYTES);
@@ -74,6 +79,11 @@ final class GpuShard implements Shard {
   }
 
   @Override
+  public boolean isFlat() {
+    return flat;
+  }
+
+  @Override
   public void put(Table table, int firstRow, ByteBuffer block) {
     if (table != Table.VECTORS) {
       allocated(table).upload((long) firstRow * table.rowBytes(model), block);
@@ -87,7 +97,11 @@ final class GpuShard implements Shard {
 
   @Override
   public void get(Table table, int firstRow, ByteBuffer block) {
-    table(table).download((long) firstRow * table.rowBytes(model), block);
+    if (table == Table.VECTORS) {
+      vectors().get(firstRow, block);
+    } else {
+      table(table).download((long) firstRow * table.rowBytes(model), block);
+    }
   }
 
   @Override
@@ -143,6 +157,7 @@ final class GpuShard implements Shard {
   public void close() {
     tables.clear();
     vectors = null;
+    filterTables.close();
     arena.close();
     stream.close();
   }
@@ -175,6 +190,21 @@ final class GpuShard implements Shard {
 
   VectorStore vectors() {
     return Objects.requireNonNull(vectors, "the shard has no full vectors");
+  }
+
+  FilterTables filterTables() {
+    return filterTables;
+  }
+
+  /** The directions of all rows of a flat shard. They are made once, for its first search. */
+  synchronized Directions directions() {
+    if (directions == null) {
+      Directions made = new Directions(this, arena, rows);
+      made.takeRows(stream, vectors().address(), rows, model.format().metric());
+      stream.await();
+      directions = made;
+    }
+    return directions;
   }
 
   /** The address of the rows' lengths, or null where the metric needs none. */

@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Replays a stream's launches as a CUDA graph. A capture costs more than a replay saves, and under
- * load each batch has another size, so only launches that come twice in a row get a graph.
+ * load each batch has another size, so only launches that come again at once get a graph. One other
+ * may come between, such as a second walk of the few queries that a filter left short.
  */
 final class GraphCache {
   /** A profiler shows more of kernels that are launched one by one. */
@@ -19,6 +20,7 @@ final class GraphCache {
   private final Stream stream;
   private final Map<Record, CudaGraph> graphs = new HashMap<>();
   private @Nullable Record lastKey;
+  private @Nullable Record keyBefore;
 
   GraphCache(Stream stream) {
     this.stream = stream;
@@ -29,13 +31,15 @@ final class GraphCache {
    * they are captured, so a capture allocates nothing.
    */
   void launch(Record key, Runnable launches) {
-    if (USES_GRAPHS && key.equals(lastKey) && !graphs.containsKey(key)) {
+    if (USES_GRAPHS && (key.equals(lastKey) || key.equals(keyBefore)) && !graphs.containsKey(key)) {
       if (graphs.size() == MAX_GRAPHS) {
         clear();
       }
       graphs.put(key, new CudaGraph(stream, launches));
     }
+    Record before = lastKey;
     lastKey = null;
+    keyBefore = null;
     CudaGraph graph = graphs.get(key);
     if (graph == null) {
       launches.run();
@@ -43,6 +47,7 @@ final class GraphCache {
       graph.replay();
     }
     lastKey = key;
+    keyBefore = before;
   }
 
   /** Frees the graphs, as is due before any memory that they use moves. */

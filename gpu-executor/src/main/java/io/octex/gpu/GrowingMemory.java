@@ -1,11 +1,12 @@
 package io.octex.gpu;
 
 import io.octex.gpu.cuda.Arena;
+import io.octex.gpu.cuda.DeviceMemory;
 import io.octex.gpu.cuda.Stream;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Memory that a stream's kernels write. It grows by doubling, as freeing any stalls the GPU. */
+/** Memory for a stream's kernels. It grows by doubling, as freeing any stalls the GPU. */
 final class GrowingMemory<T> implements AutoCloseable {
   private static final int LEAST_COUNT = 1 << 12;
 
@@ -20,6 +21,17 @@ final class GrowingMemory<T> implements AutoCloseable {
     arena = new Arena(stream);
     this.allocate = allocate;
     this.beforeMove = beforeMove;
+  }
+
+  static GrowingMemory<DeviceMemory> onDevice(
+      Stream stream, int elementBytes, Runnable beforeMove) {
+    return new GrowingMemory<>(
+        stream, (memory, count) -> memory.allocate(count, elementBytes), beforeMove);
+  }
+
+  /** For memory that no CUDA graph uses. */
+  static GrowingMemory<DeviceMemory> onDevice(Stream stream, int elementBytes) {
+    return onDevice(stream, elementBytes, () -> {});
   }
 
   T atLeast(int count) {

@@ -6,42 +6,32 @@ import io.octex.gpu.cuda.Shape;
 import io.octex.gpu.cuda.Stream;
 import io.octex.gpu.cuda.Struct;
 import io.octex.lattice.data.Metric;
-import io.octex.lattice.model.ElementType;
 
 /** Finds on tensor cores the few rows of a slice that each query must be compared with exactly. */
-final class ProductFilter {
+final class ProductFilter implements AutoCloseable {
   /** The kernels' struct Survivors for a scan of every row. */
   static final Struct NO_SURVIVORS = Struct.of(Struct.NULL, Struct.NULL, 0);
 
-  private static final int TILE = 128;
-  private static final int STEP_VALUES = 32;
-
-  private final GpuShard shard;
+  private final GpuQueries queries;
   private final Stream stream;
-  private final int steps;
-  private final Directions queries;
-  private final Directions rows;
+  private final Arena arena;
+  private final Directions directions;
   private final DeviceMemory counts;
-  private final DeviceMemory places;
+  private final GrowingMemory<DeviceMemory> places;
   private boolean product;
 
-  private record Directions(DeviceMemory values, DeviceMemory sizes) {}
-
-  /** Takes memory for so many queries, rows of a slice, and survivors in all. */
-  ProductFilter(
-      GpuShard shard, Stream stream, Arena arena, int maxQueries, int sliceRows, long survivors) {
-    this.shard = shard;
+  ProductFilter(GpuShard shard, GpuQueries queries, Stream stream, GraphCache graphs) {
+    this.queries = queries;
     this.stream = stream;
-    steps = Shape.blocksFor(shard.model().dimension(), STEP_VALUES);
-    queries = allocate(arena, maxQueries);
-    rows = allocate(arena, sliceRows);
-    counts = arena.allocate(maxQueries, Integer.BYTES);
-    places = arena.allocate(survivors, Integer.BYTES);
-  }
-
-  /** The bytes of one vector's direction. */
-  static int directionBytes(int dimension) {
-    return Shape.blocksFor(dimension, STEP_VALUES) * STEP_VALUES * Short.BYTES;
+    arena = new Arena(stream);
+    places = GrowingMemory.onDevice(stream, Integer.BYTES, graphs::clear);
+    try {
+      directions = new Directions(shard, arena, queries.capacity());
+      counts = arena.allocate(queries.capacity(), Integer.BYTES);
+    } catch (RuntimeException e) {
+      arena.close();
+      throw e;
+    }
   }
 
   /** The survivors that one query has room for. */
@@ -50,31 +40,34 @@ final class ProductFilter {
   }
 
   /**
-   * The most rows to take after so many. Rows are in hash order, so as many again bring k
-   * survivors, and these leave room to spare.
+   * How many times the rows seen so far the next slice may have. Rows are in hash order, so as many
+   * again bring k survivors, and these leave room to spare.
    */
-  static long nextSlice(int seen, int k) {
-    return (long) seen * Math.max(1, Math.min(8, capacity(k) / (3 * k)));
+  static int growth(int k) {
+    return Math.max(1, Math.min(8, capacity(k) / (3 * k)));
   }
 
   /** Starts a search by this metric. */
-  void takeQueries(GpuQueries batch, Metric metric) {
+  void takeQueries(Metric metric) {
     product = metric == Metric.IP;
-    int turns = shard.deviceModel().queryFloats() * Float.BYTES / DeviceModel.LOAD_BYTES;
-    split(batch.prepared(), turns, ElementType.FLOAT32, queries, batch.count());
+    directions.takeQueries(stream, queries, metric);
   }
 
-  /** Queues the search for a slice's survivors, and returns the kernels' struct Survivors. */
-  Struct findSurvivors(DeviceMemory slice, int length, int count, DeviceMemory best, int k) {
-    int turns = shard.vectors().stride() / DeviceModel.LOAD_BYTES;
-    split(slice, turns, shard.model().format().type(), rows, length);
-    Struct survivors = Struct.of(counts.fill(0), places, capacity(k));
+  /**
+   * Queues the search for the rows that may be as near as the last of each query's k candidates at
+   * an address, and returns the kernels' struct Survivors.
+   */
+  Struct findSurvivors(Directions rows, int length, long best, int k) {
+    int count = queries.count();
+    Struct survivors =
+        Struct.of(
+            counts.fill(0), places.atLeast(Math.multiplyExact(count, capacity(k))), capacity(k));
     stream.launch(
         "find_survivors",
-        Shape.of(Shape.blocksFor(count, TILE), 4 * Shape.WARP)
-            .withLayers(Shape.blocksFor(length, TILE)),
-        struct(queries, count),
-        struct(rows, length),
+        Shape.of(Shape.blocksFor(count, Directions.TILE), 4 * Shape.WARP)
+            .withLayers(Shape.blocksFor(length, Directions.TILE)),
+        directions.struct(count),
+        rows.struct(length),
         product ? 1f : 2f,
         best,
         k,
@@ -82,30 +75,9 @@ final class ProductFilter {
     return survivors;
   }
 
-  private void split(
-      DeviceMemory vectors, int turns, ElementType type, Directions target, int count) {
-    stream.launch(
-        "split_directions",
-        Shape.covering(wholeTiles(count) * Shape.WARP),
-        vectors,
-        turns,
-        type,
-        shard.model().dimension(),
-        product ? Struct.NULL : shard.deviceModel().mean().address(),
-        struct(target, count));
-  }
-
-  private Struct struct(Directions directions, int count) {
-    return Struct.of(directions.values(), directions.sizes(), count, steps);
-  }
-
-  private Directions allocate(Arena arena, int count) {
-    return new Directions(
-        arena.allocate(wholeTiles(count), directionBytes(shard.model().dimension())),
-        arena.allocate(wholeTiles(count), 2 * Float.BYTES));
-  }
-
-  private static int wholeTiles(int count) {
-    return Shape.blocksFor(count, TILE) * TILE;
+  @Override
+  public void close() {
+    places.close();
+    arena.close();
   }
 }

@@ -7,6 +7,7 @@ import io.octex.gpu.cuda.Struct;
 import io.octex.lattice.data.Metric;
 import io.octex.lattice.engine.Batch;
 import io.octex.lattice.engine.Effort;
+import io.octex.lattice.filter.ShardFilter;
 import java.nio.IntBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,7 @@ final class ShardSearch implements AutoCloseable {
   private final DeviceMemory lists;
   private final DeviceMemory work;
   private final ExactScan exactScan;
+  private final FilteredScan filteredScan;
   private final RegionRerank regionRerank;
   private final GrowingMemory<DeviceMemory> shortlists;
 
@@ -31,10 +33,9 @@ final class ShardSearch implements AutoCloseable {
     ownRows = queries.ownRows(place);
     lists = arena.allocate(queries.capacity(), shard.model().settings().copies() * Long.BYTES);
     work = arena.allocate(queries.capacity(), 2 * Integer.BYTES);
-    exactScan = new ExactScan(shard, queries, stream);
-    shortlists =
-        new GrowingMemory<>(
-            stream, (memory, count) -> memory.allocate(count, Long.BYTES), graphs::clear);
+    exactScan = new ExactScan(shard, queries, stream, graphs);
+    filteredScan = new FilteredScan(shard, queries, stream, exactScan);
+    shortlists = GrowingMemory.onDevice(stream, Long.BYTES, graphs::clear);
   }
 
   /** Queues a walk of the sketched queries. Without a rerank, k is the pool's size. */
@@ -54,14 +55,28 @@ final class ShardSearch implements AutoCloseable {
     regionRerank.launch(searching, count, found, effort.pool(), k, answers);
   }
 
-  /** Queues an exact search of the selected rows or, without any, of all. */
-  void scan(int @Nullable [] selected, Metric metric, int k, long answers) {
-    exactScan.launch(queries.struct(lists, ownRows), selected, metric, k, answers);
+  /** Queues an exact search of the rows that pass or, without a filter, of all. */
+  void scan(@Nullable ShardFilter filter, Metric metric, int k, long answers) {
+    Struct searching = queries.struct(lists, ownRows);
+    if (filter == null) {
+      exactScan.launch(searching, FilterProgram.NO_FILTER, metric, k, answers);
+    } else {
+      filteredScan.launch(searching, filter, metric, k, answers);
+    }
+  }
+
+  /** See {@link ExactScan#launchBelow}. */
+  void scanBelow(long best, int k, long answers) {
+    exactScan.launchBelow(queries.struct(lists, ownRows), best, k, answers);
+  }
+
+  boolean isFlat() {
+    return shard.isFlat();
   }
 
   /** What the last walks of so many queries did. */
   Batch.Work work(int count) {
-    IntBuffer pairs = IntBuffer.allocate(2 * count);
+    IntBuffer pairs = IntBuffer.allocate(shard.isFlat() ? 0 : 2 * count);
     work.download(0, pairs);
     long expansions = 0;
     long rowsScored = 0;
@@ -75,6 +90,7 @@ final class ShardSearch implements AutoCloseable {
   @Override
   public void close() {
     shortlists.close();
+    filteredScan.close();
     exactScan.close();
   }
 }

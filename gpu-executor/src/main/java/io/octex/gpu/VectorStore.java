@@ -3,7 +3,6 @@ package io.octex.gpu;
 import io.octex.gpu.cuda.Arena;
 import io.octex.gpu.cuda.DeviceMemory;
 import io.octex.gpu.cuda.PinnedMemory;
-import io.octex.gpu.cuda.Shape;
 import io.octex.gpu.cuda.Struct;
 import io.octex.lattice.data.Limits;
 import io.octex.lattice.data.Metric;
@@ -21,10 +20,12 @@ final class VectorStore {
   /** JCuda pins less than 2 GiB at a time. */
   private static final int PINNED_CHUNK_BYTES = 1 << 30;
 
-  /** Copies whole rows to a byte offset in a chunk. */
-  private interface Chunk {
-    void write(long offset, ByteBuffer rows);
+  /** Copies whole rows to or from a byte offset in a chunk. */
+  private interface Copy {
+    void run(long offset, ByteBuffer rows);
   }
+
+  private record Chunk(long address, Copy write, Copy read) {}
 
   private final int rows;
   private final int vectorBytes;
@@ -44,20 +45,24 @@ final class VectorStore {
         place == VectorPlace.HOST
             ? Integer.highestOneBit(PINNED_CHUNK_BYTES / stride)
             : Limits.MAX_SHARD_ROWS;
-    LongBuffer addresses = LongBuffer.allocate(Shape.blocksFor(rows, chunkRows));
+
     for (int first = 0; first < rows; first += chunkRows) {
       int count = Math.min(chunkRows, rows - first);
       if (place == VectorPlace.HOST) {
         PinnedMemory memory = arena.pin(count, stride);
-        chunks.add((offset, block) -> memory.buffer().position((int) offset).put(block));
-        addresses.put(memory.address());
+        chunks.add(
+            new Chunk(
+                memory.address(),
+                (offset, block) -> memory.buffer().position((int) offset).put(block),
+                (offset, block) ->
+                    block.put(memory.buffer().slice((int) offset, block.remaining()))));
       } else {
         DeviceMemory memory = arena.allocate(count, stride);
-        chunks.add(memory::upload);
-        addresses.put(memory.address());
+        chunks.add(new Chunk(memory.address(), memory::upload, memory::download));
       }
     }
-    chunkAddresses = arena.copyOf(addresses.flip());
+    chunkAddresses =
+        arena.copyOf(LongBuffer.wrap(chunks.stream().mapToLong(Chunk::address).toArray()));
     type = format.type();
   }
 
@@ -85,6 +90,21 @@ final class VectorStore {
     return stride;
   }
 
+  /** The address of the first row. In GPU memory, all others follow it. */
+  long address() {
+    return chunks.get(0).address();
+  }
+
+  void get(int firstRow, ByteBuffer block) {
+    Objects.checkFromIndexSize(firstRow, block.remaining() / vectorBytes, rows);
+    for (int at = block.position(), row = firstRow; at < block.limit(); at += vectorBytes, row++) {
+      chunks
+          .get(row / chunkRows)
+          .read()
+          .run((long) (row % chunkRows) * stride, block.slice(at, vectorBytes));
+    }
+  }
+
   void put(int firstRow, ByteBuffer block) {
     int end = firstRow + block.remaining() / vectorBytes;
     Objects.checkFromToIndex(firstRow, end, rows);
@@ -93,7 +113,8 @@ final class VectorStore {
       int count = Math.min(end - row, chunkRows - row % chunkRows);
       chunks
           .get(row / chunkRows)
-          .write(
+          .write()
+          .run(
               (long) (row % chunkRows) * stride,
               padded.slice((row - firstRow) * stride, count * stride));
       row += count;

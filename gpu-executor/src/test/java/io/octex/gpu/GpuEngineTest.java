@@ -17,7 +17,6 @@ import io.octex.lattice.engine.FarSearch;
 import io.octex.lattice.engine.Lists;
 import io.octex.lattice.engine.NeighborPasses;
 import io.octex.lattice.engine.Part;
-import io.octex.lattice.engine.SearchRequest;
 import io.octex.lattice.engine.Shard;
 import io.octex.lattice.engine.ShardBatch;
 import io.octex.lattice.engine.VectorPlace;
@@ -259,22 +258,6 @@ class GpuEngineTest {
       actual.load(List.of(vectors[0], vectors[1]), OwnRow.HIDDEN);
       assertThat(Shards.toArray(actual.search(Effort.EXACT, 70)))
           .isEqualTo(Shards.toArray(expected.search(Effort.EXACT, 70)));
-      for (int selected : new int[] {0, 7, 4400}) {
-        int[] rows =
-            new Random(selected).ints(0, part.rows()).distinct().limit(selected).sorted().toArray();
-        assertThat(
-                Shards.toArray(
-                    actual
-                        .start(new SearchRequest(Effort.EXACT, 10, shard -> rows))
-                        .get()
-                        .candidates()))
-            .isEqualTo(
-                Shards.toArray(
-                    expected
-                        .start(new SearchRequest(Effort.EXACT, 10, shard -> rows))
-                        .get()
-                        .candidates()));
-      }
     }
   }
 
@@ -311,19 +294,6 @@ class GpuEngineTest {
       }
       assertThat(Shards.toArray(actual.searchEuclidean(10)))
           .isEqualTo(Shards.toArray(expected.searchEuclidean(10)));
-      int[] rows = IntStream.range(0, part.rows()).filter(row -> row % 7 > 0).toArray();
-      assertThat(
-              Shards.toArray(
-                  actual
-                      .start(new SearchRequest(Effort.EXACT, 10, shard -> rows))
-                      .get()
-                      .candidates()))
-          .isEqualTo(
-              Shards.toArray(
-                  expected
-                      .start(new SearchRequest(Effort.EXACT, 10, shard -> rows))
-                      .get()
-                      .candidates()));
     }
   }
 

@@ -11,18 +11,24 @@ import java.util.Locale;
  * What comparing real queries with exact search has shown of one k and recall.
  *
  * @param target the recall that the effort is to reach
+ * @param filtered whether it is of the searches with a filter, which have a raise of their own
  * @param recall what the queries got at the effort now in use
  * @param queries how many that is from; none if the search is exact anyway
  * @param raise the steps by which that effort lies above the calibrated one
  */
-public record Audit(int k, double target, double recall, long queries, int raise)
+public record Audit(int k, double target, boolean filtered, double recall, long queries, int raise)
     implements Serializable {
   /** The most queries that {@link OctexIndex#audit} compares. */
   public static final int MAX_QUERIES = Audits.MAX_QUERIES;
 
   static Audit of(AuditResult result) {
     return new Audit(
-        result.k(), result.target(), result.recall(), result.queries(), result.raise());
+        result.k(),
+        result.target(),
+        result.filtered(),
+        result.recall(),
+        result.queries(),
+        result.raise());
   }
 
   @Override

@@ -11,6 +11,7 @@ import io.octex.runtime.refresh.LiveIndex;
 import io.octex.runtime.refresh.Snapshot;
 import io.octex.runtime.search.Goal;
 import io.octex.runtime.search.HitBuffer;
+import io.octex.runtime.search.QueryConditions;
 import io.octex.runtime.search.SearchCounters;
 import io.octex.runtime.segment.LoadedVersion;
 import java.io.IOException;
@@ -103,7 +104,15 @@ public final class OctexIndex implements AutoCloseable {
    * OpenOptions#withAudits} off it then stays so, and the same queries always give the same effort.
    */
   public Audit audit(float[][] queries, SearchOptions options) {
-    return withSnapshot(now -> Audit.of(now.audits().audit(queries, goal(now, options))));
+    return withSnapshot(
+        now ->
+            Audit.of(
+                now.audits()
+                    .audit(
+                        queries,
+                        QueryConditions.NONE,
+                        !options.filter().equals(Filter.NONE),
+                        goal(now, options))));
   }
 
   /** Says why a search would refuse this query, if it would. */
@@ -163,7 +172,14 @@ public final class OctexIndex implements AutoCloseable {
   }
 
   private static Answer search(Snapshot snapshot, QueryVectors queries, SearchOptions options) {
-    HitBuffer hits = snapshot.audits().search(queries, goal(snapshot, options));
+    HitBuffer hits =
+        snapshot
+            .audits()
+            .search(
+                queries,
+                QueryConditions.NONE,
+                !options.filter().equals(Filter.NONE),
+                goal(snapshot, options));
     return new Answer(snapshot.manifest(), options.k(), snapshot.version().shardNumbers(), hits);
   }
 

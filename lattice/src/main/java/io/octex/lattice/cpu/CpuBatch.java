@@ -8,6 +8,7 @@ import io.octex.lattice.engine.MergedHits;
 import io.octex.lattice.engine.QueryVectors;
 import io.octex.lattice.engine.SearchRequest;
 import io.octex.lattice.engine.ShardBatch;
+import io.octex.lattice.filter.ShardFilter;
 import io.octex.lattice.model.Model;
 import java.nio.LongBuffer;
 import java.util.Arrays;
@@ -78,11 +79,15 @@ final class CpuBatch implements ShardBatch {
 
   private LongBuffer answer(SearchRequest request) {
     Metric metric = model.format().metric();
-    if (request.filter() != null) {
-      int[] rows = request.filter().rows(0);
+    ShardFilter filter = request.filter(0);
+    if (filter != null && count > 0 && filter.isUniform()) {
+      int[] rows = filter.passingRows(0);
       return searchExactly(rows.length, at -> rows[at], metric, request.k());
     }
-    return request.effort().exact()
+    if (filter != null) {
+      return searchPassing(filter, request.k());
+    }
+    return request.effort().exact() || shard.isFlat()
         ? searchExactly(shard.rows(), row -> row, metric, request.k())
         : walkEach(request.effort(), request.k(), true);
   }
@@ -135,6 +140,27 @@ final class CpuBatch implements ShardBatch {
     return best;
   }
 
+  /** Each query is compared with the rows that pass for it. */
+  private LongBuffer searchPassing(ShardFilter filter, int k) {
+    long[] answers = new long[count * k];
+    retireWalks();
+    shard
+        .workers()
+        .forEach(
+            count,
+            () ->
+                query -> {
+                  float[] prepared = prepare(query);
+                  int hiddenRow = hiddenOwnRow(prepared);
+                  int[] rows =
+                      Arrays.stream(filter.passingRows(query))
+                          .filter(row -> row != hiddenRow)
+                          .toArray();
+                  rerank(prepared, rows, k).copyTo(answers, query * k);
+                });
+    return LongBuffer.wrap(answers);
+  }
+
   /** Each thread scans the shard once, for its share of the queries. */
   private LongBuffer searchExactly(int rows, IntUnaryOperator rowAt, Metric metric, int k) {
     long[] answers = new long[count * k];
@@ -151,12 +177,7 @@ final class CpuBatch implements ShardBatch {
                       IntStream.range(first, Math.min(count, first + share))
                           .mapToObj(this::prepare)
                           .toArray(float[][]::new);
-                  int[] ownRows =
-                      Arrays.stream(prepared)
-                          .mapToInt(
-                              query ->
-                                  ownRow == OwnRow.HIDDEN ? findOwnRow(query) : Candidates.NO_ROW)
-                          .toArray();
+                  int[] ownRows = Arrays.stream(prepared).mapToInt(this::hiddenOwnRow).toArray();
                   Pool[] pools =
                       ExactScan.nearest(shard, rows, rowAt, metric, prepared, ownRows, k);
                   for (int i = 0; i < pools.length; i++) {
@@ -172,8 +193,12 @@ final class CpuBatch implements ShardBatch {
     return prepared;
   }
 
+  private int hiddenOwnRow(float[] prepared) {
+    return ownRow == OwnRow.HIDDEN ? findOwnRow(prepared) : Candidates.NO_ROW;
+  }
+
   private int findOwnRow(float[] prepared) {
-    return ownRow.matters(model.format().metric())
+    return !shard.isFlat() && ownRow.matters(model.format().metric())
         ? shard.findOwnRow(model.format().fingerprint(prepared))
         : Candidates.NO_ROW;
   }

@@ -1,6 +1,7 @@
 package io.octex.lattice.cpu;
 
 import io.octex.lattice.data.InvalidInputException;
+import io.octex.lattice.data.Limits;
 import io.octex.lattice.engine.Batch;
 import io.octex.lattice.engine.Engine;
 import io.octex.lattice.engine.MergingBatch;
@@ -30,15 +31,21 @@ public final class CpuEngine implements Engine {
 
   @Override
   public Shard newShard(Model model, int rows, VectorPlace vectorPlace) {
-    return new CpuShard(this, model, rows);
+    return new CpuShard(this, model, rows, false);
   }
 
-  /** Garbage counts as used. */
+  @Override
+  public Shard newFlatShard(Model model, int rows) {
+    InvalidInputException.checkRange("the rows of a flat shard", rows, 1, Limits.MAX_FLAT_ROWS);
+    return new CpuShard(this, model.inFloat32(), rows, true);
+  }
+
   @Override
   public Batch newBatch(List<Shard> shards, int capacity) {
     return MergingBatch.overShards(shards, capacity);
   }
 
+  /** Garbage counts as used. */
   @Override
   public long freeBytes() {
     Runtime heap = Runtime.getRuntime();

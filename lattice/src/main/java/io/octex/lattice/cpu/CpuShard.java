@@ -29,15 +29,17 @@ final class CpuShard implements Shard {
   private final CpuEngine engine;
   private final Model model;
   private final int rows;
+  private final boolean flat;
   private final Workers workers;
   private final Map<Table, RowTable> tables = new EnumMap<>(Table.class);
   private final Grid[] grids;
   private int @Nullable [] order;
 
-  CpuShard(CpuEngine engine, Model model, int rows) {
+  CpuShard(CpuEngine engine, Model model, int rows, boolean flat) {
     this.engine = engine;
     this.model = model;
     this.rows = rows;
+    this.flat = flat;
     workers = engine.workers();
     grids = new Grid[model.copies().grids()];
   }
@@ -55,6 +57,11 @@ final class CpuShard implements Shard {
   @Override
   public int rows() {
     return rows;
+  }
+
+  @Override
+  public boolean isFlat() {
+    return flat;
   }
 
   @Override

@@ -6,6 +6,7 @@ import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.data.Limits;
 import java.io.Serializable;
 import java.util.Locale;
+import java.util.function.IntUnaryOperator;
 
 /**
  * How hard a search may work. The two slacks are measured from a query's own best rows, so a query
@@ -77,6 +78,21 @@ public record Effort(
 
   public Effort withRerank(int rerank, float rerankSlack) {
     return new Effort(read, starts, waves, anchor, slack, pool, rerank, rerankSlack, fullVectors);
+  }
+
+  /** The effort for so many times the hits. Its slacks stay, though more hits would need less. */
+  public Effort widened(double factor) {
+    IntUnaryOperator times = value -> (int) Math.min(MAX_POOL, Math.round(factor * value));
+    return new Effort(
+        read,
+        (int) factor * starts,
+        Math.min(1024, times.applyAsInt(waves)),
+        times.applyAsInt(anchor),
+        slack,
+        times.applyAsInt(pool),
+        times.applyAsInt(rerank),
+        rerankSlack,
+        fullVectors);
   }
 
   public Effort withWaves(int waves) {

@@ -18,7 +18,16 @@ public interface Engine extends AutoCloseable {
     return newShard(model, rows, VectorPlace.ENGINE);
   }
 
-  /** Room for up to {@code capacity} queries to some of its own shards, which share a model. */
+  /**
+   * An empty <em>flat</em> shard: it gets only {@link Table#VECTORS}, in any order, and is always
+   * searched exactly. They are in this model's space, but stored as float32.
+   */
+  Shard newFlatShard(Model model, int rows);
+
+  /**
+   * Room for up to {@code capacity} queries to some of its own shards, which share a model. Flat
+   * ones come last.
+   */
   Batch newBatch(List<Shard> shards, int capacity);
 
   /** The memory that is left for more shards. */

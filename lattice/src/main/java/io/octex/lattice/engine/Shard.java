@@ -16,10 +16,13 @@ public interface Shard extends AutoCloseable {
 
   int rows();
 
+  /** Whether it is from {@link Engine#newFlatShard}. */
+  boolean isFlat();
+
   /** Copies the buffer's remaining bytes into whole rows of a table, from {@code firstRow}. */
   void put(Table table, int firstRow, ByteBuffer block);
 
-  /** Fills the buffer's remaining bytes from whole rows of a table other than the full vectors. */
+  /** Fills the buffer's remaining bytes from whole rows of a table. */
   void get(Table table, int firstRow, ByteBuffer block);
 
   /** Computes the lists of one grid, and hands them over in pieces of up to so many cells. */

@@ -9,4 +9,11 @@ public record Model(Settings settings, VectorFormat format, Sketcher sketcher, C
   public int dimension() {
     return format.dimension();
   }
+
+  /** The same space, with its full vectors stored as float32. */
+  public Model inFloat32() {
+    VectorFormat floats =
+        new VectorFormat(format.metric(), ElementType.FLOAT32, format.origin(), format.exponent());
+    return new Model(settings, floats, sketcher, copies);
+  }
 }

@@ -14,6 +14,7 @@ import io.octex.lattice.engine.MergingBatch;
 import io.octex.lattice.engine.Part;
 import io.octex.lattice.engine.SearchRequest;
 import io.octex.lattice.engine.Shard;
+import io.octex.lattice.filter.ShardFilter;
 import io.octex.lattice.fit.Tuning;
 import io.octex.lattice.model.Model;
 import java.util.ArrayList;
@@ -28,13 +29,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 public abstract class ManyShardsContract {
   private static final int[] SHARD_ROWS = {700, 3, 400, 900, 40};
 
+  private static final int[] FLAT_ROWS = {2, 1500};
   private static final List<SearchRequest> REQUESTS =
       List.of(
           new SearchRequest(new Effort(16, 8, 30, 5, 0.2f, 65, 12, 0.1f, false), 10),
           new SearchRequest(Effort.EXACT, 1),
           new SearchRequest(new Effort(16, 16, 9, 600, 600), 500),
           new SearchRequest(Effort.EXACT, Limits.MAX_K),
-          new SearchRequest(Effort.EXACT, 10, shard -> new int[] {0, 1 + shard / 2}),
           new SearchRequest(new Effort(16, 8, 30, 5, 0.2f, 65, 12, 0.1f, false), 10));
 
   private record Hit(int order, int shard, int row) {}
@@ -60,9 +61,14 @@ public abstract class ManyShardsContract {
         alone.add(Shards.complete(cpu, model, part));
         from += rows;
       }
+      for (int rows : FLAT_ROWS) { // They hold some queries' own vectors, and twins of other rows.
+        float[][] some = Arrays.copyOfRange(vectors, 2045 - rows, 2045);
+        shards.add(Shards.flat(shards.size() % engines == 0 ? first : second, model, some));
+        alone.add(Shards.flat(cpu, model, some));
+      }
       try (Batch batch = MergingBatch.overEngines(shards, queries.size() + 2)) {
         batch.load(queries, Batch.OwnRow.FOUND);
-        for (SearchRequest request : REQUESTS) {
+        for (SearchRequest request : requests(shards, queries.size())) {
           List<List<Hit>> expected = bestOfEach(alone, queries, request);
           for (int run = 0; run < 3; run++) { // An engine may replay a search that repeats.
             assertThat(hits(batch.start(request).get(), 0)).as("%s", request).isEqualTo(expected);
@@ -74,18 +80,30 @@ public abstract class ManyShardsContract {
     }
   }
 
+  private static List<SearchRequest> requests(List<Shard> shards, int queries) {
+    List<SearchRequest> requests = new ArrayList<>(REQUESTS);
+    List<List<ShardFilter>> filters =
+        shards.stream()
+            .map(shard -> new RandomFilters(shard.rows(), true, shard.rows()).filters(queries))
+            .toList();
+    for (int kind : new int[] {0, 1, 7}) {
+      requests.add(
+          new SearchRequest(
+              Effort.EXACT, 10, filters.stream().map(each -> each.get(kind)).toList()));
+    }
+    return requests;
+  }
+
   private static List<List<Hit>> bestOfEach(
       List<Shard> shards, List<float[]> queries, SearchRequest request) {
     List<List<List<Hit>>> byShard = new ArrayList<>();
-    SearchRequest.RowFilter filter = request.filter();
+
     for (Shard shard : shards) {
       int place = byShard.size();
       try (Batch batch = shard.newBatch(queries.size())) {
         batch.load(queries, Batch.OwnRow.FOUND);
-        SearchRequest own =
-            new SearchRequest(
-                request.effort(), request.k(), filter == null ? null : only -> filter.rows(place));
-        byShard.add(hits(batch.start(own).get(), place));
+
+        byShard.add(hits(batch.start(request.forShards(place)).get(), place));
       }
     }
     return IntStream.range(0, queries.size())

@@ -84,6 +84,19 @@ public final class Shards {
     return shard;
   }
 
+  public static Shard flat(Engine engine, Model model, float[][] vectors) {
+    Shard shard = engine.newFlatShard(model, vectors.length);
+    VectorFormat format = shard.model().format();
+    byte[] stored = new byte[vectors.length * format.vectorBytes()];
+    float[] prepared = new float[format.dimension()];
+    for (int row = 0; row < vectors.length; row++) {
+      format.prepare(vectors[row], 0, prepared);
+      format.type().encode(prepared, stored, row * format.vectorBytes());
+    }
+    shard.put(Table.VECTORS, 0, ByteBuffer.wrap(stored));
+    return shard;
+  }
+
   public static int[] neighbors(Shard shard) {
     ByteBuffer bytes = ByteBuffer.allocate(shard.rows() * Table.NEIGHBORS.rowBytes(shard.model()));
     shard.get(Table.NEIGHBORS, 0, bytes);

@@ -3,13 +3,13 @@ package io.octex.runtime.audit;
 import io.octex.lattice.calibrate.Calibration;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.engine.QueryVectors;
-import io.octex.runtime.filter.IdMask;
+import io.octex.lattice.filter.Condition;
 import io.octex.runtime.search.Goal;
 import io.octex.runtime.search.HitBuffer;
+import io.octex.runtime.search.QueryConditions;
 import io.octex.runtime.segment.LoadedVersion;
 import java.nio.FloatBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,14 +36,15 @@ public final class Audits {
 
   private static final int CPU_ROUND = 64;
 
-  private record Key(int k, double target) {
-    static Key of(Goal goal) {
+  /** Filtered searches walk differently, and plain ones could hide their shortfall in a mean. */
+  private record Key(int k, double target, boolean filtered) {
+    static Key of(Goal goal, boolean filtered) {
       Calibration.Point point = goal.point();
-      return new Key(point.k(), point.target());
+      return new Key(point.k(), point.target(), filtered);
     }
   }
 
-  private record Sampled(Key key, float[] query) {}
+  private record Sampled(Key key, AuditedQuery query) {}
 
   private final LoadedVersion index;
   private final Map<Key, EffortController> controllers = new ConcurrentHashMap<>();
@@ -61,22 +63,32 @@ public final class Audits {
             controllers.put(key, new EffortController(key.target(), controller.state().raise())));
   }
 
-  /** Searches with the raise that the goal's queries have proved to need. */
-  public HitBuffer search(QueryVectors queries, Goal goal) {
-    Key key = Key.of(goal);
+  /**
+   * Searches with the raise that the goal's queries have proved to need.
+   *
+   * @param filtered whether the user gave a filter; deletes and leaving out a query's own id are
+   *     none
+   */
+  public HitBuffer search(
+      QueryVectors queries, QueryConditions conditions, boolean filtered, Goal goal) {
+    Key key = Key.of(goal, filtered);
     EffortController controller = controllers.get(key);
     HitBuffer hits =
         index
             .dispatcher()
-            .search(queries, controller == null ? goal : goal.raisedTo(controller.state().raise()));
+            .search(
+                queries,
+                conditions,
+                controller == null ? goal : goal.raisedTo(controller.state().raise()));
     if (sample != null && !goal.point().effort().exact()) {
-      sample.offer(queries.count(), query -> new Sampled(key, copy(queries, query)));
+      sample.offer(
+          queries.count(), query -> new Sampled(key, copy(queries, conditions, query, goal)));
     }
     return hits;
   }
 
   /** Audits the queries that were sampled since the last round, and returns their number. */
-  public int auditSample(IdMask undeleted, Calibration calibration) {
+  public int auditSample(Calibration calibration) {
     List<Sampled> taken = sample == null ? List.of() : sample.drain();
     taken.stream()
         .collect(
@@ -86,37 +98,45 @@ public final class Audits {
             (key, queries) ->
                 controller(key)
                     .observe(
-                        new Comparison(
-                                index,
-                                queries,
-                                new Goal(key.k(), key.target(), undeleted, calibration, 0))
-                            ::at));
+                        new Comparison(index, queries, key.k(), key.target(), calibration)::at));
     return taken.size();
   }
 
   /** Sets the goal's raise from these queries alone, whatever it was before. */
-  public AuditResult audit(float[][] queries, Goal goal) {
+  public AuditResult audit(
+      float[][] queries, QueryConditions conditions, boolean filtered, Goal goal) {
     InvalidInputException.check(queries.length > 0, "an audit needs at least one query");
     if (goal.point().effort().exact()) {
-      return new AuditResult(goal.k(), goal.recall(), 1, 0, 0);
+      return new AuditResult(goal.k(), goal.recall(), filtered, 1, 0, 0);
     }
-    List<float[]> shuffled = new ArrayList<>(Arrays.asList(queries));
+    List<Integer> shuffled = new ArrayList<>(IntStream.range(0, queries.length).boxed().toList());
     Collections.shuffle(shuffled, new Random(0));
+    List<AuditedQuery> chosen =
+        shuffled.stream()
+            .limit(MAX_QUERIES)
+            .map(
+                query ->
+                    new AuditedQuery(queries[query], conditionsOf(conditions, query), goal.mask()))
+            .toList();
     EffortController.State state =
-        controller(Key.of(goal))
+        controller(Key.of(goal, filtered))
             .settle(
-                shuffled.subList(0, Math.min(queries.length, MAX_QUERIES)),
+                chosen,
                 goal.recall(),
-                some -> new Comparison(index, some, goal)::at);
-    return audit(goal.k(), goal.recall(), state);
+                some ->
+                    new Comparison(index, some, goal.k(), goal.recall(), goal.calibration())::at);
+    return audit(new Key(goal.k(), goal.recall(), filtered), state);
   }
 
   /** The results of each k and target that has been measured, by rising k and target. */
   public List<AuditResult> results() {
     return controllers.entrySet().stream()
-        .map(each -> audit(each.getKey().k(), each.getKey().target(), each.getValue().state()))
+        .map(each -> audit(each.getKey(), each.getValue().state()))
         .filter(audit -> audit.queries() > 0)
-        .sorted(Comparator.comparingInt(AuditResult::k).thenComparingDouble(AuditResult::target))
+        .sorted(
+            Comparator.comparingInt(AuditResult::k)
+                .thenComparingDouble(AuditResult::target)
+                .thenComparing(AuditResult::filtered))
         .toList();
   }
 
@@ -124,16 +144,24 @@ public final class Audits {
     return controllers.computeIfAbsent(key, each -> new EffortController(each.target(), 0));
   }
 
-  private float[] copy(QueryVectors queries, int query) {
+  private AuditedQuery copy(
+      QueryVectors queries, QueryConditions conditions, int query, Goal goal) {
     float[] copy = new float[index.format().dimension()];
     queries.appendTo(FloatBuffer.wrap(copy), query);
-    return copy;
+    return new AuditedQuery(copy, conditionsOf(conditions, query), goal.mask());
   }
 
-  private static AuditResult audit(int k, double target, EffortController.State state) {
+  private List<Condition> conditionsOf(QueryConditions conditions, int query) {
+    return IntStream.range(0, index.shards().ids().size())
+        .mapToObj(segment -> conditions.of(query, segment))
+        .toList();
+  }
+
+  private static AuditResult audit(Key key, EffortController.State state) {
     return new AuditResult(
-        k,
-        target,
+        key.k(),
+        key.target(),
+        key.filtered(),
         state.estimate().recall(),
         Math.round(state.estimate().queries()),
         state.raise());

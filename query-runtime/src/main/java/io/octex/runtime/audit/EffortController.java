@@ -80,10 +80,8 @@ final class EffortController {
    *
    * @param compare gives the recall that some of the queries get at each raise
    */
-  synchronized State settle(
-      List<float[]> queries,
-      double recall,
-      Function<List<float[]>, IntFunction<RecallEstimate>> compare) {
+  synchronized <Q> State settle(
+      List<Q> queries, double recall, Function<List<Q>, IntFunction<RecallEstimate>> compare) {
     List<IntFunction<RecallEstimate>> samples = new ArrayList<>();
     IntFunction<RecallEstimate> all =
         raise ->

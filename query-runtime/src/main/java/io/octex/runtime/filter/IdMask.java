@@ -1,10 +1,10 @@
 package io.octex.runtime.filter;
 
 import io.octex.lattice.data.Ids;
+import io.octex.lattice.filter.PositionSet;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Which ids of the loaded shards pass a filter and the deletes. Safe for many threads. */
@@ -12,31 +12,31 @@ public final class IdMask {
   private final List<ShardIds> shards;
 
   /** For each shard, the positions that pass; empty if all do. */
-  private final BitSet[] passing;
+  private final PositionSet[] passing;
 
   private final long all;
   private final long passed;
-  private int @Nullable [][] rows;
 
   /** The columns have the index's type of id. Null allows every id. */
   public IdMask(List<ShardIds> shards, @Nullable Ids allowed, List<Ids> hidden) {
-    this(shards, new BitSet[0], allowed, hidden);
+    this(shards, new PositionSet[0], allowed, hidden);
   }
 
-  private IdMask(List<ShardIds> shards, BitSet[] before, @Nullable Ids allowed, List<Ids> hidden) {
+  private IdMask(
+      List<ShardIds> shards, PositionSet[] before, @Nullable Ids allowed, List<Ids> hidden) {
     this.shards = shards;
     all = shards.stream().mapToLong(shard -> shard.ids().size()).sum();
-    passing = allowed == null && hidden.isEmpty() ? before : new BitSet[shards.size()];
+    passing = allowed == null && hidden.isEmpty() ? before : new PositionSet[shards.size()];
     if (allowed != null || !hidden.isEmpty()) {
       for (int shard = 0; shard < passing.length; shard++) {
-        passing[shard] = positions(shards.get(shard), allowed, hidden);
+        BitSet bits = positions(shards.get(shard), allowed, hidden);
         if (before.length > 0) {
-          passing[shard].and(before[shard]);
+          bits.and(before[shard].bits());
         }
+        passing[shard] = new PositionSet(bits);
       }
     }
-    passed =
-        passing.length == 0 ? all : Arrays.stream(passing).mapToLong(BitSet::cardinality).sum();
+    passed = passing.length == 0 ? all : Arrays.stream(passing).mapToLong(PositionSet::count).sum();
   }
 
   /** What passes both this mask and these lists. Its own lists are not looked up again. */
@@ -57,26 +57,13 @@ public final class IdMask {
     return passed;
   }
 
-  public double share() {
-    return (double) passed / all;
-  }
-
   public boolean passes(int shard, int position) {
-    return passed == all || passing[shard].get(position);
+    return passed == all || passing[shard].contains(position);
   }
 
-  /** The rows of a shard with an id that passes, ascending. */
-  public synchronized int[] rows(int shard) {
-    if (rows == null) {
-      rows = IntStream.range(0, passing.length).mapToObj(this::findRows).toArray(int[][]::new);
-    }
-    return rows[shard];
-  }
-
-  private int[] findRows(int shard) {
-    BitSet found = new BitSet();
-    passing[shard].stream().map(shards.get(shard)::rowAt).forEach(found::set);
-    return found.stream().toArray();
+  /** The positions of a shard that pass, or null if all do. */
+  public @Nullable PositionSet allowed(int shard) {
+    return passed == all ? null : passing[shard];
   }
 
   private static BitSet positions(ShardIds shard, @Nullable Ids allowed, List<Ids> hidden) {

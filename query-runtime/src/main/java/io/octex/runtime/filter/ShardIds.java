@@ -4,7 +4,7 @@ import io.octex.format.tables.IdBlock;
 import io.octex.lattice.data.Hashes;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
-import java.util.Arrays;
+import io.octex.lattice.filter.RowPositions;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +22,8 @@ public final class ShardIds {
 
   /** Each position plus one, in a slot at or after the hash of its id. Only filters need it. */
   private int @Nullable [] slots;
+
+  private @Nullable RowPositions rowPositions;
 
   public ShardIds(int shard, IdType type, int rows) {
     this.shard = shard;
@@ -49,6 +51,14 @@ public final class ShardIds {
     return ids;
   }
 
+  /** The positions of the rows, once all are appended. */
+  public synchronized RowPositions rowPositions() {
+    if (rowPositions == null) {
+      rowPositions = new RowPositions(rows, starts);
+    }
+    return rowPositions;
+  }
+
   /** The first position of a row, or the end of the last row's. */
   public int start(int row) {
     return starts == null ? row : starts[row];
@@ -74,14 +84,6 @@ public final class ShardIds {
       wanted[i] = starts[wanted[i]];
     }
     ids.touch(wanted, count);
-  }
-
-  int rowAt(int position) {
-    if (starts == null) {
-      return position;
-    }
-    int found = Arrays.binarySearch(starts, position);
-    return found >= 0 ? found : ~found - 1;
   }
 
   private synchronized int[] slots() {

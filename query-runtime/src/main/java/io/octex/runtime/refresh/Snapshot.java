@@ -111,7 +111,7 @@ public final class Snapshot {
 
   /** Audits the queries that were sampled since the last round, and returns their number. */
   public int auditSample() {
-    return audits().auditSample(undeleted, manifest().calibration());
+    return audits().auditSample(manifest().calibration());
   }
 
   /** Prepares outside the lock, so that one large filter does not hold up other searches. */

@@ -9,6 +9,9 @@ public final class Dispatcher implements AutoCloseable {
   /** Small batches let the host's work on some overlap the GPU's work on others. */
   private static final int GPU_BATCH_QUERIES = 512;
 
+  /** From so many queries with one filter, tensor cores scan at nearly their full speed. */
+  private static final int BULK_QUERIES = 256;
+
   private final SearchedShards shards;
   private final boolean onGpu;
   private final int searchers;
@@ -19,8 +22,7 @@ public final class Dispatcher implements AutoCloseable {
     this.shards = shards;
     onGpu = options.onGpu();
     searchers = onGpu ? Footprint.GPU_BATCHES * shards.replicas().size() : options.threads();
-    FilteredSearch search =
-        new FilteredSearch(shards.manifest(), shards.model(), shards.ids().size());
+    FilteredSearch search = new FilteredSearch(shards);
     forUsers =
         new QueryBatcher(
             Footprint.BATCH_QUERIES,
@@ -44,13 +46,19 @@ public final class Dispatcher implements AutoCloseable {
    * On a GPU, a large call runs on several searchers at once. The CPU engine spreads a batch over
    * its threads itself.
    */
-  public HitBuffer search(QueryVectors vectors, Goal goal) {
-    return run(vectors, goal, forUsers, onGpu ? searchers : 1);
+  public HitBuffer search(QueryVectors vectors, QueryConditions conditions, Goal goal) {
+    boolean inBulk = onGpu && vectors.count() >= BULK_QUERIES;
+    return run(
+        shards.request(vectors, conditions, goal.mask(), goal.k(), inBulk),
+        goal,
+        forUsers,
+        onGpu ? searchers : 1);
   }
 
   /** Audits have a searcher of their own, so that no user's query waits for one. */
-  public HitBuffer searchForAudit(QueryVectors vectors, Goal goal) {
-    return run(vectors, goal, forAudits, 1);
+  public HitBuffer searchForAudit(QueryVectors vectors, QueryConditions conditions, Goal goal) {
+    return run(
+        shards.request(vectors, conditions, goal.mask(), goal.k(), false), goal, forAudits, 1);
   }
 
   /** No search may be under way. */
@@ -60,18 +68,16 @@ public final class Dispatcher implements AutoCloseable {
     forAudits.close();
   }
 
-  private HitBuffer run(QueryVectors vectors, Goal goal, QueryBatcher batcher, int threads) {
-    HitBuffer hits =
-        new HitBuffer(shards.manifest().idType(), vectors.count(), goal.mask().hits(goal.k()));
-    new Request(vectors, shards.model().format(), hits)
-        .forEachBatch(
-            onGpu ? GPU_BATCH_QUERIES : Footprint.BATCH_QUERIES,
-            threads,
-            queries -> {
-              if (hits.perQuery() > 0) {
-                batcher.search(queries, goal);
-              }
-            });
+  private HitBuffer run(Request request, Goal goal, QueryBatcher batcher, int threads) {
+    HitBuffer hits = request.hits();
+    request.forEachBatch(
+        onGpu ? GPU_BATCH_QUERIES : Footprint.BATCH_QUERIES,
+        threads,
+        queries -> {
+          if (hits.perQuery() > 0) {
+            batcher.search(queries, goal);
+          }
+        });
     return hits;
   }
 }

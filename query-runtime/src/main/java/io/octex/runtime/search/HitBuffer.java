@@ -5,9 +5,11 @@ import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.runtime.filter.ShardIds;
 import java.util.Arrays;
+import java.util.function.IntFunction;
 
 /**
- * Room for a request's hits, the same number for each query. Threads may fill different queries.
+ * Room for a request's hits, up to the same number for each query. Threads may fill different
+ * queries.
  */
 public final class HitBuffer {
   private static final int MAX_HITS = 1 << 28;
@@ -19,6 +21,9 @@ public final class HitBuffer {
   private final String[] strings;
   private final double[] distances;
   private final short[] shards;
+  private final int[] counts;
+  private final short[] segments;
+  private final int[] positions;
 
   public HitBuffer(IdType type, int queries, int perQuery) {
     InvalidInputException.checkRange(
@@ -28,6 +33,9 @@ public final class HitBuffer {
     this.perQuery = perQuery;
     distances = new double[queries * perQuery];
     shards = new short[distances.length];
+    counts = new int[queries];
+    segments = new short[distances.length];
+    positions = new int[distances.length];
     numbers = new long[type == IdType.STRING ? 0 : distances.length];
     strings = new String[type == IdType.STRING ? distances.length : 0];
   }
@@ -36,22 +44,49 @@ public final class HitBuffer {
     return perQuery;
   }
 
-  /** The shard of each hit. */
+  public int count(int query) {
+    return counts[query];
+  }
+
+  /** Keeps only a query's first hits. */
+  public void setCount(int query, int count) {
+    counts[query] = count;
+  }
+
+  public double distance(int query, int rank) {
+    return distances[query * perQuery + rank];
+  }
+
+  /** The place of a hit's segment among those that were searched. */
+  public int segment(int query, int rank) {
+    return segments[query * perQuery + rank];
+  }
+
+  /** A hit's position in its segment. */
+  public int position(int query, int rank) {
+    return positions[query * perQuery + rank];
+  }
+
+  /** The shard of each hit, in the order of {@link #hits}. */
   public short[] shards() {
-    return shards;
+    return packed(shards, short[]::new);
   }
 
   public Hits hits() {
     int[] starts = new int[queries + 1];
-    Arrays.setAll(starts, query -> query * perQuery);
+    for (int query = 0; query < queries; query++) {
+      starts[query + 1] = starts[query] + counts[query];
+    }
+    double[] found = packed(distances, double[]::new);
     return type == IdType.STRING
-        ? new Hits(starts, strings, distances)
-        : new Hits(starts, type, numbers, distances);
+        ? new Hits(starts, packed(strings, String[]::new), found)
+        : new Hits(starts, type, packed(numbers, long[]::new), found);
   }
 
   /** Takes one hit from another answer to the same query. */
   public void copy(int query, int rank, Hits source, int sourceRank, int shard) {
     int at = put(query, rank, source.distance(query, sourceRank), shard);
+    counts[query] = rank + 1;
     if (type == IdType.STRING) {
       strings[at] = source.idText(query, sourceRank);
     } else {
@@ -59,13 +94,28 @@ public final class HitBuffer {
     }
   }
 
-  void set(int query, int rank, ShardIds shard, int position, double distance) {
+  void set(int query, int rank, int segment, ShardIds shard, int position, double distance) {
     int at = put(query, rank, distance, shard.shard());
+    segments[at] = (short) segment;
+    positions[at] = position;
     if (type == IdType.STRING) {
       strings[at] = shard.ids().text(position);
     } else {
       numbers[at] = shard.ids().number(position);
     }
+  }
+
+  /** An array with a value for each hit, without the gaps that queries with fewer hits leave. */
+  private <A> A packed(A values, IntFunction<A> newArray) {
+    int total = Arrays.stream(counts).sum();
+    if (total == distances.length) {
+      return values;
+    }
+    A packed = newArray.apply(total);
+    for (int query = 0, at = 0; query < queries; at += counts[query++]) {
+      System.arraycopy(values, query * perQuery, packed, at, counts[query]);
+    }
+    return packed;
   }
 
   private int put(int query, int rank, double distance, int shard) {

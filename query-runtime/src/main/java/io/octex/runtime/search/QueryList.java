@@ -11,11 +11,13 @@ import java.util.List;
 final class QueryList implements QueryVectors {
   private final Request[] requests;
   private final int[] numbers;
+  private final QueryFilter[] filters;
   private int count;
 
   QueryList(int capacity) {
     requests = new Request[capacity];
     numbers = new int[capacity];
+    filters = new QueryFilter[capacity];
   }
 
   static QueryList concat(List<QueryList> lists) {
@@ -27,14 +29,15 @@ final class QueryList implements QueryVectors {
     return all;
   }
 
-  void add(Request request, int number) {
+  void add(Request request, int number, QueryFilter filter) {
+    filters[count] = filter;
     requests[count] = request;
     numbers[count++] = number;
   }
 
   void addRange(QueryList source, int first, int end) {
     for (int query = first; query < end; query++) {
-      add(source.requests[query], source.numbers[query]);
+      add(source.requests[query], source.numbers[query], source.filters[query]);
     }
   }
 
@@ -50,6 +53,21 @@ final class QueryList implements QueryVectors {
   /** Where a query's hits go. */
   HitBuffer hits(int query) {
     return requests[query].hits();
+  }
+
+  QueryFilter filter(int query) {
+    return filters[query];
+  }
+
+  /** Whether two queries are of one request, and have one filter. */
+  @SuppressWarnings("ReferenceEquality") // A request makes its uniform filter once.
+  boolean sharesFilter(int query, int other) {
+    return filters[query] == filters[other];
+  }
+
+  /** See {@link Request#inBulk}. */
+  boolean inBulk(int query) {
+    return requests[query].inBulk();
   }
 
   /** A query's number in its request. */

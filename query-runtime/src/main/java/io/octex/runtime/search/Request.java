@@ -4,13 +4,25 @@ import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.engine.QueryVectors;
 import io.octex.lattice.model.VectorFormat;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
-/** One call's vectors, and the room for their hits. */
-record Request(QueryVectors vectors, VectorFormat format, HitBuffer hits) {
+/**
+ * One call's vectors, and the room for their hits.
+ *
+ * @param filters gives a query's filter, on the thread that searches for it
+ * @param inBulk whether so many of its queries share a filter that tensor cores can scan for them
+ */
+record Request(
+    QueryVectors vectors,
+    VectorFormat format,
+    IntFunction<QueryFilter> filters,
+    boolean inBulk,
+    HitBuffer hits) {
   /** Checks a run of the vectors, and makes them queries. */
   QueryList queries(int first, int end) {
     QueryList queries = new QueryList(end - first);
@@ -22,7 +34,7 @@ record Request(QueryVectors vectors, VectorFormat format, HitBuffer hits) {
       if (fault.isPresent()) {
         throw new InvalidInputException("query " + i + ": " + fault.get());
       }
-      queries.add(this, i);
+      queries.add(this, i, filters.apply(i));
     }
     return queries;
   }
@@ -30,16 +42,20 @@ record Request(QueryVectors vectors, VectorFormat format, HitBuffer hits) {
   /**
    * Hands over the queries in even batches, on up to so many threads. It throws the failure of the
    * earliest batch, and only once all have ended, because the version may be freed as soon as the
-   * caller returns.
+   * caller returns. If the calling thread is interrupted, no more batches start.
    */
   void forEachBatch(int maxQueries, int threads, Consumer<QueryList> search) {
     int batches = (vectors.count() + maxQueries - 1) / maxQueries;
     AtomicInteger next = new AtomicInteger();
     ConcurrentSkipListMap<Integer, Throwable> failures = new ConcurrentSkipListMap<>();
+    Thread caller = Thread.currentThread();
     Runnable worker =
         () -> {
           for (int batch; failures.isEmpty() && (batch = next.getAndIncrement()) < batches; ) {
             try {
+              if (batch > 0 && caller.isInterrupted()) {
+                throw new CancellationException("the search was interrupted");
+              }
               search.accept(queries(start(batch, batches), start(batch + 1, batches)));
             } catch (RuntimeException | Error e) {
               failures.put(batch, e);

@@ -36,8 +36,8 @@ public final class ResidentQueries implements AutoCloseable {
   /** Searches, and turns the rows into users' ids. */
   public Hits hits(Effort effort, int k) {
     Request request = request(k);
-    searcher.resolve(
-        request.queries(0, count()), search(effort, k), everything, new QueryList(count()));
+    QueryList queries = request.queries(0, count());
+    searcher.resolve(queries, search(effort, k), everything);
     return request.hits().hits();
   }
 
@@ -52,9 +52,6 @@ public final class ResidentQueries implements AutoCloseable {
   }
 
   private Request request(int k) {
-    return new Request(
-        vectors,
-        shards.model().format(),
-        new HitBuffer(shards.manifest().idType(), count(), everything.hits(k)));
+    return shards.request(vectors, QueryConditions.NONE, everything, k, false);
   }
 }

@@ -7,9 +7,12 @@ import io.octex.lattice.engine.MergedHits;
 import io.octex.lattice.engine.MergingBatch;
 import io.octex.lattice.engine.SearchRequest;
 import io.octex.lattice.engine.Shard;
+import io.octex.lattice.filter.Condition;
+import io.octex.lattice.filter.ShardFilter;
 import io.octex.lattice.model.VectorFormat;
 import io.octex.runtime.filter.IdMask;
 import io.octex.runtime.filter.ShardIds;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -36,22 +39,26 @@ final class Searcher implements AutoCloseable {
     return batch.start(new SearchRequest(effort, k)).get();
   }
 
-  MergedHits searchAmong(IdMask mask, int k) {
-    return batch.start(new SearchRequest(Effort.EXACT, k, mask::rows)).get();
+  /** Compares each loaded query with every row that passes for it. */
+  MergedHits searchPassing(QueryList queries, IdMask mask, int k) {
+    List<ShardFilter> filters = new ArrayList<>();
+    for (int place = 0; place < ids.size(); place++) {
+      List<Condition> conditions = new ArrayList<>(queries.count());
+      for (int query = 0; query < queries.count(); query++) {
+        conditions.add(queries.filter(query).conditions().get(place));
+      }
+      filters.add(new ShardFilter(ids.get(place).rowPositions(), mask.allowed(place), conditions));
+    }
+    return batch.start(new SearchRequest(Effort.EXACT, k, filters)).get();
   }
 
-  /**
-   * Gives the loaded queries their hits, twins one by one, and adds those that got too few to
-   * {@code unfilled}.
-   */
-  void resolve(QueryList queries, MergedHits merged, IdMask mask, QueryList unfilled) {
-    if (mask.excluded() == 0) {
+  /** Gives the loaded queries the ids of these rows that pass, twins one by one. */
+  void resolve(QueryList queries, MergedHits merged, IdMask mask) {
+    if (queries.count() > 0 && merged.k() <= 2 * queries.hits(0).perQuery()) {
       prefetchIds(merged);
     }
     for (int query = 0; query < queries.count(); query++) {
-      if (!fill(queries.hits(query), queries.number(query), merged, query, mask)) {
-        unfilled.addRange(queries, query, query + 1);
-      }
+      fill(queries, query, merged, mask);
     }
   }
 
@@ -75,7 +82,10 @@ final class Searcher implements AutoCloseable {
     }
   }
 
-  private boolean fill(HitBuffer hits, int number, MergedHits merged, int index, IdMask mask) {
+  private void fill(QueryList queries, int index, MergedHits merged, IdMask mask) {
+    HitBuffer hits = queries.hits(index);
+    int number = queries.number(index);
+    QueryFilter filter = queries.filter(index);
     int wanted = hits.perQuery();
     int filled = 0;
     for (int rank = 0; rank < merged.k() && filled < wanted; rank++) {
@@ -87,11 +97,18 @@ final class Searcher implements AutoCloseable {
       ShardIds shardIds = ids.get(shard);
       int row = Candidates.row(candidate);
       for (int at = shardIds.start(row); at < shardIds.start(row + 1) && filled < wanted; at++) {
-        if (mask.passes(shard, at)) {
-          hits.set(number, filled++, shardIds, at, format.distance(Candidates.distance(candidate)));
+        if (!filter.filters()
+            || (mask.passes(shard, at) && filter.conditions().get(shard).passes(at))) {
+          hits.set(
+              number,
+              filled++,
+              shard,
+              shardIds,
+              at,
+              format.distance(Candidates.distance(candidate)));
         }
       }
     }
-    return filled == wanted;
+    hits.setCount(number, filled);
   }
 }

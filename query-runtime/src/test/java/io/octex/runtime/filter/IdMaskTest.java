@@ -17,8 +17,10 @@ class IdMaskTest {
     IdMask undeleted = new IdMask(List.of(shard), null, List.of(Ids.of(IdType.INT64, deleted)));
     deleted[0] = 2;
 
-    assertThat(undeleted.narrow(Ids.positions(0, 3), List.of()).rows(0)).containsExactly(0, 2);
-    assertThat(undeleted.narrow(null, List.of(Ids.positions(0, 1))).rows(0)).containsExactly(2, 3);
-    assertThat(undeleted.rows(0)).containsExactly(0, 2, 3);
+    assertThat(undeleted.narrow(Ids.positions(0, 3), List.of()).allowed(0).listed())
+        .containsExactly(0, 2);
+    assertThat(undeleted.narrow(null, List.of(Ids.positions(0, 1))).allowed(0).listed())
+        .containsExactly(2, 3);
+    assertThat(undeleted.allowed(0).listed()).containsExactly(0, 2, 3);
   }
 }

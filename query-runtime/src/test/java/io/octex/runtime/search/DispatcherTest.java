@@ -33,7 +33,7 @@ class DispatcherTest {
   private static final int QUERIES = 100 * Footprint.BATCH_QUERIES;
 
   /**
-   * At k = 1, a query's entries in the flat arrays of its call and batch take 38 bytes. The least
+   * At k = 1, a query's entries in the flat arrays of its call and batch take 46 bytes. The least
    * object takes 16 more. The engine's own memory is left out, by a fake that finds row 0.
    */
   @Test
@@ -54,13 +54,14 @@ class DispatcherTest {
               version.manifest().calibration(),
               0);
       ThreadMXBean threads = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
-      assertThat(dispatcher.search(queries, goal).hits().total()).isEqualTo(QUERIES);
+      assertThat(dispatcher.search(queries, QueryConditions.NONE, goal).hits().total())
+          .isEqualTo(QUERIES);
 
       long before = threads.getCurrentThreadAllocatedBytes();
-      dispatcher.search(queries, goal);
+      dispatcher.search(queries, QueryConditions.NONE, goal);
 
       assertThat((threads.getCurrentThreadAllocatedBytes() - before) / QUERIES)
-          .isBetween(38L, 38L + 15);
+          .isBetween(46L, 46L + 15);
     }
   }
 
@@ -72,7 +73,10 @@ class DispatcherTest {
         fake(
             Engine.class,
             (proxy, method, arguments) -> method.getName().equals("hashCode") ? 0 : batch);
-    Shard shard = fake(Shard.class, (proxy, method, arguments) -> engine);
+    Shard shard =
+        fake(
+            Shard.class,
+            (proxy, method, arguments) -> method.getName().equals("isFlat") ? false : engine);
     return new SearchedShards(real.manifest(), real.model(), real.ids(), List.of(List.of(shard)));
   }
 

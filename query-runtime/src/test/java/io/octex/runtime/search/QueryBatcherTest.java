@@ -40,7 +40,7 @@ class QueryBatcherTest {
 
   private static QueryList oneQuery() {
     QueryList queries = new QueryList(1);
-    queries.add(null, 0);
+    queries.add(null, 0, null);
     return queries;
   }
 }

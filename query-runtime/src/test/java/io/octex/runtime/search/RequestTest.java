@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Queue;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
@@ -24,6 +25,8 @@ class RequestTest {
       new Request(
           QueryVectors.of(vectors),
           new VectorFormat(Metric.L2, ElementType.FLOAT32, new float[1], 0),
+          query -> null,
+          false,
           new HitBuffer(IdType.INT64, 1001, 1));
 
   @Test
@@ -38,6 +41,25 @@ class RequestTest {
                 .flatMap(batch -> IntStream.range(0, batch.count()).mapToObj(batch::number))
                 .sorted())
         .isEqualTo(IntStream.range(0, 1001).boxed().toList());
+  }
+
+  @Test
+  void startsNoMoreBatchesOnceTheCallerIsInterrupted() {
+    AtomicInteger batches = new AtomicInteger();
+    Thread caller = Thread.currentThread();
+
+    assertThatThrownBy(
+            () ->
+                request.forEachBatch(
+                    100,
+                    1,
+                    batch -> {
+                      batches.incrementAndGet();
+                      caller.interrupt();
+                    }))
+        .isInstanceOf(CancellationException.class);
+    assertThat(Thread.interrupted()).isTrue();
+    assertThat(batches).hasValue(1);
   }
 
   @Test

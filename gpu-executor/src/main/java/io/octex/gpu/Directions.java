@@ -1,0 +1,67 @@
+package io.octex.gpu;
+
+import io.octex.gpu.cuda.Arena;
+import io.octex.gpu.cuda.DeviceMemory;
+import io.octex.gpu.cuda.Shape;
+import io.octex.gpu.cuda.Stream;
+import io.octex.gpu.cuda.Struct;
+import io.octex.lattice.data.Metric;
+import io.octex.lattice.model.ElementType;
+
+/** Vectors as lengths and float16 directions, laid out for the tensor cores. */
+final class Directions {
+  /** The vectors on each side of a block's tile. */
+  static final int TILE = 128;
+
+  private static final int STEP_VALUES = 32;
+  private static final int VECTOR_LANES = 4;
+
+  private final GpuShard shard;
+  private final DeviceMemory values;
+  private final DeviceMemory sizes;
+
+  /** Takes memory for so many vectors of a shard's space. */
+  Directions(GpuShard shard, Arena arena, int capacity) {
+    this.shard = shard;
+    values = arena.allocate(wholeTiles(capacity), bytes(shard.model().dimension()));
+    sizes = arena.allocate(wholeTiles(capacity), 2 * Float.BYTES);
+  }
+
+  /** The bytes of one vector's direction. */
+  static int bytes(int dimension) {
+    return Shape.blocksFor(dimension, STEP_VALUES) * STEP_VALUES * Short.BYTES;
+  }
+
+  /** Queues the split of so many rows that lie together. */
+  void takeRows(Stream stream, long rows, int count, Metric metric) {
+    split(stream, rows, shard.vectors().stride(), shard.model().format().type(), count, metric);
+  }
+
+  void takeQueries(Stream stream, GpuQueries queries, Metric metric) {
+    int stride = shard.deviceModel().queryFloats() * Float.BYTES;
+    split(
+        stream, queries.prepared().address(), stride, ElementType.FLOAT32, queries.count(), metric);
+  }
+
+  /** The kernels' struct Directions, for the first so many. */
+  Struct struct(int count) {
+    return Struct.of(values, sizes, count, Shape.blocksFor(shard.model().dimension(), STEP_VALUES));
+  }
+
+  private void split(
+      Stream stream, long vectors, int stride, ElementType type, int count, Metric metric) {
+    stream.launch(
+        "split_directions",
+        Shape.covering(wholeTiles(count) * VECTOR_LANES),
+        vectors,
+        stride / DeviceModel.LOAD_BYTES,
+        type,
+        shard.model().dimension(),
+        metric == Metric.IP ? Struct.NULL : shard.deviceModel().mean().address(),
+        struct(count));
+  }
+
+  private static int wholeTiles(int count) {
+    return Shape.blocksFor(count, TILE) * TILE;
+  }
+}

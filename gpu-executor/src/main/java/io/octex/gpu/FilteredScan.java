@@ -1,0 +1,147 @@
+package io.octex.gpu;
+
+import io.octex.gpu.cuda.DeviceMemory;
+import io.octex.gpu.cuda.Shape;
+import io.octex.gpu.cuda.Stream;
+import io.octex.gpu.cuda.Struct;
+import io.octex.lattice.data.Metric;
+import io.octex.lattice.engine.VectorPlace;
+import io.octex.lattice.filter.ShardFilter;
+import io.octex.lattice.filter.Source;
+import java.nio.IntBuffer;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * Compares each query with the rows that pass for it, by the cheapest of three ways. All give the
+ * same hits, so the choice may depend on the whole batch.
+ */
+final class FilteredScan implements AutoCloseable {
+  private enum Way {
+    /** Each query tests its own source, and reads the vectors that pass. */
+    EACH_ALONE,
+    /** The queries have one condition, so its rows are listed once for an {@link ExactScan}. */
+    SELECTED_ROWS,
+    /** An {@link ExactScan} of all rows, which tests only those that are near enough. */
+    ALL_ROWS
+  }
+
+  /** Costs, in bytes of vectors that one query reads alone. */
+  private static final double TESTED_POSITION = 24;
+
+  private static final double PRODUCT_BYTE = 1 / 25.0;
+  private static final double GATHERED_BYTE = 4;
+  private static final double SLICED_SCAN = 1e8;
+
+  /** Reading across the bus takes so many times as long. */
+  private static final double HOST_BYTE = 100;
+
+  /** The most entries of a source that are selected from at once. */
+  private static final int WINDOW = 1 << 22;
+
+  /** A query's source is cut into shares of at least so many positions, if it is not alone. */
+  private static final int LEAST_SHARE = 8 * SearchKernels.CHUNK;
+
+  private static final int FEW_QUERIES = 32;
+  private static final int MAX_SHARES = 512;
+  private static final int MAX_BLOCKS = 1 << 15;
+
+  private final GpuShard shard;
+  private final GpuQueries queries;
+  private final Stream stream;
+  private final ExactScan exactScan;
+  private final FilterUpload upload;
+  private final GrowingMemory<DeviceMemory> shares;
+  private final GrowingMemory<DeviceMemory> selection;
+  private final GrowingMemory<DeviceMemory> selected;
+
+  FilteredScan(GpuShard shard, GpuQueries queries, Stream stream, ExactScan exactScan) {
+    this.shard = shard;
+    this.queries = queries;
+    this.stream = stream;
+    this.exactScan = exactScan;
+    upload = new FilterUpload(stream, shard.filterTables());
+    shares = GrowingMemory.onDevice(stream, Long.BYTES);
+    selection = GrowingMemory.onDevice(stream, Integer.BYTES);
+    selected = GrowingMemory.onDevice(stream, Integer.BYTES);
+  }
+
+  void launch(Struct searching, ShardFilter filter, Metric metric, int k, long answers) {
+    List<Source> sources = IntStream.range(0, queries.count()).mapToObj(filter::source).toList();
+    Struct onDevice = upload.upload(filter, sources);
+    switch (choose(filter, sources, k)) {
+      case EACH_ALONE -> scanEach(searching, onDevice, sources, metric, k, answers);
+      case ALL_ROWS -> exactScan.launch(searching, onDevice, metric, k, answers);
+      case SELECTED_ROWS -> {
+        ExactScan.Pass pass =
+            exactScan.start(searching, metric, k, (int) (filter.share(0) * shard.rows()));
+        select(onDevice, sources.get(0).count(), pass);
+        pass.finish(answers);
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    upload.close();
+    shares.close();
+    selection.close();
+    selected.close();
+  }
+
+  private Way choose(ShardFilter filter, List<Source> sources, int k) {
+    int count = sources.size();
+    double allBytes = (double) shard.rows() * shard.vectors().stride();
+    double reading = shard.vectors().place() == VectorPlace.HOST ? HOST_BYTE : 1;
+    double alone = 0;
+    double overflowing = 0;
+    for (int query = 0; query < count; query++) {
+      double share = filter.share(query);
+      alone += TESTED_POSITION * sources.get(query).count() + reading * share * allBytes;
+      // Where few pass, the k-th best that passes is a weak bar, and rules out too few rows.
+      overflowing += ProductFilter.growth(k) * k > 0.7 * share * ProductFilter.capacity(k) ? 1 : 0;
+    }
+    boolean selects = filter.isUniform() && filter.share(0) < 0.9;
+    double share = selects ? filter.share(0) : 1;
+    double each = ExactScan.usesProducts(count, (long) (share * shard.rows())) ? PRODUCT_BYTE : 1;
+    double together =
+        SLICED_SCAN
+            + share
+                * allBytes
+                * (Math.max(GATHERED_BYTE, reading) + count * each + (selects ? 0 : overflowing));
+    return alone <= together ? Way.EACH_ALONE : selects ? Way.SELECTED_ROWS : Way.ALL_ROWS;
+  }
+
+  private void scanEach(
+      Struct searching, Struct filter, List<Source> sources, Metric metric, int k, long answers) {
+    int count = sources.size();
+    int leastShare = Math.max(4 * k, count < FEW_QUERIES ? SearchKernels.CHUNK : LEAST_SHARE);
+    int longest = sources.stream().mapToInt(Source::count).max().orElseThrow();
+    int most = Math.min(MAX_SHARES, Math.min(MAX_BLOCKS, ExactScan.MAX_CANDIDATES / k) / count);
+    int shareCount = Math.max(1, Math.min(most, Shape.blocksFor(longest, leastShare)));
+    DeviceMemory best = shares.atLeast(Math.multiplyExact(count, shareCount * k));
+    Shape perQuery = SearchKernels.withPool(count, k, shard.deviceModel().stagedBytes());
+    stream.launch(
+        "scan_passing",
+        perQuery.withLayers(shareCount),
+        shard.vectors().struct(metric),
+        filter,
+        searching,
+        k,
+        leastShare,
+        best);
+    stream.launch("pick_best", perQuery, best, shareCount * k, k, answers);
+  }
+
+  private void select(Struct filter, int entries, ExactScan.Pass pass) {
+    for (int first = 0; first < entries; first += WINDOW) {
+      int count = Math.min(WINDOW, entries - first);
+      DeviceMemory rows = selection.atLeast(count);
+      DeviceMemory counter = selected.atLeast(1).fill(0);
+      stream.launch("select_rows", Shape.covering(count), filter, first, count, rows, counter);
+      IntBuffer found = IntBuffer.allocate(1);
+      counter.download(0, found);
+      pass.add(rows.address(), found.get(0));
+    }
+  }
+}

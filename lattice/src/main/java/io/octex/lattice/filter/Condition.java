@@ -1,0 +1,212 @@
+package io.octex.lattice.filter;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Which positions of one shard a query may return. The kernels' counterpart is filter.cuh. */
+public sealed interface Condition {
+  Condition ALWAYS = new All(List.of());
+  Condition NEVER = new Any(List.of());
+
+  boolean passes(int position);
+
+  /** About the share of the positions that pass, as if the tests were independent. */
+  double share();
+
+  /** Of the tests that every passing position passes, the one that lists the fewest, if any. */
+  default @Nullable Within narrowest() {
+    return null;
+  }
+
+  /**
+   * The rank lies from {@code bounds[0]} up to {@code bounds[1]}, or from {@code bounds[2]} up to
+   * {@code bounds[3]}, and so on. For a list, some element's rank does. It keeps the array.
+   */
+  static Condition within(RankedColumn column, int... bounds) {
+    Within test = new Within(column, bounds);
+    return test.count() == 0 ? NEVER : test;
+  }
+
+  /** No element of the list has this rank. */
+  static Condition lacks(RankedColumn column, int rank) {
+    return new Lacks(new Within(column, new int[] {rank, rank + 1}));
+  }
+
+  static Condition except(int position) {
+    return new Except(position);
+  }
+
+  static Condition all(List<Condition> parts) {
+    List<Condition> kept = decisive(parts, ALWAYS, NEVER);
+    return kept.isEmpty() ? ALWAYS : kept.size() == 1 ? kept.get(0) : new All(kept);
+  }
+
+  static Condition any(List<Condition> parts) {
+    List<Condition> kept = decisive(parts, NEVER, ALWAYS);
+    return kept.isEmpty() ? NEVER : kept.size() == 1 ? kept.get(0) : new Any(kept);
+  }
+
+  private static List<Condition> decisive(
+      List<Condition> parts, Condition neutral, Condition absorbing) {
+    List<Condition> kept = new ArrayList<>(parts.size());
+    for (Condition part : parts) {
+      if (part.equals(absorbing)) {
+        return List.of(absorbing);
+      }
+      if (!part.equals(neutral)) {
+        kept.add(part);
+      }
+    }
+    return kept;
+  }
+
+  /** See {@link #within}. */
+  final class Within implements Condition {
+    private final RankedColumn column;
+    private final int[] bounds;
+    private final int count;
+
+    private Within(RankedColumn column, int[] bounds) {
+      this.column = column;
+      this.bounds = bounds;
+      int postings = 0;
+      for (int i = 0; i < bounds.length; i += 2) {
+        Objects.checkFromToIndex(i == 0 ? 0 : bounds[i - 1], bounds[i], bounds[i + 1]);
+        postings += column.firstPosting(bounds[i + 1]) - column.firstPosting(bounds[i]);
+      }
+      count = postings;
+    }
+
+    public RankedColumn column() {
+      return column;
+    }
+
+    public int[] bounds() {
+      return bounds;
+    }
+
+    /** The column's postings within the bounds. */
+    public int count() {
+      return count;
+    }
+
+    @Override
+    public boolean passes(int position) {
+      int[] starts = column.listStarts();
+      if (starts == null) {
+        return holds(column.ranks()[position]);
+      }
+      for (int at = starts[position]; at < starts[position + 1]; at++) {
+        if (holds(column.ranks()[at])) {
+          return true;
+        }
+      }
+      return false;
+    }
+
+    @Override
+    public double share() {
+      return Math.min(1, (double) count / Math.max(1, column.positions()));
+    }
+
+    /** The postings of several ranks could hold one list several times. */
+    @Override
+    public @Nullable Within narrowest() {
+      return column.listStarts() == null || bounds[bounds.length - 1] == bounds[0] + 1
+          ? this
+          : null;
+    }
+
+    private boolean holds(int rank) {
+      int passed = 0;
+      for (int span = bounds.length + 1; span > 1; span -= span / 2) {
+        passed += bounds[passed + span / 2 - 1] <= rank ? span / 2 : 0;
+      }
+      return passed % 2 == 1;
+    }
+  }
+
+  /** See {@link #lacks}. */
+  record Lacks(Within test) implements Condition {
+    @Override
+    public boolean passes(int position) {
+      return !test.passes(position);
+    }
+
+    @Override
+    public double share() {
+      return 1 - test.share();
+    }
+  }
+
+  /** Every position but one. */
+  record Except(int position) implements Condition {
+    @Override
+    public boolean passes(int other) {
+      return other != position;
+    }
+
+    @Override
+    public double share() {
+      return 1;
+    }
+  }
+
+  /** Passes what every part passes. */
+  record All(List<Condition> parts) implements Condition {
+    @Override
+    public boolean passes(int position) {
+      for (int i = 0; i < parts.size(); i++) {
+        if (!parts.get(i).passes(position)) {
+          return false;
+        }
+      }
+      return true;
+    }
+
+    @Override
+    public double share() {
+      double share = 1;
+      for (Condition part : parts) {
+        share *= part.share();
+      }
+      return share;
+    }
+
+    @Override
+    public @Nullable Within narrowest() {
+      Within narrowest = null;
+      for (Condition part : parts) {
+        Within test = part.narrowest();
+        if (test != null && (narrowest == null || test.count() < narrowest.count())) {
+          narrowest = test;
+        }
+      }
+      return narrowest;
+    }
+  }
+
+  /** Passes what some part passes. */
+  record Any(List<Condition> parts) implements Condition {
+    @Override
+    public boolean passes(int position) {
+      for (int i = 0; i < parts.size(); i++) {
+        if (parts.get(i).passes(position)) {
+          return true;
+        }
+      }
+      return false;
+    }
+
+    @Override
+    public double share() {
+      double failing = 1;
+      for (Condition part : parts) {
+        failing *= 1 - part.share();
+      }
+      return 1 - failing;
+    }
+  }
+}

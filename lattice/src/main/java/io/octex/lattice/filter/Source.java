@@ -1,0 +1,46 @@
+package io.octex.lattice.filter;
+
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The positions that a filtered scan has to test: those of a column's postings, of the allowed set,
+ * or else all. Every position that passes is among them once.
+ *
+ * @param test if not null, they are the postings within its bounds
+ * @param allowed if not null, they are this set's
+ */
+public record Source(Condition.@Nullable Within test, @Nullable PositionSet allowed, int count) {
+  /** The shortest source for a condition and a set, of which null allows all positions. */
+  public static Source of(Condition condition, @Nullable PositionSet allowed, int positions) {
+    if (condition.equals(Condition.NEVER)) {
+      return new Source(null, null, 0);
+    }
+    // Testing positions in their order is about twice as fast as by a list.
+    int most = positions / 2;
+    Condition.Within test = condition.narrowest();
+    if (test != null
+        && test.count() <= (allowed == null ? most : Math.min(most, allowed.count()))) {
+      return new Source(test, null, test.count());
+    }
+    return allowed != null && allowed.count() <= most
+        ? new Source(null, allowed, allowed.count())
+        : new Source(null, null, positions);
+  }
+
+  IntStream positions() {
+    if (test == null) {
+      return allowed == null ? IntStream.range(0, count) : Arrays.stream(allowed.listed());
+    }
+    RankedColumn column = test.column();
+    int[] bounds = test.bounds();
+    return IntStream.range(0, bounds.length / 2)
+        .flatMap(
+            range ->
+                Arrays.stream(
+                    column.postings(),
+                    column.firstPosting(bounds[2 * range]),
+                    column.firstPosting(bounds[2 * range + 1])));
+  }
+}

@@ -1,0 +1,141 @@
+package io.octex.runtime.search;
+
+import io.octex.lattice.calibrate.Calibration;
+import io.octex.lattice.calibrate.EffortSteps;
+import io.octex.lattice.data.Limits;
+import io.octex.lattice.engine.Effort;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.DoubleStream;
+
+/**
+ * Decides how far a filtered query walks, or that it scans. If k of a query's nearest n rows pass,
+ * they are its answer, with about the recall of a walk for n hits. For one thread.
+ */
+final class FilterPlanner {
+  /**
+   * A walk for a query's nearest rows.
+   *
+   * @param cost about the bytes that it reads
+   */
+  record Walk(int nearest, Effort effort, double cost) {}
+
+  /**
+   * While this share of the ids passes, a query's hits are nearly the rows that it finds anyway.
+   */
+  private static final double BROAD = 0.8;
+
+  /** Under a broad filter, so many times the rows of a walk's own k are trusted. */
+  private static final double BROAD_DEPTH = 1.25;
+
+  /**
+   * Under any other, the ids that pass may be the furthest of the n, and a walk misses those about
+   * twice as often as the others.
+   */
+  private static final double FURTHEST_MISSED = 2;
+
+  /** Standard deviations by which the expected number that pass exceeds k. */
+  private static final double MARGIN = 2;
+
+  /** What a scan costs, in bytes of a walk: for each byte of a vector, and for testing an id. */
+  private static final double SCANNED_BYTE = 1 / 12.0;
+
+  private static final double SCANNED_BYTE_IN_BULK = 1 / 240.0;
+  private static final double TESTED_ID = 2;
+
+  private final Goal goal;
+  private final EffortSteps steps;
+  private final double shareOfBuild;
+  private final int vectorBytes;
+  private final Map<Integer, Optional<Walk>> broadWalks = new HashMap<>();
+  private final Map<Integer, Optional<Walk>> narrowWalks = new HashMap<>();
+
+  /** For a runtime that holds this share of the build's shards. */
+  FilterPlanner(Goal goal, EffortSteps steps, double shareOfBuild) {
+    this.goal = goal;
+    this.steps = steps;
+    this.shareOfBuild = shareOfBuild;
+    vectorBytes = steps.costs().vectorBytes();
+  }
+
+  /** A query's first walk, unless a scan is cheaper. */
+  Optional<Walk> first(QueryFilter filter, boolean inBulk) {
+    if (filter.share() < BROAD) {
+      return narrow(needed(filter.share())).filter(walk -> isCheaper(walk, filter, inBulk));
+    }
+    int nearest = filter.filters() ? (int) Math.ceil(needed(filter.share())) + 2 : goal.k();
+    return broadWalks.computeIfAbsent(Math.min(nearest, Limits.MAX_K), this::broadWalk);
+  }
+
+  /**
+   * The walk after one that found too few hits, unless a scan is cheaper. If it found none, the ids
+   * that pass lie elsewhere, and no walk is likely to reach them.
+   */
+  Optional<Walk> after(Walk last, int found, QueryFilter filter, boolean inBulk) {
+    double share = Math.min(filter.share(), (double) found / last.nearest());
+    return narrow(
+            Math.max(last.nearest() + 1, needed(found == 0 ? 1 / (4.0 * last.nearest()) : share)))
+        .filter(walk -> isCheaper(walk, filter, inBulk));
+  }
+
+  /** How many rows are all but sure to hold k that pass, if this share does. */
+  private double needed(double share) {
+    return (goal.k() + MARGIN * Math.sqrt(goal.k() * (1 - share))) / share;
+  }
+
+  private boolean isCheaper(Walk walk, QueryFilter filter, boolean inBulk) {
+    double bytes = filter.passing() * vectorBytes;
+    return walk.cost()
+        < (inBulk
+            ? SCANNED_BYTE_IN_BULK * bytes
+            : SCANNED_BYTE * bytes + TESTED_ID * filter.tested());
+  }
+
+  private Optional<Walk> broadWalk(int nearest) {
+    Calibration.Point point = goal.point();
+    return walk(nearest, point, Math.max(1, nearest / (BROAD_DEPTH * point.k())));
+  }
+
+  /** Depths rise in steps of the root of two, so that queries with like filters walk together. */
+  private Optional<Walk> narrow(double wanted) {
+    if (!(wanted <= Limits.MAX_K * shareOfBuild)) {
+      return Optional.empty();
+    }
+    int power = Integer.highestOneBit((int) Math.ceil(wanted) - 1 | 1);
+    int between = (int) Math.round(Math.sqrt(2) * power);
+    return narrowWalks.computeIfAbsent(wanted <= between ? between : 2 * power, this::narrowWalk);
+  }
+
+  /**
+   * The cheapest calibrated effort, widened if it is for fewer hits. The calibration counts hits
+   * over all of the build's shards, so the nearest n of some of them need the effort for more.
+   */
+  private Optional<Walk> narrowWalk(int nearest) {
+    double overall = nearest / shareOfBuild;
+    double stricter =
+        Math.min(Calibration.TOP_TARGET, 1 - (1 - goal.recall()) / FURTHEST_MISSED - 1e-9);
+    double recall = Math.max(goal.recall(), stricter);
+    return DoubleStream.of(Math.max(goal.k(), overall / 2), overall)
+        .filter(k -> k <= Limits.MAX_K)
+        .mapToObj(k -> goal.calibration().point(recall, (int) Math.ceil(k)))
+        .flatMap(point -> walk(nearest, point, Math.max(1, overall / point.k())).stream())
+        .min(Comparator.comparingDouble(Walk::cost));
+  }
+
+  private Optional<Walk> walk(int nearest, Calibration.Point point, double widening) {
+    Effort effort = steps.apply(point.effort(), goal.raise());
+    if (effort.exact() || widening * effort.pool() > BROAD_DEPTH * Effort.MAX_POOL) {
+      return Optional.empty();
+    }
+    effort = effort.widened(widening);
+    // Only rows that were reranked are returned.
+    int depth = Math.max(effort.rerank(), Math.min(effort.pool(), nearest));
+    return Optional.of(
+        new Walk(
+            nearest,
+            nearest <= point.k() ? effort : effort.withRerank(depth, effort.rerankSlack()),
+            widening * point.cost() * shareOfBuild));
+  }
+}
