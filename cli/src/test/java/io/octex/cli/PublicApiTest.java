@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import io.octex.lattice.column.Column;
+import io.octex.lattice.column.ColumnType;
+import io.octex.lattice.column.Values;
 import io.octex.lattice.data.Hits;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Metric;
@@ -35,7 +38,8 @@ class PublicApiTest {
   /** Every public type of these packages is API, and none of their subpackages'. */
   private static final Set<String> PACKAGES = Set.of("io.octex.runtime", "io.octex.builder");
 
-  private static final List<Class<?>> CORE_TYPES = List.of(Hits.class, IdType.class, Metric.class);
+  private static final List<Class<?>> CORE_TYPES =
+      List.of(Hits.class, IdType.class, Metric.class, Column.class, ColumnType.class, Values.class);
 
   private static final Set<String> FOREIGN_TYPES =
       Set.of(

@@ -13,6 +13,7 @@ import io.octex.lattice.engine.Shard;
 import io.octex.lattice.engine.ShardBatch;
 import io.octex.lattice.engine.Table;
 import io.octex.lattice.engine.VectorPlace;
+import io.octex.lattice.filter.RankedColumn;
 import io.octex.lattice.model.Model;
 import io.octex.lattice.model.Sketcher;
 import java.nio.ByteBuffer;
@@ -190,6 +191,11 @@ final class GpuShard implements Shard {
 
   VectorStore vectors() {
     return Objects.requireNonNull(vectors, "the shard has no full vectors");
+  }
+
+  @Override
+  public void prepare(RankedColumn column) {
+    filterTables.of(column);
   }
 
   FilterTables filterTables() {

@@ -1,42 +1,42 @@
 package io.octex.runtime;
 
-import io.octex.format.Manifest;
+import io.octex.lattice.column.ColumnBlock;
+import io.octex.lattice.column.Values;
 import io.octex.lattice.data.Hits;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.data.Metric;
 import io.octex.runtime.search.HitBuffer;
 import java.io.Serializable;
 import java.util.BitSet;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 
 /** The hits for a batch of queries, all from one version of an index. */
 public final class Answer implements Serializable {
-  private static final long serialVersionUID = 1;
+  private static final long serialVersionUID = 2;
 
   /** What answers must share to be merged. */
-  private record Source(String build, String label, Metric metric, int shards, int k)
+  record Source(String build, String label, Metric metric, int shards, int k)
       implements Serializable {}
 
   private final Source source;
   private final BitSet shards;
   private final Hits hits;
 
-  /** Where each hit came from, since ties go to the lower shard. */
-  private final short[] shardOfHit;
+  private final ColumnBlock columns;
 
-  Answer(Manifest manifest, int k, BitSet shards, HitBuffer found) {
-    this(
-        new Source(
-            manifest.build(), manifest.label(), manifest.metric(), manifest.shards().size(), k),
-        shards,
-        found);
-  }
+  /** Of two hits at the same distance, the one with the lower number here comes first. */
+  private final int[] tieOrder;
 
-  private Answer(Source source, BitSet shards, HitBuffer found) {
+  Answer(Source source, BitSet shards, Hits hits, ColumnBlock columns, int[] tieOrder) {
     this.source = source;
     this.shards = shards;
-    hits = found.hits();
-    shardOfHit = found.shards();
+    this.hits = hits;
+    this.columns = columns;
+    this.tieOrder = tieOrder;
   }
 
   /**
@@ -63,32 +63,29 @@ public final class Answer implements Serializable {
             + other.build()
             + "; ask again once all have swapped");
     InvalidInputException.check(
-        source.equals(other.source) && hits.queries() == other.hits.queries(),
+        source.equals(other.source)
+            && hits.queries() == other.hits.queries()
+            && columns.columns().equals(other.columns.columns()),
         "the answers are to different requests");
     InvalidInputException.check(
         !shards.intersects(other.shards), "two answers cover the same shard");
     BitSet both = (BitSet) shards.clone();
     both.or(other.shards);
-    HitBuffer found =
-        new HitBuffer(
-            hits.idType(), hits.queries(), Math.min(source.k(), perQuery() + other.perQuery()));
-    for (int query = 0; query < hits.queries(); query++) {
-      for (int own = 0, others = 0; own + others < found.perQuery(); ) {
-        if (others == other.perQuery()
-            || (own < perQuery() && precedes(query, own, other, others))) {
-          found.copy(query, own + others, hits, own, shardOf(query, own));
-          own++;
-        } else {
-          found.copy(query, own + others, other.hits, others, other.shardOf(query, others));
-          others++;
-        }
-      }
-    }
-    return new Answer(source, both, found);
+    return interleave(other, both);
   }
 
   public Hits hits() {
     return hits;
+  }
+
+  /**
+   * The values of each selected column, in the order of the selection. A hit's value is at {@code
+   * hits().start(query) + rank}. They must not be changed.
+   */
+  public Map<String, Values> columns() {
+    Map<String, Values> named = new LinkedHashMap<>();
+    columns.columns().forEach(column -> named.put(column.name(), columns.values(column.name())));
+    return Collections.unmodifiableMap(named);
   }
 
   public String build() {
@@ -109,19 +106,41 @@ public final class Answer implements Serializable {
     return shards.cardinality() == source.shards();
   }
 
+  private Answer interleave(Answer other, BitSet both) {
+    int most =
+        IntStream.range(0, hits.queries())
+            .map(query -> hits.count(query) + other.hits.count(query))
+            .max()
+            .orElse(0);
+    HitBuffer merged = new HitBuffer(hits.idType(), hits.queries(), Math.min(source.k(), most));
+    ColumnBlock values = new ColumnBlock(columns.columns());
+    IntStream.Builder order = IntStream.builder();
+    for (int query = 0; query < hits.queries(); query++) {
+      int count = Math.min(source.k(), hits.count(query) + other.hits.count(query));
+      for (int rank = 0, own = 0; rank < count; rank++) {
+        int others = rank - own;
+        boolean isOwn =
+            others == other.hits.count(query)
+                || (own < hits.count(query) && precedes(query, own, other, others));
+        Answer from = isOwn ? this : other;
+        int fromRank = isOwn ? own++ : others;
+        merged.copy(query, rank, from.hits, fromRank);
+        values.add(from.columns, from.hits.start(query) + fromRank);
+        order.add(from.tieOrder(query, fromRank));
+      }
+    }
+    return new Answer(source, both, merged.hits(), values, order.build().toArray());
+  }
+
   private boolean precedes(int query, int rank, Answer other, int otherRank) {
     double own = hits.distance(query, rank);
     double others = other.hits.distance(query, otherRank);
     return own == others
-        ? shardOf(query, rank) < other.shardOf(query, otherRank)
+        ? tieOrder(query, rank) < other.tieOrder(query, otherRank)
         : source.metric().isWithin(own, others);
   }
 
-  private int perQuery() {
-    return hits.queries() == 0 ? 0 : hits.count(0);
-  }
-
-  private int shardOf(int query, int rank) {
-    return shardOfHit[query * perQuery() + rank];
+  private int tieOrder(int query, int rank) {
+    return tieOrder[hits.start(query) + rank];
   }
 }

@@ -1,23 +1,21 @@
 package io.octex.runtime;
 
-import io.octex.format.Manifest;
 import io.octex.format.storage.Storage;
 import io.octex.lattice.data.Hits;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.data.Limits;
 import io.octex.lattice.engine.QueryVectors;
 import io.octex.runtime.audit.AuditThread;
+import io.octex.runtime.column.Excerpt;
 import io.octex.runtime.refresh.LiveIndex;
 import io.octex.runtime.refresh.Snapshot;
-import io.octex.runtime.search.Goal;
-import io.octex.runtime.search.HitBuffer;
-import io.octex.runtime.search.QueryConditions;
 import io.octex.runtime.search.SearchCounters;
 import io.octex.runtime.segment.LoadedVersion;
 import java.io.IOException;
 import java.nio.FloatBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Objects;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -78,7 +76,8 @@ public final class OctexIndex implements AutoCloseable {
   /**
    * The nearest rows to each query: k of them whenever k pass the filter.
    *
-   * @throws IllegalArgumentException if a query is not valid, or the label is another
+   * @throws IllegalArgumentException if a query, the filter or a selected column is not valid, or
+   *     the label is another
    * @throws IllegalStateException if the index is closed
    */
   public Answer search(float[][] queries, SearchOptions options) {
@@ -98,21 +97,46 @@ public final class OctexIndex implements AutoCloseable {
     return withSnapshot(now -> search(now, QueryVectors.of(queries, dimension), options));
   }
 
+  /** As {@link #searchByIds(List, SearchOptions)}. Unsigned ids are given by their bits. */
+  public Answer searchByIds(long[] ids, SearchOptions options) {
+    return searchByIds(Arrays.stream(ids).boxed().toList(), options);
+  }
+
+  /**
+   * Searches with the stored vectors of some ids, each a String or an integer. An id is among its
+   * own hits unless {@link SearchOptions#withExcludedIds} names it.
+   *
+   * @throws IllegalArgumentException if an id is deleted, or in none of the loaded shards
+   */
+  public Answer searchByIds(List<?> ids, SearchOptions options) {
+    return withSnapshot(
+        now -> {
+          List<float[]> vectors = new ArrayList<>();
+          for (Object id : ids) {
+            if (id == null) {
+              throw new InvalidInputException("query " + vectors.size() + ": the id is null");
+            }
+            vectors.add(vectorOf(now, id).orElseThrow(() -> absent(now, vectors.size(), id)));
+          }
+          return search(now, QueryVectors.of(vectors), options);
+        });
+  }
+
+  /**
+   * The stored vector of an id, unless that is deleted or in none of the loaded shards. It is
+   * rounded as the index stores it, and under cosine it has length one.
+   */
+  public Optional<float[]> vectorOf(String id) {
+    return withSnapshot(now -> vectorOf(now, id));
+  }
+
   /**
    * Compares up to {@link Audit#MAX_QUERIES} of these queries with exact search, and sets the
    * effort of later searches with such a k and recall to the least that serves them. With {@link
    * OpenOptions#withAudits} off it then stays so, and the same queries always give the same effort.
    */
   public Audit audit(float[][] queries, SearchOptions options) {
-    return withSnapshot(
-        now ->
-            Audit.of(
-                now.audits()
-                    .audit(
-                        queries,
-                        QueryConditions.NONE,
-                        !options.filter().equals(Filter.NONE),
-                        goal(now, options))));
+    return withSnapshot(now -> new SearchCall(now, options, queries.length).audit(queries));
   }
 
   /** Says why a search would refuse this query, if it would. */
@@ -172,23 +196,23 @@ public final class OctexIndex implements AutoCloseable {
   }
 
   private static Answer search(Snapshot snapshot, QueryVectors queries, SearchOptions options) {
-    HitBuffer hits =
-        snapshot
-            .audits()
-            .search(
-                queries,
-                QueryConditions.NONE,
-                !options.filter().equals(Filter.NONE),
-                goal(snapshot, options));
-    return new Answer(snapshot.manifest(), options.k(), snapshot.version().shardNumbers(), hits);
+    return new SearchCall(snapshot, options, queries.count()).search(queries);
   }
 
-  private static Goal goal(Snapshot snapshot, SearchOptions options) {
-    Manifest manifest = snapshot.manifest();
-    if (options.label() != null && !options.label().equals(manifest.label())) {
-      throw new LabelMismatchException(options.label(), manifest.label());
-    }
-    double recall = Objects.requireNonNullElse(options.recall(), manifest.targetRecall());
-    return snapshot.goal(options.k(), recall, options.filter().lists());
+  private static Optional<float[]> vectorOf(Snapshot snapshot, Object id) {
+    return snapshot.find(id).map(at -> snapshot.version().vector(at.segment(), at.position()));
+  }
+
+  private static InvalidInputException absent(Snapshot snapshot, int query, Object id) {
+    boolean whole =
+        snapshot.version().shardNumbers().cardinality() == snapshot.manifest().shards().size();
+    return new InvalidInputException(
+        "query "
+            + query
+            + ": "
+            + (whole ? "the index" : "this group of shards")
+            + " has no id '"
+            + Excerpt.of(id.toString())
+            + "'");
   }
 }

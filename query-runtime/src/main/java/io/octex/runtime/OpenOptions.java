@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param refresh how often to look for a new version and new deletes; zero for never
  * @param audits whether a sample of the queries is compared with exact search, to keep their recall
  * @param shardGroup with {@code shardGroups}, loads the shards whose number has this remainder
+ * @param columns the columns to load, or null for all. A search that reads another is refused.
  * @param hadoop the settings of the file system that holds the index
  */
 public record OpenOptions(
@@ -33,6 +34,7 @@ public record OpenOptions(
     boolean audits,
     int shardGroup,
     int shardGroups,
+    @Nullable List<String> columns,
     Configuration hadoop) {
   /** Where a GPU keeps the full vectors. The hits are the same either way. */
   public enum Vectors {
@@ -48,6 +50,7 @@ public record OpenOptions(
     InvalidInputException.checkRange("the number of shard groups", shardGroups, 1, 1 << 16);
     InvalidInputException.checkRange("the shard group", shardGroup, 0, shardGroups - 1);
     devices = List.copyOf(devices);
+    columns = columns == null ? null : List.copyOf(columns);
   }
 
   /**
@@ -65,6 +68,7 @@ public record OpenOptions(
         true,
         0,
         1,
+        null,
         new Configuration());
   }
 
@@ -108,6 +112,10 @@ public record OpenOptions(
         });
   }
 
+  public OpenOptions withColumns(List<String> columns) {
+    return with(draft -> draft.columns = columns);
+  }
+
   public OpenOptions withHadoop(Configuration hadoop) {
     return with(draft -> draft.hadoop = hadoop);
   }
@@ -120,7 +128,14 @@ public record OpenOptions(
           case HOST -> List.of(VectorPlace.HOST);
         };
     return new LoadOptions(
-        engine.meansGpuHere(), threads, devices, memoryLimit, places, shardGroup, shardGroups);
+        engine.meansGpuHere(),
+        threads,
+        devices,
+        memoryLimit,
+        places,
+        shardGroup,
+        shardGroups,
+        columns);
   }
 
   private OpenOptions with(Consumer<Draft> change) {
@@ -141,6 +156,7 @@ public record OpenOptions(
     boolean audits = audits();
     int shardGroup = shardGroup();
     int shardGroups = shardGroups();
+    @Nullable List<String> columns = columns();
     Configuration hadoop = hadoop();
 
     OpenOptions options() {
@@ -155,6 +171,7 @@ public record OpenOptions(
           audits,
           shardGroup,
           shardGroups,
+          columns,
           hadoop);
     }
   }

@@ -1,8 +1,16 @@
 package io.octex.runtime;
 
 import io.octex.lattice.calibrate.Calibration;
+import io.octex.lattice.column.Column;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.data.Limits;
+import io.octex.runtime.column.ColumnTable;
+import io.octex.runtime.column.Selection;
+import io.octex.runtime.predicate.Binder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -12,30 +20,111 @@ import org.jspecify.annotations.Nullable;
  * @param k the hits for each query, up to 2,048
  * @param recall the recall to reach, of which 1 is exact search; null for the build's target
  * @param label the label that the version must have, or null for any
+ * @param select the columns to return with the hits
+ * @param maxColumnBytes the most heap that their values may take in one answer
+ * @param maxDistance the distance within which hits must lie, or under {@code ip} their least
+ *     product; null for any
+ * @param excludedIds for each query, an id that it must not return, or null; or null as a whole
  */
-public record SearchOptions(int k, @Nullable Double recall, Filter filter, @Nullable String label) {
+public record SearchOptions(
+    int k,
+    @Nullable Double recall,
+    Filter filter,
+    @Nullable String label,
+    List<String> select,
+    long maxColumnBytes,
+    @Nullable Double maxDistance,
+    @Nullable List<?> excludedIds) {
+  /** What an array can hold. */
+  private static final long MAX_COLUMN_BYTES = 2_000_000_000;
+
   public SearchOptions {
     InvalidInputException.checkRange("k", k, 1, Limits.MAX_K);
     if (recall != null) {
       Calibration.checkRecall(recall);
     }
     Objects.requireNonNull(filter, "filter");
+    select = List.copyOf(select);
+    InvalidInputException.check(
+        maxColumnBytes >= 0, "the most bytes of columns must not be negative");
+    maxColumnBytes = Math.min(maxColumnBytes, MAX_COLUMN_BYTES);
+    InvalidInputException.check(
+        maxDistance == null || !maxDistance.isNaN(), "the greatest distance must be a number");
   }
 
   public static SearchOptions k(int k) {
-    return new SearchOptions(k, null, Filter.NONE, null);
+    return new SearchOptions(k, null, Filter.NONE, null, List.of(), MAX_COLUMN_BYTES, null, null);
   }
 
   public SearchOptions withRecall(double recall) {
-    return new SearchOptions(k, recall, filter, label);
+    return new SearchOptions(
+        k, recall, filter, label, select, maxColumnBytes, maxDistance, excludedIds);
   }
 
   public SearchOptions withFilter(Filter filter) {
-    return new SearchOptions(k, recall, filter, label);
+    return new SearchOptions(
+        k, recall, filter, label, select, maxColumnBytes, maxDistance, excludedIds);
   }
 
   /** Guards against queries from one embedding model meeting an index of another. */
   public SearchOptions withLabel(String label) {
-    return new SearchOptions(k, recall, filter, label);
+    return new SearchOptions(
+        k, recall, filter, label, select, maxColumnBytes, maxDistance, excludedIds);
+  }
+
+  /** Names the columns of {@link Answer#columns}. */
+  public SearchOptions withSelect(List<String> select) {
+    return new SearchOptions(
+        k, recall, filter, label, select, maxColumnBytes, maxDistance, excludedIds);
+  }
+
+  /**
+   * A search whose columns would take more throws {@link AnswerTooLargeException} before it reads
+   * them.
+   */
+  public SearchOptions withMaxColumnBytes(long maxColumnBytes) {
+    return new SearchOptions(
+        k, recall, filter, label, select, maxColumnBytes, maxDistance, excludedIds);
+  }
+
+  /**
+   * Keeps those of the k hits that are at most this far, or under {@code ip} have at least this
+   * product.
+   */
+  public SearchOptions withMaxDistance(double maxDistance) {
+    return new SearchOptions(
+        k, recall, filter, label, select, maxColumnBytes, maxDistance, excludedIds);
+  }
+
+  /**
+   * Keeps one id from each query, such as its own. The query still gets k hits, and that id's
+   * twins.
+   */
+  public SearchOptions withExcludedIds(long... ids) {
+    return withExcludedIds(Arrays.stream(ids).boxed().toList());
+  }
+
+  /** As {@link #withExcludedIds(long...)}, with a String, an integer or null for each query. */
+  public SearchOptions withExcludedIds(List<?> ids) {
+    return new SearchOptions(
+        k,
+        recall,
+        filter,
+        label,
+        select,
+        maxColumnBytes,
+        maxDistance,
+        Collections.unmodifiableList(new ArrayList<>(ids)));
+  }
+
+  /**
+   * Checks the filter and the selection against an index's columns, with no need to load it.
+   * Parameters need no values yet.
+   *
+   * @throws IllegalArgumentException as a search would
+   */
+  public void check(List<Column> columns) {
+    filter.clauses().forEach(clause -> Binder.check(clause, columns));
+    new Selection(new ColumnTable(columns, List.of()), select);
   }
 }

@@ -2,8 +2,10 @@ package io.octex.runtime;
 
 import io.octex.format.Manifest;
 import io.octex.lattice.calibrate.Calibration;
+import io.octex.lattice.column.Column;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Metric;
+import java.util.List;
 
 /**
  * What a version of an index holds.
@@ -14,6 +16,7 @@ import io.octex.lattice.data.Metric;
  * @param targetRecall the recall of a search that names none
  * @param shards how many it has, loaded here or not
  * @param calibratedOnQueries whether its efforts were measured with real queries
+ * @param columns what is stored with each id
  */
 public record VersionInfo(
     String build,
@@ -24,7 +27,8 @@ public record VersionInfo(
     IdType idType,
     double targetRecall,
     int shards,
-    boolean calibratedOnQueries) {
+    boolean calibratedOnQueries,
+    List<Column> columns) {
   static VersionInfo of(Manifest manifest) {
     return new VersionInfo(
         manifest.build(),
@@ -35,6 +39,7 @@ public record VersionInfo(
         manifest.idType(),
         manifest.targetRecall(),
         manifest.shards().size(),
-        manifest.calibration().source() == Calibration.Source.QUERIES);
+        manifest.calibration().source() == Calibration.Source.QUERIES,
+        manifest.columns());
   }
 }

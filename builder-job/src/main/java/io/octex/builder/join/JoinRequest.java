@@ -1,7 +1,6 @@
 package io.octex.builder.join;
 
 import io.octex.runtime.EngineChoice;
-import io.octex.runtime.Filter;
 import io.octex.runtime.SearchOptions;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +23,8 @@ public record JoinRequest(
     boolean audit)
     implements Serializable {
   public SearchOptions search() {
-    return new SearchOptions(k, recall, Filter.NONE, label);
+    SearchOptions search =
+        recall == null ? SearchOptions.k(k) : SearchOptions.k(k).withRecall(recall);
+    return label == null ? search : search.withLabel(label);
   }
 }

@@ -1,5 +1,6 @@
 package io.octex.lattice.engine;
 
+import io.octex.lattice.filter.RankedColumn;
 import io.octex.lattice.model.Model;
 import java.nio.ByteBuffer;
 import java.util.function.Consumer;
@@ -48,6 +49,9 @@ public interface Shard extends AutoCloseable {
 
   /** Finds the far edges of the search's rows, and returns how many rows gain much from them. */
   int findFarEdges(FarSearch search);
+
+  /** Readies a column for filters now, so that its first search does not have to. */
+  default void prepare(RankedColumn column) {}
 
   /** Room for up to {@code capacity} queries. It is closed before the shard. */
   ShardBatch newBatch(int capacity);

@@ -152,9 +152,7 @@ public final class Audits {
   }
 
   private List<Condition> conditionsOf(QueryConditions conditions, int query) {
-    return IntStream.range(0, index.shards().ids().size())
-        .mapToObj(segment -> conditions.of(query, segment))
-        .toList();
+    return IntStream.range(0, index.shards().ids().size()).mapToObj(conditions.of(query)).toList();
   }
 
   private static AuditResult audit(Key key, EffortController.State state) {

@@ -25,7 +25,7 @@ final class Comparison {
     Call(List<AuditedQuery> queries, Goal goal) {
       this.goal = goal;
       vectors = QueryVectors.of(queries.stream().map(AuditedQuery::vector).toList());
-      conditions = (query, segment) -> queries.get(query).conditions().get(segment);
+      conditions = query -> queries.get(query).conditions()::get;
       exact = search(goal.exact());
     }
 

@@ -2,6 +2,8 @@ package io.octex.runtime.filter;
 
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
+import io.octex.lattice.data.InvalidInputException;
+import java.math.BigInteger;
 import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -22,7 +24,11 @@ public final class IdFilter {
     this.denied = denied;
   }
 
+  /** Keeps a filter's identity where the other adds nothing. */
   public IdFilter and(IdFilter other) {
+    if (equals(NONE) || other.equals(NONE)) {
+      return equals(NONE) ? other : this;
+    }
     return new IdFilter(concat(allowed, other.allowed), concat(denied, other.denied));
   }
 
@@ -46,6 +52,19 @@ public final class IdFilter {
       absent += ids.size() - held.cardinality();
     }
     return absent;
+  }
+
+  /**
+   * A user's String or integer as an id of this type. The result is empty if there is no such id.
+   */
+  public static Ids idOf(Object id, IdType type) {
+    if (id instanceof Long || id instanceof Integer || id instanceof Short || id instanceof Byte) {
+      return as(type, Ids.of(IdType.INT64, new long[] {((Number) id).longValue()}));
+    } else if (id instanceof String || id instanceof BigInteger) {
+      return Ids.of(new String[] {id.toString()}).as(type);
+    }
+    throw new InvalidInputException(
+        "an id is a string or an integer, not a " + id.getClass().getSimpleName());
   }
 
   /** Java has no unsigned longs, so users give unsigned ids by their bits. */

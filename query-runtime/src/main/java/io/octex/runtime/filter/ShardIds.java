@@ -21,7 +21,7 @@ public final class ShardIds {
   private int @Nullable [] starts;
 
   /** Each position plus one, in a slot at or after the hash of its id. Only filters need it. */
-  private int @Nullable [] slots;
+  private volatile int @Nullable [] slots;
 
   private @Nullable RowPositions rowPositions;
 
@@ -64,18 +64,32 @@ public final class ShardIds {
     return starts == null ? row : starts[row];
   }
 
+  /** Whether ids have been looked up, which takes a table. */
+  public boolean hasTable() {
+    return slots != null;
+  }
+
+  /** Makes that table now, so that no search has to. */
+  public void makeTable() {
+    slots();
+  }
+
+  /** The position of one of some ids, or -1. */
+  public int positionOf(Ids wanted, int index) {
+    int[] table = slots();
+    return table[slotFor(table, wanted, index)] - 1;
+  }
+
   /** The positions of those of the ids that the shard holds. */
   IntStream positionsOf(Ids wanted) {
-    int[] table = slots();
     return IntStream.range(0, wanted.size())
-        .map(i -> table[slotFor(table, wanted, i)] - 1)
+        .map(i -> positionOf(wanted, i))
         .filter(position -> position >= 0);
   }
 
   /** The indexes, among the wanted ids, of those that the shard holds. */
   IntStream held(Ids wanted) {
-    int[] table = slots();
-    return IntStream.range(0, wanted.size()).filter(i -> table[slotFor(table, wanted, i)] != 0);
+    return IntStream.range(0, wanted.size()).filter(i -> positionOf(wanted, i) >= 0);
   }
 
   /** Brings the first ids of some rows into the cache, and overwrites the rows. */
@@ -86,15 +100,21 @@ public final class ShardIds {
     ids.touch(wanted, count);
   }
 
-  private synchronized int[] slots() {
-    if (slots == null) {
-      int[] table = new int[Math.toIntExact(ids.size() * 3L / 2 + 1)];
+  private int[] slots() {
+    int[] table = slots;
+    return table == null ? fillSlots() : table;
+  }
+
+  private synchronized int[] fillSlots() {
+    int[] table = slots;
+    if (table == null) {
+      table = new int[Math.toIntExact(ids.size() * 3L / 2 + 1)];
       for (int position = 0; position < ids.size(); position++) {
         table[slotFor(table, ids, position)] = position + 1;
       }
       slots = table;
     }
-    return slots;
+    return table;
   }
 
   private int slotFor(int[] table, Ids source, int index) {

@@ -1,8 +1,10 @@
 package io.octex.runtime.placement;
 
+import io.octex.lattice.column.Column;
 import io.octex.lattice.engine.VectorPlace;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Which shards of a version to load, and on what.
@@ -11,6 +13,7 @@ import java.util.stream.IntStream;
  * @param devices the GPUs to use, or none for all that are visible
  * @param memoryLimit the most bytes that one version may take on each engine
  * @param vectorPlaces where a GPU may keep the full vectors, in order of preference
+ * @param columns the names of the columns to load, in any case, or null for all
  */
 public record LoadOptions(
     boolean onGpu,
@@ -19,7 +22,16 @@ public record LoadOptions(
     long memoryLimit,
     List<VectorPlace> vectorPlaces,
     int shardGroup,
-    int shardGroups) {
+    int shardGroups,
+    @Nullable List<String> columns) {
+  /** The columns to load, of those that a build has. */
+  public List<Column> columnsOf(List<Column> stored) {
+    return stored.stream()
+        .filter(
+            column -> columns == null || columns.stream().anyMatch(column.name()::equalsIgnoreCase))
+        .toList();
+  }
+
   /** The numbers of the shards to load, of a build that has so many. */
   public List<Integer> shardsOf(int shards) {
     return IntStream.range(0, shards)

@@ -6,6 +6,7 @@ import io.octex.lattice.data.Ids;
 import io.octex.runtime.audit.Audits;
 import io.octex.runtime.filter.IdFilter;
 import io.octex.runtime.filter.IdMask;
+import io.octex.runtime.filter.ShardIds;
 import io.octex.runtime.search.Goal;
 import io.octex.runtime.segment.LoadedVersion;
 import java.time.Instant;
@@ -28,6 +29,9 @@ public final class Snapshot {
    * @param manifest with that calibration
    */
   record Efforts(Optional<String> name, Manifest manifest, Audits audits) {}
+
+  /** Where an id is, by the place of its segment among those of the version. */
+  public record Location(int segment, int position) {}
 
   private final LoadedVersion version;
   private final @Nullable Instant published;
@@ -103,6 +107,19 @@ public final class Snapshot {
 
   public Audits audits() {
     return efforts.audits();
+  }
+
+  /** Finds a user's id, unless it is absent or hidden. */
+  public Optional<Location> find(Object id) {
+    Ids wanted = IdFilter.idOf(id, manifest().idType());
+    List<ShardIds> segments = version.shards().ids();
+    for (int segment = 0; wanted.size() > 0 && segment < segments.size(); segment++) {
+      int position = segments.get(segment).positionOf(wanted, 0);
+      if (position >= 0 && undeleted.passes(segment, position)) {
+        return Optional.of(new Location(segment, position));
+      }
+    }
+    return Optional.empty();
   }
 
   public Goal goal(int k, double recall, IdFilter filter) {

@@ -96,6 +96,7 @@ final class VersionFollower {
     Snapshot old = current.get();
     LoadedVersion version = loader.load(Version.of(loader.storage(), commit));
     try {
+      version.prepareLike(old.version());
       Snapshot next = loader.snapshotOf(version, commit, current.get().deletes());
       if (version.manifest().label().equals(old.manifest().label())) {
         next.audits().takeRaisesFrom(old.audits());

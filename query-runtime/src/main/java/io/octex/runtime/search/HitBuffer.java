@@ -20,7 +20,7 @@ public final class HitBuffer {
   private final long[] numbers;
   private final String[] strings;
   private final double[] distances;
-  private final short[] shards;
+
   private final int[] counts;
   private final short[] segments;
   private final int[] positions;
@@ -32,7 +32,7 @@ public final class HitBuffer {
     this.queries = queries;
     this.perQuery = perQuery;
     distances = new double[queries * perQuery];
-    shards = new short[distances.length];
+
     counts = new int[queries];
     segments = new short[distances.length];
     positions = new int[distances.length];
@@ -57,19 +57,16 @@ public final class HitBuffer {
     return distances[query * perQuery + rank];
   }
 
-  /** The place of a hit's segment among those that were searched. */
-  public int segment(int query, int rank) {
-    return segments[query * perQuery + rank];
+  /**
+   * For each hit in the order of {@link #hits}, its segment's place among those that were searched.
+   */
+  public short[] segments() {
+    return packed(segments, short[]::new);
   }
 
-  /** A hit's position in its segment. */
-  public int position(int query, int rank) {
-    return positions[query * perQuery + rank];
-  }
-
-  /** The shard of each hit, in the order of {@link #hits}. */
-  public short[] shards() {
-    return packed(shards, short[]::new);
+  /** For each hit in the order of {@link #hits}, its position in its segment. */
+  public int[] positions() {
+    return packed(positions, int[]::new);
   }
 
   public Hits hits() {
@@ -84,8 +81,8 @@ public final class HitBuffer {
   }
 
   /** Takes one hit from another answer to the same query. */
-  public void copy(int query, int rank, Hits source, int sourceRank, int shard) {
-    int at = put(query, rank, source.distance(query, sourceRank), shard);
+  public void copy(int query, int rank, Hits source, int sourceRank) {
+    int at = put(query, rank, source.distance(query, sourceRank));
     counts[query] = rank + 1;
     if (type == IdType.STRING) {
       strings[at] = source.idText(query, sourceRank);
@@ -95,7 +92,7 @@ public final class HitBuffer {
   }
 
   void set(int query, int rank, int segment, ShardIds shard, int position, double distance) {
-    int at = put(query, rank, distance, shard.shard());
+    int at = put(query, rank, distance);
     segments[at] = (short) segment;
     positions[at] = position;
     if (type == IdType.STRING) {
@@ -118,10 +115,10 @@ public final class HitBuffer {
     return packed;
   }
 
-  private int put(int query, int rank, double distance, int shard) {
+  private int put(int query, int rank, double distance) {
     int at = query * perQuery + rank;
     distances[at] = distance;
-    shards[at] = (short) shard;
+
     return at;
   }
 }

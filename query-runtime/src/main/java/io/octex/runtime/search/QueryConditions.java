@@ -7,8 +7,8 @@ import java.util.function.IntFunction;
 public interface QueryConditions {
   QueryConditions NONE = same(segment -> Condition.ALWAYS);
 
-  /** A query's condition in the segment at a place among the {@link SearchedShards}. */
-  Condition of(int query, int segment);
+  /** A query's condition in each segment, by its place among the {@link SearchedShards}. */
+  IntFunction<Condition> of(int query);
 
   /** Whether every query has the first one's conditions. */
   default boolean isUniform() {
@@ -19,8 +19,8 @@ public interface QueryConditions {
   static QueryConditions same(IntFunction<Condition> bySegment) {
     return new QueryConditions() {
       @Override
-      public Condition of(int query, int segment) {
-        return bySegment.apply(segment);
+      public IntFunction<Condition> of(int query) {
+        return bySegment;
       }
 
       @Override

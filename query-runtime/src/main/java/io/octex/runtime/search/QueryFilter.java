@@ -7,6 +7,7 @@ import io.octex.runtime.filter.IdMask;
 import io.octex.runtime.filter.ShardIds;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
 
 /**
  * One query's conditions, with what they and the mask are expected to leave of the loaded ids.
@@ -20,13 +21,14 @@ import java.util.List;
 record QueryFilter(
     List<Condition> conditions, boolean filters, double share, long tested, double passing) {
   static QueryFilter of(QueryConditions all, int query, List<ShardIds> segments, IdMask mask) {
+    IntFunction<Condition> bySegment = all.of(query);
     List<Condition> conditions = new ArrayList<>(segments.size());
     boolean filters = mask.excluded() > 0;
     long ids = 0;
     long tested = 0;
     double passing = 0;
     for (int segment = 0; segment < segments.size(); segment++) {
-      Condition condition = all.of(query, segment);
+      Condition condition = bySegment.apply(segment);
       PositionSet allowed = mask.allowed(segment);
       int positions = segments.get(segment).ids().size();
       conditions.add(condition);

@@ -2,9 +2,11 @@ package io.octex.runtime.segment;
 
 import io.octex.format.Manifest;
 import io.octex.format.history.Version;
+import io.octex.lattice.column.Column;
 import io.octex.lattice.engine.Engine;
 import io.octex.lattice.model.Model;
 import io.octex.lattice.model.VectorFormat;
+import io.octex.runtime.column.ColumnTable;
 import io.octex.runtime.filter.ShardIds;
 import io.octex.runtime.placement.Engines;
 import io.octex.runtime.placement.Placement;
@@ -16,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 
@@ -28,6 +31,7 @@ public final class LoadedVersion implements AutoCloseable {
   private final Placement placement;
   private final List<Segment> segments;
   private final SearchedShards shards;
+  private final ColumnTable columns;
   private final Dispatcher dispatcher;
 
   /** Kept, so that a status needs no call of the GPU's driver. */
@@ -60,6 +64,7 @@ public final class LoadedVersion implements AutoCloseable {
                 .mapToObj(
                     replica -> segments.stream().map(segment -> segment.replica(replica)).toList())
                 .toList());
+    columns = new ColumnTable(manifest.columns(), segments.stream().map(Segment::columns).toList());
     dispatcher = new Dispatcher(shards, engines.options(), counters);
     segments.forEach(Segment::retain);
   }
@@ -72,13 +77,14 @@ public final class LoadedVersion implements AutoCloseable {
     List<Integer> numbers = engines.options().shardsOf(manifest.shards().size());
     Placement placement =
         engines.place(model, numbers.stream().map(manifest.shards()::get).toList());
+    List<Column> columns = engines.options().columnsOf(manifest.columns());
     long free = engines.freeBytes();
     List<Segment> segments = new ArrayList<>();
     try {
       for (int number : numbers) {
         List<Engine> holders =
             Arrays.stream(placement.enginesOf(segments.size())).mapToObj(engines::get).toList();
-        segments.add(Segment.load(version, model, number, holders, placement.vectors()));
+        segments.add(Segment.load(version, model, number, columns, holders, placement.vectors()));
       }
       LoadedVersion loaded =
           new LoadedVersion(manifest, model, segments, engines, placement, counters);
@@ -104,6 +110,37 @@ public final class LoadedVersion implements AutoCloseable {
 
   public SearchedShards shards() {
     return shards;
+  }
+
+  public ColumnTable columns() {
+    return columns;
+  }
+
+  /** The stored vector of a position, in the user's space. */
+  public float[] vector(int segment, int position) {
+    return segments.get(segment).vector(position);
+  }
+
+  /**
+   * For some hits, numbers that put those at the same distance in order, whichever shards a runtime
+   * holds.
+   */
+  public int[] tieOrder(short[] segmentOfHit, int[] positions) {
+    int[] order = new int[positions.length];
+    Arrays.setAll(order, hit -> segments.get(segmentOfHit[hit]).ids().shard());
+    return order;
+  }
+
+  /**
+   * Readies what searches have used of an earlier version, so that the first ones here do not wait
+   * for it.
+   */
+  public void prepareLike(LoadedVersion earlier) {
+    Set<String> ranked = earlier.columns.ranked();
+    segments.forEach(segment -> segment.prepare(ranked));
+    if (earlier.shards.ids().stream().anyMatch(ShardIds::hasTable)) {
+      shards.ids().forEach(ShardIds::makeTable);
+    }
   }
 
   public Dispatcher dispatcher() {

@@ -2,34 +2,48 @@ package io.octex.runtime.segment;
 
 import io.octex.format.Manifest;
 import io.octex.format.history.Version;
+import io.octex.lattice.column.Column;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.engine.Engine;
 import io.octex.lattice.engine.Shard;
+import io.octex.lattice.engine.Table;
 import io.octex.lattice.engine.VectorPlace;
 import io.octex.lattice.model.Model;
+import io.octex.lattice.model.VectorFormat;
+import io.octex.runtime.column.SegmentColumns;
 import io.octex.runtime.filter.ShardIds;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Rows that are loaded and freed together and never change: one shard, on each engine that holds
- * it, with its ids. Safe for many threads.
+ * it, with its ids and columns. Safe for many threads.
  */
 final class Segment {
   private final ShardIds ids;
+  private final SegmentColumns columns;
   private final List<Shard> replicas;
   private final ReferenceCount references = new ReferenceCount();
 
-  /** Takes over the replicas. The caller has the first reference. */
-  Segment(ShardIds ids, List<Shard> replicas) {
+  /** Takes over the columns and the replicas. The caller has the first reference. */
+  Segment(ShardIds ids, SegmentColumns columns, List<Shard> replicas) {
+    this.columns = columns;
     this.ids = ids;
     this.replicas = replicas;
   }
 
   /** Reads a build's shard onto each of some engines. */
   static Segment load(
-      Version version, Model model, int number, List<Engine> engines, VectorPlace vectors)
+      Version version,
+      Model model,
+      int number,
+      List<Column> columns,
+      List<Engine> engines,
+      VectorPlace vectors)
       throws IOException {
     Manifest.ShardFiles stored = version.manifest().shards().get(number);
     IdType idType = version.manifest().idType();
@@ -45,7 +59,13 @@ final class Segment {
           version.files().readShard(stored, shard);
         }
       }
-      return new Segment(ids, replicas);
+      return new Segment(
+          ids,
+          SegmentColumns.load(
+              columns,
+              ids.ids().size(),
+              (column, blocks) -> version.files().readColumn(stored.parts(), column, blocks)),
+          replicas);
     } catch (IOException | RuntimeException | Error e) {
       replicas.forEach(Shard::close);
       throw e;
@@ -56,8 +76,33 @@ final class Segment {
     return ids;
   }
 
+  SegmentColumns columns() {
+    return columns;
+  }
+
   Shard replica(int number) {
     return replicas.get(number);
+  }
+
+  /** The stored vector of a position, in the user's space. */
+  float[] vector(int position) {
+    Shard shard = replicas.get(0);
+    VectorFormat format = shard.model().format();
+    ByteBuffer stored = ByteBuffer.allocate(format.vectorBytes()).order(ByteOrder.LITTLE_ENDIAN);
+    shard.get(Table.VECTORS, ids.rowPositions().rowAt(position), stored);
+    float[] vector = new float[format.dimension()];
+    format.type().decode(stored.array(), 0, vector);
+    for (int i = 0; i < vector.length; i++) {
+      vector[i] = (float) (vector[i] / format.scale() + format.origin()[i]);
+    }
+    return vector;
+  }
+
+  /** Readies those of these columns that it has for predicates. */
+  void prepare(Set<String> names) {
+    columns
+        .rank(names)
+        .forEach(ranking -> replicas.forEach(shard -> shard.prepare(ranking.ranks())));
   }
 
   void retain() {
@@ -66,10 +111,12 @@ final class Segment {
     }
   }
 
-  /** The last release frees the engines' memory. */
+  /** The last release frees the engines' memory and the columns. */
   void release() {
     if (references.release()) {
-      replicas.forEach(Shard::close);
+      try (columns) {
+        replicas.forEach(Shard::close);
+      }
     }
   }
 }

@@ -35,7 +35,8 @@ public final class OfflineEngines implements AutoCloseable {
                 options.memoryLimit(),
                 places,
                 0,
-                1));
+                1,
+                List.of()));
   }
 
   /** The version must be closed before these engines. */

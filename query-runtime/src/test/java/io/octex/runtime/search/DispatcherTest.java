@@ -29,7 +29,7 @@ import org.junit.jupiter.api.Test;
 
 class DispatcherTest {
   private static final LoadOptions CPU =
-      new LoadOptions(false, 1, List.of(), Long.MAX_VALUE, List.of(VectorPlace.ENGINE), 0, 2);
+      new LoadOptions(false, 1, List.of(), Long.MAX_VALUE, List.of(VectorPlace.ENGINE), 0, 2, null);
   private static final int QUERIES = 100 * Footprint.BATCH_QUERIES;
 
   /**

@@ -8,6 +8,7 @@ import io.octex.format.storage.Storage;
 import io.octex.lattice.engine.Shard;
 import io.octex.lattice.engine.VectorPlace;
 import io.octex.lattice.model.Model;
+import io.octex.runtime.column.SegmentColumns;
 import io.octex.runtime.placement.Engines;
 import io.octex.runtime.placement.LoadOptions;
 import io.octex.runtime.search.SearchCounters;
@@ -23,7 +24,7 @@ import org.junit.jupiter.api.Timeout;
 
 class LoadedVersionTest {
   private static final LoadOptions CPU =
-      new LoadOptions(false, 1, List.of(), Long.MAX_VALUE, List.of(VectorPlace.ENGINE), 0, 1);
+      new LoadOptions(false, 1, List.of(), Long.MAX_VALUE, List.of(VectorPlace.ENGINE), 0, 1, null);
 
   private final Engines engines = Engines.open(CPU);
   private final List<Integer> freed = new CopyOnWriteArrayList<>();
@@ -113,6 +114,6 @@ class LoadedVersionTest {
                 method.getName().equals("close")
                     ? freed.add(number)
                     : method.invoke(loaded.replica(0), arguments));
-    return new Segment(loaded.ids(), List.of((Shard) shard));
+    return new Segment(loaded.ids(), SegmentColumns.NONE, List.of((Shard) shard));
   }
 }

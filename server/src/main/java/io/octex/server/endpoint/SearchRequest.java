@@ -72,7 +72,9 @@ final class SearchRequest {
   }
 
   SearchOptions options(FilterCache filters) {
-    return new SearchOptions(k, recall, filters.of(allow, deny), label);
+    SearchOptions search = SearchOptions.k(k).withFilter(filters.of(allow, deny));
+    search = recall == null ? search : search.withRecall(recall);
+    return label == null ? search : search.withLabel(label);
   }
 
   long hits() {

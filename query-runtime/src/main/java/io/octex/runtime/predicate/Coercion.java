@@ -1,0 +1,160 @@
+package io.octex.runtime.predicate;
+
+import io.octex.lattice.column.ColumnType;
+import io.octex.lattice.column.ColumnType.Kind;
+import io.octex.runtime.column.Excerpt;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Spark's rules for comparing a column with values of other types. Where Spark would round a value
+ * or cast every row, which can fail, the value is refused.
+ */
+final class Coercion {
+  /**
+   * Enough for any double that is written out in full. Parsing takes time that grows with the
+   * square.
+   */
+  static final int MAX_NUMBER_LENGTH = 1100;
+
+  private static final Pattern NUMBER =
+      Pattern.compile("[-+]?(?:[0-9]+(?:\\.[0-9]*)?|\\.[0-9]+)(?:[eE][-+]?[0-9]{1,3})?");
+  private static final Set<String> NOT_FINITE = Set.of("NaN", "Infinity", "-Infinity");
+
+  private Coercion() {}
+
+  /**
+   * Checks a value against a column's type.
+   *
+   * @param isParameter whether a string may stand for a number or a boolean, as it must where
+   *     parameters come as text
+   * @return a Boolean, String, Instant, Integer, Long, BigDecimal or Double
+   */
+  static Object convert(Object value, ColumnType type, boolean isParameter) {
+    Object converted =
+        switch (type.kind()) {
+          case STRING -> value instanceof String text ? wellFormed(text) : null;
+          case BOOLEAN ->
+              isParameter && value instanceof String text
+                  ? truth(text)
+                  : value instanceof Boolean ? value : null;
+          case DATE -> Times.instantOf(value instanceof String text ? Times.date(text) : value);
+          case TIMESTAMP, TIMESTAMP_NTZ ->
+              value instanceof String text
+                  ? Times.timestamp(text, type.kind() == Kind.TIMESTAMP)
+                  : Times.instantOf(value);
+
+          default -> value instanceof String text ? number(text, type, isParameter) : number(value);
+        };
+    if (converted == null) {
+      throw new BadValue(describe(value) + " is of another type");
+    }
+    return converted;
+  }
+
+  /** The values of one IN share a type, so one double among them makes doubles of all. */
+  static List<Object> unify(List<Object> values, ColumnType type) {
+    if (type.isFloatingPoint() || values.stream().anyMatch(Double.class::isInstance)) {
+      return values.stream().<Object>map(value -> ((Number) value).doubleValue()).toList();
+    }
+    if (type.isNumber()) {
+      checkDigits(type, values.stream().map(Coercion::widest).toList());
+    }
+    return values;
+  }
+
+  /**
+   * Spark compares exact numbers in a decimal type that holds both sides, and rounds if there is
+   * none.
+   */
+  static void checkDigits(ColumnType type, List<BigDecimal> values) {
+    long whole = wholeDigits(type);
+    long fraction = type.scale();
+    for (BigDecimal value : values) {
+      if (value.signum() != 0) {
+        whole = Math.max(whole, (long) value.precision() - value.scale());
+        fraction =
+            value.scale() > fraction
+                ? Math.max(fraction, value.stripTrailingZeros().scale())
+                : fraction;
+      }
+    }
+    if (whole + fraction > ColumnType.MAX_PRECISION) {
+      throw new BadValue("the comparison would need more than 38 digits");
+    }
+  }
+
+  static String describe(Object value) {
+    if (value instanceof String text) {
+      return "the string '" + Excerpt.of(text) + "'";
+    }
+    return value instanceof Number || value instanceof Boolean || Times.instantOf(value) != null
+        ? "the value " + Excerpt.of(value.toString())
+        : value instanceof Collection || value.getClass().isArray()
+            ? "a list"
+            : "a " + value.getClass().getSimpleName();
+  }
+
+  /** In an IN, an integer needs as many digits as any of its type. */
+  private static BigDecimal widest(Object number) {
+    return number instanceof BigDecimal decimal
+        ? decimal
+        : BigDecimal.TEN.pow(number instanceof Integer ? 9 : 19);
+  }
+
+  /** Spark reads an unsigned type as the next wider one. */
+  private static int wholeDigits(ColumnType type) {
+    return switch (type.kind()) {
+      case INT8 -> 3;
+      case INT16, UINT8 -> 5;
+      case INT32, UINT16 -> 10;
+      case INT64, UINT32, UINT64 -> 20;
+      default -> type.precision() - type.scale();
+    };
+  }
+
+  private static @Nullable Object number(Object value) {
+    if (value instanceof Long
+        || value instanceof Double
+        || value instanceof Integer
+        || value instanceof BigDecimal) {
+      return value;
+    } else if (value instanceof Float real) {
+      return real.doubleValue();
+    } else if (value instanceof Byte || value instanceof Short) {
+      return ((Number) value).intValue();
+    }
+    return value instanceof BigInteger integer ? new BigDecimal(integer) : null;
+  }
+
+  private static @Nullable Object number(String text, ColumnType type, boolean isParameter) {
+    if (type.isFloatingPoint() && NOT_FINITE.contains(text)) {
+      return Double.valueOf(text);
+    }
+    return isParameter && text.length() <= MAX_NUMBER_LENGTH && NUMBER.matcher(text).matches()
+        ? new BigDecimal(text)
+        : null;
+  }
+
+  private static @Nullable Boolean truth(String text) {
+    return text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false")
+        ? Boolean.valueOf(text)
+        : null;
+  }
+
+  /** UTF-8 would turn half of a surrogate pair into a question mark, which is another string. */
+  private static String wellFormed(String text) {
+    for (int at = 0; at < text.length(); at++) {
+      if (Character.isSurrogate(text.charAt(at))
+          && Character.isBmpCodePoint(text.codePointAt(at++))) {
+        throw new BadValue(describe(text) + " holds half of a surrogate pair");
+      }
+    }
+    return text;
+  }
+}

@@ -1,0 +1,164 @@
+package io.octex.runtime.predicate;
+
+import io.octex.lattice.column.Column;
+import io.octex.lattice.column.ColumnType;
+import io.octex.lattice.filter.Condition;
+import io.octex.runtime.column.Dictionary;
+import io.octex.runtime.column.Excerpt;
+import io.octex.runtime.column.Ranking;
+import io.octex.runtime.column.StoredColumn;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns tests of one column into ranges of its ranks, with a condition for each segment. Each finds
+ * the positions where the test is true or, if that is not {@code wanted}, false. Values come from
+ * {@link #convert}. Safe for many threads.
+ */
+final class ColumnTests {
+  private final Column column;
+
+  /** The column's, or its elements'. */
+  private final ColumnType type;
+
+  private final Ranking[] segments;
+
+  ColumnTests(Column column, List<StoredColumn> parts) {
+    this.column = column;
+    type = Objects.requireNonNullElse(column.type().element(), column.type());
+    segments = parts.stream().map(StoredColumn::ranking).toArray(Ranking[]::new);
+  }
+
+  boolean isList() {
+    return column.type().element() != null;
+  }
+
+  @Nullable Object convert(@Nullable Object value, boolean isParameter) {
+    return value == null ? null : Coercion.convert(value, type, isParameter);
+  }
+
+  Condition[] isNull(boolean wanted) {
+    return each(
+        segment -> {
+          if (isList()) {
+            int rank = segment.nullListRank();
+            return wanted
+                ? within(segment, rank, rank + 1)
+                : Conditions.lacks(segment.ranks(), rank);
+          }
+          return wanted
+              ? within(segment, segment.nullRank(), segment.nullRank() + 1)
+              : within(segment, 0, segment.nullRank());
+        });
+  }
+
+  Condition[] compare(Operator operator, @Nullable Object value) {
+    if (value == null) {
+      return operator.nullSafe() ? isNull(operator.equal()) : each(segment -> Condition.NEVER);
+    }
+    Probe probe = Probe.of(value, type);
+    return each(
+        segment -> {
+          int first = probe.first(segment.values());
+          int end = probe.end(segment.values(), first);
+          int top = segment.nullRank() + (operator.nullSafe() ? 1 : 0);
+          if (operator.below() && operator.above()) {
+            return within(segment, 0, first, end, top);
+          }
+          return within(
+              segment,
+              operator.below() ? 0 : operator.equal() ? first : end,
+              operator.above() ? top : operator.equal() ? end : first);
+        });
+  }
+
+  /**
+   * A null among the values makes IN unknown where it would be false. An empty IN is false even for
+   * null.
+   */
+  Condition[] in(List<@Nullable Object> values, boolean wanted) {
+    List<Object> known = values.stream().filter(Objects::nonNull).toList();
+    List<Probe> probes =
+        Coercion.unify(known, type).stream().map(value -> Probe.of(value, type)).toList();
+    if (!wanted && (values.isEmpty() || known.size() < values.size())) {
+      return each(segment -> values.isEmpty() ? Condition.ALWAYS : Condition.NEVER);
+    }
+    return each(
+        segment -> {
+          int[] bounds = bounds(probes, segment.values());
+          if (wanted) {
+            return within(segment, bounds);
+          }
+          int[] gaps = new int[bounds.length + 2];
+          System.arraycopy(bounds, 0, gaps, 1, bounds.length);
+          gaps[gaps.length - 1] = segment.nullRank();
+          return within(segment, gaps);
+        });
+  }
+
+  /** A null element makes array_contains unknown where it would be false. */
+  Condition[] contains(@Nullable Object value, boolean wanted) {
+    if (value == null) {
+      return each(segment -> Condition.NEVER);
+    }
+    Probe probe = Probe.of(Coercion.unify(List.of(value), type).get(0), type);
+    return each(
+        segment -> {
+          int first = probe.first(segment.values());
+          int end = probe.end(segment.values(), first);
+          return wanted
+              ? within(segment, first, end)
+              : Condition.all(
+                  IntStream.concat(
+                          IntStream.range(first, end),
+                          IntStream.of(segment.nullRank(), segment.nullListRank()))
+                      .mapToObj(rank -> Conditions.lacks(segment.ranks(), rank))
+                      .toList());
+        });
+  }
+
+  /** For error messages. */
+  @Override
+  public String toString() {
+    return Excerpt.of(column.name()) + " is of type " + column.type();
+  }
+
+  private Condition[] each(Function<Ranking, Condition> test) {
+    Condition[] conditions = new Condition[segments.length];
+    for (int segment = 0; segment < conditions.length; segment++) {
+      conditions[segment] = test.apply(segments[segment]);
+    }
+    return conditions;
+  }
+
+  /** The ranks of the probes, as the first and the end of each run of them. */
+  private static int[] bounds(List<Probe> probes, Dictionary values) {
+    long[] ranges = new long[probes.size()];
+    for (int i = 0; i < ranges.length; i++) {
+      int first = probes.get(i).first(values);
+      ranges[i] = (long) first << Integer.SIZE | probes.get(i).end(values, first);
+    }
+    Arrays.sort(ranges);
+    int[] bounds = new int[2 * ranges.length];
+    int count = 0;
+    for (long range : ranges) {
+      int first = (int) (range >>> Integer.SIZE);
+      int end = (int) range;
+      if (count > 0 && first <= bounds[count - 1]) {
+        bounds[count - 1] = Math.max(bounds[count - 1], end);
+      } else if (first < end) {
+        bounds[count++] = first;
+        bounds[count++] = end;
+      }
+    }
+    return Arrays.copyOf(bounds, count);
+  }
+
+  private static Condition within(Ranking segment, int... bounds) {
+    return Conditions.within(segment.ranks(), bounds);
+  }
+}

@@ -1,0 +1,41 @@
+package io.octex.runtime.predicate;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A parsed predicate, or a part of one. For each row it is true, false or unknown. */
+sealed interface Expression {
+  /** AND if {@code all} terms must hold, and else OR. */
+  record Junction(boolean all, List<Expression> terms) implements Expression {}
+
+  record Not(Expression term) implements Expression {}
+
+  record Comparison(Name column, Operator operator, Value value) implements Expression {}
+
+  /** A parameter among the values may stand for many. */
+  record In(Name column, List<Value> values) implements Expression {}
+
+  record Contains(Name list, Value value) implements Expression {}
+
+  record IsNull(Operand operand) implements Expression {}
+
+  /** A boolean value on its own. */
+  record Truth(Value value) implements Expression {}
+
+  /** What is compared. */
+  sealed interface Operand {
+    /** Where it starts in the predicate. */
+    int at();
+  }
+
+  /** A column's name. */
+  record Name(String text, int at) implements Operand {}
+
+  /** What is the same for every row. */
+  sealed interface Value extends Operand {}
+
+  record Literal(@Nullable Object value, int at) implements Value {}
+
+  /** {@code :name}, or {@code query.name}, whose name includes the prefix. */
+  record Parameter(String name, int at) implements Value {}
+}

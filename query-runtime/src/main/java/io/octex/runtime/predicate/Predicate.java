@@ -1,0 +1,77 @@
+package io.octex.runtime.predicate;
+
+import io.octex.lattice.data.InvalidInputException;
+import io.octex.runtime.column.Excerpt;
+import io.octex.runtime.predicate.Expression.Name;
+import io.octex.runtime.predicate.Expression.Operand;
+import io.octex.runtime.predicate.Expression.Parameter;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A predicate that has been parsed, but not yet checked against any columns. Immutable. */
+public final class Predicate {
+  /** The most characters. */
+  public static final int MAX_LENGTH = 1 << 16;
+
+  /** The most brackets and NOTs around any test. */
+  public static final int MAX_DEPTH = 32;
+
+  /** The most values of one IN, with those of its parameters. */
+  public static final int MAX_LIST_VALUES = 1 << 16;
+
+  static final String QUERY_PREFIX = "query.";
+
+  private final Source source;
+  private final Expression expression;
+  private final List<String> columns;
+  private final List<String> parameters;
+
+  private Predicate(Source source) {
+    this.source = source;
+    Parser parser = new Parser(source);
+    expression = parser.parse();
+    columns = references(parser, Name.class).map(Name::text).distinct().toList();
+    parameters = references(parser, Parameter.class).map(Parameter::name).distinct().toList();
+  }
+
+  /** Throws an {@link InvalidInputException} that points at the first fault. */
+  public static Predicate parse(String text) {
+    InvalidInputException.check(!text.isBlank(), "the predicate is empty; TRUE passes every row");
+    if (text.length() > MAX_LENGTH) {
+      throw new InvalidInputException(
+          "the predicate has "
+              + text.length()
+              + " characters, and may have "
+              + MAX_LENGTH
+              + "; bind long values and lists as parameters");
+    }
+    return new Predicate(new Source(text));
+  }
+
+  /** The names of the columns that it reads, as it spells them. */
+  public List<String> columns() {
+    return columns;
+  }
+
+  /** Each is {@code name} for {@code :name}, or {@code query.name}. */
+  public List<String> parameters() {
+    return parameters;
+  }
+
+  Source source() {
+    return source;
+  }
+
+  Expression expression() {
+    return expression;
+  }
+
+  /** A parameter as a predicate spells it. */
+  static String spelled(String parameter) {
+    return Excerpt.of(parameter.startsWith(QUERY_PREFIX) ? parameter : ":" + parameter);
+  }
+
+  private static <T extends Operand> Stream<T> references(Parser parser, Class<T> kind) {
+    return parser.references().stream().filter(kind::isInstance).map(kind::cast);
+  }
+}

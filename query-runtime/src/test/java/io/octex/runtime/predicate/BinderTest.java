@@ -1,0 +1,160 @@
+package io.octex.runtime.predicate;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.octex.lattice.column.Column;
+import io.octex.lattice.column.ColumnBlock;
+import io.octex.lattice.column.Values;
+import io.octex.lattice.data.InvalidInputException;
+import io.octex.lattice.testing.EveryColumn;
+import io.octex.runtime.column.ColumnTable;
+import io.octex.runtime.column.SegmentColumns;
+import io.octex.runtime.predicate.Clause.Binding;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+
+/** What Spark cannot check: its missing types, and parameters as Java and JSON give them. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class BinderTest {
+  private final ColumnBlock rows = EveryColumn.rows(200, 1);
+  private final SegmentColumns segment =
+      SegmentColumns.load(
+          rows.columns(), 200, (column, blocks) -> blocks.accept(rows.values(column.name())));
+  private final ColumnTable table = new ColumnTable(rows.columns(), List.of(segment));
+
+  BinderTest() throws IOException {}
+
+  @AfterAll
+  void close() {
+    segment.close();
+  }
+
+  @Test
+  void eachStoredValueSplitsItsColumnAsAnObjectAndAsText() {
+    for (Column column : rows.columns()) {
+      Values values = rows.values(column.name());
+      for (int row = 0; column.type().element() == null && row < 30; row++) {
+        int pivot = row;
+        Object value = values.get(row);
+        Object text =
+            value == null
+                ? null
+                : (value instanceof Float real ? (Object) real.doubleValue() : value).toString();
+        for (Object parameter : Arrays.asList(value, text)) {
+          assertThat(passing(column.name() + " < :p", parameter))
+              .as("%s < %s", column, parameter)
+              .isEqualTo(where(at -> !values.isNull(at) && values.compare(at, values, pivot) < 0));
+          assertThat(passing(column.name() + " <=> :p", parameter))
+              .as("%s <=> %s", column, parameter)
+              .isEqualTo(where(at -> values.compare(at, values, pivot) == 0));
+        }
+      }
+    }
+  }
+
+  @Test
+  void javasOtherTimesAndNumbersAreTheSameValues() {
+    LocalDate day = LocalDate.of(1969, 12, 31);
+    Instant time = Instant.parse("1969-12-31T23:59:59.999999Z");
+
+    assertSame("date = :p", day, java.sql.Date.valueOf(day), day.atStartOfDay());
+    assertSame(
+        "timestamp = :p",
+        time,
+        time.plusNanos(999),
+        java.sql.Timestamp.from(time),
+        time.atOffset(ZoneOffset.ofHours(2)),
+        time.atZone(ZoneId.of("Asia/Tokyo")),
+        "1970-01-01T01:59:59.999999+02:00");
+    assertSame("timestamp_9 < :p", Instant.MAX, LocalDate.of(2025, 1, 1));
+    assertSame("uint8 = :p", 128, (short) 128, 128f, BigInteger.valueOf(128), "1.28e2");
+    assertSame("decimal_10_2 = :p", new BigDecimal("19.9"), 19.9, "19.900");
+    assertSame("int8 IN :p", List.of(0, 127L), Set.of("0", 127.0), new long[] {127, 0, 0, 5});
+    assertSame(
+        "array_contains(list_uint64, :p)",
+        new BigInteger("18446744073709551615"),
+        "18446744073709551615",
+        0x1p64);
+  }
+
+  @Test
+  void anEmptyListPassesNothingAndANullOneIsUnknown() {
+    assertThat(passing("int8 IN :p", List.of())).isEmpty();
+    assertThat(passing("int8 NOT IN (:p)", List.of())).hasSize(200);
+    assertThat(passing("int8 IN :p OR int8 NOT IN :p", null)).isEmpty();
+  }
+
+  @Test
+  void aBadParameterIsRefusedWithItsQuery() {
+    Term term =
+        bind(
+            "int8 > 0 AND date = query.day",
+            "query.day",
+            new Binding(List.of("2024-01-01", 7), true),
+            2);
+
+    assertThat(term.forQuery(0)).hasSize(1);
+    assertThatThrownBy(() -> term.forQuery(1))
+        .hasMessage(
+            "at character 21 of the predicate, \"query.day\": for query 1, date is of type date, and the value 7 is of another type");
+    for (Object bad :
+        List.of(
+            "",
+            " 1",
+            "1,5",
+            "0x10",
+            "NaN",
+            "٣",
+            List.of(1),
+            new AtomicLong(),
+            "1e999",
+            new BigDecimal("1e-999999999"),
+            new BigDecimal("1e999999999"))) {
+      assertThatThrownBy(() -> passing("int8 = :p", bad))
+          .as("%s", bad)
+          .isInstanceOf(InvalidInputException.class);
+    }
+    assertThatThrownBy(() -> passing("int8 IN :p", new int[Predicate.MAX_LIST_VALUES + 1]))
+        .hasMessageContaining("at most 65536");
+  }
+
+  private void assertSame(String predicate, Object first, Object... others) {
+    List<Integer> expected = passing(predicate, first);
+    assertThat(expected).as(predicate).hasSizeBetween(1, 199);
+    assertThat(others)
+        .allSatisfy(other -> assertThat(passing(predicate, other)).isEqualTo(expected));
+  }
+
+  private List<Integer> passing(String predicate, Object value) {
+    return where(
+        bind(predicate, "p", new Binding(Collections.singletonList(value), false), 1).forQuery(0)[0]
+            ::passes);
+  }
+
+  private Term bind(String predicate, String name, Binding binding, int queries) {
+    return Binder.bind(
+        Clause.bind(List.of(new Clause(Predicate.parse(predicate))), name, binding).get(0),
+        table,
+        queries);
+  }
+
+  private static List<Integer> where(IntPredicate test) {
+    return IntStream.range(0, 200).filter(test).boxed().toList();
+  }
+}
