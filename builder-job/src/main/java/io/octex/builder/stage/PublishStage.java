@@ -12,6 +12,7 @@ import io.octex.format.storage.Storage;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Decides whether a finished build goes live, and commits it if so. */
 final class PublishStage {
@@ -48,7 +49,8 @@ final class PublishStage {
     if (!publish || !reasons.isEmpty()) {
       return new Verdict(publish ? Kind.HELD : Kind.STORED, reasons);
     }
-    if (!lease.laterWriterSettled() && lease.publish(version, "built on the " + engine)) {
+    if (!lease.laterWriterSettled()
+        && lease.publish(version, Optional.empty(), "built on the " + engine)) {
       return new Verdict(Kind.PUBLISHED, List.of());
     }
     return new Verdict(

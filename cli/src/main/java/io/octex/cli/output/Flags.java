@@ -31,6 +31,8 @@ final class Flags {
       case VECTOR_COLUMN -> "--vector-column";
       case TABLE -> "--table";
       case METRIC -> "--metric";
+      case INPUT_AS_OF -> "--input-as-of";
+      case LABEL -> "--label";
       case GPU_MEMORY -> "--gpu-memory";
       case TARGET_RECALL -> "--target-recall";
       case SKETCH_BYTES -> "--sketch-bytes";

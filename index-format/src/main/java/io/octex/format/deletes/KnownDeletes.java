@@ -6,11 +6,14 @@ import io.octex.format.storage.StorageTimeoutException;
 import io.octex.lattice.data.Ids;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * The deletes that a reader has loaded. A delete is dropped only when the record of its undoing is
@@ -74,6 +77,41 @@ public final class KnownDeletes {
   /** Why stored deletes could not be read. Their ids are not hidden. */
   public List<IOException> unread() {
     return unread;
+  }
+
+  /** Fails if a stored delete could not be read. */
+  public KnownDeletes requireAllRead() throws IOException {
+    if (!unread.isEmpty()) {
+      throw unread.get(0);
+    }
+    return this;
+  }
+
+  /** The ids of the deletes that apply to a build, in its id type, by the deletes' names. */
+  public Map<String, Ids> applyingTo(Manifest build) {
+    return known.values().stream()
+        .filter(each -> each.delete().appliesTo(build))
+        .collect(
+            Collectors.toMap(each -> each.delete().name(), each -> each.ids().as(build.idType())));
+  }
+
+  /** For those of the ids that are deleted, the names of the deletes that hold them. */
+  public Map<String, List<String>> holding(Set<String> ids) {
+    Map<String, List<String>> holders = new HashMap<>();
+    for (Known each : known.values()) {
+      if (!each.delete().positional() && !ids.isEmpty()) {
+        IntStream.range(0, each.ids().size())
+            .mapToObj(each.ids()::text)
+            .filter(ids::contains)
+            .distinct()
+            .forEach(
+                id ->
+                    holders
+                        .computeIfAbsent(id, key -> new ArrayList<>())
+                        .add(each.delete().name()));
+      }
+    }
+    return holders;
   }
 
   /** The names of the deletes that are gone from storage without an undo. They stay in force. */

@@ -19,10 +19,10 @@ import java.util.regex.Pattern;
  * @param shared whether the folder holds anything else
  */
 record BuildFolder(BuildFiles files, Map<String, Storage.Entry> own, boolean shared) {
-  private static final Pattern SUBFOLDER = Pattern.compile("shard-\\d+|calibrations");
+  private static final Pattern SUBFOLDER = Pattern.compile("shard-\\d+|calibrations|settlements");
   private static final Pattern FILE =
       Pattern.compile(
-          "manifest\\.json|model\\.arrow|calibrations/"
+          "manifest\\.json|model\\.arrow|(calibrations|settlements)/"
               + Calibrations.NAME.pattern()
               + "|shard-\\d+/(lists|neighbors|(part|sketches|vectors|ids|column-\\d+)-\\d+)\\.arrow");
 

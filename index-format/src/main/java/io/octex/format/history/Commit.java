@@ -6,11 +6,13 @@ import io.octex.format.StoredFile;
 import io.octex.format.json.JsonFiles;
 import io.octex.format.json.ManifestJson;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Makes a build the live version, until a commit with a higher sequence does so for another.
  *
  * @param rejected every build that was rolled back and not promoted since
+ * @param settlement the name of the file in the build's folder that says which upserts are settled
  * @param time when it was written, by the writer's clock; for people only
  * @param note how it came about, such as the engine that built it; for people only
  */
@@ -20,6 +22,7 @@ public record Commit(
     String build,
     StoredFile manifest,
     List<String> rejected,
+    Optional<String> settlement,
     String time,
     String note) {
   static Commit of(JsonNode json) {
@@ -29,6 +32,7 @@ public record Commit(
         json.required("build").asText(),
         ManifestJson.file(json.required("manifest")),
         JsonFiles.list(json, "rejected", JsonNode::asText),
+        Optional.ofNullable(json.get("settlement")).map(Commit::settlementName),
         json.required("time").asText(),
         json.required("note").asText());
   }
@@ -38,6 +42,14 @@ public record Commit(
         JsonFiles.object().put("format", format).put("sequence", sequence).put("build", build);
     json.set("manifest", ManifestJson.write(manifest));
     rejected.forEach(json.putArray("rejected")::add);
+    settlement.ifPresent(name -> json.put("settlement", name));
     return json.put("time", time).put("note", note);
+  }
+
+  private static String settlementName(JsonNode json) {
+    if (!Settlements.NAME.matcher(json.asText()).matches()) {
+      throw new IllegalArgumentException(json + " is not the name of a settlement");
+    }
+    return json.asText();
   }
 }

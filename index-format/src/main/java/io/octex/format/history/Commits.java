@@ -41,6 +41,11 @@ public final class Commits {
     return newestFirst().keySet().stream().findFirst();
   }
 
+  /** The names of all commits, from the live one back. */
+  public List<Name> names() throws IOException {
+    return List.copyOf(newestFirst().keySet());
+  }
+
   public Optional<Commit> latest() throws IOException {
     Optional<Name> head = head();
     return head.isPresent() ? Optional.of(read(head.get())) : Optional.empty();

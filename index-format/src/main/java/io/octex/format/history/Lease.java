@@ -53,6 +53,11 @@ public final class Lease implements AutoCloseable {
     }
   }
 
+  /** Whether a build, promotion or rollback is running at this time of the storage's. */
+  public static boolean anyHeld(Storage storage, Instant now) throws IOException {
+    return Leases.list(storage).runningBelow(Long.MAX_VALUE, now);
+  }
+
   /**
    * Keeps {@link Pruner} away from a build. Call it once, before using any of the build's files.
    */
@@ -63,9 +68,14 @@ public final class Lease implements AutoCloseable {
     storage.touch(new Claims.Claim(sequence, claimed).path());
   }
 
-  /** Makes the claimed build live, and returns whether it is: not if a later writer came first. */
-  public boolean publish(Version version, String note) throws IOException {
-    return publish(version, note, List.of());
+  /**
+   * Makes the claimed build live, and returns whether it is: not if a later writer came first.
+   *
+   * @param settlement the name of the one of its {@link Settlements} that is to be in force
+   */
+  public boolean publish(Version version, Optional<String> settlement, String note)
+      throws IOException {
+    return publish(version, settlement, note, List.of());
   }
 
   /**
@@ -95,11 +105,15 @@ public final class Lease implements AutoCloseable {
     heartbeat.close();
   }
 
-  boolean publish(Version version, String note, List<String> rejecting) throws IOException {
+  boolean publish(Version version, Optional<String> settlement, String note, List<String> rejecting)
+      throws IOException {
     // The claim may have expired during the build, letting a prune in. A prune that is still
     // running has a mark, and one that has finished left files missing.
     checkUnmarked(version.files());
     version.checkSizes();
+    if (settlement.isPresent()) {
+      new Settlements(version.files()).read(settlement.get(), json -> json);
+    }
     if (overtaken()) {
       return false;
     }
@@ -119,6 +133,7 @@ public final class Lease implements AutoCloseable {
             build,
             version.manifestFile(),
             rejected,
+            settlement,
             time,
             note));
     return commits.head().equals(Optional.of(new Commits.Name(sequence, build)));

@@ -7,6 +7,7 @@ import io.octex.lattice.data.InvalidInputException;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.regex.Pattern;
 
@@ -70,6 +71,13 @@ public final class Pruner {
     return removed;
   }
 
+  /** Reads the storage's clock, by a write that the next prune removes if this one cannot. */
+  public static Instant storageTime(Storage storage) throws IOException {
+    try (Heartbeat clock = new Heartbeat(storage, MARKS + "/" + Heartbeat.token())) {
+      return clock.renew();
+    }
+  }
+
   static boolean marked(BuildFiles files, Instant now) throws IOException {
     return files.storage().list(MARKS, MARK).stream()
         .anyMatch(
@@ -81,7 +89,10 @@ public final class Pruner {
    * looks like an unfinished build, never a finished one with files missing.
    */
   private void remove(BuildFiles files) throws IOException {
-    for (Commits.Name name : commits.newestFirst().keySet()) {
+    // From the oldest, so that no earlier settlement of the build comes back into force.
+    List<Commits.Name> names = new ArrayList<>(commits.names());
+    Collections.reverse(names);
+    for (Commits.Name name : names) {
       if (name.build().equals(files.build())) {
         storage.delete(name.path());
       }

@@ -8,6 +8,7 @@ import io.octex.lattice.data.InvalidInputException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Promotes and rolls back. The build that is to go live must be intact, and all deletes must apply
@@ -20,7 +21,8 @@ public final class VersionSwitch {
   public static boolean promote(Storage storage, String build) throws IOException {
     Version.named(storage, build); // A mistyped location is refused before it is written to.
     try (Lease lease = Lease.take(storage)) {
-      return lease.publish(claimIntact(lease, storage, build), "promoted");
+      Version version = claimIntact(lease, storage, build);
+      return lease.publish(version, new Settlements(version.files()).latest(), "promoted");
     }
   }
 
@@ -46,8 +48,19 @@ public final class VersionSwitch {
                   () ->
                       new InvalidInputException(
                           storage.location() + " has no earlier version to roll back to"));
+      Version version = claimIntact(lease, storage, earlier);
       return lease.publish(
-          claimIntact(lease, storage, earlier), "rolled back from " + live, List.of(live));
+          version, formerSettlement(version), "rolled back from " + live, List.of(live));
+    }
+  }
+
+  /** A damaged commit must not bar the way back, so the build's last findings stand in for it. */
+  private static Optional<String> formerSettlement(Version version) throws IOException {
+    Settlements settlements = new Settlements(version.files());
+    try {
+      return settlements.inForce();
+    } catch (IndexException.Corrupt e) {
+      return settlements.latest();
     }
   }
 

@@ -12,7 +12,9 @@ import java.util.Map;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.VectorUnloader;
 import org.apache.arrow.vector.ipc.ArrowFileWriter;
 import org.apache.arrow.vector.ipc.message.ArrowFieldNode;
 import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
@@ -71,6 +73,18 @@ final class ArrowOutput implements AutoCloseable {
     ByteBuffer offsets = buffer((end - first + 1) * Long.BYTES);
     for (int i = first; i <= end; i++) {
       offsets.putLong((long) starts[i] - starts[first]);
+    }
+  }
+
+  /** Adds the arrays of the column with this number, whose values may be null. */
+  void values(int column, Values values) {
+    FieldVector vector = root.getVector(column);
+    ArrowValues.write(values, vector);
+    try (ArrowRecordBatch arrays =
+        new VectorUnloader(VectorSchemaRoot.of(vector)).getRecordBatch()) {
+      nodes.addAll(arrays.getNodes());
+      arrays.getBuffers().forEach(buffer -> buffer.getReferenceManager().retain());
+      buffers.addAll(arrays.getBuffers());
     }
   }
 

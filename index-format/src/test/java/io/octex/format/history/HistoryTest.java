@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -34,14 +35,14 @@ class HistoryTest {
   void theLaterStartWinsWhicheverEndsFirst() throws IOException {
     try (Lease early = index.claim("a");
         Lease late = index.claim("b")) {
-      assertThat(late.publish(index.store("b"), "")).isTrue();
-      assertThat(early.publish(index.store("a"), "")).isFalse();
+      assertThat(late.publish(index.store("b"), Optional.empty(), "")).isTrue();
+      assertThat(early.publish(index.store("a"), Optional.empty(), "")).isFalse();
     }
     assertThat(index.live()).isEqualTo("b");
     try (Lease early = index.claim("c");
         Lease late = index.claim("d")) {
-      assertThat(early.publish(index.store("c"), "")).isTrue();
-      assertThat(late.publish(index.store("d"), "")).isTrue();
+      assertThat(early.publish(index.store("c"), Optional.empty(), "")).isTrue();
+      assertThat(late.publish(index.store("d"), Optional.empty(), "")).isTrue();
     }
     assertThat(index.live()).isEqualTo("d");
     assertThat(index.files("leases")).isEmpty();

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
@@ -60,7 +61,7 @@ class PrunerTest {
       index.age("leases");
       assertThat(builds(new Pruner(storage, 1).prune())).containsExactly("a");
       assertThat(index.files("leases")).isEmpty();
-      assertThatThrownBy(() -> lease.publish(version, ""))
+      assertThatThrownBy(() -> lease.publish(version, Optional.empty(), ""))
           .isInstanceOf(IndexException.Missing.class);
     }
     assertThat(index.live()).isEqualTo("b");

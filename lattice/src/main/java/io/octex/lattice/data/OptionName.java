@@ -14,6 +14,8 @@ public enum OptionName {
   METRIC("BuildOptions.withMetric"),
   GPU_MEMORY("BuildOptions.withGpuMemory"),
   TARGET_RECALL("BuildOptions.withTargetRecall"),
+  INPUT_AS_OF("BuildOptions.withInputAsOf"),
+  LABEL("withLabel"),
   SKETCH_BYTES("IndexShape.sketchBytes");
 
   private final String inJava;

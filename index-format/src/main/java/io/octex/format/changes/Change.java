@@ -1,0 +1,46 @@
+package io.octex.format.changes;
+
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What one upsert did to one id: it gave the id a row, or deleted it.
+ *
+ * @param id as a user would write it
+ * @param sequence the upsert's, which a merge keeps
+ * @param time when the upsert was made, by the storage's clock
+ * @param overrides the names of the deletes that held the id then, and do not hide this row
+ * @param row its place among the entry's rows, or {@link #NO_ROW}
+ */
+record Change(
+    String id, long sequence, Instant time, List<String> overrides, Entry entry, int row) {
+  static final int NO_ROW = -1;
+
+  /** Of two copies of a change, an erased one comes first, so that an erasure is final. */
+  static final Comparator<Change> NEWEST_FIRST =
+      Comparator.comparingLong(Change::sequence).reversed().thenComparing(Change::hasRow);
+
+  boolean hasRow() {
+    return row != NO_ROW;
+  }
+
+  /** Takes the names of the deletes that hold each id. */
+  boolean isHiddenBy(Map<String, List<String>> deletes) {
+    return !overrides.containsAll(deletes.getOrDefault(id, List.of()));
+  }
+
+  Change withoutRow() {
+    return new Change(id, sequence, time, overrides, entry, NO_ROW);
+  }
+
+  /**
+   * Whether every version that could use this change can use a newer one. An equal copy is no
+   * reason to drop it, since two merges might each leave it to the other.
+   */
+  boolean isOutdatedBy(Change other) {
+    return NEWEST_FIRST.compare(other, this) < 0
+        && (!other.hasRow() || (hasRow() && entry.shape().sameModel(other.entry.shape())));
+  }
+}

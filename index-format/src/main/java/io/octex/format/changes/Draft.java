@@ -1,0 +1,62 @@
+package io.octex.format.changes;
+
+import io.octex.format.json.JsonFiles;
+import io.octex.format.storage.Storage;
+import io.octex.format.tables.RowsFile;
+import io.octex.lattice.column.ColumnBlock;
+import io.octex.lattice.data.IdType;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** An entry that is yet to be written. */
+final class Draft {
+  private final Shape shape;
+  private final IdType idType;
+  private final ColumnBlock keys = new ColumnBlock(KeyColumns.ALL);
+  private final Map<String, Entry.LastBatch> batches = new TreeMap<>();
+  private Sequences covers = Sequences.NONE;
+
+  Draft(Shape shape, IdType idType) {
+    this.shape = shape;
+    this.idType = idType;
+  }
+
+  void add(String id, long sequence, Instant time, List<String> overrides, boolean hasRow) {
+    KeyColumns.add(keys, id, sequence, time, overrides, hasRow);
+  }
+
+  void cover(Sequences sequences) {
+    covers = covers.union(sequences);
+  }
+
+  void noteBatch(String writer, Entry.LastBatch batch) {
+    batches.merge(writer, batch, Entry.LastBatch::orLater);
+  }
+
+  /**
+   * Makes the entry part of the log.
+   *
+   * @param follows what the log covered when it was last read
+   * @param vectors of the changes that have a row, in their order, as are the columns
+   */
+  void write(Storage storage, Sequences follows, float[] vectors, ColumnBlock columns)
+      throws IOException {
+    String name = EntryFiles.newName(covers.highest());
+    RowsFile.Table rows = new RowsFile.Table(shape.dimension(), vectors, columns);
+    RowsFile.Table lines = new RowsFile.Table(0, new float[0], keys);
+    Entry entry =
+        new Entry(
+            name,
+            covers,
+            follows,
+            batches,
+            shape,
+            idType,
+            storage.write(EntryFiles.keysPath(name), out -> RowsFile.write(out, lines)),
+            storage.write(EntryFiles.rowsPath(name), out -> RowsFile.write(out, rows)));
+    JsonFiles.write(storage, EntryFiles.path(name), entry.json());
+  }
+}

@@ -1,0 +1,89 @@
+package io.octex.format.changes;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.octex.format.Manifest;
+import io.octex.format.StoredFile;
+import io.octex.format.json.JsonFiles;
+import io.octex.format.json.ManifestJson;
+import io.octex.lattice.data.IdType;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * One upsert, or several that were merged. This is its JSON file, which is written last and removed
+ * first.
+ *
+ * @param covers the sequences that it accounts for: those of its upserts, and any that were taken
+ *     and never used
+ * @param follows those that its writer saw, by which a reader knows that no entry is missing
+ * @param batches the last batch of each writer that names itself
+ * @param idType a type that holds all its ids
+ * @param keys a line for each change
+ * @param rows the vectors and columns of the changes that have a row, in the same order
+ */
+record Entry(
+    String name,
+    Sequences covers,
+    Sequences follows,
+    Map<String, LastBatch> batches,
+    Shape shape,
+    IdType idType,
+    StoredFile keys,
+    StoredFile rows) {
+
+  /** A batch's number, and a digest of its ids. */
+  record LastBatch(long number, String ids) {
+    LastBatch orLater(LastBatch other) {
+      return other.number > number ? other : this;
+    }
+  }
+
+  static Entry of(String name, JsonNode json) {
+    Map<String, LastBatch> batches = new TreeMap<>();
+    for (JsonNode batch : json.required("batches")) {
+      batches.put(
+          batch.required("writer").asText(),
+          new LastBatch(batch.required("number").asLong(), batch.required("ids").asText()));
+    }
+    return new Entry(
+        name,
+        Sequences.parse(json.required("covers").asText()),
+        Sequences.parse(json.required("follows").asText()),
+        batches,
+        new Shape(
+            json.required("label").asText(),
+            json.required("dimension").asInt(),
+            JsonFiles.list(json, "columns", ManifestJson::column)),
+        IdType.valueOf(json.required("idType").asText()),
+        ManifestJson.file(json.required("keys")),
+        ManifestJson.file(json.required("rows")));
+  }
+
+  ObjectNode json() {
+    ObjectNode json =
+        JsonFiles.object()
+            .put("format", Manifest.FORMAT)
+            .put("covers", covers.toString())
+            .put("follows", follows.toString())
+            .put("label", shape.label())
+            .put("dimension", shape.dimension())
+            .put("idType", idType.name());
+    json.putArray("columns").addAll(shape.columns().stream().map(ManifestJson::write).toList());
+    ArrayNode lastBatches = json.putArray("batches");
+    batches.forEach(
+        (writer, last) ->
+            lastBatches
+                .addObject()
+                .put("writer", writer)
+                .put("number", last.number())
+                .put("ids", last.ids()));
+    json.set("keys", ManifestJson.write(keys));
+    return json.set("rows", ManifestJson.write(rows));
+  }
+
+  long bytes() {
+    return keys.bytes() + rows.bytes();
+  }
+}

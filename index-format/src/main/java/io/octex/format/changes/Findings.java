@@ -1,0 +1,22 @@
+package io.octex.format.changes;
+
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What one run of a build does with the upserts. Each number counts ids.
+ *
+ * @param settlement the name of the file that a commit is to name; empty if there is no log
+ * @param settled those that it settles and the live version had not
+ * @param remaining those that stay in force
+ * @param leftBehind those that it can neither settle nor use
+ * @param holds why the build must be held back, if it must
+ * @param losses what the build cannot take over, in a line each
+ */
+public record Findings(
+    Optional<String> settlement,
+    long settled,
+    long remaining,
+    long leftBehind,
+    List<String> holds,
+    List<String> losses) {}

@@ -1,0 +1,159 @@
+package io.octex.format.changes;
+
+import io.octex.format.deletes.Deletes;
+import io.octex.format.deletes.KnownDeletes;
+import io.octex.format.history.Lease;
+import io.octex.format.history.Pruner;
+import io.octex.format.history.Settlements;
+import io.octex.format.history.StoredBuild;
+import io.octex.format.storage.Storage;
+import io.octex.format.tables.BuildFiles;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Removes from the log the changes that are outdated, or that every stored build has settled, and
+ * erases the upserted rows that a delete hides. Run it after the builds are pruned.
+ */
+public final class LogPruner {
+  /**
+   * What a prune takes from the log.
+   *
+   * @param settled the changes that no stored build needs
+   * @param erased the deleted rows, whose ids stay deleted whatever is undone
+   */
+  public record Result(long settled, long erased) {}
+
+  /** An entry that loses something, and what stays of it. */
+  private record Rewrite(Entry entry, List<Change> kept) {}
+
+  private final ChangeLog log;
+  private final Map<String, List<Change>> histories;
+  private final Optional<List<Settlement>> settlements;
+  private final Map<String, List<String>> deletes;
+  private final List<Rewrite> rewrites = new ArrayList<>();
+  private long settled;
+  private long erased;
+
+  /**
+   * The deletes are read after the log. A row that was upserted after an undo does not name the
+   * undone delete, and would seem to be hidden by it.
+   */
+  private LogPruner(ChangeLog log, Optional<List<Settlement>> settlements) throws IOException {
+    this.log = log;
+    this.settlements = settlements;
+    histories = log.histories();
+    deletes =
+        KnownDeletes.NONE
+            .refresh(new Deletes(log.files().storage()))
+            .requireAllRead()
+            .holding(histories.keySet());
+    for (Entry entry : log.entries()) {
+      List<Change> all = log.changesOf(entry);
+      List<Change> kept = all.stream().flatMap(change -> remainsOf(change).stream()).toList();
+      if (kept.size() < all.size() || rows(kept) < rows(all)) {
+        rewrites.add(new Rewrite(entry, kept));
+      }
+    }
+  }
+
+  /** What {@link #prune} would do once these builds are removed. It writes nothing. */
+  public static Result dryRun(Storage storage, Set<String> removed) throws IOException {
+    ChangeLog log = ChangeLog.unread(storage).refresh();
+    return log.entries().isEmpty()
+        ? new Result(0, 0)
+        : new LogPruner(log, settlements(storage, removed, Instant.now())).result();
+  }
+
+  public static Result prune(Storage storage) throws IOException {
+    ChangeLog log = ChangeLog.unread(storage).refresh();
+    if (log.entries().isEmpty() && Ticket.open(storage).isEmpty()) {
+      return new Result(0, 0);
+    }
+    Instant now = Pruner.storageTime(storage);
+    Ticket.removeAbandoned(log, now);
+    log.files().removeAbandoned(now);
+    Optional<List<Settlement>> settlements = settlements(storage, Set.of(), now);
+    return log.refresh(current -> new LogPruner(current, settlements).run());
+  }
+
+  /** It fails with a missing file if a merge has come first, and is then repeated. */
+  private Result run() throws IOException {
+    List<Entry> emptied = new ArrayList<>();
+    for (Rewrite rewrite : rewrites) {
+      if (rewrite.kept().isEmpty()) {
+        emptied.add(rewrite.entry());
+      } else {
+        Merger.replace(log, List.of(rewrite.entry()), rewrite.kept());
+      }
+    }
+    if (!emptied.isEmpty()) {
+      log.entries().stream().filter(entry -> log.changesOf(entry).isEmpty()).forEach(emptied::add);
+      Merger.replace(log, emptied, List.of());
+    }
+    return result();
+  }
+
+  private Result result() {
+    return new Result(settled, erased);
+  }
+
+  private Optional<Change> remainsOf(Change change) {
+    if (Merger.isOutdated(change, histories)) {
+      return Optional.empty();
+    }
+    if (isSettledForGood(change)) {
+      // While the delete lasts, only this change says that it no longer hides the built row.
+      boolean overrides =
+          !Collections.disjoint(change.overrides(), deletes.getOrDefault(change.id(), List.of()));
+      settled += change.hasRow() || !overrides ? 1 : 0;
+      return overrides ? Optional.of(change.withoutRow()) : Optional.empty();
+    }
+    if (change.hasRow() && change.isHiddenBy(deletes)) {
+      erased++;
+      return Optional.of(change.withoutRow());
+    }
+    return Optional.of(change);
+  }
+
+  /** An older change that is still to land would take its place, so none may be. */
+  private boolean isSettledForGood(Change change) {
+    return settlements.isPresent()
+        && settlements.get().stream()
+            .allMatch(each -> each.settles(change) && each.seen().containsUpTo(change.sequence()));
+  }
+
+  /**
+   * Every settlement that is or may come to be in force; empty while a writer runs, whose own is
+   * not yet known. One that starts later settles all that the live version has.
+   */
+  private static Optional<List<Settlement>> settlements(
+      Storage storage, Set<String> ignored, Instant now) throws IOException {
+    if (Lease.anyHeld(storage, now)) {
+      return Optional.empty();
+    }
+    List<Settlement> all = new ArrayList<>();
+    for (StoredBuild build : StoredBuild.list(storage)) {
+      Settlements stored = new Settlements(new BuildFiles(storage, build.build()));
+      if (!ignored.contains(build.build())) {
+        Optional<String> latest = stored.latest();
+        // An unfinished build finds its settlement anew when it is run again.
+        if (build.state() != StoredBuild.State.UNFINISHED || latest.isPresent()) {
+          all.add(Settlement.read(stored, latest));
+          all.add(Settlement.read(stored, stored.inForce()));
+        }
+      }
+    }
+    return all.isEmpty() ? Optional.empty() : Optional.of(all);
+  }
+
+  private static long rows(List<Change> changes) {
+    return changes.stream().filter(Change::hasRow).count();
+  }
+}

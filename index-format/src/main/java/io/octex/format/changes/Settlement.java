@@ -1,0 +1,82 @@
+package io.octex.format.changes;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.octex.format.IndexException;
+import io.octex.format.history.Commits;
+import io.octex.format.history.Settlements;
+import io.octex.format.json.JsonFiles;
+import io.octex.format.storage.Storage;
+import io.octex.format.tables.BuildFiles;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * The changes whose ids a build's input has taken over: all that the log held when the build
+ * looked, less those that it left. A change that landed later is not among them, whatever its
+ * sequence.
+ *
+ * @param name of its file; empty for {@link #NONE}
+ * @param left the ids whose changes were seen and not settled, by sequence
+ */
+record Settlement(String name, Sequences seen, Map<Long, Set<String>> left) {
+  static final Settlement NONE = new Settlement("", Sequences.NONE, Map.of());
+
+  static Settlement read(Settlements stored, Optional<String> name) throws IOException {
+    return name.isEmpty() ? NONE : stored.read(name.get(), json -> parse(name.get(), json));
+  }
+
+  /** The one by which the build's readers go. */
+  static Settlement inForce(BuildFiles build) throws IOException {
+    Settlements stored = new Settlements(build);
+    return read(stored, stored.inForce());
+  }
+
+  /**
+   * That of the live commit. Where that is damaged, the one before stands in, so that a new build
+   * can still repair the index.
+   */
+  static Settlement ofLiveVersion(Storage storage) throws IOException {
+    Commits commits = new Commits(storage);
+    for (Commits.Name name : commits.names()) {
+      try {
+        return read(
+            new Settlements(new BuildFiles(storage, name.build())),
+            commits.read(name).settlement());
+      } catch (IndexException.Corrupt | IndexException.Missing e) {
+        // What only the damaged one had settled is compared with the input again.
+      }
+    }
+    return NONE;
+  }
+
+  boolean settles(Change change) {
+    return seen.contains(change.sequence())
+        && !left.getOrDefault(change.sequence(), Set.of()).contains(change.id());
+  }
+
+  /** Returns the name of the new file. */
+  String write(BuildFiles build) throws IOException {
+    ObjectNode json = JsonFiles.object().put("seen", seen.toString());
+    ObjectNode bySequence = json.putObject("left");
+    left.forEach((sequence, ids) -> ids.forEach(bySequence.putArray(sequence.toString())::add));
+    return new Settlements(build).write(json);
+  }
+
+  private static Settlement parse(String name, JsonNode json) {
+    Map<Long, Set<String>> left = new HashMap<>();
+    JsonNode bySequence = json.required("left");
+    bySequence
+        .fieldNames()
+        .forEachRemaining(
+            sequence ->
+                left.put(
+                    Long.valueOf(sequence),
+                    new HashSet<>(JsonFiles.list(bySequence, sequence, JsonNode::asText))));
+    return new Settlement(name, Sequences.parse(json.required("seen").asText()), left);
+  }
+}

@@ -1,0 +1,143 @@
+package io.octex.format.changes;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.octex.format.Manifest;
+import io.octex.lattice.column.Column;
+import io.octex.lattice.column.ColumnBlock;
+import io.octex.lattice.column.Values;
+import io.octex.lattice.data.Ids;
+import io.octex.lattice.data.InvalidInputException;
+import io.octex.lattice.data.Limits;
+import io.octex.lattice.data.OptionName;
+import io.octex.lattice.model.VectorFormat;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+
+/** Holds an upsert to what a build asks of its rows, and to the live version. */
+public final class UpsertChecks {
+  /** An entry's strings lie in one array for each column, which must stay far below 2 GiB. */
+  private static final long MAX_COLUMN_BYTES = 1L << 30;
+
+  private UpsertChecks() {}
+
+  /** Refuses an index that cannot take upserts of this model. */
+  public static void checkIndex(Manifest live, String label) {
+    InvalidInputException.check(
+        !live.positionalIds(),
+        "this index's ids are row positions, which the next build may give to other rows; build it"
+            + " with an id column before you upsert");
+    InvalidInputException.check(
+        label.equals(live.label()),
+        "the upsert's label is '"
+            + label
+            + "', but the live version's is '"
+            + live.label()
+            + "'; if the same model made both, give that with "
+            + OptionName.LABEL);
+  }
+
+  /** Refuses more than could ever be pending. Call it while reading, to stop early. */
+  public static void checkSize(String source, Manifest live, long ids, long columnBytes) {
+    int limit = Pending.limit(live.dimension());
+    InvalidInputException.check(
+        ids <= limit,
+        String.format(
+            Locale.ROOT,
+            "%s has more than the %,d rows that may be pending; build the index instead",
+            source,
+            limit));
+    InvalidInputException.check(
+        columnBytes <= MAX_COLUMN_BYTES,
+        source + " has more than 1 GiB of column values; upsert it in parts, or build the index");
+  }
+
+  public static void checkDimension(String source, Manifest live, int dimension) {
+    InvalidInputException.check(
+        dimension == live.dimension(),
+        source
+            + ": the vector has dimension "
+            + dimension
+            + ", but the index has "
+            + live.dimension());
+  }
+
+  /** The values of some ids as a column, which must hold each exactly. */
+  public static Values convert(String source, Ids ids, Column column, List<?> objects) {
+    Values values = new Values(column.type());
+    for (Object value : objects) {
+      int row = values.size();
+      try {
+        values.add(value);
+        InvalidInputException.check(
+            values.bytes(row) - Long.BYTES <= Limits.MAX_VALUE_BYTES,
+            "the value has more than 1 MiB");
+      } catch (IllegalArgumentException | ArithmeticException e) {
+        throw badRow(source, ids.text(row), "column " + column + ": " + e.getMessage());
+      }
+    }
+    return values;
+  }
+
+  /** Returns the rows' values, as the live version's columns. */
+  static ColumnBlock check(UpsertRequest upsert, Manifest live, VectorFormat format) {
+    Rows rows = upsert.rows();
+    checkIndex(live, upsert.label());
+    checkSize(
+        upsert.source(),
+        live,
+        (long) rows.size() + upsert.deleted().size(),
+        rows.columns().bytes());
+    checkIds(upsert, Target.of(live));
+    for (int row = 0; row < rows.size(); row++) {
+      Optional<String> fault = format.queryFault(rows.vector(row));
+      if (fault.isPresent()) {
+        throw badRow(upsert.source(), rows.ids().text(row), fault.get());
+      }
+    }
+    return new ColumnBlock(
+        live.columns(), live.columns().stream().map(column -> fit(upsert, column)).toList());
+  }
+
+  private static void checkIds(UpsertRequest upsert, Target target) {
+    Set<String> met = new HashSet<>();
+    for (String id : upsert.ids()) {
+      if (id.getBytes(UTF_8).length > Limits.MAX_ID_BYTES) {
+        throw new InvalidInputException(
+            upsert.source() + ": an id is longer than " + Limits.MAX_ID_BYTES + " bytes");
+      } else if (!new String(id.getBytes(UTF_8), UTF_8).equals(id)) {
+        throw badRow(upsert.source(), id, "the id is not valid Unicode");
+      } else if (target.ids(List.of(id)).size() == 0) {
+        String type = target.idType().name().toLowerCase(Locale.ROOT);
+        throw badRow(upsert.source(), id, "the index's ids are of type " + type);
+      } else if (!met.add(id)) {
+        throw badRow(
+            upsert.source(), id, "the id is repeated, and nothing says which change is the last");
+      }
+    }
+  }
+
+  private static Values fit(UpsertRequest upsert, Column column) {
+    Rows rows = upsert.rows();
+    if (rows.size() == 0) {
+      return new Values(column.type());
+    }
+    InvalidInputException.check(
+        rows.columns().columns().stream().anyMatch(c -> c.name().equals(column.name())),
+        upsert.source()
+            + " lacks the index's column '"
+            + column.name()
+            + "'; an upsert replaces whole rows");
+    Values given = rows.columns().values(column.name());
+    return given.type().equals(column.type())
+        ? given
+        : convert(upsert.source(), rows.ids(), column, given.asList());
+  }
+
+  private static InvalidInputException badRow(String source, String id, String cause) {
+    return new InvalidInputException(source + ", id " + id + ": " + cause);
+  }
+}

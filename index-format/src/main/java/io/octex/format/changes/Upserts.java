@@ -1,0 +1,104 @@
+package io.octex.format.changes;
+
+import io.octex.format.Manifest;
+import io.octex.format.deletes.KnownDeletes;
+import io.octex.format.history.Settlements;
+import io.octex.format.history.Version;
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** The log as one version sees it, with the rows that are in force. Immutable. */
+public final class Upserts {
+  private final Version version;
+  private final ChangeLog log;
+  private final Settlement settlement;
+  private final Standing standing;
+
+  /** By the name of the entry, for those that hold a row in force. */
+  private final Map<String, UsableRows> rows;
+
+  private Upserts(
+      Version version,
+      ChangeLog log,
+      Settlement settlement,
+      Standing standing,
+      Map<String, UsableRows> rows) {
+    this.version = version;
+    this.log = log;
+    this.settlement = settlement;
+    this.standing = standing;
+    this.rows = rows;
+  }
+
+  public static Upserts read(Version version) throws IOException {
+    ChangeLog unread = ChangeLog.unread(version.files().storage());
+    Standing none = new Standing(Map.of(), Map.of(), List.of());
+    return new Upserts(version, unread, Settlement.NONE, none, Map.of()).refresh(true);
+  }
+
+  /** What is pending in a version. It reads no rows. */
+  public static Pending pending(Version version) throws IOException {
+    if (ChangeLog.neverBegun(version)) {
+      return Pending.NONE;
+    }
+    Settlement settlement = Settlement.inForce(version.files());
+    ChangeLog log = ChangeLog.unread(version.files().storage()).refresh();
+    return Standing.of(log, settlement, Target.of(version.manifest()))
+        .pending(log.entries().size());
+  }
+
+  /**
+   * Reads what is new, and returns this object if nothing is. It fails if an entry is damaged or
+   * lost, and this object then stays good.
+   */
+  public Upserts refresh() throws IOException {
+    return refresh(false);
+  }
+
+  /**
+   * Applies the deletes. Read those before the log, so that a row which was erased is never shown
+   * by an undo that came after.
+   */
+  public Changes with(KnownDeletes deletes) {
+    Manifest build = version.manifest();
+    return new ChangesBuilder(Target.of(build), standing, rows)
+        .build(
+            deletes.applyingTo(build),
+            new Place(log.covered().size(), log.covered().toString(), settlement.name()),
+            standing.pending(log.entries().size()));
+  }
+
+  private Upserts refresh(boolean first) throws IOException {
+    Settlements stored = new Settlements(version.files());
+    // Polling an index that has no log costs one listing.
+    if (first
+        ? ChangeLog.neverBegun(version)
+        : log.entries().isEmpty() && log.files().listOnce().isEmpty()) {
+      return this;
+    }
+    Optional<String> name = stored.inForce();
+    boolean same = name.orElse("").equals(settlement.name());
+    Settlement current = same ? settlement : Settlement.read(stored, name);
+    return log.refresh(next -> same && next.equals(log) ? this : load(next, current));
+  }
+
+  private Upserts load(ChangeLog next, Settlement current) throws IOException {
+    Standing now = Standing.of(next, current, Target.of(version.manifest()));
+    Set<String> needed = new HashSet<>();
+    now.inForce().values().stream()
+        .filter(Change::hasRow)
+        .forEach(change -> needed.add(change.entry().name()));
+    Map<String, UsableRows> held = new TreeMap<>(rows);
+    held.keySet().retainAll(needed);
+    needed.removeAll(held.keySet());
+    held.putAll(UsableRows.read(next, needed, version));
+    // Once a build is pruned, the log no longer keeps the changes that only it needs.
+    version.files().storage().checkSize(version.manifestFile());
+    return new Upserts(version, next, current, now, held);
+  }
+}
