@@ -11,6 +11,7 @@ import io.octex.lattice.data.Metric;
 import io.octex.lattice.fit.Tuning;
 import io.octex.runtime.EngineChoice;
 import java.io.IOException;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
@@ -45,6 +46,14 @@ public final class BuildOptions implements Cloneable {
   /** Names the column of vectors, where it is not obvious. */
   public BuildOptions withVectorColumn(String name) {
     return edit(copy -> copy.columns = columns.withVector(name));
+  }
+
+  /**
+   * Stores these columns with each id, for searches to filter on and to return. Each is a name, or
+   * a name and the type to convert it to, such as {@code price:decimal(10,2)}.
+   */
+  public BuildOptions withColumns(List<String> names) {
+    return edit(copy -> copy.columns = columns.withValues(names));
   }
 
   /** Without this, the metric is the one that the input's file states, or else L2. */

@@ -11,7 +11,7 @@ import io.octex.files.row.IdKind;
 import io.octex.files.spi.Format;
 import io.octex.files.spi.PandasIndex;
 import io.octex.files.spi.Piece;
-import io.octex.lattice.data.InvalidInputException;
+import io.octex.lattice.column.Column;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,6 +40,8 @@ final class InputInspection {
     String vectorColumn = commonColumn(files, Columns::vector, "vectors");
     String idColumn = commonColumn(files, Columns::id, "ids");
 
+    ValueColumns values = new ValueColumns(columns.values());
+    List<Column> valueColumns = values.columns(files);
     List<Split> splits = new ArrayList<>();
     long position = 0;
     for (InspectedFile each : files) {
@@ -48,10 +50,17 @@ final class InputInspection {
         index.get().requireSameAsPositions(each.file().location(), position);
       }
       long row = 0;
-      for (Piece piece : each.contents().pieces()) {
+      for (Piece piece : values.pieces(each)) {
         splits.add(
             new PieceSplit(
-                each.file(), each.formatName(), piece, row, position, dimension, ids.type()));
+                each.file(),
+                each.formatName(),
+                piece,
+                row,
+                position,
+                dimension,
+                ids.type(),
+                valueColumns));
         row += piece.rows();
         position += piece.rows();
       }
@@ -62,7 +71,8 @@ final class InputInspection {
         ids == IdKind.POSITIONS,
         List.copyOf(splits),
         vectorColumn,
-        idColumn);
+        idColumn,
+        valueColumns);
   }
 
   private static Optional<InspectedFile> inspect(
@@ -116,21 +126,5 @@ final class InputInspection {
       }
     }
     return named.isEmpty() ? null : name.apply(named.get(0));
-  }
-
-  /** One file of an input. */
-  private record InspectedFile(DataFile file, String formatName, Format.Contents contents) {
-    int dimension() {
-      return contents.dimension().orElseThrow();
-    }
-
-    IdKind ids() {
-      return contents.ids();
-    }
-
-    InvalidInputException differs(Object own, InspectedFile other, Object others) {
-      return file.location()
-          .invalid("has " + own + ", but " + other.file().location() + " has " + others);
-    }
   }
 }

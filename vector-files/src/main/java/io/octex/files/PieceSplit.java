@@ -2,17 +2,16 @@ package io.octex.files;
 
 import io.octex.files.io.DataFile;
 import io.octex.files.io.OpenFile;
-import io.octex.files.row.BadRow;
 import io.octex.files.row.Row;
 import io.octex.files.spi.Piece;
 import io.octex.files.spi.ReadSizes;
+import io.octex.lattice.column.Column;
 import io.octex.lattice.data.IdType;
-import io.octex.lattice.data.Ids;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Arrays;
+import java.io.Reader;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +28,8 @@ record PieceSplit(
     long firstRow,
     long firstPosition,
     int dimension,
-    IdType idType)
+    IdType idType,
+    List<Column> columns)
     implements Split {
   @Override
   public String file() {
@@ -43,6 +43,8 @@ record PieceSplit(
       private final Row row = new Row();
       private Piece.@Nullable Cursor cursor;
       private long done;
+      private final Supplier<String> place =
+          () -> row.line() > 0 ? "line " + row.line() : "row " + (firstRow + done);
 
       @Override
       public Optional<RowBlock> next() throws IOException {
@@ -54,28 +56,13 @@ record PieceSplit(
           cursor = piece.source().open(opened);
         }
         int count = ReadSizes.blockRows(dimension, piece.rows() - done);
-        float[] values = new float[count * dimension];
-        Ids ids = new Ids(idType);
-        List<BadRow> badRows = new ArrayList<>();
-        for (int i = 0; i < count; i++, done++) {
+        RowBlockBuilder block = new RowBlockBuilder(file(), dimension, idType, columns, count);
+        for (; !block.isFull(); done++) {
           row.clear();
           cursor.next(row);
-          String fault = row.fault(dimension);
-          if (fault != null) {
-            badRows.add(new BadRow(file(), nameOf(row, firstRow + done), fault));
-            continue;
-          }
-          row.copyTo(values, ids.size() * dimension);
-          if (row.id().isPresent()) {
-            row.id().addTo(ids);
-          } else {
-            ids.add(firstPosition + done);
-          }
+          block.add(row, firstPosition + done, place);
         }
-        return new RowBlock(
-            ids,
-            badRows.isEmpty() ? values : Arrays.copyOf(values, ids.size() * dimension),
-            badRows);
+        return block.build();
       }
 
       @Override
@@ -83,12 +70,5 @@ record PieceSplit(
         file.close();
       }
     };
-  }
-
-  private String nameOf(Row row, long index) {
-    if (row.id().isPresent()) {
-      return "id " + row.id().text(idType);
-    }
-    return row.line() > 0 ? "line " + row.line() : "row " + index;
   }
 }

@@ -1,6 +1,7 @@
 package io.octex.files;
 
 import io.octex.files.column.Columns;
+import io.octex.lattice.column.Column;
 import io.octex.lattice.data.IdType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param vectorColumn the column or HDF5 dataset that was taken for the vectors, with dots if it is
  *     nested; null if the files hold a bare matrix
  * @param idColumn the one that was taken for the ids; null if they are positions
+ * @param valueColumns the columns that are read with each id
  */
 public record VectorInput(
     int dimension,
@@ -19,7 +21,8 @@ public record VectorInput(
     boolean positional,
     List<Split> splits,
     @Nullable String vectorColumn,
-    @Nullable String idColumn) {
+    @Nullable String idColumn,
+    List<Column> valueColumns) {
   /** The columns that were taken. */
   public Columns columns() {
     return new Columns(idColumn, vectorColumn);

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.octex.files.column.Columns;
 import io.octex.files.row.BadRow;
+import io.octex.lattice.column.ColumnBlock;
 import io.octex.lattice.data.InvalidInputException;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.example.data.simple.SimpleGroup;
@@ -39,7 +41,8 @@ public final class TestFiles {
   private TestFiles() {}
 
   /** Everything that an input holds. */
-  public record Rows(List<String> ids, float[] values, List<BadRow> badRows, int blocks) {
+  public record Rows(
+      List<String> ids, float[] values, ColumnBlock columns, List<BadRow> badRows, int blocks) {
     public List<String> faults() {
       return badRows.stream().map(bad -> bad.row() + ": " + bad.cause()).toList();
     }
@@ -97,6 +100,7 @@ public final class TestFiles {
       }
     }
     List<String> ids = new ArrayList<>();
+    ColumnBlock columns = new ColumnBlock(input.valueColumns());
     List<BadRow> badRows = new ArrayList<>();
     float[] values = new float[blocks.stream().mapToInt(RowBlock::rows).sum() * input.dimension()];
     for (RowBlock block : blocks) {
@@ -106,8 +110,25 @@ public final class TestFiles {
           block.values(), 0, values, ids.size() * input.dimension(), block.values().length);
       IntStream.range(0, block.rows()).mapToObj(block.ids()::text).forEach(ids::add);
       badRows.addAll(block.badRows());
+      columns.addAll(block.columns());
     }
-    return new Rows(ids, values, badRows, blocks.size());
+    return new Rows(ids, values, columns, badRows, blocks.size());
+  }
+
+  public static VectorInput openWith(Path location, String... columns) throws IOException {
+    return VectorFiles.open(
+        location.toString(), Columns.AUTOMATIC.withValues(List.of(columns)), HADOOP);
+  }
+
+  /** Each column as its name, type and values, and then each bad row. */
+  public static List<String> columns(Path location, String... names) throws IOException {
+    VectorInput input = openWith(location, names);
+    Rows rows = read(input);
+    return Stream.concat(
+            input.valueColumns().stream()
+                .map(column -> column + " " + rows.columns().values(column.name()).asList()),
+            rows.faults().stream())
+        .toList();
   }
 
   /** The input has two splits, and each row's id and all its values are its position. */

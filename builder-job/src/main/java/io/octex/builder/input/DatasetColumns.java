@@ -2,11 +2,13 @@ package io.octex.builder.input;
 
 import static org.apache.spark.sql.functions.col;
 
-import io.octex.files.column.Column;
-import io.octex.files.column.Column.Kind;
 import io.octex.files.column.ColumnChoice;
 import io.octex.files.column.ColumnSample;
 import io.octex.files.column.Columns;
+import io.octex.files.column.InputColumn;
+import io.octex.files.column.InputColumn.Kind;
+import io.octex.files.value.FoundColumns;
+import io.octex.files.value.FoundType;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,11 +37,11 @@ public final class DatasetColumns {
       List.of(DataTypes.ByteType, DataTypes.ShortType, DataTypes.IntegerType, DataTypes.LongType);
 
   /** A column's values, as an expression over {@link #rows}. */
-  record Values(org.apache.spark.sql.Column expression, DataType type) {}
+  record Typed(org.apache.spark.sql.Column expression, DataType type) {}
 
   private final Dataset<Row> rows;
-  private List<Column> columns = new ArrayList<>();
-  private final List<Values> values = new ArrayList<>();
+  private List<InputColumn> columns = new ArrayList<>();
+  private final List<Typed> values = new ArrayList<>();
 
   DatasetColumns(Dataset<Row> dataset) {
     StructField[] fields = dataset.schema().fields();
@@ -49,7 +51,7 @@ public final class DatasetColumns {
         dataset.toDF(
             IntStream.range(0, fields.length).mapToObj(i -> "c" + i).toArray(String[]::new));
     for (int i = 0; i < fields.length; i++) {
-      add(List.of(fields[i].name()), new Values(col("c" + i), fields[i].dataType()));
+      add(List.of(fields[i].name()), new Typed(col("c" + i), fields[i].dataType()));
     }
   }
 
@@ -57,7 +59,7 @@ public final class DatasetColumns {
     return rows;
   }
 
-  Values valuesOf(Column column) {
+  Typed valuesOf(InputColumn column) {
     return values.get(columns.indexOf(column));
   }
 
@@ -67,8 +69,26 @@ public final class DatasetColumns {
     return new ColumnChoice(source, columns).choose(requested);
   }
 
-  private void sample(Map<Column, ColumnSample> samples) throws IOException {
-    List<Column> texts = List.copyOf(samples.keySet());
+  /** The columns to store with each id, in the order of the requests. */
+  List<Typed> valueColumns(String source, Columns requested) {
+    FoundColumns found =
+        FoundColumns.of(
+            source,
+            columns,
+            requested,
+            column -> DatasetValue.typeOf(valuesOf(column).type()).map(FoundType::of));
+    for (int i = 0; i < requested.values().size(); i++) {
+      if (!found.types().containsKey(i)) {
+        throw FoundColumns.missing(source, requested.values().get(i).name(), found.offered());
+      }
+    }
+    return FoundColumns.choose(source, columns, requested).values().stream()
+        .map(this::valuesOf)
+        .toList();
+  }
+
+  private void sample(Map<InputColumn, ColumnSample> samples) throws IOException {
+    List<InputColumn> texts = List.copyOf(samples.keySet());
     List<Row> first =
         rows.select(
                 texts.stream()
@@ -84,13 +104,13 @@ public final class DatasetColumns {
     }
   }
 
-  private void add(List<String> path, Values column) {
+  private void add(List<String> path, Typed column) {
     DataType type = column.type();
     if (type instanceof StructType struct && !isMlVector(type)) {
       for (StructField field : struct.fields()) {
         add(
             Stream.concat(path.stream(), Stream.of(field.name())).toList(),
-            new Values(column.expression().getField(field.name()), field.dataType()));
+            new Typed(column.expression().getField(field.name()), field.dataType()));
       }
     } else if (type instanceof ArrayType array
         && array.elementType() instanceof StructType entry
@@ -98,11 +118,12 @@ public final class DatasetColumns {
       // BigQuery puts each entry of a list into a struct.
       add(
           path,
-          new Values(
+          new Typed(
               column.expression().getField("element"),
               DataTypes.createArrayType(entry.fields()[0].dataType())));
     } else {
-      columns.add(new Column(path, kind(type), type.simpleString(), type instanceof StringType));
+      columns.add(
+          new InputColumn(path, kind(type), type.simpleString(), type instanceof StringType));
       values.add(column);
     }
   }

@@ -1,10 +1,11 @@
 package io.octex.builder.input;
 
-import io.octex.builder.input.DatasetColumns.Values;
+import io.octex.builder.input.DatasetColumns.Typed;
 import io.octex.builder.spark.SparkInternals;
 import io.octex.builder.spark.SparkInternals.RawRow;
 import io.octex.files.column.ColumnChoice;
 import io.octex.files.column.Columns;
+import io.octex.lattice.column.Column;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.data.Limits;
 import io.octex.lattice.data.OptionName;
@@ -12,6 +13,7 @@ import java.io.IOException;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.Dataset;
@@ -50,20 +52,28 @@ public final class DatasetInput {
     InvalidInputException.check(!dataset.isStreaming(), name + " is a stream, which has no end");
     DatasetColumns columns = new DatasetColumns(dataset);
     ColumnChoice.Chosen chosen = columns.choose(name, requested);
-    Values id = columns.valuesOf(chosen.id().orElseThrow(() -> noIds(name)));
-    Values vector = columns.valuesOf(chosen.vector());
+    Typed id = columns.valuesOf(chosen.id().orElseThrow(() -> noIds(name)));
+    Typed vector = columns.valuesOf(chosen.vector());
+    List<Typed> values = columns.valueColumns(name, requested);
+    DatasetRow decoder = DatasetRow.of(id, vector, values);
     JavaRDD<RawRow> rows =
-        SparkInternals.rawRows(columns.rows().select(DatasetRow.select(id, vector)));
-    DatasetRow decoder = new DatasetRow(id.type(), vector.type());
+        SparkInternals.rawRows(columns.rows().select(decoder.select(id, vector, values)));
+    List<Column> stored =
+        IntStream.range(0, values.size())
+            .mapToObj(i -> requested.values().get(i).column(decoder.values().get(i).type()))
+            .toList();
     int dimension = dimension(rows, name, decoder);
     return new Input(
         dimension,
         decoder.idType(),
         false,
         chosen.names(),
+        stored,
         List.of(name),
         rows.mapPartitions(
-            part -> InputBlock.readAll(name, new DatasetReader(part, name, decoder, dimension))));
+            part ->
+                InputBlock.readAll(
+                    name, new DatasetReader(part, name, decoder, dimension, stored))));
   }
 
   private static InvalidInputException noIds(String name) {

@@ -2,13 +2,11 @@ package io.octex.builder.input;
 
 import io.octex.builder.spark.SparkInternals.RawRow;
 import io.octex.files.RowBlock;
+import io.octex.files.RowBlockBuilder;
 import io.octex.files.Split;
-import io.octex.files.row.BadRow;
 import io.octex.files.row.Row;
-import io.octex.lattice.data.Ids;
+import io.octex.lattice.column.Column;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
@@ -21,10 +19,13 @@ final class DatasetReader implements Split.Reader {
   private final String name;
   private final DatasetRow decoder;
   private final int dimension;
+  private final List<Column> columns;
   private final Row row = new Row();
   private final Row indices = new Row();
 
-  DatasetReader(Iterator<RawRow> rows, String name, DatasetRow decoder, int dimension) {
+  DatasetReader(
+      Iterator<RawRow> rows, String name, DatasetRow decoder, int dimension, List<Column> columns) {
+    this.columns = columns;
     this.rows = rows;
     this.name = name;
     this.decoder = decoder;
@@ -36,22 +37,13 @@ final class DatasetReader implements Split.Reader {
     if (!rows.hasNext()) {
       return Optional.empty();
     }
-    int capacity = BLOCK_VALUES / dimension;
-    Ids ids = new Ids(decoder.idType());
-    float[] values = new float[capacity * dimension];
-    List<BadRow> badRows = new ArrayList<>();
-    for (int seen = 0; seen < capacity && rows.hasNext(); seen++) {
+    RowBlockBuilder block =
+        new RowBlockBuilder(name, dimension, decoder.idType(), columns, BLOCK_VALUES / dimension);
+    while (!block.isFull() && rows.hasNext()) {
       decoder.read(rows.next(), row, indices);
-      String fault = row.fault(dimension);
-      if (fault == null) {
-        row.copyTo(values, ids.size() * dimension);
-        row.id().addTo(ids);
-      } else {
-        String which = row.id().isPresent() ? "id " + row.id().text(ids.type()) : "a row";
-        badRows.add(new BadRow(name, which, fault));
-      }
+      block.add(row, 0, () -> "a row");
     }
-    return Optional.of(new RowBlock(ids, Arrays.copyOf(values, ids.size() * dimension), badRows));
+    return Optional.of(block.build());
   }
 
   /** Does nothing, since Spark closes the rows' source itself. */

@@ -2,7 +2,7 @@ package io.octex.builder.input;
 
 import static org.apache.spark.sql.functions.unwrap_udt;
 
-import io.octex.builder.input.DatasetColumns.Values;
+import io.octex.builder.input.DatasetColumns.Typed;
 import io.octex.builder.spark.SparkInternals.RawArray;
 import io.octex.builder.spark.SparkInternals.RawRow;
 import io.octex.files.row.Row;
@@ -11,6 +11,9 @@ import io.octex.lattice.data.IdType;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
@@ -22,12 +25,13 @@ import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.UserDefinedType;
 
 /**
- * Decodes the rows that {@link #select} makes, an id and a vector, with the checks that a file's
- * rows get.
+ * Decodes the rows that {@link #select} makes, an id, a vector and the columns to store, with the
+ * checks that a file's rows get.
  */
-record DatasetRow(DataType id, DataType vector) implements Serializable {
+record DatasetRow(DataType id, DataType vector, List<DatasetValue> values) implements Serializable {
   private static final int ID = 0;
   private static final int VECTOR = 1;
+  private static final int FIRST_VALUE = 2;
   private static final int ML_TYPE = 0;
   private static final int ML_SIZE = 1;
   private static final int ML_INDICES = 2;
@@ -35,8 +39,17 @@ record DatasetRow(DataType id, DataType vector) implements Serializable {
   private static final int ML_FIELDS = 4;
   private static final byte SPARSE = 0;
 
+  static DatasetRow of(Typed id, Typed vector, List<Typed> values) {
+    return new DatasetRow(
+        id.type(),
+        vector.type(),
+        values.stream()
+            .map(value -> new DatasetValue(DatasetValue.typeOf(value.type()).orElseThrow()))
+            .toList());
+  }
+
   /** Casts integer ids to longs, and arrays of anything but floats to arrays of doubles. */
-  static Column[] select(Values id, Values vector) {
+  Column[] select(Typed id, Typed vector, List<Typed> columns) {
     boolean integer =
         !(id.type() instanceof StringType
             || id.type() instanceof DecimalType
@@ -48,9 +61,11 @@ record DatasetRow(DataType id, DataType vector) implements Serializable {
     } else if (vector.type() instanceof ArrayType && !holdsFloats(vector.type())) {
       numbers = numbers.cast(DataTypes.createArrayType(DataTypes.DoubleType));
     }
-    return new Column[] {
-      integer ? id.expression().cast(DataTypes.LongType) : id.expression(), numbers
-    };
+    return Stream.concat(
+            Stream.of(
+                integer ? id.expression().cast(DataTypes.LongType) : id.expression(), numbers),
+            IntStream.range(0, values.size()).mapToObj(i -> values.get(i).select(columns.get(i))))
+        .toArray(Column[]::new);
   }
 
   IdType idType() {
@@ -64,6 +79,9 @@ record DatasetRow(DataType id, DataType vector) implements Serializable {
   void read(RawRow source, Row row, Row indices) throws IOException {
     row.clear();
     readId(source, row.id());
+    for (int i = 0; i < values.size(); i++) {
+      row.setColumn(i, values.get(i).read(source, FIRST_VALUE + i));
+    }
     if (source.isNullAt(VECTOR)) {
       row.rejectNull();
     } else if (vector instanceof StringType) {

@@ -5,6 +5,7 @@ import io.octex.files.RowBlock;
 import io.octex.files.Split;
 import io.octex.files.VectorInput;
 import io.octex.files.column.Columns;
+import io.octex.lattice.column.Column;
 import io.octex.lattice.data.IdType;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param positional whether the ids are row positions
  * @param columns the columns that were chosen for the ids and the vectors
+ * @param valueColumns the columns that are read with each id
  * @param files every name that a block may give as its file
  */
 public record Input(
@@ -33,6 +35,7 @@ public record Input(
     IdType idType,
     boolean positional,
     Columns columns,
+    List<Column> valueColumns,
     List<String> files,
     JavaRDD<InputBlock> blocks) {
   /** A cluster's executors may not all have started yet when its cores are counted. */
@@ -47,6 +50,7 @@ public record Input(
         files.idType(),
         files.positional(),
         files.columns(),
+        files.valueColumns(),
         files.splits().stream().map(Split::file).distinct().toList(),
         spark
             .parallelize(splits, splits.size())

@@ -8,6 +8,7 @@ import io.octex.lattice.engine.Footprint;
 import io.octex.lattice.model.ElementType;
 import io.octex.lattice.model.Settings;
 import java.io.Serializable;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.function.IntFunction;
@@ -62,8 +63,13 @@ public record Capacity(Rows rows, int shards, int shardParts, Footprint shard)
    * @param idBytes all its ids, as they are stored
    * @param stringBytes the heap of the objects that hold its ids, if they are strings
    */
-  public record Rows(long count, long distinct, long idBytes, long stringBytes)
-      implements Serializable {}
+  public record Rows(
+      long count, long distinct, long idBytes, long stringBytes, List<ColumnSize> columns)
+      implements Serializable {
+    long columnBytes() {
+      return columns.stream().mapToLong(ColumnSize::heap).sum();
+    }
+  }
 
   /**
    * Chooses the shards, or checks those that were asked for. A shard must fit a GPU at the build's
@@ -153,16 +159,29 @@ public record Capacity(Rows rows, int shards, int shardParts, Footprint shard)
     return PART_COPIES * (allPartBytes(rows, shard) / parts()) + rows.stringBytes() / parts();
   }
 
+  /**
+   * The most of a part's columns that its task keeps in the heap. Only a part with very many twins
+   * has more.
+   */
+  public long valuesInHeap() {
+    return allPartBytes(rows, shard) / parts() * 5 / 4;
+  }
+
   public long storage() {
-    return shards * shard.stored() + rows.idBytes() + rows.distinct() * Long.BYTES;
+    return rows.columns().stream().mapToLong(ColumnSize::stored).sum()
+        + shards * shard.stored()
+        + rows.idBytes()
+        + rows.distinct() * Long.BYTES;
   }
 
   /**
-   * The executors' disks together, for the shuffle: each vector once and each id twice, in two
-   * messages.
+   * The executors' disks together, for the shuffle: each vector and column once and each id twice,
+   * in two messages.
    */
   public long scratch() {
-    return rows.count() * (vectorBytes(shard) + 2 * MESSAGE_BYTES) + 2 * rows.idBytes();
+    return rows.count() * (vectorBytes(shard) + 2 * MESSAGE_BYTES)
+        + 2 * rows.idBytes()
+        + rows.columnBytes();
   }
 
   private static boolean fits(Footprint shard, long gpuMemory) {
@@ -176,7 +195,8 @@ public record Capacity(Rows rows, int shards, int shardParts, Footprint shard)
   private static long allPartBytes(Rows rows, Footprint shard) {
     return rows.distinct() * (vectorBytes(shard) + shard.settings().sketchBytes())
         + rows.count() * 3 * Long.BYTES
-        + rows.idBytes();
+        + rows.idBytes()
+        + rows.columnBytes();
   }
 
   private static long vectorBytes(Footprint shard) {

@@ -2,19 +2,24 @@ package io.octex.builder.plan;
 
 import io.octex.builder.input.InputBlock;
 import io.octex.files.row.BadRow;
+import io.octex.lattice.column.Column;
+import io.octex.lattice.column.ColumnBlock;
 import io.octex.lattice.data.Hashes;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
 import io.octex.lattice.data.InvalidInputException;
+import io.octex.lattice.data.Limits;
 import io.octex.lattice.data.Metric;
 import io.octex.lattice.fit.Sample;
 import io.octex.lattice.simd.Arithmetic;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** What one scan of an input finds. It does not depend on how the input was split over tasks. */
@@ -32,6 +37,7 @@ public final class InputSummary implements Serializable {
   private final int maxBadRows;
   private final Sample sample;
   private final ArrayList<Fault<BadRow>> badRows = new ArrayList<>();
+  private final long[] columnBytes = new long[Limits.MAX_COLUMNS];
   private long rows;
   private long idBytes;
   private long stringBytes;
@@ -46,8 +52,8 @@ public final class InputSummary implements Serializable {
   }
 
   /** One row's term in the digest of an input, which is the sum of them all. */
-  public static long digest(long idHash, long fingerprint) {
-    return Hashes.mix(idHash ^ fingerprint);
+  public static long digest(long idHash, long fingerprint, long columnsHash) {
+    return Hashes.mix(idHash ^ (fingerprint + columnsHash));
   }
 
   /** The refusal of an input that has more bad rows than may be skipped. */
@@ -77,6 +83,7 @@ public final class InputSummary implements Serializable {
     idBytes += other.idBytes;
     stringBytes += other.stringBytes;
     digest += other.digest;
+    Arrays.setAll(columnBytes, i -> columnBytes[i] + other.columnBytes[i]);
     badRows.addAll(other.badRows);
     if (other.badFile != null && (badFile == null || other.badFile.task() < badFile.task())) {
       badFile = other.badFile;
@@ -113,8 +120,15 @@ public final class InputSummary implements Serializable {
     return badRows.stream().map(Fault::fault).toList();
   }
 
-  Capacity.Rows counts() {
-    return new Capacity.Rows(rows, Math.min(rows, sample.distinctVectors()), idBytes, stringBytes);
+  Capacity.Rows counts(List<Column> columns) {
+    return new Capacity.Rows(
+        rows,
+        Math.min(rows, sample.distinctVectors()),
+        idBytes,
+        stringBytes,
+        IntStream.range(0, columns.size())
+            .mapToObj(i -> new ColumnSize(columns.get(i), rows, columnBytes[i]))
+            .toList());
   }
 
   private InputSummary trimmed() {
@@ -126,6 +140,7 @@ public final class InputSummary implements Serializable {
   private void add(int task, InputBlock block) {
     Ids ids = block.rows().ids();
     float[] values = block.rows().values();
+    ColumnBlock columns = block.rows().columns();
     block.rows().badRows().forEach(bad -> badRows.add(new Fault<>(task, bad)));
     for (int row = 0; row < ids.size(); row++) {
       Optional<String> fault = metric.fault(values, row * dimension, dimension);
@@ -136,7 +151,10 @@ public final class InputSummary implements Serializable {
       }
       long fingerprint = Arithmetic.FASTEST.fingerprint(values, row * dimension, dimension);
       sample.add(values, row * dimension, fingerprint);
-      digest += digest(ids.hash(row), fingerprint);
+      digest += digest(ids.hash(row), fingerprint, columns.hash(row));
+      for (int i = 0; i < columns.columns().size(); i++) {
+        columnBytes[i] += columns.values(i).bytes(row);
+      }
       idBytes += Long.BYTES + (ids.type() == IdType.STRING ? ids.text(row).length() : 0);
       stringBytes += ids.type() == IdType.STRING ? Capacity.heapOf(ids.text(row)) : 0;
       rows++;

@@ -2,12 +2,14 @@ package io.octex.builder.plan;
 
 import io.octex.builder.input.Input;
 import io.octex.format.tables.BuildFiles;
+import io.octex.lattice.column.Column;
 import io.octex.lattice.data.Hashes;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.model.Model;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.apache.commons.codec.digest.DigestUtils;
 
 /**
@@ -18,7 +20,13 @@ import org.apache.commons.codec.digest.DigestUtils;
  * @param digest of the input's good rows
  */
 public record Plan(
-    String build, Model model, IdType idType, boolean positionalIds, long digest, Capacity capacity)
+    String build,
+    Model model,
+    IdType idType,
+    boolean positionalIds,
+    List<Column> columns,
+    long digest,
+    Capacity capacity)
     implements Serializable {
 
   /**
@@ -30,7 +38,7 @@ public record Plan(
   public static Plan of(
       Input input, InputSummary summary, Model model, BuildRequest request, long queriesDigest)
       throws IOException {
-    Capacity capacity = Planner.capacity(summary, model, request.sizing());
+    Capacity capacity = Planner.capacity(summary, input.valueColumns(), model, request.sizing());
     List<Object> identity =
         List.of(
             BUILDER_VERSION,
@@ -50,10 +58,16 @@ public record Plan(
             model.format().type(),
             request.label());
     return new Plan(
-        DigestUtils.sha256Hex(identity.toString()).substring(0, 16),
+        DigestUtils.sha256Hex(
+                identity
+                    + input.valueColumns().stream()
+                        .map(column -> "\n" + column)
+                        .collect(Collectors.joining()))
+            .substring(0, 16),
         model,
         input.idType(),
         input.positional(),
+        input.valueColumns(),
         summary.digest(),
         capacity);
   }

@@ -3,6 +3,7 @@ package io.octex.builder.plan;
 import io.octex.builder.input.InputBlock;
 import io.octex.files.Split;
 import io.octex.files.VectorInput;
+import io.octex.lattice.column.Column;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.data.Limits;
 import io.octex.lattice.fit.ModelFit;
@@ -10,6 +11,7 @@ import io.octex.lattice.model.ElementType;
 import io.octex.lattice.model.Model;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 
@@ -31,6 +33,7 @@ public final class Planner {
             .orRefuse();
     return capacity(
         summary,
+        input.valueColumns(),
         ModelFit.fit(summary.sample(), sizing.metric(), sizing.tuning(), sizing.float32()),
         sizing);
   }
@@ -40,16 +43,20 @@ public final class Planner {
     InvalidInputException.checkRange("rows", rows, 1, MAX_ROWS);
     InvalidInputException.checkRange("the dimension", dimension, 1, Limits.MAX_DIMENSION);
     return Capacity.of(
-        new Capacity.Rows(rows, rows, rows * Long.BYTES, 0),
+        new Capacity.Rows(rows, rows, rows * Long.BYTES, 0, List.of()),
         sizing.tuning().assume(dimension, rows),
         dimension,
         sizing.float32() ? ElementType.FLOAT32 : type,
         sizing);
   }
 
-  static Capacity capacity(InputSummary summary, Model model, Sizing sizing) {
+  static Capacity capacity(InputSummary summary, List<Column> columns, Model model, Sizing sizing) {
     return Capacity.of(
-        summary.counts(), model.settings(), model.dimension(), model.format().type(), sizing);
+        summary.counts(columns),
+        model.settings(),
+        model.dimension(),
+        model.format().type(),
+        sizing);
   }
 
   private static InputSummary summarize(

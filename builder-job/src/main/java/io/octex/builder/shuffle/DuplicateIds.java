@@ -14,8 +14,8 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /**
- * The ids that an input holds more than once. Where all of an id's rows have the same vector, one
- * stays. Where they differ, nothing says which is right, so none does.
+ * The ids that an input holds more than once. Where all of an id's rows have the same vector and
+ * columns, one stays. Where they differ, nothing says which is right, so none does.
  *
  * @param keepsOne for each such id, whether one of its rows stays
  * @param skipped the rows that do not stay
@@ -25,7 +25,7 @@ public record DuplicateIds(Map<String, Boolean> keepsOne, List<BadRow> skipped)
   private record Sighting(String file, long fingerprint) {}
 
   /** Looks among ids that come with all their rows, until more than {@code limit} rows are bad. */
-  static DuplicateIds find(ReceivedIds received, int limit) {
+  static DuplicateIds find(ReceivedIds received, int limit, boolean columns) {
     Ids ids = received.ids();
     long[] suspects = repeatedHashes(ids);
     Map<String, List<Sighting>> sightings = new TreeMap<>();
@@ -37,7 +37,8 @@ public record DuplicateIds(Map<String, Boolean> keepsOne, List<BadRow> skipped)
       }
     }
     DuplicateIds duplicates = merge(List.of());
-    sightings.forEach((id, seen) -> duplicates.add(id, seen, limit));
+    String difference = " with another vector" + (columns ? " or other columns" : "");
+    sightings.forEach((id, seen) -> duplicates.add(id, seen, limit, difference));
     return duplicates;
   }
 
@@ -56,7 +57,7 @@ public record DuplicateIds(Map<String, Boolean> keepsOne, List<BadRow> skipped)
     return keeps == null || (keeps && met.add(ids.text(row)));
   }
 
-  private void add(String id, List<Sighting> seen, int limit) {
+  private void add(String id, List<Sighting> seen, int limit, String difference) {
     if (seen.size() == 1 || skipped.size() > limit) {
       return;
     }
@@ -68,7 +69,7 @@ public record DuplicateIds(Map<String, Boolean> keepsOne, List<BadRow> skipped)
       String other = seen.get(i == 0 ? 1 : 0).file();
       String cause =
           "the id is repeated"
-              + (same ? "" : " with another vector")
+              + (same ? "" : difference)
               + (other.equals(file) ? "" : ", also in " + other);
       skipped.add(new BadRow(file, "id " + id, cause));
     }

@@ -6,13 +6,16 @@ import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 
 /**
  * The bytes of what a sender tells a task: a row or a digest. A row is sent as its fingerprint, a
- * payload of fixed size and its id. The payload is its stored vector for a part's task, and the
- * number of its file for a task that checks ids. A digest is sent as its eight bytes alone, which
- * no row is short enough to be mistaken for.
+ * payload and its id. For a part's task the payload is its stored vector and, if the index has
+ * columns, the length of their bytes and those bytes. It is the number of its file for a task that
+ * checks ids. A digest is sent as its eight bytes alone, which no row is short enough to be
+ * mistaken for.
  */
 final class Message {
   static final int PAYLOAD = Long.BYTES;
@@ -44,6 +47,24 @@ final class Message {
     }
     LONGS.set(message, 0, fingerprint);
     return message;
+  }
+
+  /** A row with columns, whose vector the caller fills in. */
+  static byte[] ofRow(long fingerprint, int vectorBytes, ByteBuffer columns, Ids ids, int row) {
+    byte[] message = ofRow(fingerprint, payloadBytes(vectorBytes, columns.remaining()), ids, row);
+    INTS.set(message, PAYLOAD + vectorBytes, columns.remaining());
+    columns.get(message, PAYLOAD + vectorBytes + Integer.BYTES, columns.remaining());
+    return message;
+  }
+
+  static int payloadBytes(int vectorBytes, int columnBytes) {
+    return vectorBytes + Integer.BYTES + columnBytes;
+  }
+
+  static byte[] columns(byte[] message, int vectorBytes) {
+    int start = PAYLOAD + vectorBytes + Integer.BYTES;
+    return Arrays.copyOfRange(
+        message, start, start + (int) INTS.get(message, PAYLOAD + vectorBytes));
   }
 
   static byte[] ofId(long fingerprint, int file, Ids ids, int row) {

@@ -4,7 +4,10 @@ import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
 import java.util.Arrays;
 
-/** The ids that one task checks for duplicates, each with its row's fingerprint and file. */
+/**
+ * The ids that one task checks for duplicates, each with its file and with a fingerprint of its
+ * row's vector and columns.
+ */
 final class ReceivedIds {
   private final Ids ids;
   private final String[] fileNames;

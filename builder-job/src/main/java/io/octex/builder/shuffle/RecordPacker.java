@@ -11,7 +11,7 @@ import scala.Tuple2;
  * Packs the messages for each task into records of the shuffle, each message after its length.
  * Spark's cost for a record is more than that of encoding a short row. Records have a fixed size,
  * so that their number is linear in the input, and a small one, since a sender has an unfinished
- * record for every task.
+ * record for every task. A larger message is a record by itself.
  */
 final class RecordPacker {
   private static final int RECORD_BYTES = 2 << 10;
@@ -33,10 +33,16 @@ final class RecordPacker {
 
   void add(int task, byte[] message) {
     int bytes = Integer.BYTES + message.length;
-    ByteBuffer record = unfinished[task];
-    if (record == null || record.capacity() < bytes) {
+    if (bytes > RECORD_BYTES) {
       finish(task);
-      record = ByteBuffer.allocate(Math.max(RECORD_BYTES, bytes));
+      finished.add(
+          new Tuple2<>(
+              task, ByteBuffer.allocate(bytes).putInt(message.length).put(message).array()));
+      return;
+    }
+    ByteBuffer record = unfinished[task];
+    if (record == null) {
+      record = ByteBuffer.allocate(RECORD_BYTES);
       unfinished[task] = record;
     } else if (record.remaining() < bytes) {
       finish(task);

@@ -3,9 +3,12 @@ package io.octex.builder.shuffle;
 import io.octex.builder.input.InputBlock;
 import io.octex.builder.plan.InputSummary;
 import io.octex.builder.plan.Plan;
+import io.octex.files.RowBlock;
+import io.octex.lattice.column.ColumnBlock;
 import io.octex.lattice.data.Ids;
 import io.octex.lattice.model.VectorFormat;
 import io.octex.lattice.simd.Arithmetic;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Iterator;
@@ -26,6 +29,7 @@ final class RowRouter implements Iterator<Tuple2<Integer, byte[]>> {
   private final Iterator<InputBlock> blocks;
   private final RecordPacker records;
   private final float[] prepared;
+  private ByteBuffer scratch = ByteBuffer.allocate(0);
   private long digest;
   private boolean ended;
 
@@ -73,30 +77,48 @@ final class RowRouter implements Iterator<Tuple2<Integer, byte[]>> {
   private void route(InputBlock block) {
     int file = Arrays.binarySearch(files, block.file());
     for (int row = 0; row < block.rows().rows(); row++) {
-      route(block.rows().values(), block.rows().ids(), row, file);
+      route(block.rows(), row, file);
     }
   }
 
-  private void route(float[] values, Ids ids, int row, int file) {
+  private void route(RowBlock block, int row, int file) {
+    float[] values = block.values();
+    Ids ids = block.ids();
     int dimension = prepared.length;
     if (format.metric().fault(values, row * dimension, dimension).isPresent()) {
       return; // The first scan has listed it as a bad row.
     }
     long idHash = ids.hash(row);
+    long columnsHash = block.columns().hash(row);
     digest +=
         InputSummary.digest(
-            idHash, Arithmetic.FASTEST.fingerprint(values, row * dimension, dimension));
+            idHash,
+            Arithmetic.FASTEST.fingerprint(values, row * dimension, dimension),
+            columnsHash);
     format.prepare(values, row * dimension, prepared);
     long fingerprint = format.fingerprint(prepared);
     int part = plan.partOf(fingerprint);
     if (receivers.get(part)) {
-      byte[] message = Message.ofRow(fingerprint, format.vectorBytes(), ids, row);
+      byte[] message =
+          plan.columns().isEmpty()
+              ? Message.ofRow(fingerprint, format.vectorBytes(), ids, row)
+              : Message.ofRow(
+                  fingerprint, format.vectorBytes(), encode(block.columns(), row), ids, row);
       format.type().encode(prepared, message, Message.PAYLOAD);
       records.add(part, message);
     }
     int idCheck = plan.parts() + plan.partOf(idHash);
     if (receivers.get(idCheck)) {
-      records.add(idCheck, Message.ofId(fingerprint, file, ids, row));
+      records.add(idCheck, Message.ofId(fingerprint + columnsHash, file, ids, row));
     }
+  }
+
+  private ByteBuffer encode(ColumnBlock columns, int row) {
+    int limit = ColumnBytes.limit(columns, row);
+    if (scratch.capacity() < limit) {
+      scratch = ByteBuffer.allocate(limit);
+    }
+    ColumnBytes.write(columns, row, scratch.clear());
+    return scratch.flip();
   }
 }

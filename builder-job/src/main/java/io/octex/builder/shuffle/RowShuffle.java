@@ -7,19 +7,16 @@ import io.octex.builder.spark.DynamicAllocation;
 import io.octex.builder.spark.HeapLimiter;
 import io.octex.builder.spark.Serialized;
 import io.octex.builder.spark.SparkInternals;
-import io.octex.lattice.data.Ids;
+import io.octex.lattice.column.ColumnSource;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.engine.Part;
-import io.octex.lattice.engine.PartBuilder;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.BitSet;
-import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -54,7 +51,7 @@ public final class RowShuffle {
 
   /** What a task does with the part that it has gathered, which may have no rows. */
   public interface PartWork<R> extends Serializable {
-    R run(int number, Part part, Plan plan) throws IOException;
+    R run(int number, Part part, ColumnSource columns, Plan plan) throws IOException;
   }
 
   /** What a task makes of its records; nothing if they are not of the planned input. */
@@ -100,7 +97,7 @@ public final class RowShuffle {
         (task, records, planned) -> {
           ReceivedIds ids = new ReceivedIds(planned.idType(), names.value());
           return receive(records, planned, ids::add)
-              ? Optional.of(DuplicateIds.find(ids, limit))
+              ? Optional.of(DuplicateIds.find(ids, limit, !planned.columns().isEmpty()))
               : Optional.empty();
         };
     return DuplicateIds.merge(List.copyOf(run(idChecks, find).values()));
@@ -115,10 +112,11 @@ public final class RowShuffle {
     return run(
         parts,
         (task, records, planned) -> {
-          Optional<Part> part = gather(records, planned, duplicates);
-          return part.isEmpty()
-              ? Optional.empty()
-              : Optional.of(work.run(task, part.get(), planned));
+          try (PartGatherer part = new PartGatherer(planned, duplicates)) {
+            return receive(records, planned, part::add)
+                ? Optional.of(work.run(task, part.finish(), part.values(), planned))
+                : Optional.empty();
+          }
         });
   }
 
@@ -141,21 +139,6 @@ public final class RowShuffle {
     // Told these types, Spark uses Kryo whatever the cluster's serializer, and sorts the records
     // without holding them as objects.
     return JavaPairRDD.fromRDD(sent.rdd(), ClassTag.apply(int.class), ClassTag.apply(byte[].class));
-  }
-
-  private static Optional<Part> gather(
-      Iterator<byte[]> records, Plan plan, DuplicateIds duplicates) {
-    int vectorBytes = plan.model().format().vectorBytes();
-    PartBuilder part = new PartBuilder(plan.idType(), vectorBytes);
-    Set<String> met = new HashSet<>();
-    Consumer<byte[]> add =
-        message -> {
-          Ids id = Message.id(message, vectorBytes, plan.idType());
-          if (duplicates.admits(id, 0, met)) {
-            part.add(id, 0, Message.fingerprint(message), message, Message.PAYLOAD);
-          }
-        };
-    return receive(records, plan, add) ? Optional.of(part.build(plan.model())) : Optional.empty();
   }
 
   /** Hands over a task's rows, and returns whether they come from the planned input. */

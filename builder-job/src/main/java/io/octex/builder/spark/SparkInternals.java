@@ -35,6 +35,10 @@ public final class SparkInternals {
       return row.isNullAt(field);
     }
 
+    public boolean getBoolean(int field) {
+      return row.getBoolean(field);
+    }
+
     public byte getByte(int field) {
       return row.getByte(field);
     }
@@ -95,6 +99,14 @@ public final class SparkInternals {
 
     public int getInt(int index) {
       return array.getInt(index);
+    }
+
+    public long getLong(int index) {
+      return array.getLong(index);
+    }
+
+    public byte[] getUtf8(int index) {
+      return array.getUTF8String(index).getBytes();
     }
 
     public float getFloat(int index) {

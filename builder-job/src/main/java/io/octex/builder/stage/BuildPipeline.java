@@ -116,6 +116,6 @@ public final class BuildPipeline {
             calibration,
             files.writeModel(model),
             shards,
-            List.of()));
+            plan.columns()));
   }
 }

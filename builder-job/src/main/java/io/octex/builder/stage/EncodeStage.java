@@ -9,7 +9,7 @@ import io.octex.files.row.BadRow;
 import io.octex.format.PartFiles;
 import io.octex.format.StoredFile;
 import io.octex.format.resume.Receipt;
-import io.octex.lattice.column.ColumnBlock;
+import io.octex.lattice.column.ColumnSource;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.engine.Part;
 import io.octex.lattice.engine.Shard;
@@ -66,19 +66,22 @@ final class EncodeStage {
       SkippedRows.write(context.files(), skipped);
     }
     Map<Integer, Receipt> written =
-        shuffle.forEachPart(duplicates, (number, part, plan) -> write(number, part, plan, context));
+        shuffle.forEachPart(
+            duplicates,
+            (number, part, columns, plan) -> write(number, part, columns, plan, context));
     shuffle.free();
     return written;
   }
 
-  private static Receipt write(int number, Part part, Plan plan, BuildContext context)
+  private static Receipt write(
+      int number, Part part, ColumnSource columns, Plan plan, BuildContext context)
       throws IOException {
     List<StoredFile> files =
         part.rows() == 0
             ? List.of()
             : context
                 .files()
-                .writePart(plan.shardOf(number), number, plan.model(), part, ColumnBlock.NONE)
+                .writePart(plan.shardOf(number), number, plan.model(), part, columns)
                 .files();
     return context.finish("part", number, new Receipt(files, part.rows(), part.ids().size(), null));
   }
@@ -99,7 +102,7 @@ final class EncodeStage {
                     shard.getKey(),
                     shard.getValue().stream().mapToInt(Receipt::rows).sum(),
                     shard.getValue().stream().mapToLong(Receipt::ids).sum(),
-                    shard.getValue().stream().map(part -> part.part(List.of())).toList()))
+                    shard.getValue().stream().map(part -> part.part(plan.columns())).toList()))
         .toList();
   }
 }

@@ -1,6 +1,7 @@
 package io.octex.builder.stage;
 
 import io.octex.format.Manifest;
+import io.octex.lattice.column.Column;
 import io.octex.lattice.data.OptionName;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,6 +47,14 @@ final class PublishChecks {
     compare("metric", live.metric(), build.metric(), reasons);
     compare("kind of ids", kindOfIds(live), kindOfIds(build), reasons);
     compare("label", "'" + live.label() + "'", "'" + build.label() + "'", reasons);
+    for (Column column : live.columns()) {
+      build.columns().stream()
+          .filter(own -> own.name().equals(column.name()))
+          .findFirst()
+          .ifPresentOrElse(
+              own -> compare("column '" + column.name() + "'", column.type(), own.type(), reasons),
+              () -> reasons.add("it lacks the live version's column '" + column.name() + "'"));
+    }
     return reasons;
   }
 

@@ -9,6 +9,7 @@ import io.octex.cli.option.ColumnOptions;
 import io.octex.cli.option.IndexOption;
 import io.octex.cli.option.JsonOption;
 import io.octex.cli.option.SizingOptions;
+import io.octex.cli.option.StoredColumnsOption;
 import io.octex.cli.output.ExitStatus;
 import io.octex.cli.output.Messages;
 import io.octex.cli.output.StageDisplay;
@@ -61,6 +62,7 @@ public final class BuildCommand implements Callable<Integer> {
 
   @Mixin IndexOption index;
   @Mixin ColumnOptions columns;
+  @Mixin StoredColumnsOption stored;
 
   @Option(
       names = "--label",
@@ -113,6 +115,7 @@ public final class BuildCommand implements Callable<Integer> {
     BuildOptions options =
         sizing
             .buildOptions()
+            .withColumns(stored.names())
             .withLabel(label)
             .withPublish(!noPublish)
             .withEngine(engine)

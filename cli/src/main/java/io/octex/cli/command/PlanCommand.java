@@ -7,15 +7,19 @@ import io.octex.builder.plan.Sizing;
 import io.octex.cli.option.ColumnOptions;
 import io.octex.cli.option.JsonOption;
 import io.octex.cli.option.SizingOptions;
+import io.octex.cli.option.StoredColumnsOption;
 import io.octex.cli.output.Printout;
 import io.octex.cli.output.Summary;
 import io.octex.files.VectorFiles;
 import io.octex.files.VectorInput;
+import io.octex.lattice.column.Column;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.data.Metric;
 import io.octex.lattice.engine.Footprint;
 import io.octex.lattice.model.ElementType;
 import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.apache.hadoop.conf.Configuration;
@@ -37,6 +41,7 @@ public final class PlanCommand implements Callable<Integer> {
   @Nullable String input;
 
   @Mixin ColumnOptions columns;
+  @Mixin StoredColumnsOption stored;
 
   @Option(
       names = "--rows",
@@ -61,6 +66,7 @@ public final class PlanCommand implements Callable<Integer> {
     Printout printout = new Printout();
     Capacity capacity = plan(printout);
     addShape(printout, capacity);
+    addColumns(printout, capacity);
     addGpu(printout, capacity);
     addHost(printout, capacity);
     output.print(printout);
@@ -71,13 +77,16 @@ public final class PlanCommand implements Callable<Integer> {
     Sizing assumed = sizing.sizing(Optional.empty());
     if (input != null && rows == null && dimension == null) {
       Configuration hadoop = new Configuration();
-      VectorInput files = VectorFiles.open(input, columns.columns(), hadoop);
+      VectorInput files =
+          VectorFiles.open(input, columns.columns().withValues(stored.names()), hadoop);
       Summary.addColumns(printout, files.idColumn(), files.vectorColumn());
       Optional<Metric> stated =
           sizing.metric == null ? VectorFiles.statedMetric(input, hadoop) : Optional.empty();
       return Planner.plan(files, sizing.sizing(stated), hadoop);
     }
     if (input == null && rows != null && dimension != null) {
+      InvalidInputException.check(
+          stored.names().isEmpty(), "--columns needs --input, where their sizes are measured");
       return Planner.plan(rows, dimension, type, assumed);
     }
     throw new InvalidInputException("give either --input, or --rows and --dimension");
@@ -111,6 +120,12 @@ public final class PlanCommand implements Callable<Integer> {
             ByteSize.format(sizing.gpuMemory))
         .field("shards", capacity.shards())
         .field("parts", capacity.parts());
+  }
+
+  private static void addColumns(Printout printout, Capacity capacity) {
+    Map<Column, Long> bytes = new LinkedHashMap<>();
+    capacity.rows().columns().forEach(size -> bytes.put(size.column(), size.stored()));
+    Summary.addStoredColumns(printout, bytes);
   }
 
   private static void addGpu(Printout printout, Capacity capacity) {

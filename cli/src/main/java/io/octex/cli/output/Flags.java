@@ -29,6 +29,7 @@ final class Flags {
       case ID_COLUMN -> "--id-column";
       case ROW_POSITIONS -> "--id-column \"\"";
       case VECTOR_COLUMN -> "--vector-column";
+      case COLUMNS -> "--columns";
       case TABLE -> "--table";
       case METRIC -> "--metric";
       case INPUT_AS_OF -> "--input-as-of";

@@ -5,6 +5,7 @@ import io.octex.builder.plan.ByteSize;
 import io.octex.format.Manifest;
 import io.octex.format.history.Commit;
 import io.octex.format.history.StoredBuild;
+import io.octex.lattice.column.Column;
 import io.octex.lattice.model.Settings;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -97,12 +98,29 @@ public final class Summary {
         .field("idColumn", id);
   }
 
+  /** Lists the columns that are stored with each id, with their sizes. */
+  public static void addStoredColumns(Printout printout, Map<Column, Long> sizes) {
+    List<Map<String, Object>> described = new ArrayList<>();
+    sizes.forEach(
+        (column, bytes) -> {
+          printout.line(
+              described.isEmpty() ? "stores" : "", "%s, %s", column, ByteSize.format(bytes));
+          described.add(
+              new TreeMap<>(
+                  Map.of("name", column.name(), "type", column.type().toString(), "bytes", bytes)));
+        });
+    printout.field("columns", described);
+  }
+
   public static String lowerCase(Enum<?> constant) {
     return constant.name().toLowerCase(Locale.ROOT);
   }
 
   private static Printout add(Printout printout, Manifest manifest, @Nullable Commit live) {
     addContents(printout, manifest);
+    Map<Column, Long> sizes = new LinkedHashMap<>();
+    manifest.columns().forEach(column -> sizes.put(column, manifest.bytes(column)));
+    addStoredColumns(printout, sizes);
     addShape(printout, manifest.settings());
     RecallSummary.add(printout, manifest);
     return addLive(printout, live);

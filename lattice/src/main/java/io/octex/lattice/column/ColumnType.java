@@ -2,6 +2,9 @@ package io.octex.lattice.column;
 
 import java.io.Serializable;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -99,17 +102,13 @@ public record ColumnType(Kind kind, int precision, int scale, @Nullable ColumnTy
 
   /** The reverse of {@link #toString}. */
   public static ColumnType parse(String name) {
-    if (name.startsWith("list<") && name.endsWith(">")) {
-      return list(parse(name.substring("list<".length(), name.length() - 1)));
-    }
-    String[] words = name.split("[(,)]", -1);
-    Kind kind = Kind.valueOf(words[0].toUpperCase(Locale.ROOT));
-    return switch (kind) {
-      case DECIMAL -> decimal(Integer.parseInt(words[1]), Integer.parseInt(words[2]));
-      case TIMESTAMP, TIMESTAMP_NTZ ->
-          new ColumnType(kind, 0, words.length > 1 ? Integer.parseInt(words[1]) : 6, null);
-      default -> plain(kind);
-    };
+    return named(name)
+        .orElseThrow(() -> new IllegalArgumentException("there is no column type " + name));
+  }
+
+  /** The type that {@link #toString} writes in this way, in any letter case. */
+  public static Optional<ColumnType> named(String name) {
+    return all().filter(type -> type.toString().equalsIgnoreCase(name)).findFirst();
   }
 
   public boolean isInteger() {
@@ -157,6 +156,27 @@ public record ColumnType(Kind kind, int precision, int scale, @Nullable ColumnTy
   @Override
   public String toString() {
     return name(kind, precision, scale, element);
+  }
+
+  private static Stream<ColumnType> all() {
+    return Stream.of(Kind.values())
+        .flatMap(
+            kind ->
+                switch (kind) {
+                  case DECIMAL ->
+                      IntStream.rangeClosed(1, MAX_PRECISION)
+                          .boxed()
+                          .flatMap(
+                              digits ->
+                                  IntStream.rangeClosed(0, digits)
+                                      .mapToObj(after -> decimal(digits, after)));
+                  case TIMESTAMP, TIMESTAMP_NTZ ->
+                      Stream.of(6, 9).map(digits -> new ColumnType(kind, 0, digits, null));
+                  case LIST ->
+                      Stream.of(STRING, INT8, INT16, INT32, INT64, UINT8, UINT16, UINT32, UINT64)
+                          .map(ColumnType::list);
+                  default -> Stream.of(plain(kind));
+                });
   }
 
   private static String name(Kind kind, int precision, int scale, @Nullable ColumnType element) {

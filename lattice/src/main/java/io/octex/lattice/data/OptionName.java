@@ -10,6 +10,7 @@ public enum OptionName {
   /** The id column's value that asks for row positions. */
   ROW_POSITIONS("withIdColumn(\"\")"),
   VECTOR_COLUMN("withVectorColumn"),
+  COLUMNS("BuildOptions.withColumns"),
   TABLE("IndexBuilder.buildFromTable"),
   METRIC("BuildOptions.withMetric"),
   GPU_MEMORY("BuildOptions.withGpuMemory"),

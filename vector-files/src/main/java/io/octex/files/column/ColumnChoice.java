@@ -1,6 +1,6 @@
 package io.octex.files.column;
 
-import io.octex.files.column.Column.Kind;
+import io.octex.files.column.InputColumn.Kind;
 import io.octex.lattice.data.OptionName;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -14,21 +14,21 @@ import org.jspecify.annotations.Nullable;
 public final class ColumnChoice {
 
   /** The columns to read. Without an id column, ids are positions. */
-  public record Chosen(Column vector, Optional<Column> id) {
+  public record Chosen(InputColumn vector, Optional<InputColumn> id) {
     public Columns names() {
-      return new Columns(id.map(Column::name).orElse(null), vector.name());
+      return new Columns(id.map(InputColumn::name).orElse(null), vector.name());
     }
   }
 
   /** Adds the first values of each string column to its sample. */
   public interface Sampler {
-    void sample(Map<Column, ColumnSample> samples) throws IOException;
+    void sample(Map<InputColumn, ColumnSample> samples) throws IOException;
   }
 
   private final ColumnLookup table;
 
   /** {@code source} is the file or table, as messages name it. */
-  public ColumnChoice(String source, List<Column> columns) {
+  public ColumnChoice(String source, List<InputColumn> columns) {
     table = new ColumnLookup(source, List.copyOf(columns));
   }
 
@@ -37,11 +37,11 @@ public final class ColumnChoice {
   }
 
   /** The requested column, or else the only one that is evidently the vector. */
-  public Column vectorColumn(@Nullable String requested) {
-    Column vector =
+  public InputColumn vectorColumn(@Nullable String requested) {
+    InputColumn vector =
         table.named(
             requested == null ? new VectorColumnSearch(table).find().name() : requested,
-            Column::isList,
+            InputColumn::isList,
             "a list of numbers",
             OptionName.VECTOR_COLUMN);
     if (vector.kind() == Kind.UNREADABLE_LIST) {
@@ -58,19 +58,30 @@ public final class ColumnChoice {
    * which the user asks for with an empty name. A column such as category_id or author.id may or
    * may not identify a row, so the user must then choose.
    */
-  public Optional<Column> idColumn(@Nullable String requested) {
+  public Optional<InputColumn> idColumn(@Nullable String requested) {
     String name = requested == null ? usualIdName() : requested;
     if (name != null) {
       return name.isEmpty()
           ? Optional.empty()
           : Optional.of(
-              table.named(name, Column::canBeId, "an integer or a string", OptionName.ID_COLUMN));
+              table.named(
+                  name, InputColumn::canBeId, "an integer or a string", OptionName.ID_COLUMN));
     }
-    List<Column> likely = table.where(column -> column.canBeId() && ColumnNames.suggestsId(column));
+    List<InputColumn> likely =
+        table.where(column -> column.canBeId() && ColumnNames.suggestsId(column));
     if (!likely.isEmpty()) {
-      throw table.invalid(idsCouldBeIn(Column.describe(likely)));
+      throw table.invalid(idsCouldBeIn(InputColumn.describe(likely)));
     }
     return Optional.empty();
+  }
+
+  /** The column of this name, whatever its type. */
+  public Optional<InputColumn> valueColumn(String name) {
+    List<InputColumn> matches = table.matching(name);
+    if (matches.size() > 1) {
+      throw table.ambiguous("'" + name + "'", matches, OptionName.COLUMNS);
+    }
+    return matches.stream().findFirst();
   }
 
   /** The message for an input that has no column called id, but may have ids in {@code place}. */
@@ -84,13 +95,13 @@ public final class ColumnChoice {
   }
 
   /** The column of a list of ids: its only one, or else the one called id or _id. */
-  public Column listedIds() {
-    List<Column> matches =
+  public InputColumn listedIds() {
+    List<InputColumn> matches =
         table.columns().size() == 1 ? table.columns() : table.where(ColumnNames::isUsualId);
     if (matches.size() != 1 || !matches.get(0).canBeId()) {
       throw table.invalid(
           "a list of ids needs integers or strings, in its only column or in one called id; the columns are "
-              + Column.describe(table.columns()));
+              + InputColumn.describe(table.columns()));
     }
     return matches.get(0);
   }
@@ -100,15 +111,15 @@ public final class ColumnChoice {
    * would change the choice of the vector column if they held lists, so often the sampler is not
    * called.
    */
-  public List<Column> withSampledTexts(@Nullable String requested, Sampler sampler)
+  public List<InputColumn> withSampledTexts(@Nullable String requested, Sampler sampler)
       throws IOException {
-    List<Column> texts =
+    List<InputColumn> texts =
         requested != null
-            ? table.matching(requested).stream().filter(Column::text).toList()
+            ? table.matching(requested).stream().filter(InputColumn::text).toList()
             : new VectorColumnSearch(table).possibleRivals();
-    Map<Column, ColumnSample> samples = new LinkedHashMap<>();
+    Map<InputColumn, ColumnSample> samples = new LinkedHashMap<>();
     texts.forEach(text -> samples.put(text, new ColumnSample()));
-    List<Column> columns = new ArrayList<>(table.columns());
+    List<InputColumn> columns = new ArrayList<>(table.columns());
     if (!samples.isEmpty()) {
       sampler.sample(samples);
       samples.forEach(
@@ -119,7 +130,7 @@ public final class ColumnChoice {
   }
 
   private @Nullable String usualIdName() {
-    List<Column> matches = table.where(ColumnNames::isUsualId);
+    List<InputColumn> matches = table.where(ColumnNames::isUsualId);
     if (matches.size() > 1) {
       throw table.ambiguous("the ids", matches, OptionName.ID_COLUMN);
     }

@@ -11,21 +11,21 @@ import java.util.function.Predicate;
  *
  * @param source the file or table, as messages name it
  */
-record ColumnLookup(String source, List<Column> columns) {
-  Column named(String name, Predicate<Column> suits, String expected, OptionName option) {
-    List<Column> matches = matching(name);
+record ColumnLookup(String source, List<InputColumn> columns) {
+  InputColumn named(String name, Predicate<InputColumn> suits, String expected, OptionName option) {
+    List<InputColumn> matches = matching(name);
     if (matches.size() > 1) {
       throw ambiguous("'" + name + "'", matches, option);
     }
-    List<Column> usable = where(suits);
+    List<InputColumn> usable = where(suits);
     String advice =
         usable.isEmpty()
-            ? "no column suits " + option + " among " + Column.describe(columns)
-            : option + " can be " + Column.describe(usable);
+            ? "no column suits " + option + " among " + InputColumn.describe(columns)
+            : option + " can be " + InputColumn.describe(usable);
     if (matches.isEmpty()) {
       throw invalid("there is no column '" + name + "'; " + advice);
     }
-    Column match = matches.get(0);
+    InputColumn match = matches.get(0);
     if (!suits.test(match)) {
       throw invalid(
           "column '"
@@ -41,21 +41,21 @@ record ColumnLookup(String source, List<Column> columns) {
   }
 
   /** The exact spelling wins over another letter case, and a top-level name over a dotted one. */
-  List<Column> matching(String name) {
-    List<Column> matches = where(column -> column.name().equals(name));
+  List<InputColumn> matching(String name) {
+    List<InputColumn> matches = where(column -> column.name().equals(name));
     if (matches.isEmpty()) {
       matches = where(column -> ColumnNames.matchesName(column, name));
     }
-    List<Column> topLevel = matches.stream().filter(column -> !column.isNested()).toList();
+    List<InputColumn> topLevel = matches.stream().filter(column -> !column.isNested()).toList();
     return topLevel.isEmpty() ? matches : topLevel;
   }
 
-  InvalidInputException ambiguous(String role, List<Column> candidates, OptionName option) {
+  InvalidInputException ambiguous(String role, List<InputColumn> candidates, OptionName option) {
     return invalid(
         "several columns could be "
             + role
             + ": "
-            + Column.describe(candidates)
+            + InputColumn.describe(candidates)
             + "; choose with "
             + option);
   }
@@ -64,7 +64,7 @@ record ColumnLookup(String source, List<Column> columns) {
     return new InvalidInputException(Location.oneLine(source + ": " + problem));
   }
 
-  List<Column> where(Predicate<Column> condition) {
+  List<InputColumn> where(Predicate<InputColumn> condition) {
     return columns.stream().filter(condition).toList();
   }
 }

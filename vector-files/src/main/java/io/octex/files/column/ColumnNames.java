@@ -35,11 +35,11 @@ public final class ColumnNames {
 
   private ColumnNames() {}
 
-  static boolean isUsualVector(Column column) {
+  static boolean isUsualVector(InputColumn column) {
     return USUAL_VECTOR.matcher(column.path().get(0)).matches();
   }
 
-  static boolean suggestsVector(Column list) {
+  static boolean suggestsVector(InputColumn list) {
     return HAS_VECTOR_WORD.matcher(list.name()).find();
   }
 
@@ -47,13 +47,13 @@ public final class ColumnNames {
    * Whether a column that cannot be read as vectors is more likely, by its name, to be the one
    * meant than the list is.
    */
-  static boolean outranks(Column unreadable, Column list) {
+  static boolean outranks(InputColumn unreadable, InputColumn list) {
     return (isUsualVector(unreadable) && !isUsualVector(list))
         || (!suggestsVector(list)
             && unreadable.path().stream().anyMatch(NAMES_A_VECTOR.asMatchPredicate()));
   }
 
-  public static boolean isUsualId(Column column) {
+  public static boolean isUsualId(InputColumn column) {
     return !column.isNested() && isUsualId(column.leaf());
   }
 
@@ -61,7 +61,7 @@ public final class ColumnNames {
     return USUAL_ID.matcher(name).matches();
   }
 
-  static boolean suggestsId(Column column) {
+  static boolean suggestsId(InputColumn column) {
     return column.path().stream().anyMatch(ID_LIKE.asMatchPredicate());
   }
 
@@ -69,7 +69,7 @@ public final class ColumnNames {
    * Whether the user's name means this column. Letter case is ignored, and the longer names that
    * BigQuery shows for a list match too.
    */
-  public static boolean matchesName(Column column, String name) {
+  public static boolean matchesName(InputColumn column, String name) {
     String path = String.join(".", column.path());
     return name.equalsIgnoreCase(column.name())
         || name.equalsIgnoreCase(path)
@@ -77,7 +77,7 @@ public final class ColumnNames {
   }
 
   /** The longest series such as d0, d1, d2, if it is long enough to be a vector's dimensions. */
-  static List<Column> dimensions(List<Column> columns) {
+  static List<InputColumn> dimensions(List<InputColumn> columns) {
     return columns.stream()
         .filter(column -> column.canBeId() && !column.isNested())
         .collect(Collectors.groupingBy(column -> NUMBER.matcher(column.name()).replaceAll("0")))

@@ -1,6 +1,6 @@
 package io.octex.files.column;
 
-import io.octex.files.column.Column.Kind;
+import io.octex.files.column.InputColumn.Kind;
 import io.octex.files.row.JsonVectors;
 import java.io.IOException;
 import java.util.EnumMap;
@@ -73,7 +73,7 @@ public final class ColumnSample {
    * @param named whether the user named it as the vector column; if so, a sample without values
    *     counts as lists
    */
-  public Column column(List<String> path, boolean named) {
+  public InputColumn column(List<String> path, boolean named) {
     int lists =
         counts.entrySet().stream()
             .filter(count -> count.getKey().isListAsText())
@@ -85,6 +85,7 @@ public final class ColumnSample {
             .filter(seen -> !(prose && seen.isListAsText()))
             .findFirst()
             .orElse(named ? Value.FLOAT_TEXT : Value.STRING);
-    return new Column(path, value.kind, value.type, value.isListAsText() || value == Value.STRING);
+    return new InputColumn(
+        path, value.kind, value.type, value.isListAsText() || value == Value.STRING);
   }
 }

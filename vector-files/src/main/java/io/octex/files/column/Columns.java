@@ -1,22 +1,44 @@
 package io.octex.files.column;
 
+import io.octex.lattice.column.Column;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The columns that the user named. One left null is looked for, and an empty {@code id} asks for
  * row positions.
+ *
+ * @param values the columns to read with each id
  */
-public record Columns(@Nullable String id, @Nullable String vector) {
+public record Columns(@Nullable String id, @Nullable String vector, List<ValueRequest> values) {
   public static final Columns AUTOMATIC = new Columns(null, null);
 
   /** For readers that have no use for the file's ids. */
   public static final Columns POSITIONS = new Columns("", null);
 
+  public Columns {
+    values = ValueRequest.checked(values);
+  }
+
+  public Columns(@Nullable String id, @Nullable String vector) {
+    this(id, vector, List.of());
+  }
+
   public Columns withId(String name) {
-    return new Columns(name, vector);
+    return new Columns(name, vector, values);
   }
 
   public Columns withVector(String name) {
-    return new Columns(id, name);
+    return new Columns(id, name, values);
+  }
+
+  /** Each is a name, or as {@link ValueRequest#parse} takes it. */
+  public Columns withValues(List<String> names) {
+    return new Columns(id, vector, names.stream().map(ValueRequest::parse).toList());
+  }
+
+  /** A value that its column's type cannot hold makes a bad row. */
+  public Columns withTypedValues(List<Column> columns) {
+    return new Columns(id, vector, columns.stream().map(ValueRequest::of).toList());
   }
 }

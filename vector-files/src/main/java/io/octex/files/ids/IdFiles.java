@@ -1,8 +1,8 @@
 package io.octex.files.ids;
 
-import io.octex.files.column.Column;
 import io.octex.files.column.ColumnChoice;
 import io.octex.files.column.ColumnNames;
+import io.octex.files.column.InputColumn;
 import io.octex.files.formats.Formats;
 import io.octex.files.formats.csv.CsvFormat;
 import io.octex.files.formats.csv.CsvRecords;
@@ -111,9 +111,9 @@ public final class IdFiles {
 
   private Ids addCsv(OpenFile file) throws IOException {
     CsvRecords records = new CsvRecords(file, ',');
-    List<Column> columns =
+    List<InputColumn> columns =
         records.header().stream()
-            .map(name -> new Column(name, Column.Kind.INTEGER_OR_STRING))
+            .map(name -> new InputColumn(name, InputColumn.Kind.INTEGER_OR_STRING))
             .toList();
     int column = columns.indexOf(new ColumnChoice(file.location().toString(), columns).listedIds());
     while (records.advance()) {
@@ -147,8 +147,8 @@ public final class IdFiles {
 
   private Ids addParquet(OpenFile file) throws IOException {
     ParquetIdList list = new ParquetIdList(file);
-    Column chosen = list.column();
-    if (chosen.kind() == Column.Kind.FLOAT && ids.type() == IdType.STRING) {
+    InputColumn chosen = list.column();
+    if (chosen.kind() == InputColumn.Kind.FLOAT && ids.type() == IdType.STRING) {
       throw file.invalid("the index has string ids, but the list has " + chosen);
     }
     IdType stored = list.type();

@@ -88,7 +88,7 @@ public final class JsonVectors {
   }
 
   /** BigQuery writes each entry as {"element": 0.5}. Says whether the parser went into one. */
-  private static boolean enterElement(JsonParser value) throws IOException {
+  public static boolean enterElement(JsonParser value) throws IOException {
     if (!value.hasToken(JsonToken.START_OBJECT)) {
       return false;
     }
@@ -99,7 +99,7 @@ public final class JsonVectors {
   }
 
   /** Moves to the entry's last token, and says whether it held nothing but the current value. */
-  private static boolean leaveElement(JsonParser value, boolean wrapped) throws IOException {
+  public static boolean leaveElement(JsonParser value, boolean wrapped) throws IOException {
     value.skipChildren();
     if (!wrapped) {
       return true;

@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 public final class Row {
   private final float[] values = new float[Limits.MAX_DIMENSION];
   private final RowId id = new RowId();
+  private final @Nullable Object[] columns = new Object[Limits.MAX_COLUMNS];
+  private int columnsSet;
   private int length;
   private long line;
   private @Nullable String fault;
@@ -18,6 +20,8 @@ public final class Row {
 
   public void clear() {
     id.clear();
+    Arrays.fill(columns, 0, columnsSet, null);
+    columnsSet = 0;
     length = 0;
     line = 0;
     fault = null;
@@ -26,6 +30,16 @@ public final class Row {
 
   public RowId id() {
     return id;
+  }
+
+  /** The value of a requested column as its reader found it; null unless it was set. */
+  public @Nullable Object column(int number) {
+    return columns[number];
+  }
+
+  public void setColumn(int number, @Nullable Object value) {
+    columns[number] = value;
+    columnsSet = Math.max(columnsSet, number + 1);
   }
 
   public int length() {

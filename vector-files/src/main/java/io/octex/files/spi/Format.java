@@ -4,6 +4,7 @@ import io.octex.files.column.Columns;
 import io.octex.files.io.Location;
 import io.octex.files.io.OpenFile;
 import io.octex.files.row.IdKind;
+import io.octex.files.value.FoundColumns;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -38,6 +39,7 @@ public interface Format {
    *
    * @param dimension absent if no row of the file has a vector
    * @param columns those that are read; null where the file has none
+   * @param values the requested columns that it has, which its pieces' cursors fill in
    * @param unusedIndex the pandas index, if the file has one and its ids fell back to row positions
    *     by default
    */
@@ -46,9 +48,15 @@ public interface Format {
       IdKind ids,
       Columns columns,
       List<Piece> pieces,
+      FoundColumns values,
       Optional<PandasIndex> unusedIndex) {
-    public Contents(OptionalInt dimension, IdKind ids, Columns columns, List<Piece> pieces) {
-      this(dimension, ids, columns, pieces, Optional.empty());
+    public Contents(
+        OptionalInt dimension,
+        IdKind ids,
+        Columns columns,
+        List<Piece> pieces,
+        FoundColumns values) {
+      this(dimension, ids, columns, pieces, values, Optional.empty());
     }
   }
 }

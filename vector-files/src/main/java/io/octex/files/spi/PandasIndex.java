@@ -3,10 +3,10 @@ package io.octex.files.spi;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.octex.files.column.Column;
 import io.octex.files.column.ColumnChoice;
 import io.octex.files.column.ColumnNames;
 import io.octex.files.column.Columns;
+import io.octex.files.column.InputColumn;
 import io.octex.files.io.Location;
 import io.octex.lattice.data.OptionName;
 import java.io.Serializable;
@@ -39,7 +39,7 @@ public record PandasIndex(String name, @Nullable Range range) {
 
   /** Nothing for the default index, which only counts the rows, or one that cannot be ids. */
   public static Optional<PandasIndex> of(
-      Map<String, String> metadata, List<Column> columns, long rows)
+      Map<String, String> metadata, List<InputColumn> columns, long rows)
       throws JsonProcessingException {
     for (JsonNode level :
         JSON.readTree(metadata.getOrDefault("pandas", "{}")).path("index_columns")) {
@@ -70,7 +70,7 @@ public record PandasIndex(String name, @Nullable Range range) {
   /**
    * The range as a column of ids, if its name is the one wanted and no stored column has that name.
    */
-  Optional<Column> asIdColumn(Columns requested, List<Column> columns) {
+  Optional<InputColumn> asIdColumn(Columns requested, List<InputColumn> columns) {
     String id = requested.id();
     boolean wanted =
         id == null
@@ -79,7 +79,8 @@ public record PandasIndex(String name, @Nullable Range range) {
                 && columns.stream().noneMatch(column -> ColumnNames.matchesName(column, id));
     return wanted && range != null && range.fits()
         ? Optional.of(
-            new Column(List.of(name), Column.Kind.INTEGER_OR_STRING, "pandas index", false))
+            new InputColumn(
+                List.of(name), InputColumn.Kind.INTEGER_OR_STRING, "pandas index", false))
         : Optional.empty();
   }
 

@@ -81,11 +81,11 @@ class ColumnChoiceTest {
 
   @Test
   void findsTheIdColumn() {
-    assertThat(among("user_id", "ID").idColumn(null).map(Column::name)).contains("ID");
-    assertThat(among("text", "_id").idColumn(null).map(Column::name)).contains("_id");
-    assertThat(among("id", "category_id").idColumn("").map(Column::name)).isEmpty();
-    assertThat(among("id", "Key").idColumn("key").map(Column::name)).contains("Key");
-    assertThat(among("label", "grid").idColumn(null).map(Column::name)).isEmpty();
+    assertThat(among("user_id", "ID").idColumn(null).map(InputColumn::name)).contains("ID");
+    assertThat(among("text", "_id").idColumn(null).map(InputColumn::name)).contains("_id");
+    assertThat(among("id", "category_id").idColumn("").map(InputColumn::name)).isEmpty();
+    assertThat(among("id", "Key").idColumn("key").map(InputColumn::name)).contains("Key");
+    assertThat(among("label", "grid").idColumn(null).map(InputColumn::name)).isEmpty();
   }
 
   @Test
@@ -116,10 +116,10 @@ class ColumnChoiceTest {
         "table.parquet",
         Stream.of(columns)
             .map(column -> (column + ":INTEGER_OR_STRING").split(":", -1))
-            .map(parts -> new Column(parts[0], Column.Kind.valueOf(parts[1])))
+            .map(parts -> new InputColumn(parts[0], InputColumn.Kind.valueOf(parts[1])))
             .map(
                 flat ->
-                    new Column(
+                    new InputColumn(
                         List.of(flat.name().split("/", -1)), flat.kind(), flat.type(), false))
             .toList());
   }

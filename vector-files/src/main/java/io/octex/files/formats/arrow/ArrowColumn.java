@@ -2,6 +2,7 @@ package io.octex.files.formats.arrow;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.octex.files.value.BadValue;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,6 +13,7 @@ import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VariableWidthFieldVector;
 import org.apache.arrow.vector.complex.StructVector;
 import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads one column of the loaded batch, descending through the structs around it and resolving its
@@ -42,7 +44,11 @@ final class ArrowColumn {
         return Optional.empty();
       }
     }
-    FieldVector values = path.get(path.size() - 1);
+    return resolve(path.get(path.size() - 1), row);
+  }
+
+  /** Looks up a value that is not null in its dictionary, if it has one. */
+  private Optional<Cell> resolve(FieldVector values, int row) {
     DictionaryEncoding encoding = values.getField().getDictionary();
     if (encoding == null) {
       return Optional.of(new Cell(values, row));
@@ -51,6 +57,30 @@ final class ArrowColumn {
     long stated = ((BaseIntVector) values).getValueAsLong(row);
     int entry = (int) Objects.checkIndex(stated, entries.getValueCount());
     return entries.isNull(entry) ? Optional.empty() : Optional.of(new Cell(entries, entry));
+  }
+
+  /** The value of a column that {@link ArrowScalars#typeOf} knows. */
+  @Nullable Object value(int row) {
+    return cell(row).map(this::valueOf).orElse(null);
+  }
+
+  private Object valueOf(Cell cell) {
+    if (!ArrowLists.isList(cell.values().getField())) {
+      return ArrowScalars.read(cell.values(), cell.index());
+    }
+    ArrowLists.Range list = ArrowLists.range(cell.values(), cell.index());
+    return BadValue.ofList(list.end() - list.start())
+        .orElseGet(
+            () -> {
+              List<@Nullable Object> elements = new ArrayList<>();
+              for (int i = list.start(); i < list.end(); i++) {
+                elements.add(
+                    list.isNull(i)
+                        ? null
+                        : resolve(list.values(), i).map(this::valueOf).orElse(null));
+              }
+              return elements;
+            });
   }
 
   /** The value of a string column. A null is given as empty text. */

@@ -1,7 +1,7 @@
 package io.octex.files.formats.arrow;
 
-import io.octex.files.column.Column;
-import io.octex.files.column.Column.Kind;
+import io.octex.files.column.InputColumn;
+import io.octex.files.column.InputColumn.Kind;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -13,7 +13,7 @@ import org.apache.arrow.vector.types.pojo.Schema;
 final class ArrowFields {
   private ArrowFields() {}
 
-  static List<Column> columns(Schema schema) {
+  static List<InputColumn> columns(Schema schema) {
     return columns(schema.getFields(), List.of()).toList();
   }
 
@@ -32,7 +32,7 @@ final class ArrowFields {
     };
   }
 
-  private static Stream<Column> columns(List<Field> fields, List<String> parent) {
+  private static Stream<InputColumn> columns(List<Field> fields, List<String> parent) {
     return fields.stream()
         .flatMap(
             field -> {
@@ -41,7 +41,8 @@ final class ArrowFields {
                       .toList();
               return field.getType() instanceof ArrowType.Struct && field.getDictionary() == null
                   ? columns(field.getChildren(), path)
-                  : Stream.of(new Column(path, kindOf(field), typeName(field), isString(field)));
+                  : Stream.of(
+                      new InputColumn(path, kindOf(field), typeName(field), isString(field)));
             });
   }
 

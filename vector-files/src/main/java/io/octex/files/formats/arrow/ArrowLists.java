@@ -1,9 +1,11 @@
 package io.octex.files.formats.arrow;
 
-import io.octex.files.column.Column;
+import io.jhdf.object.datatype.FloatingPoint;
+import io.octex.files.column.InputColumn;
 import io.octex.files.row.Row;
 import io.octex.files.row.WholeNumbers;
 import java.math.BigDecimal;
+import java.util.List;
 import java.util.Objects;
 import org.apache.arrow.vector.BaseIntVector;
 import org.apache.arrow.vector.FieldVector;
@@ -39,19 +41,41 @@ final class ArrowLists {
         : entry;
   }
 
-  static Column.Kind kindOf(Field field) {
+  static InputColumn.Kind kindOf(Field field) {
     if (!isList(field) || field.getDictionary() != null || element(field).getDictionary() != null) {
-      return Column.Kind.OTHER;
+      return InputColumn.Kind.OTHER;
     }
     return switch (element(field).getType().getTypeID()) {
-      case FloatingPoint, Decimal -> Column.Kind.FLOAT_LIST;
-      case Int -> Column.Kind.INTEGER_LIST;
-      default -> Column.Kind.OTHER;
+      case FloatingPoint, Decimal -> InputColumn.Kind.FLOAT_LIST;
+      case Int -> InputColumn.Kind.INTEGER_LIST;
+      default -> InputColumn.Kind.OTHER;
     };
+  }
+
+  /**
+   * The elements of one list.
+   *
+   * @param entries the same as {@code values}, or the structs that BigQuery puts around them
+   */
+  record Range(FieldVector entries, FieldVector values, int start, int end) {
+    boolean isNull(int index) {
+      return values.isNull(index) || (entries instanceof StructVector && entries.isNull(index));
+    }
   }
 
   /** Reads a list that is not null. */
   static void read(FieldVector lists, int index, Row row) {
+    Range list = range(lists, index);
+    for (int i = list.start(); i < list.end(); i++) {
+      if (list.isNull(i)) {
+        row.addOther("null");
+      } else {
+        row.add(number(list.values(), i));
+      }
+    }
+  }
+
+  static Range range(FieldVector lists, int index) {
     long start;
     long end;
     if (lists instanceof LargeListVector large) {
@@ -71,13 +95,7 @@ final class ArrowLists {
     boolean wrapped = entries instanceof StructVector;
     FieldVector values = wrapped ? entries.getChildrenFromFields().get(0) : entries;
     Objects.checkFromToIndex(start, end, values.getValueCount());
-    for (int i = (int) start; i < end; i++) {
-      if (values.isNull(i) || (wrapped && entries.isNull(i))) {
-        row.addOther("null");
-      } else {
-        row.add(number(values, i));
-      }
-    }
+    return new Range(entries, values, (int) start, (int) end);
   }
 
   private static double number(FieldVector values, int index) {

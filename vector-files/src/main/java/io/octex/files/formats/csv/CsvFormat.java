@@ -1,10 +1,10 @@
 package io.octex.files.formats.csv;
 
-import io.octex.files.column.Column;
 import io.octex.files.column.ColumnChoice;
 import io.octex.files.column.ColumnSample;
 import io.octex.files.column.ColumnSample.Value;
 import io.octex.files.column.Columns;
+import io.octex.files.column.InputColumn;
 import io.octex.files.io.OpenFile;
 import io.octex.files.io.TextFiles;
 import io.octex.files.row.IdKind;
@@ -15,6 +15,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -38,7 +39,7 @@ public final class CsvFormat implements Format {
 
   @Override
   public Optional<Contents> inspect(OpenFile file, Columns columns, Role role) throws IOException {
-    List<Column> offered = sampleColumns(file, columns);
+    List<InputColumn> offered = sampleColumns(file, columns);
     if (offered.isEmpty()) {
       return Optional.empty();
     }
@@ -49,6 +50,7 @@ public final class CsvFormat implements Format {
 
     CsvRecords records = new CsvRecords(file);
     CsvIds ids = new CsvIds();
+    CsvColumns values = new CsvColumns(file.location().toString(), offered, columns);
     // pandas and R write a frame's index as a first column without a name.
     boolean unnamedIndex =
         columns.id() == null && id == NO_COLUMN && records.header().get(0).isEmpty();
@@ -59,9 +61,10 @@ public final class CsvFormat implements Format {
       whole = records.fault().isEmpty() && !isCut(records.field(vector));
       String text = whole ? records.field(vector).stripLeading() : "";
       if (text.startsWith("[")) {
-        // Only rows with a vector count towards the type of the ids. The others, such as a repeated
+        // Only rows with a vector count towards the types. The others, such as a repeated
         // header, are bad rows.
         begun = true;
+        values.observe(records);
         if (id != NO_COLUMN) {
           ids.observe(records.field(id));
         } else if (unnamedIndex && !records.field(0).equals(Long.toString(rows))) {
@@ -76,16 +79,18 @@ public final class CsvFormat implements Format {
       throw file.invalid("the file is cut off, or its last line is not a row of the table");
     }
     IdKind kind = id == NO_COLUMN ? IdKind.POSITIONS : ids.kind();
-    List<Piece> pieces = List.of(piece(rows, vector, id, kind));
+    List<Piece> pieces = List.of(piece(rows, vector, id, kind, values.places()));
     return Optional.of(
-        new Contents(Piece.commonestLength(file, pieces), kind, chosen.names(), pieces));
+        new Contents(
+            Piece.commonestLength(file, pieces), kind, chosen.names(), pieces, values.found()));
   }
 
   private static boolean isCut(String vector) {
     return vector.startsWith("[") && vector.lastIndexOf(']') < 0;
   }
 
-  private static Piece piece(long rows, int vector, int id, IdKind ids) {
+  private static Piece piece(
+      long rows, int vector, int id, IdKind ids, Map<Integer, Integer> places) {
     return new Piece(
         rows,
         file -> {
@@ -105,12 +110,14 @@ public final class CsvFormat implements Format {
             if (id != NO_COLUMN) {
               CsvIds.read(records.field(id), ids, row.id());
             }
+            places.forEach((number, place) -> row.setColumn(number, records.value(place)));
           };
         });
   }
 
   /** Nothing if the file has no rows. */
-  private static List<Column> sampleColumns(OpenFile file, Columns requested) throws IOException {
+  private static List<InputColumn> sampleColumns(OpenFile file, Columns requested)
+      throws IOException {
     CsvRecords records = new CsvRecords(file);
     List<String> header = records.header();
     for (String name : header) {
@@ -137,7 +144,7 @@ public final class CsvFormat implements Format {
           firstFault
               + "; the first line must name the columns, and a value with commas needs quotes");
     }
-    List<Column> columns = new ArrayList<>();
+    List<InputColumn> columns = new ArrayList<>();
     for (int i = 0; whole > 0 && i < header.size(); i++) {
       String name = header.get(i).isEmpty() ? "Unnamed: " + i : header.get(i);
       columns.add(samples.get(i).column(List.of(name), name.equalsIgnoreCase(requested.vector())));

@@ -8,11 +8,13 @@ import com.univocity.parsers.csv.CsvParserSettings;
 import com.univocity.parsers.csv.UnescapedQuoteHandling;
 import io.octex.files.io.OpenFile;
 import io.octex.files.io.TextFiles;
+import io.octex.files.value.Literal;
 import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.SequenceInputStream;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -40,6 +42,7 @@ public final class CsvRecords {
   private final CsvParser parser;
   private final List<String> header;
   private String[] fields = {};
+  private final BitSet unquotedEmpty = new BitSet();
   private long line;
   private boolean ended;
 
@@ -84,6 +87,13 @@ public final class CsvRecords {
                 + line);
       }
       fields = next;
+      unquotedEmpty.clear();
+      for (int i = 0; i < fields.length; i++) {
+        if (fields[i] == null || (i == fields.length - 1 && fields[i].equals("\r"))) {
+          unquotedEmpty.set(i);
+          fields[i] = "";
+        }
+      }
       ended = next.length == 1 && next[0].strip().equals(END);
       if (!ended && !Stream.of(next).allMatch(String::isBlank)) {
         // The parser expects every line to end as the first does, so a later CRLF leaves its CR in
@@ -112,6 +122,16 @@ public final class CsvRecords {
   /** Only for a row without a fault. */
   public String field(int column) {
     return fields[column];
+  }
+
+  /**
+   * A field as a column's value. Databases and Spark write null as nothing or as \N, and an empty
+   * string as a pair of quotes.
+   */
+  @Nullable Literal value(int column) {
+    return unquotedEmpty.get(column) || fields[column].equals("\\N")
+        ? null
+        : new Literal(fields[column]);
   }
 
   private String @Nullable [] parseNext() throws IOException {
@@ -161,6 +181,7 @@ public final class CsvRecords {
 
   private static List<String> split(String line, char delimiter) {
     CsvParserSettings settings = settings(delimiter);
+    settings.setNullValue("");
     settings.setMaxCharsPerColumn(line.length() + 1);
     settings.setMaxColumns(line.length() + 2);
     settings.setUnescapedQuoteHandling(UnescapedQuoteHandling.STOP_AT_CLOSING_QUOTE);
@@ -176,7 +197,6 @@ public final class CsvRecords {
     settings.setCommentProcessingEnabled(false);
     settings.setSkipEmptyLines(false);
     settings.trimValues(false);
-    settings.setNullValue("");
     settings.setEmptyValue("");
     settings.setUnescapedQuoteHandling(UnescapedQuoteHandling.RAISE_ERROR);
     settings.setMaxColumns(MAX_COLUMNS);

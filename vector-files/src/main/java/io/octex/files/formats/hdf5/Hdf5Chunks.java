@@ -46,8 +46,8 @@ final class Hdf5Chunks {
     }
   }
 
-  /** Ids are read as the library's slices, so every chunk must be there. */
-  static void checkIds(OpenFile file, ChunkedDataset dataset) {
+  /** Ids and columns are read as the library's slices, so every chunk must be there. */
+  static void checkEntries(OpenFile file, ChunkedDataset dataset) {
     checkLayout(file, dataset);
     long chunks =
         -Math.floorDiv(-dataset.getDimensionsAsLong()[0], dataset.getChunkDimensions()[0]);

@@ -6,11 +6,14 @@ import io.jhdf.api.Group;
 import io.jhdf.api.Node;
 import io.jhdf.exceptions.HdfException;
 import io.jhdf.exceptions.UnsupportedHdfException;
-import io.octex.files.column.Column;
-import io.octex.files.column.Column.Kind;
 import io.octex.files.column.ColumnChoice;
+import io.octex.files.column.Columns;
+import io.octex.files.column.InputColumn;
+import io.octex.files.column.InputColumn.Kind;
 import io.octex.files.formats.matrix.NumberType;
 import io.octex.files.io.OpenFile;
+import io.octex.files.spi.Piece;
+import io.octex.files.value.FoundColumns;
 import io.octex.lattice.data.OptionName;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -37,19 +40,19 @@ final class Hdf5Datasets {
   private static final Set<String> BENCHMARK = Set.of("train", "test", "neighbors", "distances");
 
   private final OpenFile file;
-  private final Map<Column, Dataset> datasets = new LinkedHashMap<>();
+  private final Map<InputColumn, Dataset> datasets = new LinkedHashMap<>();
 
   Hdf5Datasets(OpenFile file, HdfFile root) {
     this.file = file;
     add(root, List.of(), new HashSet<>());
   }
 
-  Dataset get(Column column) {
+  Dataset get(InputColumn column) {
     return Objects.requireNonNull(datasets.get(column));
   }
 
   /** The requested dataset, or else the benchmark's {@code usual} one, or else the only matrix. */
-  Column vectors(@Nullable String requested, String usual) {
+  InputColumn vectors(@Nullable String requested, String usual) {
     boolean benchmark =
         datasets.keySet().stream().anyMatch(column -> BENCHMARK.contains(column.name()));
     return requested == null && benchmark
@@ -58,7 +61,7 @@ final class Hdf5Datasets {
   }
 
   /** {@code advice} ends the message if there is no such dataset. */
-  Column named(String name, String advice) {
+  InputColumn named(String name, String advice) {
     return datasets.keySet().stream()
         .filter(column -> column.name().equals(name))
         .findFirst()
@@ -68,7 +71,7 @@ final class Hdf5Datasets {
                     "there is no dataset '"
                         + name
                         + "'; the file holds "
-                        + Column.describe(List.copyOf(datasets.keySet()))
+                        + InputColumn.describe(List.copyOf(datasets.keySet()))
                         + advice));
   }
 
@@ -76,9 +79,9 @@ final class Hdf5Datasets {
    * The dataset of ids. Unless the user names it, only datasets with one entry for each vector are
    * considered.
    */
-  Optional<Column> ids(@Nullable String requested, Column vectors) {
+  Optional<InputColumn> ids(@Nullable String requested, InputColumn vectors) {
     long rows = rows(vectors);
-    Optional<Column> ids =
+    Optional<InputColumn> ids =
         choice(
                 datasets.keySet().stream()
                     .filter(column -> requested != null || rows(column) == rows))
@@ -101,12 +104,36 @@ final class Hdf5Datasets {
     return ids;
   }
 
-  private long rows(Column column) {
+  FoundColumns values(Columns requested) {
+    return FoundColumns.of(
+        file.location().toString(),
+        List.copyOf(datasets.keySet()),
+        requested,
+        column -> Hdf5Columns.typeOf(get(column)));
+  }
+
+  /** The same pieces, whose rows also get the requested columns. */
+  List<Piece> withValues(Columns requested, InputColumn vectors, List<Piece> pieces) {
+    List<Piece> filled = pieces;
+    for (Map.Entry<Integer, InputColumn> column :
+        FoundColumns.choose(file.location().toString(), List.copyOf(datasets.keySet()), requested)
+            .entrySet()) {
+      if (rows(column.getValue()) != rows(vectors)) {
+        throw file.invalid(column.getValue() + " does not have a value for each row of " + vectors);
+      }
+      filled =
+          Hdf5Entries.attach(
+              file, get(column.getValue()), filled, Hdf5Columns.decoder(column.getKey()));
+    }
+    return filled;
+  }
+
+  private long rows(InputColumn column) {
     long[] shape = get(column).getDimensionsAsLong();
     return shape.length == 0 ? -1 : shape[0];
   }
 
-  private ColumnChoice choice(Stream<Column> columns) {
+  private ColumnChoice choice(Stream<InputColumn> columns) {
     return new ColumnChoice(file.location().toString(), columns.toList());
   }
 
@@ -146,7 +173,7 @@ final class Hdf5Datasets {
     }
   }
 
-  private static Column describe(List<String> path, Dataset dataset) {
+  private static InputColumn describe(List<String> path, Dataset dataset) {
     long[] shape = dataset.getDimensionsAsLong();
     Optional<NumberType> element = Hdf5Format.elementOf(dataset.getDataType());
     boolean strings = Hdf5Ids.isString(dataset.getDataType());
@@ -162,6 +189,6 @@ final class Hdf5Datasets {
         element
             .map(number -> number.name().toLowerCase(Locale.ROOT))
             .orElse(strings ? "string" : "another type");
-    return new Column(path, kind, type + " " + Arrays.toString(shape), false);
+    return new InputColumn(path, kind, type + " " + Arrays.toString(shape), false);
   }
 }

@@ -10,14 +10,16 @@ import io.jhdf.object.datatype.DataType;
 import io.jhdf.object.datatype.FixedPoint;
 import io.jhdf.object.datatype.FloatingPoint;
 import io.jhdf.object.datatype.OrderedDataType;
-import io.octex.files.column.Column;
 import io.octex.files.column.ColumnChoice;
 import io.octex.files.column.Columns;
+import io.octex.files.column.InputColumn;
 import io.octex.files.formats.matrix.Matrix;
 import io.octex.files.formats.matrix.NumberType;
 import io.octex.files.io.OpenFile;
 import io.octex.files.row.IdKind;
 import io.octex.files.spi.Format;
+import io.octex.files.spi.Piece;
+import io.octex.files.value.FoundColumns;
 import io.octex.lattice.data.Metric;
 import io.octex.lattice.data.OptionName;
 import java.io.IOException;
@@ -47,21 +49,23 @@ public final class Hdf5Format implements Format {
   @Override
   public Optional<Contents> inspect(OpenFile file, Columns columns, Role role) throws IOException {
     Hdf5Datasets datasets = new Hdf5Datasets(file, open(file));
-    Column vectors = datasets.vectors(columns.vector(), role == Role.BASE ? "train" : "test");
+    InputColumn vectors = datasets.vectors(columns.vector(), role == Role.BASE ? "train" : "test");
     Matrix matrix = matrix(file, datasets.get(vectors));
     if (matrix.rows() == 0) {
       return Optional.empty();
     }
     file.location().checkDimension(matrix.columns());
-    Optional<Column> id = datasets.ids(columns.id(), vectors);
+    Optional<InputColumn> id = datasets.ids(columns.id(), vectors);
     Optional<Dataset> ids = id.map(datasets::get);
+    FoundColumns values = datasets.values(columns);
+    List<Piece> pieces = datasets.withValues(columns, vectors, matrix.pieces());
     return Optional.of(
         new Contents(
             OptionalInt.of((int) matrix.columns()),
             ids.map(Hdf5Ids::kindOf).orElse(IdKind.POSITIONS),
             new ColumnChoice.Chosen(vectors, id).names(),
-            ids.map(found -> Hdf5Ids.attach(file, found, matrix.pieces()))
-                .orElseGet(matrix::pieces)));
+            ids.map(found -> Hdf5Entries.attach(file, found, pieces, Hdf5Ids::read)).orElse(pieces),
+            values));
   }
 
   public static Matrix neighbors(OpenFile file) throws IOException {

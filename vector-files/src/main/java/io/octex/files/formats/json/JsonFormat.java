@@ -2,17 +2,18 @@ package io.octex.files.formats.json;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import io.octex.files.column.Column;
 import io.octex.files.column.ColumnChoice;
 import io.octex.files.column.ColumnSample;
 import io.octex.files.column.ColumnSample.Value;
 import io.octex.files.column.Columns;
+import io.octex.files.column.InputColumn;
 import io.octex.files.io.OpenFile;
 import io.octex.files.io.TextFiles;
 import io.octex.files.row.JsonVectors;
 import io.octex.files.row.WholeNumbers;
 import io.octex.files.spi.Format;
 import io.octex.files.spi.Piece;
+import io.octex.files.value.FoundColumns;
 import java.io.EOFException;
 import java.io.IOException;
 import java.util.HashSet;
@@ -24,8 +25,8 @@ import java.util.Set;
 
 /**
  * JSON with an object for each row, on a line each or in one array. Such a file states neither its
- * rows nor its types, so inspecting it takes a pass over the text, in which only the ids are
- * parsed.
+ * rows nor its types, so inspecting it takes a pass over the text, in which only the ids and the
+ * requested columns are parsed.
  */
 public final class JsonFormat implements Format {
   public static final List<String> PLAIN_EXTENSIONS = List.of(".jsonl", ".ndjson", ".json");
@@ -44,19 +45,22 @@ public final class JsonFormat implements Format {
 
   @Override
   public Optional<Contents> inspect(OpenFile file, Columns columns, Role role) throws IOException {
-    List<Column> offered = sampleColumns(file);
+    List<InputColumn> offered = sampleColumns(file);
     if (offered.isEmpty()) {
       return Optional.empty();
     }
     ColumnChoice.Chosen chosen =
         new ColumnChoice(file.location().toString(), offered).choose(columns);
-    JsonRow fields =
-        new JsonRow(chosen.vector().path(), chosen.id().map(Column::path).orElse(null));
-    JsonScan scan = new JsonScan(file, fields.id());
-    List<Piece> pieces =
-        scan.run().stream().map(run -> piece(run.start(), run.rows(), fields)).toList();
+    List<String> id = chosen.id().map(InputColumn::path).orElse(null);
+    JsonColumns values = new JsonColumns(file, columns);
+    JsonScan scan = new JsonScan(file, id, values);
+    List<JsonScan.Run> runs = scan.run();
+    FoundColumns found = values.found(offered);
+    JsonRow fields = new JsonRow(chosen.vector().path(), id, values.numbers(offered));
+    List<Piece> pieces = runs.stream().map(run -> piece(run.start(), run.rows(), fields)).toList();
     return Optional.of(
-        new Contents(Piece.commonestLength(file, pieces), scan.ids(), chosen.names(), pieces));
+        new Contents(
+            Piece.commonestLength(file, pieces), scan.ids(), chosen.names(), pieces, found));
   }
 
   private static Piece piece(JsonRecords.Position start, long rows, JsonRow fields) {
@@ -74,7 +78,7 @@ public final class JsonFormat implements Format {
   }
 
   /** Nothing if the file has no rows. */
-  private static List<Column> sampleColumns(OpenFile file) throws IOException {
+  private static List<InputColumn> sampleColumns(OpenFile file) throws IOException {
     Map<List<String>, ColumnSample> samples = new LinkedHashMap<>();
     Set<List<String>> objects = new HashSet<>();
     JsonRecords records = JsonRecords.open(file, JsonRecords.Position.START);
@@ -111,7 +115,8 @@ public final class JsonFormat implements Format {
     // An object that is null in some rows is not a column beside its own fields.
     return samples.entrySet().stream()
         .map(sample -> sample.getValue().column(sample.getKey(), false))
-        .filter(column -> column.kind() != Column.Kind.OTHER || !objects.contains(column.path()))
+        .filter(
+            column -> column.kind() != InputColumn.Kind.OTHER || !objects.contains(column.path()))
         .toList();
   }
 

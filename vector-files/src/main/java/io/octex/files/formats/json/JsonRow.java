@@ -8,14 +8,24 @@ import io.octex.files.row.JsonVectors;
 import io.octex.files.row.Row;
 import io.octex.files.row.RowId;
 import io.octex.files.row.WholeNumbers;
+import io.octex.files.value.BadValue;
+import io.octex.files.value.JsonValues;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The paths of the JSON fields that make a row. Without {@code id}, ids are positions. */
-record JsonRow(List<String> vector, @Nullable List<String> id) implements Serializable {
+/**
+ * The paths of the JSON fields that make a row. Without {@code id}, ids are positions.
+ *
+ * @param columns the number in a row of each field that is stored with the id
+ */
+record JsonRow(List<String> vector, @Nullable List<String> id, Map<List<String>, Integer> columns)
+    implements Serializable {
+  private static final BadValue IS_VECTOR = new BadValue("holds the vector");
+
   void read(JsonRecords records, Row row) throws IOException {
     boolean[] found = new boolean[2];
     Optional<String> fault =
@@ -27,6 +37,10 @@ record JsonRow(List<String> vector, @Nullable List<String> id) implements Serial
               } else if (path.equals(id)) {
                 found[1] = true;
                 readId(value, row.id());
+              }
+              Integer number = columns.isEmpty() ? null : columns.get(path);
+              if (number != null) {
+                row.setColumn(number, path.equals(vector) ? IS_VECTOR : JsonValues.read(value));
               }
               return true;
             });

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The pass over a JSON file that counts its rows and infers the type of its ids. */
+/** The pass over a JSON file that counts its rows and infers the types of its ids and columns. */
 final class JsonScan {
   /** The rows of one piece. */
   record Run(JsonRecords.Position start, long rows) {}
@@ -17,9 +17,11 @@ final class JsonScan {
   private final OpenFile file;
   private final @Nullable List<String> idPath;
   private final JsonRecords records;
+  private final JsonColumns columns;
   private @Nullable IdKind ids;
 
-  JsonScan(OpenFile file, @Nullable List<String> idPath) throws IOException {
+  JsonScan(OpenFile file, @Nullable List<String> idPath, JsonColumns columns) throws IOException {
+    this.columns = columns;
     this.file = file;
     this.idPath = idPath;
     this.records = JsonRecords.open(file, JsonRecords.Position.START);
@@ -57,14 +59,15 @@ final class JsonScan {
       throw file.invalid(
           "the file is cut off: its last line, " + records.line() + ", is not a whole JSON object");
     }
-    if (idPath != null) {
+    if (idPath != null || !columns.isEmpty()) {
       records.parse(
           (path, value) -> {
             boolean found = path.equals(idPath);
             if (found) {
               JsonRow.kindOfId(value).ifPresent(this::observe);
             }
-            return !found;
+            columns.observe(path, value, records.line());
+            return !found || !columns.isEmpty();
           });
     }
   }

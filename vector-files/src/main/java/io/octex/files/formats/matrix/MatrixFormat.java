@@ -4,6 +4,7 @@ import io.octex.files.column.Columns;
 import io.octex.files.io.OpenFile;
 import io.octex.files.row.IdKind;
 import io.octex.files.spi.Format;
+import io.octex.files.value.FoundColumns;
 import io.octex.lattice.data.OptionName;
 import java.io.IOException;
 import java.util.Optional;
@@ -34,6 +35,7 @@ public interface MatrixFormat extends Format {
             OptionalInt.of((int) matrix.columns()),
             IdKind.POSITIONS,
             Columns.AUTOMATIC,
-            matrix.pieces()));
+            matrix.pieces(),
+            FoundColumns.NONE));
   }
 }

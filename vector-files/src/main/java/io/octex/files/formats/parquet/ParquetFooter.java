@@ -6,8 +6,12 @@ import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.List;
+import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.Statistics;
 import org.apache.parquet.format.Util;
 import org.apache.parquet.format.converter.ParquetMetadataConverter;
 import org.apache.parquet.hadoop.ParquetFileWriter;
@@ -37,11 +41,30 @@ final class ParquetFooter {
     FileMetaData footer =
         Util.readFileMetaData(
             new ByteArrayInputStream(bytes.at(tailOffset - length, length).array()));
+    countNulls(footer);
     for (SchemaElement column : footer.getSchema()) {
       if (column.isSetLogicalType() && !column.getLogicalType().isSet()) {
         column.unsetLogicalType();
       }
     }
     return new ParquetMetadataConverter().fromParquetMetadata(footer);
+  }
+
+  /**
+   * A column of the null type has no statistics, and some versions of the library take it for a
+   * plain int32.
+   */
+  private static void countNulls(FileMetaData footer) {
+    List<SchemaElement> leaves =
+        footer.getSchema().stream().filter(SchemaElement::isSetType).toList();
+    for (int i = 0; i < leaves.size(); i++) {
+      if (leaves.get(i).isSetLogicalType() && leaves.get(i).getLogicalType().isSetUNKNOWN()) {
+        leaves.get(i).unsetLogicalType();
+        for (RowGroup group : footer.getRow_groups()) {
+          ColumnMetaData chunk = group.getColumns().get(i).getMeta_data();
+          chunk.setStatistics(new Statistics().setNull_count(chunk.getNum_values()));
+        }
+      }
+    }
   }
 }

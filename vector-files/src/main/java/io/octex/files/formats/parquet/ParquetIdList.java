@@ -1,8 +1,8 @@
 package io.octex.files.formats.parquet;
 
-import io.octex.files.column.Column;
 import io.octex.files.column.ColumnChoice;
 import io.octex.files.column.ColumnNames;
+import io.octex.files.column.InputColumn;
 import io.octex.files.io.OpenFile;
 import io.octex.files.spi.PandasIndex;
 import io.octex.files.spi.Piece;
@@ -13,7 +13,7 @@ import java.util.List;
 /** A Parquet file that is read for its ids alone. */
 public final class ParquetIdList {
   private final ParquetTable table;
-  private final Column column;
+  private final InputColumn column;
 
   public ParquetIdList(OpenFile file) throws IOException {
     table = new ParquetTable(file);
@@ -23,7 +23,7 @@ public final class ParquetIdList {
     }
   }
 
-  public Column column() {
+  public InputColumn column() {
     return column;
   }
 
@@ -38,7 +38,7 @@ public final class ParquetIdList {
   }
 
   /** If a pandas frame's index is called id, the file's only stored column is not the ids. */
-  private static void refuseIdsInPandasIndex(OpenFile file, ParquetTable table, Column only)
+  private static void refuseIdsInPandasIndex(OpenFile file, ParquetTable table, InputColumn only)
       throws IOException {
     if (PandasIndex.of(table.metadata(), table.columns(), table.rows())
         .filter(index -> ColumnNames.isUsualId(index.name()))

@@ -1,7 +1,7 @@
 package io.octex.files.formats.parquet;
 
-import io.octex.files.column.Column;
-import io.octex.files.column.Column.Kind;
+import io.octex.files.column.InputColumn;
+import io.octex.files.column.InputColumn.Kind;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -75,8 +75,8 @@ record ParquetNode(Type type, List<String> path, int repetitionLevel, int presen
         .or(() -> ParquetText.of(this));
   }
 
-  Column describe() {
-    return new Column(path, kind(), typeName(), ParquetText.of(this).isPresent());
+  InputColumn describe() {
+    return new InputColumn(path, kind(), typeName(), ParquetText.of(this).isPresent());
   }
 
   private Kind kind() {

@@ -84,7 +84,7 @@ record ParquetNumber(Stored stored, int precision, int scale) implements Seriali
               ? (double) readLong(reader)
               : BigDecimal.valueOf(readLong(reader), scale).doubleValue();
       case UINT64 -> WholeNumbers.unsignedToDouble(reader.getLong());
-      case BIG_INTEGER -> new BigDecimal(readBigInteger(reader), scale).doubleValue();
+      case BIG_INTEGER -> readDecimal(reader).doubleValue();
     };
   }
 
@@ -93,7 +93,7 @@ record ParquetNumber(Stored stored, int precision, int scale) implements Seriali
       case FLOAT16 -> id.setFloat(read(reader), Short.BYTES);
       case FLOAT32 -> id.setFloat(read(reader), Float.BYTES);
       case FLOAT64 -> id.setFloat(read(reader), Double.BYTES);
-      case BIG_INTEGER -> id.set(new BigDecimal(readBigInteger(reader), scale), idKind().type());
+      case BIG_INTEGER -> id.set(readDecimal(reader), idKind().type());
       case INT32, UINT32, INT64, UINT64 -> {
         if (scale == 0) {
           id.set(readLong(reader));
@@ -104,7 +104,13 @@ record ParquetNumber(Stored stored, int precision, int scale) implements Seriali
     }
   }
 
-  private long readLong(ColumnReader reader) {
+  BigDecimal readDecimal(ColumnReader reader) {
+    return stored == Stored.BIG_INTEGER
+        ? new BigDecimal(readBigInteger(reader), scale)
+        : BigDecimal.valueOf(readLong(reader), scale);
+  }
+
+  long readLong(ColumnReader reader) {
     return switch (stored) {
       case INT32 -> reader.getInteger();
       case UINT32 -> Integer.toUnsignedLong(reader.getInteger());

@@ -1,13 +1,14 @@
 package io.octex.files.formats.parquet;
 
-import io.octex.files.column.Column;
 import io.octex.files.column.ColumnSample;
+import io.octex.files.column.InputColumn;
 import io.octex.files.io.OpenFile;
 import io.octex.files.row.IdKind;
 import io.octex.files.row.Row;
 import io.octex.files.spi.Piece;
 import io.octex.files.spi.ReadSizes;
 import io.octex.files.spi.TypedTable;
+import io.octex.files.value.FoundType;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,7 +32,7 @@ final class ParquetTable implements TypedTable {
   }
 
   @Override
-  public List<Column> columns() {
+  public List<InputColumn> columns() {
     return root().columns().stream().map(ParquetNode::describe).toList();
   }
 
@@ -41,8 +42,8 @@ final class ParquetTable implements TypedTable {
   }
 
   @Override
-  public void sample(Map<Column, ColumnSample> samples) throws IOException {
-    for (Map.Entry<Column, ColumnSample> sample : samples.entrySet()) {
+  public void sample(Map<InputColumn, ColumnSample> samples) throws IOException {
+    for (Map.Entry<InputColumn, ColumnSample> sample : samples.entrySet()) {
       ParquetText text = ParquetText.of(node(sample.getKey())).orElseThrow();
       Piece first = pieces(List.of(text.sampler(sample.getValue()))).get(0);
       try (OpenFile reading = file.reopen()) {
@@ -56,19 +57,27 @@ final class ParquetTable implements TypedTable {
   }
 
   @Override
-  public IdKind idKind(Column id) {
+  public IdKind idKind(InputColumn id) {
     return idField(id).kind();
   }
 
   @Override
-  public List<Piece> pieces(Column vector, Optional<Column> id) {
+  public List<Piece> pieces(
+      InputColumn vector, Optional<InputColumn> id, Map<Integer, InputColumn> values) {
     List<ParquetField> fields = new ArrayList<>();
     fields.add(node(vector).vector().orElseThrow());
     id.map(this::idField).ifPresent(fields::add);
+    values.forEach((number, column) -> fields.add(valueField(number, column).orElseThrow()));
     return pieces(fields);
   }
 
-  ParquetId idField(Column id) {
+  @Override
+  public Optional<FoundType> valueType(InputColumn column) {
+    return valueField(0, column)
+        .map(field -> new FoundType(field.type(), hasOnlyNulls(field.leaf()), false));
+  }
+
+  ParquetId idField(InputColumn id) {
     return ParquetId.of(node(id)).orElseThrow();
   }
 
@@ -89,11 +98,26 @@ final class ParquetTable implements TypedTable {
         .toList();
   }
 
+  private Optional<ParquetColumn> valueField(int number, InputColumn column) {
+    boolean legacyCalendar =
+        metadata().containsKey("org.apache.spark.legacyDateTime")
+            || metadata().containsKey("org.apache.spark.legacyINT96")
+            || metadata().getOrDefault("org.apache.spark.version", "").startsWith("2.");
+    return ParquetColumn.of(number, node(column), legacyCalendar);
+  }
+
+  private boolean hasOnlyNulls(ParquetLeaf leaf) {
+    return footer.getBlocks().stream()
+        .flatMap(block -> block.getColumns().stream())
+        .filter(chunk -> List.of(chunk.getPath().toArray()).equals(leaf.path()))
+        .allMatch(chunk -> chunk.getStatistics().getNumNulls() == chunk.getValueCount());
+  }
+
   private ParquetNode root() {
     return ParquetNode.root(footer.getFileMetaData().getSchema());
   }
 
-  private ParquetNode node(Column column) {
+  private ParquetNode node(InputColumn column) {
     return root().columns().stream()
         .filter(node -> node.path().equals(column.path()))
         .findFirst()

@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
  * @param type what messages call its type
  * @param text whether its values are strings, even if each spells a list
  */
-public record Column(List<String> path, Kind kind, String type, boolean text) {
+public record InputColumn(List<String> path, Kind kind, String type, boolean text) {
   private static final int MAX_LISTED_COLUMNS = 20;
 
   /** What a column's type makes it fit for. */
@@ -31,12 +31,12 @@ public record Column(List<String> path, Kind kind, String type, boolean text) {
     }
   }
 
-  public Column {
+  public InputColumn {
     path = List.copyOf(path);
   }
 
   /** A top-level column. */
-  public Column(String name, Kind kind) {
+  public InputColumn(String name, Kind kind) {
     this(List.of(name), kind, kind.description, false);
   }
 
@@ -73,7 +73,7 @@ public record Column(List<String> path, Kind kind, String type, boolean text) {
   }
 
   /** The columns as a message lists them. */
-  public static String describe(List<Column> columns) {
+  public static String describe(List<InputColumn> columns) {
     int more = columns.size() - MAX_LISTED_COLUMNS;
     return columns.stream()
         .limit(MAX_LISTED_COLUMNS)

@@ -1,0 +1,127 @@
+package io.octex.files.formats.json;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import io.octex.files.column.Columns;
+import io.octex.files.column.InputColumn;
+import io.octex.files.column.ValueRequest;
+import io.octex.files.io.OpenFile;
+import io.octex.files.value.FoundColumns;
+import io.octex.files.value.FoundType;
+import io.octex.files.value.JsonValues;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+
+/**
+ * Finds the JSON fields that are stored with each id, and infers their types. A row may leave out a
+ * null, so that takes all rows.
+ */
+final class JsonColumns {
+  private final OpenFile file;
+  private final Columns requested;
+  private final Map<String, ValueRequest> requests = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private final Map<List<String>, FoundType> types = new LinkedHashMap<>();
+  private final Set<List<String>> objects = new HashSet<>();
+
+  JsonColumns(OpenFile file, Columns requested) {
+    this.file = file;
+    this.requested = requested;
+    requested.values().forEach(request -> requests.put(request.name(), request));
+  }
+
+  boolean isEmpty() {
+    return requests.isEmpty();
+  }
+
+  /** Reads the current value if it belongs to a requested column. */
+  void observe(List<String> path, JsonParser value, long line) throws IOException {
+    ValueRequest request = requests.get(path.size() == 1 ? path.get(0) : column(path).name());
+    if (request == null) {
+      return;
+    }
+    if (value.hasToken(JsonToken.START_OBJECT)) {
+      objects.add(List.copyOf(path));
+      return;
+    }
+    FoundType before = types.getOrDefault(path, FoundType.NOTHING);
+    FoundType own =
+        request.type() != null
+            ? FoundType.of(request.type())
+            : JsonValues.typeOf(JsonValues.read(value))
+                .orElseThrow(
+                    () ->
+                        FoundColumns.unsupported(
+                            file.location() + ", line " + line,
+                            request.name(),
+                            "list of floats, booleans, objects, lists or mixed values"));
+    types.put(
+        List.copyOf(path),
+        before
+            .join(own)
+            .orElseThrow(
+                () ->
+                    file.invalid(
+                        String.format(
+                            Locale.ROOT,
+                            "line %d has '%s' as %s, but earlier lines have it as %s; choose one, as in %2$s:%4$s",
+                            line,
+                            request.name(),
+                            own.type(),
+                            before.type()))));
+  }
+
+  /** The paths of the requested columns that the file has, by their numbers in a row. */
+  Map<List<String>, Integer> numbers(List<InputColumn> sampled) {
+    Map<List<String>, Integer> numbers = new HashMap<>();
+    FoundColumns.choose(source(), columns(sampled), requested)
+        .forEach((number, column) -> numbers.put(column.path(), number));
+    return numbers;
+  }
+
+  FoundColumns found(List<InputColumn> sampled) {
+    for (List<String> path : objects) {
+      boolean wrapsList =
+          types.keySet().stream()
+              .anyMatch(
+                  inner -> !inner.equals(path) && column(inner).name().equals(column(path).name()));
+      if (!wrapsList) {
+        FoundColumns.choose(
+            source(), sampled, requested); // This names the fields, if the sample has them.
+        throw FoundColumns.unsupported(source(), column(path).name(), "object");
+      }
+    }
+    return FoundColumns.of(
+        source(),
+        columns(sampled),
+        requested,
+        column -> Optional.of(types.getOrDefault(column.path(), FoundType.NOTHING)));
+  }
+
+  /**
+   * A field that is an object in some rows and null in others is not a column beside its own
+   * fields.
+   */
+  private List<InputColumn> columns(List<InputColumn> sampled) {
+    Map<List<String>, InputColumn> all = new LinkedHashMap<>();
+    sampled.forEach(column -> all.put(column.path(), column));
+    types.keySet().forEach(path -> all.putIfAbsent(path, column(path)));
+    all.keySet().removeAll(objects);
+    return List.copyOf(all.values());
+  }
+
+  private String source() {
+    return file.location().toString();
+  }
+
+  private static InputColumn column(List<String> path) {
+    return new InputColumn(path, InputColumn.Kind.OTHER, "JSON", false);
+  }
+}
