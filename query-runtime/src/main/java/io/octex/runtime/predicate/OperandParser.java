@@ -74,13 +74,17 @@ final class OperandParser {
       } else if (word.is("TIMESTAMP") || word.is("TIMESTAMP_NTZ")) {
         return new Literal(Times.timestamp(tokens.take().text(), word.is("TIMESTAMP")), at);
       }
-    } else if (tokens.skip(".")) {
-      if (!word.is("query") || !tokens.peek().isName()) {
-        throw new BadValue("only query.NAME has a dot; a column's name with one goes in backticks");
-      }
-      return new Parameter(Predicate.QUERY_PREFIX + tokens.take().text(), at);
     }
-    return new Name(word.text(), at);
+    List<String> path = new ArrayList<>(List.of(word.text()));
+    while (tokens.skip(".")) {
+      if (!tokens.peek().isName()) {
+        throw tokens.fault("expected a name after the dot");
+      }
+      path.add(tokens.take().text());
+    }
+    return word.is("query") && path.size() > 1
+        ? new Parameter(Predicate.QUERY_PREFIX + String.join(".", path.subList(1, path.size())), at)
+        : new Name(String.join(".", path), at);
   }
 
   /** As in Spark, a number with a point is a decimal, and one with an exponent is a double. */

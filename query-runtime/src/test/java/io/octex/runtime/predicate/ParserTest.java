@@ -131,7 +131,7 @@ class ParserTest {
           string = 'a                   | 10 | no closing quote
           string = '\\ud83d'            | 10 | half of a surrogate pair
           string = '😀' OR `a           | 17 | no closing backtick
-          a.b = 1                       | 1  | backticks
+          a.b = 1                       | 1  | unknown column 'a.b'
           int8 = :1                     | 8  | the name of a parameter
           """)
   void aFaultIsNamedAndPointedAt(String text, int character, String problem) {

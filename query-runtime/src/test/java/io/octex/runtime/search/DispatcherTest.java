@@ -33,7 +33,7 @@ class DispatcherTest {
   private static final int QUERIES = 100 * Footprint.BATCH_QUERIES;
 
   /**
-   * At k = 1, a query's entries in the flat arrays of its call and batch take 46 bytes. The least
+   * At k = 1, a query's entries in the flat arrays of its call and batch take 44 bytes. The least
    * object takes 16 more. The engine's own memory is left out, by a fake that finds row 0.
    */
   @Test
@@ -61,7 +61,7 @@ class DispatcherTest {
       dispatcher.search(queries, QueryConditions.NONE, goal);
 
       assertThat((threads.getCurrentThreadAllocatedBytes() - before) / QUERIES)
-          .isBetween(46L, 46L + 15);
+          .isBetween(44L, 44L + 15);
     }
   }
 
