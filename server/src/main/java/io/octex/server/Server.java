@@ -6,6 +6,7 @@ import io.octex.runtime.OctexIndex;
 import io.octex.runtime.Status;
 import io.octex.server.endpoint.LiveEndpoint;
 import io.octex.server.endpoint.MetricsEndpoint;
+import io.octex.server.endpoint.OpenApiEndpoint;
 import io.octex.server.endpoint.ReadyEndpoint;
 import io.octex.server.endpoint.SearchEndpoint;
 import io.octex.server.endpoint.VersionEndpoint;
@@ -14,6 +15,7 @@ import io.octex.server.http.Dispatcher;
 import io.octex.server.http.Endpoint;
 import io.octex.server.http.HttpListener;
 import io.octex.server.http.ServerLimits;
+import io.octex.server.search.SearchQueue;
 import io.octex.server.state.Health;
 import io.octex.server.state.ServedIndex;
 import io.octex.server.state.ServerState;
@@ -33,8 +35,8 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An HTTP server for one index. The I/O thread answers the probes itself, so they get through when
- * every search waits.
+ * An HTTP server for one index. The I/O threads answer the probes themselves, so they get through
+ * when every search waits.
  */
 public final class Server implements AutoCloseable {
   private static final Duration TICK = Duration.ofMillis(100);
@@ -66,10 +68,11 @@ public final class Server implements AutoCloseable {
     List<Endpoint> endpoints =
         List.of(
             new SearchEndpoint(state, limits, workers),
-            new VersionEndpoint(state),
+            new VersionEndpoint(state, limits),
             new MetricsEndpoint(state),
             new LiveEndpoint(state),
-            new ReadyEndpoint(state));
+            new ReadyEndpoint(state),
+            new OpenApiEndpoint());
     http = new HttpListener(access, limits, new Dispatcher(endpoints, access, limits, state));
     log.accept("listening on http://" + NetUtil.toSocketAddressString(http.address()));
     http.repeat(TICK, this::tick);
@@ -81,7 +84,8 @@ public final class Server implements AutoCloseable {
   public static Server listen(Access access, ServerLimits limits, Consumer<String> log)
       throws IOException {
     ExecutorService workers =
-        Executors.newCachedThreadPool(new DefaultThreadFactory("octex-search", true));
+        Executors.newFixedThreadPool(
+            SearchQueue.WORKERS, new DefaultThreadFactory("octex-search", true));
     return new Server(access, limits, workers, Health.TRIAL_INTERVAL, System::nanoTime, log);
   }
 
@@ -91,7 +95,7 @@ public final class Server implements AutoCloseable {
 
   /** The caller still owns the index. */
   public void serve(OctexIndex index) {
-    serve(new ServedIndex(index::status, index::search));
+    serve(new ServedIndex(index::status, index::search, index::searchByIds));
   }
 
   public void serve(ServedIndex index) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.octex.server.wire.WireFormat;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -22,10 +23,15 @@ public final class Client implements AutoCloseable {
   private static final int PATIENCE_MILLIS = 120_000;
 
   /** The head is the status line and the headers. */
-  public record Reply(int status, String head, String body) {
+  @SuppressWarnings("ArrayRecordComponent") // Replies are never compared.
+  public record Reply(int status, String head, byte[] bytes) {
+    public String body() {
+      return new String(bytes, UTF_8);
+    }
+
     public JsonNode json() throws IOException {
-      assertThat(status).as(body).isEqualTo(200);
-      return new ObjectMapper().readTree(body);
+      assertThat(status).as(body()).isEqualTo(200);
+      return new ObjectMapper().readTree(bytes);
     }
 
     /** The first query's ids, as JSON. */
@@ -34,8 +40,8 @@ public final class Client implements AutoCloseable {
     }
 
     public void refused(int expectedStatus, String cause) throws IOException {
-      assertThat(status).as(body).isEqualTo(expectedStatus);
-      assertThat(new ObjectMapper().readTree(body).get("error").asText()).contains(cause);
+      assertThat(status).as(body()).isEqualTo(expectedStatus);
+      assertThat(new ObjectMapper().readTree(bytes).get("error").asText()).contains(cause);
     }
   }
 
@@ -88,6 +94,14 @@ public final class Client implements AutoCloseable {
     return this;
   }
 
+  Reply searchInArrow(byte[] stream, String... headers) throws IOException {
+    send(
+        searchHead(stream.length, headers)
+            .replaceFirst("application/json", WireFormat.ARROW.mediaType()));
+    socket.getOutputStream().write(stream);
+    return read();
+  }
+
   /** Sends the headers of a search, and waits until the server asks for its body. */
   public Client begin(long length, String... headers) throws IOException {
     send(searchHead(length, headers).replace("\r\n\r\n", "\r\nExpect: 100-continue\r\n\r\n"));
@@ -105,7 +119,7 @@ public final class Client implements AutoCloseable {
     String head = readHead();
     Matcher length = Pattern.compile("content-length: (\\d+)").matcher(head);
     byte[] body = in.readNBytes(length.find() ? Integer.parseInt(length.group(1)) : 0);
-    return new Reply(Integer.parseInt(head.substring(9, 12)), head, new String(body, UTF_8));
+    return new Reply(Integer.parseInt(head.substring(9, 12)), head, body);
   }
 
   /** All that comes until the server closes the connection. */

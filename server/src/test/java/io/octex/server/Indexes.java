@@ -7,7 +7,10 @@ import io.octex.format.storage.Storage;
 import io.octex.format.tables.BuildFiles;
 import io.octex.lattice.calibrate.Calibration;
 import io.octex.lattice.calibrate.Calibrator;
+import io.octex.lattice.column.Column;
 import io.octex.lattice.column.ColumnBlock;
+import io.octex.lattice.column.ColumnType;
+import io.octex.lattice.column.Values;
 import io.octex.lattice.cpu.CpuEngine;
 import io.octex.lattice.data.Hashes;
 import io.octex.lattice.data.IdType;
@@ -17,10 +20,12 @@ import io.octex.lattice.engine.Part;
 import io.octex.lattice.engine.Shard;
 import io.octex.lattice.fit.Tuning;
 import io.octex.lattice.model.Model;
+import io.octex.lattice.testing.EveryColumn;
 import io.octex.lattice.testing.Shards;
 import io.octex.lattice.testing.Vectors;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,6 +48,8 @@ public final class Indexes {
   static final BigInteger FIRST_UNSIGNED =
       BigInteger.ONE.shiftLeft(64).subtract(BigInteger.valueOf(ROWS.length));
 
+  static final ColumnBlock EVERY_COLUMN = EveryColumn.rows(ROWS.length, 5);
+
   private static final Path FOLDER = build();
 
   /** Two shards, with the label v1. An older version lacks the last ten rows. */
@@ -52,6 +59,12 @@ public final class Indexes {
 
   /** Each id has a thousand bytes. */
   static final Path LONG_IDS = FOLDER.resolve("long-ids");
+
+  /** Row i has id i, tenant "t" + i % 3, price i / 100 as a decimal, and a text of 2,000 bytes. */
+  static final Path SHOP = FOLDER.resolve("shop");
+
+  /** Row i has id i, and the values of {@link #EVERY_COLUMN}. */
+  static final Path TYPES = FOLDER.resolve("types");
 
   private Indexes() {}
 
@@ -68,10 +81,28 @@ public final class Indexes {
       Ids longIds = new Ids(IdType.STRING);
       IntStream.range(0, ROWS.length).forEach(row -> longIds.add((1000 + row) + "x".repeat(996)));
       publish(folder.resolve("long-ids"), "", 1, longIds);
+      Ids positions = numbers(IdType.INT64, BigInteger.ZERO, ROWS.length);
+      publish(folder.resolve("shop"), "", 2, positions, shop());
+      publish(folder.resolve("types"), "", 1, positions, EVERY_COLUMN);
       return folder;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  private static ColumnBlock shop() {
+    List<Column> columns =
+        List.of(
+            new Column("tenant", ColumnType.STRING),
+            new Column("price", ColumnType.decimal(5, 2)),
+            new Column("text", ColumnType.STRING));
+    List<Values> values = columns.stream().map(column -> new Values(column.type())).toList();
+    for (int row = 0; row < ROWS.length; row++) {
+      values.get(0).add("t" + row % 3);
+      values.get(1).add(BigDecimal.valueOf(row, 2));
+      values.get(2).add((1000 + row) + "x".repeat(1996));
+    }
+    return new ColumnBlock(columns, values);
   }
 
   private static Ids numbers(IdType type, BigInteger first, int count) {

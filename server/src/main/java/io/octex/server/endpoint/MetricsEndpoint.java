@@ -5,8 +5,8 @@ import io.netty.buffer.ByteBufOutputStream;
 import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpResponseStatus;
+import io.octex.server.http.Call;
 import io.octex.server.http.Endpoint;
-import io.octex.server.http.MemoryBudget;
 import io.octex.server.http.Responses;
 import io.octex.server.state.ServerState;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
@@ -28,7 +28,7 @@ public final class MetricsEndpoint implements Endpoint {
   }
 
   @Override
-  public CompletableFuture<FullHttpResponse> answer(byte[] body, MemoryBudget.Share memory) {
+  public CompletableFuture<FullHttpResponse> answer(Call call) {
     ByteBuf text = Unpooled.buffer();
     try {
       PrometheusTextFormatWriter.create()

@@ -1,8 +1,8 @@
 package io.octex.server.endpoint;
 
 import io.netty.handler.codec.http.FullHttpResponse;
+import io.octex.server.http.Call;
 import io.octex.server.http.Endpoint;
-import io.octex.server.http.MemoryBudget;
 import io.octex.server.http.Responses;
 import io.octex.server.state.Health;
 import io.octex.server.state.ServerState;
@@ -27,7 +27,7 @@ public final class ReadyEndpoint implements Endpoint {
   }
 
   @Override
-  public CompletableFuture<FullHttpResponse> answer(byte[] body, MemoryBudget.Share memory) {
+  public CompletableFuture<FullHttpResponse> answer(Call call) {
     state.refuseFrom(ServerState.Phase.LEAVING);
     state.loaded();
     state.requireEngine(Health::isReady);

@@ -1,37 +1,55 @@
 package io.octex.server.endpoint;
 
 import io.netty.handler.codec.http.FullHttpResponse;
-import io.netty.handler.codec.http.HttpHeaderNames;
-import io.netty.handler.codec.http.HttpHeaderValues;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.octex.runtime.Answer;
+import io.octex.runtime.SearchOptions;
+import io.octex.server.http.Call;
 import io.octex.server.http.Endpoint;
 import io.octex.server.http.HttpException;
 import io.octex.server.http.MemoryBudget;
+import io.octex.server.http.ResponseBody;
+import io.octex.server.http.Responses;
 import io.octex.server.http.ServerLimits;
+import io.octex.server.search.FilterCache;
+import io.octex.server.search.SearchQueue;
+import io.octex.server.search.SearchRequest;
+import io.octex.server.state.ServedIndex;
 import io.octex.server.state.ServerState;
+import io.octex.server.wire.SearchFields;
+import io.octex.server.wire.WireFormat;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 
 /**
- * Searches. Each request gets a worker thread and waits in the index, where it joins others in a
- * batch.
+ * Searches. The I/O threads read small requests and write small answers, so that workers spend
+ * their time on batches. Large ones are left to the workers, so that they hold up no other
+ * connection.
  */
 public final class SearchEndpoint implements Endpoint {
-  /** An answer is on the heap, and once more outside it while it is sent. */
-  private static final long LARGEST_ANSWER =
-      Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 2);
+  private static final int SMALL_BODY_BYTES = 32 << 10;
+  private static final int SMALL_ANSWER_HITS = 256;
+  private static final Executor SAME_THREAD = Runnable::run;
+
+  /**
+   * Selected values are gathered before the memory budget can count them. So the workers together
+   * may hold an eighth of the heap in them.
+   */
+  private static final long MOST_COLUMN_BYTES =
+      Math.min(256 << 20, Runtime.getRuntime().maxMemory() / (8L * SearchQueue.WORKERS));
 
   private final ServerState state;
   private final ServerLimits limits;
   private final Executor workers;
+  private final SearchQueue queue;
   private final FilterCache filters = new FilterCache();
 
   public SearchEndpoint(ServerState state, ServerLimits limits, Executor workers) {
     this.state = state;
     this.limits = limits;
     this.workers = workers;
+    queue = new SearchQueue(workers, this::search);
   }
 
   @Override
@@ -50,44 +68,45 @@ public final class SearchEndpoint implements Endpoint {
       throw HttpException.badRequest(
           "a search takes no parameters in its URL; put them in the body");
     }
-    String type = request.headers().get(HttpHeaderNames.CONTENT_TYPE, "").split(";", 2)[0];
-    String encoding = request.headers().get(HttpHeaderNames.CONTENT_ENCODING, "identity");
-    if (!HttpHeaderValues.APPLICATION_JSON.contentEqualsIgnoreCase(type.strip())
-        || !encoding.equals("identity")) {
-      throw new HttpException(
-          HttpResponseStatus.UNSUPPORTED_MEDIA_TYPE,
-          "the body must be uncompressed JSON, with Content-Type: application/json");
-    }
+    WireFormat unused = WireFormat.ofBody(request.headers());
     state.refuseFrom(ServerState.Phase.DRAINING);
     state.loaded();
   }
 
   @Override
-  public CompletableFuture<FullHttpResponse> answer(byte[] body, MemoryBudget.Share memory) {
+  public CompletableFuture<FullHttpResponse> answer(Call call) {
+    WireFormat format = WireFormat.ofBody(call.headers());
+    Executor reader = call.body().remaining() <= SMALL_BODY_BYTES ? SAME_THREAD : workers;
     state.enterQueue();
-    try {
-      return CompletableFuture.supplyAsync(() -> search(body, memory), workers);
-    } catch (RuntimeException | OutOfMemoryError e) {
-      state.leaveQueue();
-      throw e;
-    }
+    return CompletableFuture.completedFuture(call.body())
+        .thenComposeAsync(body -> answer(call, format.read(body, limits.hits())), reader)
+        .whenComplete((response, failure) -> state.leaveQueue());
   }
 
-  private FullHttpResponse search(byte[] body, MemoryBudget.Share memory) {
-    try {
-      SearchRequest request = SearchRequest.parse(body, limits.hits());
-      memory.addHits(request.hits());
-      Answer answer = state.loaded().search().apply(request.vectors(), request.options(filters));
-      long bytes = SearchResponse.mostBytes(answer);
-      if (bytes > LARGEST_ANSWER) {
-        throw HttpException.tooLarge(
-            "the answer would be above " + LARGEST_ANSWER + " bytes; ask for fewer hits at a time");
-      }
-      memory.addBytes(Math.max(0, bytes - request.hits() * MemoryBudget.HIT_BYTES));
-      state.metrics().countQueries(answer.hits().queries());
-      return SearchResponse.of(answer, request.stringIds(), (int) bytes);
-    } finally {
-      state.leaveQueue();
-    }
+  private CompletableFuture<FullHttpResponse> answer(Call call, SearchFields fields) {
+    SearchRequest request = fields.check(filters);
+    long reserved = request.hits() * MemoryBudget.HIT_BYTES;
+    call.memory().addBytes(reserved);
+    ResponseBody body = new ResponseBody(call.memory(), reserved);
+    WireFormat format = WireFormat.ofBody(call.headers()).answeredIn(call.headers());
+    boolean stringIds = fields.stringIds();
+    boolean small = request.hits() <= SMALL_ANSWER_HITS && request.settings().select().isEmpty();
+    return queue
+        .submit(request)
+        .thenApplyAsync(
+            part -> {
+              format.write(part, stringIds, body);
+              state.metrics().countQueries(part.queries());
+              return Responses.of(HttpResponseStatus.OK, format.mediaType(), body.contents());
+            },
+            small ? call.io() : SAME_THREAD);
+  }
+
+  private Answer search(SearchRequest request) {
+    ServedIndex index = state.loaded();
+    SearchOptions options = request.options().withMaxColumnBytes(MOST_COLUMN_BYTES);
+    return request.settings().byIds()
+        ? index.searchByIds().apply(request.ids(), options)
+        : index.search().apply(request.vectors().toArray(float[][]::new), options);
   }
 }

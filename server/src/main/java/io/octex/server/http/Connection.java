@@ -1,7 +1,7 @@
 package io.octex.server.http;
 
-import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
@@ -15,11 +15,10 @@ import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.LastHttpContent;
-import java.io.ByteArrayOutputStream;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** One client's requests, one at a time. It runs on the I/O thread, and never waits. */
+/** One client's requests, one at a time. It runs on one I/O thread, and never waits. */
 @SuppressWarnings("FutureReturnValueIgnored") // A failed write closes the channel.
 final class Connection extends SimpleChannelInboundHandler<HttpObject> {
   /** One request, from its headers until the last byte of its answer is sent. */
@@ -30,7 +29,7 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
     @Nullable Endpoint endpoint;
 
     /** Null once the request is refused, or has been handed on. */
-    @Nullable ByteArrayOutputStream body = new ByteArrayOutputStream();
+    @Nullable RequestBody body = new RequestBody();
 
     Exchange(HttpRequest request) {
       this.request = request;
@@ -40,7 +39,11 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
   private final Dispatcher dispatcher;
   private final MemoryBudget budget;
   private final OpenConnections clients;
-  private @Nullable Exchange current;
+  private final Channel channel;
+  private volatile @Nullable Exchange current;
+
+  /** Since when it has been the client's turn to send or read; null while it is the server's. */
+  private volatile @Nullable Long awaitedSince;
 
   /**
    * Whether more of a request is to come. Closing the socket meanwhile would reset it, and the
@@ -51,26 +54,40 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
   /** Whether the current answer is this connection's last. */
   private boolean ending;
 
-  Connection(Dispatcher dispatcher, MemoryBudget budget, OpenConnections clients) {
+  Connection(Channel channel, Dispatcher dispatcher, MemoryBudget budget, OpenConnections clients) {
+    this.channel = channel;
     this.dispatcher = dispatcher;
     this.budget = budget;
     this.clients = clients;
   }
 
+  /** For any thread, as are the next two. */
   boolean owesAnswer() {
     return current != null;
   }
 
+  /** For how many nanoseconds the client has kept the server waiting. */
+  long awaitedFor(long now) {
+    Long since = awaitedSince;
+    return since == null ? Long.MIN_VALUE : now - since;
+  }
+
+  void drop() {
+    channel.close();
+  }
+
   @Override
   public void channelActive(ChannelHandlerContext client) {
-    clients.add(client.channel());
+    awaitClient();
+    clients.add(this);
   }
 
   @Override
   public void channelInactive(ChannelHandlerContext client) {
-    clients.remove(client.channel());
-    if (current != null && current.body != null) {
-      current.share.release();
+    clients.remove(this);
+    Exchange exchange = current;
+    if (exchange != null && exchange.body != null) {
+      exchange.share.release();
     }
   }
 
@@ -80,7 +97,8 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
     if (event instanceof ChannelInputShutdownEvent) {
       ending = true;
       receiving = false;
-      if (current == null || current.body != null) {
+      Exchange exchange = current;
+      if (exchange == null || exchange.body != null) {
         client.close();
       }
     }
@@ -99,7 +117,7 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
         ending = true; // Pipelining is not supported; HTTP has the client resend after the close.
       } else if (!ending) {
         current = new Exchange(request);
-        clients.await(client.channel());
+        awaitClient();
       }
     }
     Exchange exchange = current;
@@ -117,10 +135,7 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
   }
 
   private void receive(
-      ChannelHandlerContext client,
-      Exchange exchange,
-      ByteArrayOutputStream body,
-      HttpObject part) {
+      ChannelHandlerContext client, Exchange exchange, RequestBody body, HttpObject part) {
     if (part.decoderResult().isFailure()) {
       ending = true;
       throw HttpException.badRequest(
@@ -128,6 +143,7 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
     }
     if (part instanceof HttpRequest request) {
       exchange.endpoint = dispatcher.admit(request);
+      body.expect(HttpUtil.getContentLength(request, 0L));
       if (HttpUtil.is100ContinueExpected(request)) {
         client.writeAndFlush(
             new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.CONTINUE));
@@ -138,13 +154,15 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
       int bytes = chunk.content().readableBytes();
       dispatcher.checkBodySize(endpoint, (long) body.size() + bytes);
       exchange.share.addBytes(bytes);
-      body.writeBytes(ByteBufUtil.getBytes(chunk.content()));
+      body.add(chunk.content());
     }
     if (part instanceof LastHttpContent) {
       exchange.body = null;
-      clients.stopAwaiting(client.channel());
+      awaitedSince = null;
       endpoint
-          .answer(body.toByteArray(), exchange.share)
+          .answer(
+              new Call(
+                  exchange.request.headers(), body.contents(), exchange.share, client.executor()))
           .exceptionally(dispatcher::explain)
           .thenAcceptAsync(response -> send(client, exchange, response), client.executor());
     }
@@ -155,7 +173,7 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
     dispatcher.answered(request, response.status().code(), System.nanoTime() - exchange.began);
     ending |= dispatcher.isStopping() || !HttpUtil.isKeepAlive(request);
     response.headers().set("connection", ending ? "close" : "keep-alive");
-    clients.await(client.channel());
+    awaitClient();
     client
         .writeAndFlush(
             request.method().equals(HttpMethod.HEAD)
@@ -165,12 +183,16 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
             written -> {
               exchange.share.release();
               current = null;
-              clients.await(client.channel());
+              awaitClient();
               closeIfDone(client);
               if (!written.isSuccess()) {
                 client.close();
               }
             });
+  }
+
+  private void awaitClient() {
+    awaitedSince = System.nanoTime();
   }
 
   private void closeIfDone(ChannelHandlerContext client) {

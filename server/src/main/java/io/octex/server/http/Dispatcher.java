@@ -6,6 +6,7 @@ import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpUtil;
 import io.octex.lattice.data.InvalidInputException;
+import io.octex.runtime.AnswerTooLargeException;
 import io.octex.runtime.LabelMismatchException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -79,6 +80,9 @@ public final class Dispatcher {
     String cause = String.valueOf(failure.getMessage());
     if (failure instanceof LabelMismatchException) {
       return Responses.error(HttpResponseStatus.CONFLICT, cause);
+    }
+    if (failure instanceof AnswerTooLargeException) {
+      return Responses.error(HttpResponseStatus.REQUEST_ENTITY_TOO_LARGE, cause);
     }
     if (failure instanceof InvalidInputException) {
       return Responses.error(HttpResponseStatus.BAD_REQUEST, cause);

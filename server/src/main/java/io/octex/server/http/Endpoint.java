@@ -4,7 +4,7 @@ import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpRequest;
 import java.util.concurrent.CompletableFuture;
 
-/** What answers the requests for one path. It is called on the I/O thread, and must not block. */
+/** What answers the requests for one path. It is called on an I/O thread, and must not block. */
 public interface Endpoint {
   String path();
 
@@ -23,10 +23,6 @@ public interface Endpoint {
    */
   default void admit(HttpRequest request) {}
 
-  /**
-   * Throws an {@link HttpException}, or returns the response, which any thread may complete.
-   *
-   * @param memory must be told the size of a large response before that is made
-   */
-  CompletableFuture<FullHttpResponse> answer(byte[] body, MemoryBudget.Share memory);
+  /** Throws an {@link HttpException}, or returns the response, which any thread may complete. */
+  CompletableFuture<FullHttpResponse> answer(Call call);
 }

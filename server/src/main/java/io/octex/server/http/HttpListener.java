@@ -8,6 +8,7 @@ import io.netty.channel.EventLoopGroup;
 import io.netty.channel.nio.NioEventLoopGroup;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.netty.handler.codec.http.HttpDecoderConfig;
 import io.netty.handler.codec.http.HttpRequestDecoder;
 import io.netty.handler.codec.http.HttpResponseEncoder;
 import io.netty.util.NetUtil;
@@ -15,17 +16,23 @@ import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Listens on one address, and does all the I/O on one thread that never blocks. The JDK's own
+ * Listens on one address, and does all the I/O on a few threads that never block. The JDK's own
  * server would give each slow client a thread.
  */
 public final class HttpListener implements AutoCloseable {
   private static final Duration STALL_CHECK_INTERVAL = Duration.ofMillis(100);
 
-  private final EventLoopGroup io = new NioEventLoopGroup(1, new DefaultThreadFactory("octex-io"));
+  /** The other cores are left to the searches. */
+  private static final int IO_THREADS = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
+
+  /** The decoder cuts a body into chunks of at most so many bytes. */
+  private static final int CHUNK_BYTES = 1 << 20;
+
+  private final EventLoopGroup io =
+      new NioEventLoopGroup(IO_THREADS, new DefaultThreadFactory("octex-io"));
   private final OpenConnections clients;
   private final InetSocketAddress address;
 
@@ -40,7 +47,7 @@ public final class HttpListener implements AutoCloseable {
     return address;
   }
 
-  /** Runs a task that never blocks on the I/O thread, again and again. */
+  /** Runs a task that never blocks on one of the I/O threads, again and again. */
   @SuppressWarnings("FutureReturnValueIgnored") // The task ends with the thread.
   public void repeat(Duration interval, Runnable task) {
     io.scheduleWithFixedDelay(task, 0, interval.toMillis(), TimeUnit.MILLISECONDS);
@@ -48,7 +55,7 @@ public final class HttpListener implements AutoCloseable {
 
   /** How many requests have begun, and do not yet have all of their answer. */
   public long unanswered() {
-    return CompletableFuture.supplyAsync(clients::unanswered, io).join();
+    return clients.unanswered();
   }
 
   /** Drops every connection. */
@@ -72,9 +79,10 @@ public final class HttpListener implements AutoCloseable {
                     client
                         .pipeline()
                         .addLast(
-                            new HttpRequestDecoder(),
+                            new HttpRequestDecoder(
+                                new HttpDecoderConfig().setMaxChunkSize(CHUNK_BYTES)),
                             new HttpResponseEncoder(),
-                            new Connection(dispatcher, budget, clients));
+                            new Connection(client, dispatcher, budget, clients));
                   }
                 })
             .bind(wanted)

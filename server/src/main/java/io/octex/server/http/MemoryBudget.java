@@ -20,33 +20,38 @@ public final class MemoryBudget {
     left = capacity;
   }
 
-  /** What one request holds, until it is released. */
+  /** What one request holds, until it is released. For one thread at a time. */
   public final class Share {
     private long bytes;
 
-    public void addHits(long hits) {
-      addBytes(hits * HIT_BYTES);
-    }
-
     public void addBytes(long more) {
-      synchronized (MemoryBudget.this) {
-        long drawn = beyondFree(bytes + more) - beyondFree(bytes);
-        // Long ids can make one answer larger than the budget, and it must still get its turn.
-        boolean alone = left + beyondFree(bytes) == capacity;
-        if (drawn > 0 && drawn > left && !alone) {
-          throw HttpException.overloaded("too many large requests are under way");
-        }
-        left -= drawn;
-        bytes += more;
+      long drawn = beyondFree(bytes + more) - beyondFree(bytes);
+      if (drawn > 0) {
+        draw(drawn, beyondFree(bytes));
       }
+      bytes += more;
     }
 
     void release() {
-      synchronized (MemoryBudget.this) {
-        left += beyondFree(bytes);
-        bytes = 0;
+      if (bytes > FREE_BYTES) {
+        giveBack(beyondFree(bytes));
       }
+      bytes = 0;
     }
+  }
+
+  private synchronized void draw(long bytes, long held) {
+    // Long ids or values can make one answer larger than the budget, and it must still get its
+    // turn.
+    boolean alone = left + held == capacity;
+    if (bytes > left && !alone) {
+      throw HttpException.overloaded("too many large requests are under way");
+    }
+    left -= bytes;
+  }
+
+  private synchronized void giveBack(long bytes) {
+    left += bytes;
   }
 
   private static long beyondFree(long bytes) {

@@ -1,22 +1,18 @@
 package io.octex.server.http;
 
-import io.netty.channel.Channel;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import java.util.Comparator;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
-/** The open connections, and how long each has kept the server waiting. For the I/O thread only. */
-@SuppressWarnings("FutureReturnValueIgnored") // A connection reports its end by calling remove.
+/**
+ * The open connections of all I/O threads. Each notes for itself since when it has kept the server
+ * waiting, so a request takes no lock here.
+ */
 final class OpenConnections {
-  private final ServerLimits limits;
-  private final Set<Channel> open = new HashSet<>();
+  private record Wait(Connection client, long nanoseconds) {}
 
-  /**
-   * The clients that the server is waiting for, to send or to read, and since when. The longest
-   * wait is first.
-   */
-  private final Map<Channel, Long> awaited = new LinkedHashMap<>();
+  private final ServerLimits limits;
+  private final Set<Connection> open = ConcurrentHashMap.newKeySet();
 
   OpenConnections(ServerLimits limits) {
     this.limits = limits;
@@ -26,51 +22,35 @@ final class OpenConnections {
    * At the limit, the longest-waiting connection is dropped and not the new one, which may be a
    * probe.
    */
-  void add(Channel client) {
+  synchronized void add(Connection client) {
     open.add(client);
-    await(client);
     if (open.size() > limits.connections()) {
-      drop(awaited.keySet().iterator().next());
+      long now = System.nanoTime();
+      open.stream()
+          .map(each -> new Wait(each, each.awaitedFor(now)))
+          .max(Comparator.comparingLong(Wait::nanoseconds))
+          .ifPresent(longest -> drop(longest.client()));
     }
   }
 
-  void remove(Channel client) {
+  void remove(Connection client) {
     open.remove(client);
-    awaited.remove(client);
-  }
-
-  /** Starts timing the client anew: it is now its turn to send or read. */
-  void await(Channel client) {
-    awaited.remove(client);
-    if (open.contains(client)) {
-      awaited.put(client, System.nanoTime());
-    }
-  }
-
-  /** Stops timing the client while the server works on its request. */
-  void stopAwaiting(Channel client) {
-    awaited.remove(client);
   }
 
   void dropStalled() {
     long now = System.nanoTime();
-    awaited.entrySet().stream()
-        .takeWhile(client -> now - client.getValue() > limits.patience().toNanos())
-        .map(Map.Entry::getKey)
-        .toList()
+    open.stream()
+        .filter(client -> client.awaitedFor(now) > limits.patience().toNanos())
         .forEach(this::drop);
   }
 
   /** How many requests have begun, and do not yet have all of their answer. */
   long unanswered() {
-    return open.stream()
-        .map(client -> client.pipeline().get(Connection.class))
-        .filter(connection -> connection != null && connection.owesAnswer())
-        .count();
+    return open.stream().filter(Connection::owesAnswer).count();
   }
 
-  private void drop(Channel client) {
+  private void drop(Connection client) {
     remove(client);
-    client.close();
+    client.drop();
   }
 }

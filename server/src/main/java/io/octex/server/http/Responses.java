@@ -2,6 +2,7 @@ package io.octex.server.http;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.StreamWriteFeature;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufOutputStream;
 import io.netty.buffer.Unpooled;
@@ -13,10 +14,14 @@ import io.netty.handler.codec.http.HttpVersion;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.util.regex.Pattern;
 
 /** Makes responses. Users' text appears only in bodies, never in a header. */
 public final class Responses {
-  private static final JsonFactory JSON = new JsonFactory();
+  private static final JsonFactory JSON =
+      JsonFactory.builder().enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER).build();
+
+  private static final Pattern LINE_BREAKS = Pattern.compile("\\R+");
 
   /** Writes the fields of a JSON object. */
   public interface Fields {
@@ -26,15 +31,23 @@ public final class Responses {
   private Responses() {}
 
   public static FullHttpResponse json(Fields fields) {
-    return json(HttpResponseStatus.OK, Unpooled.buffer(), fields);
+    return json(HttpResponseStatus.OK, fields);
   }
 
+  /** The cause may quote a client's text, and still comes as one line. */
   static FullHttpResponse error(HttpResponseStatus status, String cause) {
-    return json(status, Unpooled.buffer(), json -> json.writeStringField("error", cause));
+    String line = LINE_BREAKS.matcher(cause).replaceAll(" ");
+    return json(status, json -> json.writeStringField("error", line));
   }
 
-  public static FullHttpResponse json(HttpResponseStatus status, ByteBuf body, Fields fields) {
-    OutputStream out = new ByteBufOutputStream(body);
+  private static FullHttpResponse json(HttpResponseStatus status, Fields fields) {
+    ByteBuf body = Unpooled.buffer();
+    writeJson(new ByteBufOutputStream(body), fields);
+    return of(status, "application/json", body);
+  }
+
+  /** Writes one object, and a line break. */
+  public static void writeJson(OutputStream out, Fields fields) {
     try (JsonGenerator json = JSON.createGenerator(out)) {
       json.writeStartObject();
       fields.write(json);
@@ -43,7 +56,6 @@ public final class Responses {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return of(status, "application/json", body);
   }
 
   public static FullHttpResponse of(HttpResponseStatus status, String type, ByteBuf body) {

@@ -138,7 +138,14 @@ final class IndexMetrics implements MultiCollector {
       String target = BigDecimal.valueOf(audit.target()).stripTrailingZeros().toPlainString();
       gauge.dataPoint(
           GaugeDataPointSnapshot.builder()
-              .labels(Labels.of("k", Integer.toString(audit.k()), "target", target))
+              .labels(
+                  Labels.of(
+                      "k",
+                      Integer.toString(audit.k()),
+                      "target",
+                      target,
+                      "filtered",
+                      Boolean.toString(audit.filtered())))
               .value(value.applyAsDouble(audit))
               .build());
     }

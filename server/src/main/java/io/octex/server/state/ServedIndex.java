@@ -5,12 +5,15 @@ import io.octex.runtime.Answer;
 import io.octex.runtime.SearchOptions;
 import io.octex.runtime.Status;
 import io.octex.runtime.VersionInfo;
+import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 
 /** What a server needs of its index. */
 public record ServedIndex(
-    Supplier<Status> status, BiFunction<float[][], SearchOptions, Answer> search) {
+    Supplier<Status> status,
+    BiFunction<float[][], SearchOptions, Answer> search,
+    BiFunction<List<String>, SearchOptions, Answer> searchByIds) {
   /**
    * Runs a search that any working index answers. A zero vector is within the range of every index,
    * and only cosine refuses it.

@@ -137,7 +137,8 @@ class HealthTest {
                 throw new GpuException("CUDA_ERROR_ILLEGAL_ADDRESS");
               }
               return server.index.search(queries, options);
-            }));
+            },
+            server.index::searchByIds));
     return server;
   }
 }

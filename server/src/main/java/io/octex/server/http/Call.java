@@ -1,0 +1,13 @@
+package io.octex.server.http;
+
+import io.netty.handler.codec.http.HttpHeaders;
+import java.nio.ByteBuffer;
+import java.util.concurrent.Executor;
+
+/**
+ * A request that has arrived whole.
+ *
+ * @param memory must be told the size of a large response before that is made
+ * @param io the connection's I/O thread, which takes only work that is brief and never blocks
+ */
+public record Call(HttpHeaders headers, ByteBuffer body, MemoryBudget.Share memory, Executor io) {}

@@ -1,0 +1,23 @@
+package io.octex.server.search;
+
+import io.octex.runtime.Answer;
+
+/** One request's queries within an answer that several may share: from first up to end. */
+public record AnswerPart(Answer answer, int first, int end) {
+  public static AnswerPart whole(Answer answer) {
+    return new AnswerPart(answer, 0, answer.hits().queries());
+  }
+
+  public int queries() {
+    return end - first;
+  }
+
+  /** Where the part's hits begin among all of the answer's. */
+  public int firstHit() {
+    return answer.hits().start(first);
+  }
+
+  public int endHit() {
+    return end == answer.hits().queries() ? answer.hits().total() : answer.hits().start(end);
+  }
+}

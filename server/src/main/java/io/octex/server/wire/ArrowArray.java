@@ -1,0 +1,120 @@
+package io.octex.server.wire;
+
+import io.octex.lattice.data.InvalidInputException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.apache.arrow.flatbuf.FieldNode;
+import org.apache.arrow.vector.types.FloatingPointPrecision;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.ArrowType.ArrowTypeID;
+import org.jspecify.annotations.Nullable;
+
+/** One column of a record batch, or the values of its lists, read in place. */
+final class ArrowArray {
+  private static final ArrowType FLOAT32 =
+      new ArrowType.FloatingPoint(FloatingPointPrecision.SINGLE);
+  private static final ByteBuffer NONE = ByteBuffer.allocate(0);
+
+  private final String column;
+  private final ArrowType type;
+  private final int length;
+  private final boolean hasNulls;
+  private final ByteBuffer validity;
+
+  /** The bytes of an offset, or 0 for a type that has none. */
+  private final int offsetBytes;
+
+  private final ByteBuffer offsets;
+  private final ByteBuffer data;
+  private final @Nullable ArrowArray elements;
+
+  ArrowArray(ArrowColumn column, ArrowBatch batch) {
+    this(column.name(), column.type(), column.element(), batch.nextColumn(), batch);
+  }
+
+  private ArrowArray(
+      String column,
+      ArrowType type,
+      @Nullable ArrowType element,
+      FieldNode node,
+      ArrowBatch batch) {
+    this.column = column;
+    this.type = type;
+    length = (int) node.length();
+    hasNulls = node.nullCount() != 0;
+    offsetBytes =
+        switch (type.getTypeID()) {
+          case Utf8, List -> Integer.BYTES;
+          case LargeUtf8, LargeList -> Long.BYTES;
+          default -> 0;
+        };
+    boolean onlyNulls = type.getTypeID() == ArrowTypeID.Null;
+    validity = onlyNulls ? NONE : batch.nextBuffer();
+    offsets = offsetBytes == 0 ? NONE : batch.nextBuffer();
+    data = onlyNulls || element != null ? NONE : batch.nextBuffer();
+    elements =
+        element == null ? null : new ArrowArray(column, element, null, batch.nextElements(), batch);
+    if (element != null || offsetBytes != 0) {
+      checkOffsets(elements == null ? data.limit() : elements.length);
+    }
+  }
+
+  @Nullable Object get(int index) {
+    if (isNull(index)) {
+      return null;
+    }
+    if (elements != null) {
+      List<@Nullable Object> list = new ArrayList<>();
+      for (int at = start(index); at < start(index + 1); at++) {
+        list.add(elements.get(at));
+      }
+      return list;
+    }
+    return offsetBytes == 0
+        ? ArrowScalars.read(type, data, index)
+        : ArrowScalars.text(column, data.slice(start(index), start(index + 1) - start(index)));
+  }
+
+  /** A list of numbers. The number of its query is for messages. */
+  float[] vector(int index, int query) {
+    if (isNull(index)) {
+      throw new InvalidInputException("query " + query + ": the vector is null");
+    }
+    ArrowArray values = Objects.requireNonNull(elements);
+    int first = start(index);
+    float[] vector = new float[start(index + 1) - first];
+    if (values.type.equals(FLOAT32) && !values.hasNulls) {
+      values.data.asFloatBuffer().get(first, vector);
+      return vector;
+    }
+    for (int i = 0; i < vector.length; i++) {
+      if (!(values.get(first + i) instanceof Number value)) {
+        throw new InvalidInputException(
+            "query " + query + ": value " + i + " of the vector is null");
+      }
+      vector[i] = value.floatValue();
+    }
+    return vector;
+  }
+
+  private boolean isNull(int index) {
+    return type.getTypeID() == ArrowTypeID.Null || (hasNulls && !ArrowScalars.bit(validity, index));
+  }
+
+  private int start(int index) {
+    return switch (offsetBytes) {
+      case Integer.BYTES -> offsets.getInt(index * Integer.BYTES);
+      case Long.BYTES -> Math.toIntExact(offsets.getLong(index * Long.BYTES));
+      default -> Math.multiplyExact(index, ((ArrowType.FixedSizeList) type).getListSize());
+    };
+  }
+
+  /** Rows that overlapped could each be as large as the whole request. */
+  private void checkOffsets(int end) {
+    for (int index = 0; index < length; index++) {
+      Objects.checkFromToIndex(start(index), start(index + 1), end);
+    }
+  }
+}

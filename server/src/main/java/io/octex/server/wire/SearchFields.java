@@ -1,0 +1,135 @@
+package io.octex.server.wire;
+
+import io.octex.lattice.data.InvalidInputException;
+import io.octex.lattice.data.Limits;
+import io.octex.runtime.Filter;
+import io.octex.server.http.HttpException;
+import io.octex.server.search.Binding;
+import io.octex.server.search.FilterCache;
+import io.octex.server.search.SearchRequest;
+import io.octex.server.search.Settings;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The fields of a search as a reader finds them, before they are checked against each other. */
+public final class SearchFields {
+  private static final String OF_THE_QUERY = "query.";
+
+  private final int maxHits;
+
+  int queries;
+  @Nullable List<float[]> vectors;
+  @Nullable List<String> ids;
+  int k = 10;
+  @Nullable Double recall;
+  @Nullable String label;
+  @Nullable List<String> allow;
+  @Nullable List<String> deny;
+  @Nullable String where;
+  final Map<String, @Nullable Object> params = new LinkedHashMap<>();
+  final Map<String, List<?>> queryParams = new LinkedHashMap<>();
+  List<String> select = List.of();
+  @Nullable Double maxDistance;
+  boolean excludeSelf;
+  boolean stringIds;
+
+  SearchFields(int maxHits) {
+    this.maxHits = maxHits;
+  }
+
+  public boolean stringIds() {
+    return stringIds;
+  }
+
+  public SearchRequest check(FilterCache filters) {
+    InvalidInputException.check(
+        vectors != null || ids != null,
+        "the body has neither vector nor vectors, and no id or ids");
+    return check(filters, vectors == null);
+  }
+
+  /** For a caller in the same process, who hands the vectors to the index without a copy. */
+  public SearchRequest checkWithoutVectors(FilterCache filters) {
+    return check(filters, false);
+  }
+
+  void checkHits(long hits) {
+    if (hits > maxHits) {
+      throw HttpException.tooLarge(
+          "queries times k is above the limit of " + maxHits + " hits; send fewer at a time");
+    }
+  }
+
+  private SearchRequest check(FilterCache filters, boolean byIds) {
+    InvalidInputException.checkRange("k", k, 1, Limits.MAX_K);
+    checkHits((long) queries * k);
+    InvalidInputException.check(
+        !excludeSelf || ids != null, "excludeSelf needs the queries' own ids");
+    if (ids != null) {
+      InvalidInputException.check(
+          byIds || excludeSelf, "ids beside vectors have no effect without excludeSelf");
+      checkCount("ids", ids);
+    }
+    Filter predicate = filters.ofPredicate(where);
+    Filter idLists = filters.ofIds(allow, deny);
+    return new SearchRequest(
+        queries,
+        Objects.requireNonNullElse(vectors, List.of()),
+        Objects.requireNonNullElse(ids, List.of()),
+        new Settings(k, recall, label, idLists, predicate, select, maxDistance, byIds, excludeSelf),
+        bindings(predicate.parameters()));
+  }
+
+  /** A value that no parameter takes is refused, since the predicate may have lost a part. */
+  private Map<String, Binding> bindings(List<String> parameters) {
+    Map<String, Binding> bindings = new HashMap<>();
+    parameters.forEach(name -> bindings.put(name, binding(name)));
+    for (String name : params.keySet()) {
+      checkUsed("params", name, bindings.containsKey(name));
+    }
+    for (String name : queryParams.keySet()) {
+      checkUsed(
+          "queryParams",
+          name,
+          bindings.containsKey(name) || bindings.containsKey(OF_THE_QUERY + name));
+    }
+    return bindings;
+  }
+
+  private Binding binding(String parameter) {
+    boolean ofTheQuery = parameter.startsWith(OF_THE_QUERY);
+    String name = ofTheQuery ? parameter.substring(OF_THE_QUERY.length()) : parameter;
+    List<?> each = queryParams.get(name);
+    if (params.containsKey(parameter)) {
+      if (each != null) {
+        throw new InvalidInputException("both params and queryParams have '" + name + "'");
+      }
+      return new Binding.Shared(params.get(parameter));
+    }
+    if (each == null) {
+      throw new InvalidInputException(
+          ofTheQuery
+              ? "where reads " + parameter + ", but queryParams has no '" + name + "'"
+              : "where reads :" + name + ", but neither params nor queryParams has '" + name + "'");
+    }
+    checkCount("queryParams." + name, each);
+    return new Binding.Each(each);
+  }
+
+  private void checkCount(String name, List<?> values) {
+    if (values.size() != queries) {
+      throw new InvalidInputException(
+          name + " has " + values.size() + " value(s), but there are " + queries + " queries");
+    }
+  }
+
+  private static void checkUsed(String field, String name, boolean used) {
+    if (!used) {
+      throw new InvalidInputException(field + " has '" + name + "', which where does not read");
+    }
+  }
+}

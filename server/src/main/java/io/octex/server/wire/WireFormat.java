@@ -1,0 +1,66 @@
+package io.octex.server.wire;
+
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.octex.server.http.HttpException;
+import io.octex.server.http.ResponseBody;
+import io.octex.server.http.Responses;
+import io.octex.server.search.AnswerPart;
+import java.nio.ByteBuffer;
+import java.util.Locale;
+
+/** How a search or its answer is written. */
+public enum WireFormat {
+  JSON("application/json"),
+  ARROW("application/vnd.apache.arrow.stream");
+
+  private final String mediaType;
+
+  WireFormat(String mediaType) {
+    this.mediaType = mediaType;
+  }
+
+  /** The format of a request's body, or a 415. */
+  public static WireFormat ofBody(HttpHeaders headers) {
+    String type = headers.get(HttpHeaderNames.CONTENT_TYPE, "").split(";", 2)[0].strip();
+    if (headers.get(HttpHeaderNames.CONTENT_ENCODING, "identity").equals("identity")) {
+      for (WireFormat format : values()) {
+        if (format.mediaType.equalsIgnoreCase(type)) {
+          return format;
+        }
+      }
+    }
+    throw new HttpException(
+        HttpResponseStatus.UNSUPPORTED_MEDIA_TYPE,
+        "the body must be uncompressed, with Content-Type: "
+            + JSON.mediaType
+            + " or "
+            + ARROW.mediaType);
+  }
+
+  /** The format of the answer: this one, unless the Accept header names only the other. */
+  public WireFormat answeredIn(HttpHeaders headers) {
+    String accepted = headers.get(HttpHeaderNames.ACCEPT, "").toLowerCase(Locale.ROOT);
+    WireFormat other = this == JSON ? ARROW : JSON;
+    return accepted.contains(other.mediaType) && !accepted.contains(mediaType) ? other : this;
+  }
+
+  public String mediaType() {
+    return mediaType;
+  }
+
+  public SearchFields read(ByteBuffer body, int maxHits) {
+    return this == JSON ? JsonRequest.read(body, maxHits) : ArrowRequest.read(body, maxHits);
+  }
+
+  public void write(AnswerPart part, boolean stringIds, ResponseBody body) {
+    if (this == JSON) {
+      Responses.writeJson(body, json -> JsonAnswer.write(json, part, stringIds));
+    } else {
+      try (ArrowAnswer answer = new ArrowAnswer(part, stringIds)) {
+        answer.writeTo(body);
+      }
+    }
+  }
+}
