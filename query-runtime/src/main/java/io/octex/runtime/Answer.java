@@ -1,5 +1,6 @@
 package io.octex.runtime;
 
+import io.octex.format.changes.Place;
 import io.octex.lattice.column.ColumnBlock;
 import io.octex.lattice.column.Values;
 import io.octex.lattice.data.Hits;
@@ -7,6 +8,7 @@ import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.data.Metric;
 import io.octex.runtime.search.HitBuffer;
 import java.io.Serializable;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -19,7 +21,7 @@ public final class Answer implements Serializable {
   private static final long serialVersionUID = 2;
 
   /** What answers must share to be merged. */
-  record Source(String build, String label, Metric metric, int shards, int k)
+  record Source(String build, Place place, String label, Metric metric, int shards, int k)
       implements Serializable {}
 
   private final Source source;
@@ -28,21 +30,25 @@ public final class Answer implements Serializable {
 
   private final ColumnBlock columns;
 
-  /** Of two hits at the same distance, the one with the lower number here comes first. */
-  private final int[] tieOrder;
+  /**
+   * Where each hit came from, since ties go to the lower shard. Upserted rows come after all
+   * shards.
+   */
+  private final short[] shardOfHit;
 
-  Answer(Source source, BitSet shards, Hits hits, ColumnBlock columns, int[] tieOrder) {
+  Answer(Source source, BitSet shards, Hits hits, ColumnBlock columns, short[] shardOfHit) {
     this.source = source;
     this.shards = shards;
     this.hits = hits;
     this.columns = columns;
-    this.tieOrder = tieOrder;
+    this.shardOfHit = shardOfHit;
   }
 
   /**
    * Merges the answers that runtimes with different shards gave to the same request.
    *
-   * @throws IllegalArgumentException if their builds differ, or a shard is missing or comes twice
+   * @throws IllegalArgumentException if their builds or places differ, or a shard is missing or
+   *     comes twice
    */
   public static Answer merge(List<Answer> answers) {
     InvalidInputException.check(!answers.isEmpty(), "there are no answers to merge");
@@ -62,6 +68,13 @@ public final class Answer implements Serializable {
             + " and "
             + other.build()
             + "; ask again once all have swapped");
+    InvalidInputException.check(
+        source.place().equals(other.source.place()),
+        "the answers come from places "
+            + place()
+            + " and "
+            + other.place()
+            + " in the log of upserts; ask again once all have refreshed");
     InvalidInputException.check(
         source.equals(other.source)
             && hits.queries() == other.hits.queries()
@@ -92,6 +105,14 @@ public final class Answer implements Serializable {
     return source.build();
   }
 
+  /**
+   * How far in the log of upserts the runtime had come. Answers with the same build and place have
+   * seen the same upserts.
+   */
+  public String place() {
+    return source.place().toString();
+  }
+
   public String label() {
     return source.label();
   }
@@ -114,7 +135,8 @@ public final class Answer implements Serializable {
             .orElse(0);
     HitBuffer merged = new HitBuffer(hits.idType(), hits.queries(), Math.min(source.k(), most));
     ColumnBlock values = new ColumnBlock(columns.columns());
-    IntStream.Builder order = IntStream.builder();
+    short[] origins = new short[hits.queries() * merged.perQuery()];
+    int total = 0;
     for (int query = 0; query < hits.queries(); query++) {
       int count = Math.min(source.k(), hits.count(query) + other.hits.count(query));
       for (int rank = 0, own = 0; rank < count; rank++) {
@@ -126,21 +148,33 @@ public final class Answer implements Serializable {
         int fromRank = isOwn ? own++ : others;
         merged.copy(query, rank, from.hits, fromRank);
         values.add(from.columns, from.hits.start(query) + fromRank);
-        order.add(from.tieOrder(query, fromRank));
+        origins[total++] = from.shardOf(query, fromRank);
       }
     }
-    return new Answer(source, both, merged.hits(), values, order.build().toArray());
+    return new Answer(source, both, merged.hits(), values, Arrays.copyOf(origins, total));
   }
 
   private boolean precedes(int query, int rank, Answer other, int otherRank) {
     double own = hits.distance(query, rank);
     double others = other.hits.distance(query, otherRank);
-    return own == others
-        ? tieOrder(query, rank) < other.tieOrder(query, otherRank)
-        : source.metric().isWithin(own, others);
+    if (own != others) {
+      return source.metric().isWithin(own, others);
+    }
+    int order = Short.compare(shardOf(query, rank), other.shardOf(query, otherRank));
+    if (order == 0) {
+      // Both are upserted, and those are in the order of their ids.
+      order =
+          switch (hits.idType()) {
+            case INT64 -> Long.compare(hits.id(query, rank), other.hits.id(query, otherRank));
+            case UINT64 ->
+                Long.compareUnsigned(hits.id(query, rank), other.hits.id(query, otherRank));
+            case STRING -> hits.idText(query, rank).compareTo(other.hits.idText(query, otherRank));
+          };
+    }
+    return order < 0;
   }
 
-  private int tieOrder(int query, int rank) {
-    return tieOrder[hits.start(query) + rank];
+  private short shardOf(int query, int rank) {
+    return shardOfHit[hits.start(query) + rank];
   }
 }

@@ -20,9 +20,9 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /**
- * An index in GPU or host memory, which follows its live version and its deletes. Any number of
- * threads may search it, and small requests that wait at the same time share a batch. It audits a
- * sample of the queries, and raises its effort while they get less than their recall.
+ * An index in GPU or host memory, which follows its live version, its deletes and its upserts. Any
+ * number of threads may search it, and small requests that wait at the same time share a batch. It
+ * audits a sample of the queries, and raises its effort while they get less than their recall.
  *
  * <pre>{@code
  * try (OctexIndex index = OctexIndex.open("/data/index")) {
@@ -51,9 +51,15 @@ public final class OctexIndex implements AutoCloseable {
    */
   public static OctexIndex open(String location, OpenOptions options) throws IOException {
     Storage storage = new Storage(location, options.hadoop());
+    PinnedChanges pinned = options.changes();
     OctexIndex index =
         new OctexIndex(
-            LiveIndex.open(storage, options.build(), options.loadOptions(), options.audits()));
+            LiveIndex.open(
+                storage,
+                options.build(),
+                pinned == null ? null : pinned.changes(),
+                options.loadOptions(),
+                options.audits()));
     if (!options.refresh().isZero()) {
       index.live.refreshEvery(options.refresh());
     }
@@ -151,8 +157,8 @@ public final class OctexIndex implements AutoCloseable {
   }
 
   /**
-   * Looks for a new version, new deletes and a new calibration now. A failure shows in the status,
-   * and changes nothing.
+   * Looks for a new version, deletes, upserts and a new calibration now. A failure shows in the
+   * status, and changes nothing.
    */
   public Status refresh() {
     live.refreshNow();
@@ -169,6 +175,7 @@ public final class OctexIndex implements AutoCloseable {
         now.version().placement(),
         now.version().engineBytes(),
         now.hiddenIds(),
+        Status.Pending.of(now),
         live.swaps(),
         live.failedRefreshes(),
         live.failure().orElse(null),

@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  *     is named again gets a context of its own, and stands in for another card.
  * @param memoryLimit the most bytes that one version may take on each GPU, or on the heap
  * @param build the build to stay on, or null to follow the live version
- * @param refresh how often to look for a new version and new deletes; zero for never
+ * @param changes the deletes and upserts of that build to stay on, or null to follow them
+ * @param refresh how often to look for a new version, deletes and upserts; zero for never
  * @param audits whether a sample of the queries is compared with exact search, to keep their recall
  * @param shardGroup with {@code shardGroups}, loads the shards whose number has this remainder
  * @param columns the columns to load, or null for all. A search that reads another is refused.
@@ -30,6 +31,7 @@ public record OpenOptions(
     long memoryLimit,
     Vectors vectors,
     @Nullable String build,
+    @Nullable PinnedChanges changes,
     Duration refresh,
     boolean audits,
     int shardGroup,
@@ -49,6 +51,9 @@ public record OpenOptions(
     InvalidInputException.check(!refresh.isNegative(), "the refresh interval must not be negative");
     InvalidInputException.checkRange("the number of shard groups", shardGroups, 1, 1 << 16);
     InvalidInputException.checkRange("the shard group", shardGroup, 0, shardGroups - 1);
+    InvalidInputException.check(
+        changes == null || changes.build().equals(build),
+        "the pinned changes are those of another build");
     devices = List.copyOf(devices);
     columns = columns == null ? null : List.copyOf(columns);
   }
@@ -63,6 +68,7 @@ public record OpenOptions(
         List.of(),
         Long.MAX_VALUE,
         Vectors.AUTO,
+        null,
         null,
         Duration.ofSeconds(10),
         true,
@@ -94,6 +100,15 @@ public record OpenOptions(
 
   public OpenOptions withBuild(@Nullable String build) {
     return with(draft -> draft.build = build);
+  }
+
+  /** Stays on these changes, and on their build. */
+  public OpenOptions withChanges(PinnedChanges changes) {
+    return with(
+        draft -> {
+          draft.build = changes.build();
+          draft.changes = changes;
+        });
   }
 
   public OpenOptions withRefresh(Duration refresh) {
@@ -152,6 +167,7 @@ public record OpenOptions(
     long memoryLimit = memoryLimit();
     Vectors vectors = vectors();
     @Nullable String build = build();
+    @Nullable PinnedChanges changes = changes();
     Duration refresh = refresh();
     boolean audits = audits();
     int shardGroup = shardGroup();
@@ -167,6 +183,7 @@ public record OpenOptions(
           memoryLimit,
           vectors,
           build,
+          changes,
           refresh,
           audits,
           shardGroup,

@@ -103,6 +103,11 @@ final class SearchCall {
     LoadedVersion version = snapshot.version();
     short[] segments = found.segments();
     int[] positions = found.positions();
+    List<ShardIds> ids = version.shards().ids();
+    short[] shards = new short[segments.length];
+    for (int hit = 0; hit < shards.length; hit++) {
+      shards[hit] = (short) ids.get(segments[hit]).shard();
+    }
     long bytes = selection.bytes(segments, positions);
     if (bytes > options.maxColumnBytes()) {
       throw new AnswerTooLargeException(bytes, options.maxColumnBytes());
@@ -110,6 +115,7 @@ final class SearchCall {
     return new Answer(
         new Answer.Source(
             manifest.build(),
+            snapshot.place(),
             manifest.label(),
             manifest.metric(),
             manifest.shards().size(),
@@ -117,6 +123,6 @@ final class SearchCall {
         version.shardNumbers(),
         found.hits(),
         selection.read(segments, positions),
-        version.tieOrder(segments, positions));
+        shards);
   }
 }

@@ -1,5 +1,6 @@
 package io.octex.runtime;
 
+import io.octex.runtime.refresh.Snapshot;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -11,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param published when the version's commit was written; null for a pinned build, which needs none
  * @param placement the engine, its hardware and what lies where, for people
  * @param engineBytes the memory that the version takes on its GPUs, or on the CPU engine's heap
- * @param hiddenIds how many of the loaded shards' ids are deleted
- * @param failedSwaps how often a new version or delete could not be loaded
+ * @param hiddenIds how many of the loaded shards' built ids are deleted, or replaced by an upsert
+ * @param failedSwaps how often a new version, delete or upsert could not be loaded
  * @param failure why the last refresh failed; null if the index is up to date
  * @param refreshed when the last refresh that succeeded began, or else the opening
  * @param batches how many batches the engine has searched, and {@code batchedQueries} their queries
@@ -25,6 +26,7 @@ public record Status(
     String placement,
     long engineBytes,
     long hiddenIds,
+    Pending pending,
     long swaps,
     long failedSwaps,
     @Nullable String failure,
@@ -33,6 +35,35 @@ public record Status(
     long batchedQueries,
     long scannedQueries,
     Auditing auditing) {
+  /**
+   * The upserts that the version has not settled, in all its shards. Each id counts once.
+   *
+   * @param place how far in the log the runtime has come, as {@link Answer#place} gives it
+   * @param rows the upserted rows, those that a delete hides among them
+   * @param deletes the ids that upserts have deleted
+   * @param leftBehind the upserts that this version cannot use, such as those of another model
+   * @param oldest when the oldest of the rows and deletes was made; null if there are none
+   * @param entries how many entries the log has
+   */
+  public record Pending(
+      String place,
+      long rows,
+      long deletes,
+      long leftBehind,
+      @Nullable Instant oldest,
+      int entries) {
+    static Pending of(Snapshot snapshot) {
+      var log = snapshot.pending();
+      return new Pending(
+          snapshot.place().toString(),
+          log.rows(),
+          log.deletes(),
+          log.leftBehind(),
+          log.oldest(),
+          log.entries());
+    }
+  }
+
   /**
    * What the audits have found, and what those in the background have taken.
    *

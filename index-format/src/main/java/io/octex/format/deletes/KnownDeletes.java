@@ -128,16 +128,4 @@ public final class KnownDeletes {
   public boolean includes(KnownDeletes earlier) {
     return known.keySet().containsAll(earlier.known.keySet());
   }
-
-  /**
-   * The ids of the deletes that were added since an earlier snapshot and apply to the build,
-   * converted to its id type.
-   */
-  public List<Ids> idsSince(KnownDeletes earlier, Manifest build) {
-    return known.values().stream()
-        .filter(each -> !earlier.known.containsKey(each.delete().name()))
-        .filter(each -> each.delete().appliesTo(build))
-        .map(each -> each.ids().as(build.idType()))
-        .toList();
-  }
 }

@@ -93,7 +93,10 @@ class DeletesTest {
 
     KnownDeletes after = before.refresh(deletes);
     assertThat(after.unread()).singleElement().asString().contains("0-notes.arrow");
-    assertThat(after.idsSince(before, build)).extracting(ids -> ids.number(0)).containsExactly(8L);
+    assertThat(after.applyingTo(build).values())
+        .hasSize(2)
+        .extracting(ids -> ids.number(0))
+        .contains(8L);
   }
 
   private Deletes.Delete add(long id) throws IOException {

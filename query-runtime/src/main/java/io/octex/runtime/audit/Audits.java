@@ -47,13 +47,26 @@ public final class Audits {
   private record Sampled(Key key, AuditedQuery query) {}
 
   private final LoadedVersion index;
-  private final Map<Key, EffortController> controllers = new ConcurrentHashMap<>();
+  private final Map<Key, EffortController> controllers;
   private final @Nullable Reservoir<Sampled> sample;
 
   public Audits(LoadedVersion index, boolean background) {
+    this(index, background, new ConcurrentHashMap<>());
+  }
+
+  private Audits(LoadedVersion index, boolean background, Map<Key, EffortController> controllers) {
+    this.controllers = controllers;
     this.index = index;
     sample =
         background ? new Reservoir<>(index.onGpu() ? GPU_ROUND : CPU_ROUND, new Random()) : null;
+  }
+
+  /**
+   * Goes on over the same build with other upserts. The sample starts afresh, since its conditions
+   * are for the old segments.
+   */
+  public Audits over(LoadedVersion next) {
+    return next.equals(index) ? this : new Audits(next, sample != null, controllers);
   }
 
   /** Starts from the raises of an earlier version, whose traffic this one is about to get. */

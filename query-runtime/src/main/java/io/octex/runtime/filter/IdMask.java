@@ -5,6 +5,7 @@ import io.octex.lattice.filter.PositionSet;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Which ids of the loaded shards pass a filter and the deletes. Safe for many threads. */
@@ -44,6 +45,17 @@ public final class IdMask {
     return new IdMask(shards, passing, allowed, hidden);
   }
 
+  /** This mask over its shards, and then another over its own. */
+  public IdMask followedBy(IdMask next) {
+    return new IdMask(
+        Stream.concat(shards.stream(), next.shards.stream()).toList(),
+        excluded() + next.excluded() == 0
+            ? new PositionSet[0]
+            : Stream.concat(sets(), next.sets()).toArray(PositionSet[]::new),
+        null,
+        List.of());
+  }
+
   public long excluded() {
     return all - passed;
   }
@@ -64,6 +76,12 @@ public final class IdMask {
   /** The positions of a shard that pass, or null if all do. */
   public @Nullable PositionSet allowed(int shard) {
     return passed == all ? null : passing[shard];
+  }
+
+  private Stream<PositionSet> sets() {
+    return passing.length > 0
+        ? Arrays.stream(passing)
+        : shards.stream().map(shard -> new PositionSet(positions(shard, null, List.of())));
   }
 
   private static BitSet positions(ShardIds shard, @Nullable Ids allowed, List<Ids> hidden) {

@@ -42,7 +42,7 @@ public final class ShardIds {
     ids.addAll(block.ids());
   }
 
-  /** The shard's number in its build. */
+  /** The shard's number in its build. The upserted rows have the number after the last. */
   public int shard() {
     return shard;
   }

@@ -1,5 +1,7 @@
 package io.octex.runtime.refresh;
 
+import io.octex.format.changes.Changes;
+import io.octex.format.deletes.KnownDeletes;
 import io.octex.format.history.Commit;
 import io.octex.format.history.Commits;
 import io.octex.format.history.Version;
@@ -29,10 +31,10 @@ import org.jspecify.annotations.Nullable;
 public final class LiveIndex implements AutoCloseable {
   private final SnapshotLoader loader;
   private final CurrentSnapshot current;
-  private final DeleteFollower deletes;
+  private final ChangeFollower changes;
   private final VersionFollower versions;
 
-  /** Has a thread for deletes and one for versions, so that a load holds up no delete. */
+  /** Has a thread for changes and one for versions, so that a load holds up no delete or upsert. */
   private final ScheduledExecutorService scheduler =
       Executors.newScheduledThreadPool(
           2,
@@ -47,18 +49,26 @@ public final class LiveIndex implements AutoCloseable {
   private LiveIndex(SnapshotLoader loader, Snapshot first, @Nullable Commit commit) {
     this.loader = loader;
     current = new CurrentSnapshot(first);
-    deletes = new DeleteFollower(loader.storage(), current);
+    changes = new ChangeFollower(loader.storage(), current);
     versions = new VersionFollower(loader, current, commit);
+    if (loader.given() != null) {
+      changes.stop();
+    }
   }
 
   /**
    * Loads the first snapshot.
    *
    * @param build the build to stay on, or null to follow the live version
+   * @param given the changes of that build to stay on, or null to follow those in storage
    * @param audits whether queries are sampled for audits in the background
    */
   public static LiveIndex open(
-      Storage storage, @Nullable String build, LoadOptions options, boolean audits)
+      Storage storage,
+      @Nullable String build,
+      @Nullable Changes given,
+      LoadOptions options,
+      boolean audits)
       throws IOException {
     Commit commit = build == null ? new Commits(storage).live() : null;
     Version stored =
@@ -72,8 +82,9 @@ public final class LiveIndex implements AutoCloseable {
     Engines engines = Engines.open(options);
     try {
       SnapshotLoader loader =
-          new SnapshotLoader(storage, engines, new SearchCounters(), build != null, audits);
-      return new LiveIndex(loader, loader.loadFirst(stored, commit), commit);
+          new SnapshotLoader(storage, engines, new SearchCounters(), build != null, given, audits);
+      return new LiveIndex(
+          loader, loader.load(stored, commit, KnownDeletes.NONE, built -> {}), commit);
     } catch (IOException | RuntimeException | Error e) {
       engines.close();
       throw e;
@@ -110,14 +121,14 @@ public final class LiveIndex implements AutoCloseable {
   @SuppressWarnings("FutureReturnValueIgnored") // A refresh keeps its failures in its history.
   public void refreshEvery(Duration interval) {
     long nanos = interval.toNanos();
-    scheduler.scheduleWithFixedDelay(deletes::refresh, nanos, nanos, TimeUnit.NANOSECONDS);
+    scheduler.scheduleWithFixedDelay(changes::refresh, nanos, nanos, TimeUnit.NANOSECONDS);
     scheduler.scheduleWithFixedDelay(
         () -> versions.refresh(false), nanos, nanos, TimeUnit.NANOSECONDS);
   }
 
   /** Refreshes on this thread, and tries even a version that has just failed to load. */
   public void refreshNow() {
-    deletes.refresh();
+    changes.refresh();
     versions.refresh(true);
   }
 
@@ -130,19 +141,19 @@ public final class LiveIndex implements AutoCloseable {
   }
 
   public long failedRefreshes() {
-    return deletes.history().failures() + versions.history().failures();
+    return changes.history().failures() + versions.history().failures();
   }
 
   /** Why the index is not up to date, if it is not. */
   public Optional<String> failure() {
-    Set<String> reasons = new LinkedHashSet<>(deletes.history().reasons());
+    Set<String> reasons = new LinkedHashSet<>(changes.history().reasons());
     reasons.addAll(versions.history().reasons());
-    return reasons.isEmpty() ? deletes.overdue() : Optional.of(String.join("; ", reasons));
+    return reasons.isEmpty() ? changes.overdue() : Optional.of(String.join("; ", reasons));
   }
 
   /** All that was stored before this time has been seen. */
   public Instant refreshed() {
-    return Collections.min(List.of(deletes.history().succeeded(), versions.history().succeeded()));
+    return Collections.min(List.of(changes.history().succeeded(), versions.history().succeeded()));
   }
 
   /** Waits for the searches and the refreshes that are under way, then frees the engines. */
@@ -152,9 +163,10 @@ public final class LiveIndex implements AutoCloseable {
       closed = true;
       scheduler.shutdown();
       versions.stop();
-      deletes.stop();
+      changes.stop();
       Engines engines = loader.engines();
       try (engines) {
+        current.freeRetired();
         current.get().version().close();
       }
     }

@@ -1,25 +1,23 @@
 package io.octex.runtime.refresh;
 
 import io.octex.format.Manifest;
-import io.octex.format.deletes.KnownDeletes;
+import io.octex.format.changes.Pending;
+import io.octex.format.changes.Place;
 import io.octex.lattice.data.Ids;
 import io.octex.runtime.audit.Audits;
 import io.octex.runtime.filter.IdFilter;
-import io.octex.runtime.filter.IdMask;
 import io.octex.runtime.filter.ShardIds;
 import io.octex.runtime.search.Goal;
 import io.octex.runtime.segment.LoadedVersion;
+import java.io.IOException;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A loaded version less its deleted ids, with its calibration: all that one search sees. Safe for
- * many threads.
+ * A loaded version with its upserts, less its deleted ids, and with its calibration: all that one
+ * search sees. Safe for many threads.
  */
 public final class Snapshot {
   /**
@@ -33,54 +31,34 @@ public final class Snapshot {
   /** Where an id is, by the place of its segment among those of the version. */
   public record Location(int segment, int position) {}
 
-  private final LoadedVersion version;
+  private final VisibleRows rows;
+  private final KnownChanges changes;
   private final @Nullable Instant published;
   private final Efforts efforts;
-  private final KnownDeletes deletes;
-  private final IdMask undeleted;
-  private final Map<IdFilter, IdMask> masks;
 
-  private Snapshot(
-      LoadedVersion version,
-      @Nullable Instant published,
-      Efforts efforts,
-      KnownDeletes deletes,
-      IdMask undeleted,
-      Map<IdFilter, IdMask> masks) {
-    this.version = version;
+  Snapshot(VisibleRows rows, KnownChanges changes, @Nullable Instant published, Efforts efforts) {
+    this.rows = rows;
+    this.changes = changes;
     this.published = published;
-    this.efforts = efforts;
-    this.deletes = deletes;
-    this.undeleted = undeleted;
-    this.masks = masks;
+    this.efforts =
+        new Efforts(efforts.name(), efforts.manifest(), efforts.audits().over(rows.version()));
   }
 
-  static Snapshot of(
-      LoadedVersion version, @Nullable Instant published, Efforts efforts, KnownDeletes deletes) {
-    IdMask undeleted =
-        new IdMask(
-            version.shards().ids(), null, deletes.idsSince(KnownDeletes.NONE, version.manifest()));
-    return new Snapshot(version, published, efforts, deletes, undeleted, noMasks());
-  }
-
-  /** Looks up only the ids of the new deletes, unless one was undone. */
-  Snapshot withDeletes(KnownDeletes next) {
-    if (!next.includes(deletes)) {
-      return of(version, published, efforts, next);
-    }
-    List<Ids> added = next.idsSince(deletes, version.manifest());
-    return added.isEmpty()
-        ? new Snapshot(version, published, efforts, next, undeleted, masks)
-        : new Snapshot(version, published, efforts, next, undeleted.narrow(null, added), noMasks());
+  /**
+   * New upserted rows give the result another version, which shares the built shards. The caller
+   * then owns both.
+   */
+  Snapshot withChanges(KnownChanges next) throws IOException {
+    return new Snapshot(rows.with(next.inForce()), next, published, efforts);
   }
 
   /** Shares the loaded version, so a new calibration costs no load. */
   Snapshot withEfforts(Efforts next) {
-    return new Snapshot(version, published, next, deletes, undeleted, masks);
+    return new Snapshot(rows, changes, published, next);
   }
 
   public LoadedVersion version() {
-    return version;
+    return rows.version();
   }
 
   /** When its commit was written; null for a pinned build. */
@@ -92,12 +70,22 @@ public final class Snapshot {
     return efforts;
   }
 
-  KnownDeletes deletes() {
-    return deletes;
+  KnownChanges changes() {
+    return changes;
   }
 
+  /** How far in the log of upserts it is. */
+  public Place place() {
+    return changes.inForce().place();
+  }
+
+  public Pending pending() {
+    return changes.inForce().pending();
+  }
+
+  /** How many ids of the built shards are deleted or replaced. */
   public long hiddenIds() {
-    return undeleted.excluded();
+    return rows.hiddenBuiltIds();
   }
 
   /** The version's manifest, with the calibration that is in use. */
@@ -112,10 +100,10 @@ public final class Snapshot {
   /** Finds a user's id, unless it is absent or hidden. */
   public Optional<Location> find(Object id) {
     Ids wanted = IdFilter.idOf(id, manifest().idType());
-    List<ShardIds> segments = version.shards().ids();
+    List<ShardIds> segments = version().shards().ids();
     for (int segment = 0; wanted.size() > 0 && segment < segments.size(); segment++) {
       int position = segments.get(segment).positionOf(wanted, 0);
-      if (position >= 0 && undeleted.passes(segment, position)) {
+      if (position >= 0 && rows.passing(IdFilter.NONE).passes(segment, position)) {
         return Optional.of(new Location(segment, position));
       }
     }
@@ -123,25 +111,11 @@ public final class Snapshot {
   }
 
   public Goal goal(int k, double recall, IdFilter filter) {
-    return new Goal(k, recall, maskFor(filter), manifest().calibration(), 0);
+    return new Goal(k, recall, rows.passing(filter), manifest().calibration(), 0);
   }
 
   /** Audits the queries that were sampled since the last round, and returns their number. */
   public int auditSample() {
     return audits().auditSample(manifest().calibration());
-  }
-
-  /** Prepares outside the lock, so that one large filter does not hold up other searches. */
-  private IdMask maskFor(IdFilter filter) {
-    IdMask mask = filter.equals(IdFilter.NONE) ? undeleted : masks.get(filter);
-    if (mask == null) {
-      mask = filter.narrow(undeleted, version.manifest().idType());
-      masks.put(filter, mask);
-    }
-    return mask;
-  }
-
-  private static Map<IdFilter, IdMask> noMasks() {
-    return Collections.synchronizedMap(new WeakHashMap<>());
   }
 }

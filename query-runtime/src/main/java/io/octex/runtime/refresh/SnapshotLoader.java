@@ -1,6 +1,8 @@
 package io.octex.runtime.refresh;
 
 import io.octex.format.Manifest;
+import io.octex.format.changes.Changes;
+import io.octex.format.changes.Upserts;
 import io.octex.format.deletes.Deletes;
 import io.octex.format.deletes.KnownDeletes;
 import io.octex.format.history.Calibrations;
@@ -17,54 +19,59 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the parts of a snapshot from storage.
  *
  * @param pinned whether the user named a build, in place of following the live version
+ * @param given the changes of that build, if they are not to be read from storage
  * @param audits whether queries are sampled for audits in the background
  */
 record SnapshotLoader(
-    Storage storage, Engines engines, SearchCounters counters, boolean pinned, boolean audits) {
+    Storage storage,
+    Engines engines,
+    SearchCounters counters,
+    boolean pinned,
+    @Nullable Changes given,
+    boolean audits) {
   /**
-   * The first snapshot. It reads the deletes before the long load too, so that a fault in them
-   * shows at once.
+   * Loads a version with all changes up to now.
+   *
+   * @param known the deletes that have been read so far
+   * @param prepare readies the built shards for searches
    */
-  Snapshot loadFirst(Version stored, @Nullable Commit commit) throws IOException {
-    KnownDeletes deletes = deletesFor(stored.manifest(), KnownDeletes.NONE);
-    LoadedVersion version = load(stored);
-    try {
-      return snapshotOf(version, commit, deletesFor(stored.manifest(), deletes));
-    } catch (IOException | RuntimeException | Error e) {
-      version.close();
-      throw e;
-    }
-  }
-
-  LoadedVersion load(Version stored) throws IOException {
-    return LoadedVersion.load(stored, engines, counters);
-  }
-
-  Snapshot snapshotOf(LoadedVersion version, @Nullable Commit commit, KnownDeletes deletes)
+  Snapshot load(
+      Version stored, @Nullable Commit commit, KnownDeletes known, Consumer<LoadedVersion> prepare)
       throws IOException {
-    return Snapshot.of(
-        version,
-        commit == null ? null : Instant.parse(commit.time()),
-        efforts(version, latestCalibration(version)),
-        deletes);
+    // The changes are read before the long load too, so that a fault in them shows at once.
+    KnownChanges early =
+        given == null
+            ? KnownChanges.of(deletesFor(stored.manifest(), known), Upserts.read(stored))
+            : KnownChanges.given(given);
+    LoadedVersion built = LoadedVersion.load(stored, engines, counters);
+    return succeeding(
+        built,
+        () -> {
+          prepare.accept(built);
+          KnownChanges changes =
+              given == null ? early.refresh(deletesFor(stored.manifest(), early.deletes())) : early;
+          Instant published = commit == null ? null : Instant.parse(commit.time());
+          Snapshot.Efforts efforts = efforts(built, latestCalibration(built));
+          return new Snapshot(
+              VisibleRows.of(built, changes.inForce()), changes, published, efforts);
+        });
   }
 
-  /** The deletes as they stand now. It throws if the build may not be served with them. */
-  KnownDeletes deletesFor(Manifest build, KnownDeletes known) throws IOException {
-    KnownDeletes deletes = known.refresh(new Deletes(storage));
-    if (!deletes.unread().isEmpty()) {
-      throw deletes.unread().get(0);
-    }
-    if (!pinned) {
-      deletes.requireAllApply(build);
-    }
-    return deletes;
+  /**
+   * Gives a snapshot that is not yet served these deletes, and all changes since. It takes over its
+   * version.
+   */
+  Snapshot catchUp(Snapshot loaded, KnownDeletes known) throws IOException {
+    return succeeding(
+        loaded.version(),
+        () -> loaded.withChanges(loaded.changes().refresh(deletesFor(loaded.manifest(), known))));
   }
 
   /** The name of the calibration that replaces the build's own, if one does. */
@@ -96,6 +103,32 @@ record SnapshotLoader(
                 build.build(),
                 shards,
                 shards));
+  }
+
+  /** The deletes as they stand now. It throws if the build may not be served with them. */
+  private KnownDeletes deletesFor(Manifest build, KnownDeletes known) throws IOException {
+    KnownDeletes deletes = known.refresh(new Deletes(storage)).requireAllRead();
+    if (!pinned) {
+      deletes.requireAllApply(build);
+    }
+    return deletes;
+  }
+
+  private interface Step {
+    Snapshot run() throws IOException;
+  }
+
+  /** Closes a version that no search has, unless a step makes a snapshot of that very one. */
+  private static Snapshot succeeding(LoadedVersion version, Step step) throws IOException {
+    Snapshot next = null;
+    try {
+      next = step.run();
+      return next;
+    } finally {
+      if (next == null || !next.version().equals(version)) {
+        version.close();
+      }
+    }
   }
 
   private Calibrations calibrations(LoadedVersion version) {

@@ -3,7 +3,6 @@ package io.octex.runtime.refresh;
 import io.octex.format.history.Commit;
 import io.octex.format.history.Commits;
 import io.octex.format.history.Version;
-import io.octex.runtime.segment.LoadedVersion;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -91,23 +90,23 @@ final class VersionFollower {
     }
   }
 
-  /** Most deletes are applied before the swap, so that it holds up new ones only briefly. */
+  /** Most changes are applied before the swap, so that it holds up new ones only briefly. */
   private void swapTo(Commit commit) throws IOException {
-    Snapshot old = current.get();
-    LoadedVersion version = loader.load(Version.of(loader.storage(), commit));
-    try {
-      version.prepareLike(old.version());
-      Snapshot next = loader.snapshotOf(version, commit, current.get().deletes());
-      if (version.manifest().label().equals(old.manifest().label())) {
-        next.audits().takeRaisesFrom(old.audits());
-      }
-      current.update(now -> next.withDeletes(loader.deletesFor(version.manifest(), now.deletes())));
-    } catch (IOException | RuntimeException | Error e) {
-      version.close();
-      throw e;
-    }
+    Snapshot next =
+        loader.load(
+            Version.of(loader.storage(), commit),
+            commit,
+            current.get().changes().deletes(),
+            built -> built.prepareLike(current.get().version()));
+    current.update(
+        now -> {
+          if (next.manifest().label().equals(now.manifest().label())) {
+            next.audits().takeRaisesFrom(now.audits());
+          }
+          return loader.catchUp(next, now.changes().deletes());
+        });
     swaps.incrementAndGet();
-    old.version().close();
+    current.freeRetired();
   }
 
   /** The audits' raises were relative to the old calibration, so a new one starts without them. */

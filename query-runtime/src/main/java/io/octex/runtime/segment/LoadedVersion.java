@@ -1,6 +1,7 @@
 package io.octex.runtime.segment;
 
 import io.octex.format.Manifest;
+import io.octex.format.changes.Changes;
 import io.octex.format.history.Version;
 import io.octex.lattice.column.Column;
 import io.octex.lattice.engine.Engine;
@@ -24,11 +25,13 @@ import java.util.stream.IntStream;
 
 /**
  * One version of an index in its engines' memory: a reference to each of its segments, and the
- * searchers over them. Safe for many threads.
+ * searchers over them. There is a segment for each built shard, and then at most one with the
+ * upserted rows. Safe for many threads.
  */
 public final class LoadedVersion implements AutoCloseable {
   private final Engines engines;
   private final Placement placement;
+  private final SearchCounters counters;
   private final List<Segment> segments;
   private final SearchedShards shards;
   private final ColumnTable columns;
@@ -41,6 +44,8 @@ public final class LoadedVersion implements AutoCloseable {
   private final ReferenceCount references = new ReferenceCount();
 
   private final AtomicBoolean closed = new AtomicBoolean();
+
+  /** What the built shards and the searchers took. */
   private long gpuBytes;
 
   /** The caller holds a reference to each segment, and this version adds its own. */
@@ -53,6 +58,7 @@ public final class LoadedVersion implements AutoCloseable {
       SearchCounters counters) {
     this.engines = engines;
     this.placement = placement;
+    this.counters = counters;
     this.segments = List.copyOf(segments);
     description = engines.describe(placement);
     shards =
@@ -100,6 +106,29 @@ public final class LoadedVersion implements AutoCloseable {
     }
   }
 
+  /**
+   * Another version for the caller to close, which shares the built shards and has these upserted
+   * rows in place of any earlier ones. It is this version if neither has any in its shards.
+   */
+  public LoadedVersion withUpserted(List<Changes.Block> blocks) throws IOException {
+    UpsertedRows rows = new UpsertedRows(blocks, manifest(), shardNumbers());
+    List<Segment> next = new ArrayList<>(built());
+    if (rows.size() == 0) {
+      return next.size() == segments.size() ? this : over(next);
+    }
+    // Beside a built shard, they share its batch.
+    List<Engine> holders = Arrays.stream(placement.enginesOf(0)).mapToObj(engines::get).toList();
+    Segment upserted =
+        rows.load(shards.model(), engines.options().columnsOf(manifest().columns()), holders);
+    try {
+      prepareLike(this, List.of(upserted));
+      next.add(upserted);
+      return over(next);
+    } finally {
+      upserted.release();
+    }
+  }
+
   public Manifest manifest() {
     return shards.manifest();
   }
@@ -122,25 +151,11 @@ public final class LoadedVersion implements AutoCloseable {
   }
 
   /**
-   * For some hits, numbers that put those at the same distance in order, whichever shards a runtime
-   * holds.
-   */
-  public int[] tieOrder(short[] segmentOfHit, int[] positions) {
-    int[] order = new int[positions.length];
-    Arrays.setAll(order, hit -> segments.get(segmentOfHit[hit]).ids().shard());
-    return order;
-  }
-
-  /**
    * Readies what searches have used of an earlier version, so that the first ones here do not wait
    * for it.
    */
   public void prepareLike(LoadedVersion earlier) {
-    Set<String> ranked = earlier.columns.ranked();
-    segments.forEach(segment -> segment.prepare(ranked));
-    if (earlier.shards.ids().stream().anyMatch(ShardIds::hasTable)) {
-      shards.ids().forEach(ShardIds::makeTable);
-    }
+    prepareLike(earlier, segments);
   }
 
   public Dispatcher dispatcher() {
@@ -151,15 +166,26 @@ public final class LoadedVersion implements AutoCloseable {
     return engines.options().onGpu();
   }
 
+  /** The ids of the built shards, which come first among the segments. */
+  public List<ShardIds> builtIds() {
+    return built().stream().map(Segment::ids).toList();
+  }
+
   public BitSet shardNumbers() {
-    return shards.ids().stream()
+    return builtIds().stream()
         .mapToInt(ShardIds::shard)
         .collect(BitSet::new, BitSet::set, BitSet::or);
   }
 
   /** What the version took of its GPUs when it was loaded or, on the heap, what it should take. */
   public long engineBytes() {
-    return onGpu() ? gpuBytes : placement.engineBytes();
+    long upserted =
+        segments.stream()
+            .filter(Segment::isUpserted)
+            .mapToLong(segment -> segment.ids().ids().size())
+            .sum();
+    return (onGpu() ? gpuBytes : placement.engineBytes())
+        + upserted * format().dimension() * Float.BYTES * placement.replicas().size();
   }
 
   /** The engine, its hardware and what lies where, for people. */
@@ -174,6 +200,11 @@ public final class LoadedVersion implements AutoCloseable {
 
   public void release() {
     references.release();
+  }
+
+  /** Whether no call is under way. */
+  public boolean isIdle() {
+    return references.count() <= 1;
   }
 
   /**
@@ -192,5 +223,22 @@ public final class LoadedVersion implements AutoCloseable {
 
   List<Segment> segments() {
     return segments;
+  }
+
+  private List<Segment> built() {
+    return segments.stream().filter(segment -> !segment.isUpserted()).toList();
+  }
+
+  private LoadedVersion over(List<Segment> others) {
+    LoadedVersion next =
+        new LoadedVersion(manifest(), shards.model(), others, engines, placement, counters);
+    next.gpuBytes = gpuBytes;
+    return next;
+  }
+
+  private static void prepareLike(LoadedVersion earlier, List<Segment> fresh) {
+    Set<String> ranked = earlier.columns.ranked();
+    boolean looksUpIds = earlier.shards.ids().stream().anyMatch(ShardIds::hasTable);
+    fresh.forEach(segment -> segment.prepare(ranked, looksUpIds));
   }
 }

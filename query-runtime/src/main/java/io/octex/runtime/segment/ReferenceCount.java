@@ -25,6 +25,10 @@ final class ReferenceCount {
     return before == 1 && zero.complete(null);
   }
 
+  int count() {
+    return count.get();
+  }
+
   /** Waits until the last reference is gone, even if the thread is interrupted. */
   void awaitZero() {
     zero.join();

@@ -20,8 +20,8 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Rows that are loaded and freed together and never change: one shard, on each engine that holds
- * it, with its ids and columns. Safe for many threads.
+ * Rows that are loaded and freed together and never change: one shard or the upserted rows, on each
+ * engine that holds it, with its ids and columns. Safe for many threads.
  */
 final class Segment {
   private final ShardIds ids;
@@ -76,6 +76,10 @@ final class Segment {
     return ids;
   }
 
+  boolean isUpserted() {
+    return replicas.get(0).isFlat();
+  }
+
   SegmentColumns columns() {
     return columns;
   }
@@ -98,8 +102,13 @@ final class Segment {
     return vector;
   }
 
-  /** Readies those of these columns that it has for predicates. */
-  void prepare(Set<String> names) {
+  /**
+   * Readies those of these columns that it has for predicates, and perhaps its ids for looking up.
+   */
+  void prepare(Set<String> names, boolean looksUpIds) {
+    if (looksUpIds) {
+      ids.makeTable();
+    }
     columns
         .rank(names)
         .forEach(ranking -> replicas.forEach(shard -> shard.prepare(ranking.ranks())));

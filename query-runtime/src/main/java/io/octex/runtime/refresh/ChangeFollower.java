@@ -8,16 +8,16 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Brings new and undone deletes into the current snapshot. It goes on while a new version loads,
- * which can take minutes.
+ * Brings new upserts, and new and undone deletes, into the current snapshot. It goes on while a new
+ * version loads, which can take minutes.
  */
-final class DeleteFollower {
+final class ChangeFollower {
   private final Storage storage;
   private final CurrentSnapshot current;
   private final RefreshHistory history = new RefreshHistory();
   private boolean stopped;
 
-  DeleteFollower(Storage storage, CurrentSnapshot current) {
+  ChangeFollower(Storage storage, CurrentSnapshot current) {
     this.storage = storage;
     this.current = current;
   }
@@ -42,7 +42,7 @@ final class DeleteFollower {
   Optional<String> overdue() {
     return history.isOverdue(storage.timeout())
         ? Optional.of(
-            "reading the deletes of "
+            "reading the deletes and upserts of "
                 + storage.location()
                 + " has taken more than "
                 + storage.timeout().toSeconds()
@@ -52,10 +52,9 @@ final class DeleteFollower {
 
   private void follow(List<String> reasons) {
     try {
-      KnownDeletes deletes =
-          current
-              .update(now -> now.withDeletes(now.deletes().refresh(new Deletes(storage))))
-              .deletes();
+      current.freeIdle();
+      KnownDeletes deletes = current.update(now -> refreshed(now, reasons)).changes().deletes();
+      current.freeIdle();
       deletes.unread().forEach(fault -> reasons.add(history.count(fault)));
       if (!deletes.lost().isEmpty()) {
         reasons.add(
@@ -68,6 +67,17 @@ final class DeleteFollower {
       }
     } catch (IOException | RuntimeException | Error e) {
       reasons.add(history.count(e));
+    }
+  }
+
+  /** Deletes take effect even if the log cannot be read, or its rows do not fit. */
+  private Snapshot refreshed(Snapshot now, List<String> reasons) throws IOException {
+    KnownDeletes deletes = now.changes().deletes().refresh(new Deletes(storage));
+    try {
+      return now.withChanges(now.changes().refresh(deletes));
+    } catch (IOException | RuntimeException | Error e) {
+      reasons.add(history.count(e));
+      return now.withChanges(now.changes().withDeletes(deletes));
     }
   }
 }

@@ -1,0 +1,8 @@
+package io.octex.runtime;
+
+class CpuUpsertsTest extends UpsertsContract {
+  @Override
+  EngineChoice engine() {
+    return EngineChoice.CPU;
+  }
+}
