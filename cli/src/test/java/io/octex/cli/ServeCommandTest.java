@@ -34,17 +34,18 @@ class ServeCommandTest {
 
   @TempDir Path folder;
 
-  @Test
-  void theManualsExamplesPrintWhatItShows() throws Exception {
-    String manual = Files.readString(Path.of("../docs/serving.md"));
-    Path items =
-        Files.writeString(
-            folder.resolve("items.jsonl"), manual.split("```jsonl\n", 2)[1].split("```", 2)[0]);
-    Path fruit = folder.resolve("fruit-index");
-    Run.octex("build", "--input", items, "--index", fruit, "--label", "fruit-v1").succeeded();
+  @ParameterizedTest
+@CsvSource(delimiter = '|', value = {"serving.md | # Serving | --label=fruit-v1", "filtering.md | ## Over HTTP | --columns=tenant,price,text"})
+void theManualsExamplesPrintWhatItShows(String page, String heading, String flag) throws Exception {
+String text = Files.readString(Path.of("../docs", page));
+String manual = text.substring(text.indexOf(heading));
+assertThat(manual).contains(flag.replace('=', ' '));
+Path items = Files.writeString(folder.resolve("items.jsonl"), manual.split("```jsonl\n", 2)[1].split("```", 2)[0]);
+Path index = folder.resolve("index");
+Run.octex("build", "--input", items, "--index", index, flag).succeeded();
     List<MatchResult> examples = CURL_EXAMPLE.matcher(manual).results().toList();
     assertThat(examples).isNotEmpty().hasSize(manual.split("\ncurl ", -1).length - 1);
-    try (Service server = serve(Map.of(), "--index", fruit)) {
+    try (Service server = serve(Map.of(), "--index", index)) {
       for (MatchResult example : examples) {
         String command = example.group(1).replace(":8080", ":" + port(server));
         Map<String, String> environment = Map.of("OCTEX_TOKEN", TOKEN, "no_proxy", "*");
