@@ -24,6 +24,8 @@ import org.apache.commons.lang3.ArrayUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** {@code octex serve} as a process of its own. */
 @Timeout(300)
@@ -35,14 +37,22 @@ class ServeCommandTest {
   @TempDir Path folder;
 
   @ParameterizedTest
-@CsvSource(delimiter = '|', value = {"serving.md | # Serving | --label=fruit-v1", "filtering.md | ## Over HTTP | --columns=tenant,price,text"})
-void theManualsExamplesPrintWhatItShows(String page, String heading, String flag) throws Exception {
-String text = Files.readString(Path.of("../docs", page));
-String manual = text.substring(text.indexOf(heading));
-assertThat(manual).contains(flag.replace('=', ' '));
-Path items = Files.writeString(folder.resolve("items.jsonl"), manual.split("```jsonl\n", 2)[1].split("```", 2)[0]);
-Path index = folder.resolve("index");
-Run.octex("build", "--input", items, "--index", index, flag).succeeded();
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "serving.md | # Serving | --label=fruit-v1",
+        "filtering.md | ## Over HTTP | --columns=tenant,price,text"
+      })
+  void theManualsExamplesPrintWhatItShows(String page, String heading, String flag)
+      throws Exception {
+    String text = Files.readString(Path.of("../docs", page));
+    String manual = text.substring(text.indexOf(heading));
+    assertThat(manual).contains(flag.replace('=', ' '));
+    Path items =
+        Files.writeString(
+            folder.resolve("items.jsonl"), manual.split("```jsonl\n", 2)[1].split("```", 2)[0]);
+    Path index = folder.resolve("index");
+    Run.octex("build", "--input", items, "--index", index, flag).succeeded();
     List<MatchResult> examples = CURL_EXAMPLE.matcher(manual).results().toList();
     assertThat(examples).isNotEmpty().hasSize(manual.split("\ncurl ", -1).length - 1);
     try (Service server = serve(Map.of(), "--index", index)) {
@@ -82,7 +92,7 @@ Run.octex("build", "--input", items, "--index", index, flag).succeeded();
       } while (late.status() == 200);
       late.refused(503, "stopping");
 
-      assertThat(begun.send(body).read().json().get("shards")).hasToString("[1]");
+      assertThat(begun.send(body).read().body()).contains("\"shards\":[1],\"place\":\"0\"");
       assertThat(server.exits(0)).endsWith("drained\n").doesNotContain(TOKEN);
     }
   }

@@ -8,6 +8,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.octex.format.history.Commits;
 import io.octex.format.storage.Storage;
+import io.octex.runtime.IndexUpdater;
+import io.octex.runtime.Upsert;
+import io.octex.runtime.UpsertReport;
 import io.octex.server.http.ServerLimits;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -69,6 +72,31 @@ class LifecycleTest {
       assertThat(server.metrics()).contains("octex_swaps_total 1.0\n", "octex_index_stale 0.0\n");
       await(() -> server.log.toString().contains("serving build " + newer));
       assertThat(server.log).filteredOn(line -> line.contains("model.arrow")).hasSize(1);
+    }
+  }
+
+  @Test
+  void pendingUpsertsAreSearchedAndShown(@TempDir Path folder) throws IOException {
+    Path index = folder.resolve("index");
+    FileUtils.copyDirectory(Indexes.SIGNED.toFile(), index.toFile());
+    try (TestServer server = TestServer.of(index)) {
+      assertThat(server.metrics())
+          .contains("octex_pending_rows 0.0\n", "octex_pending_age_seconds 0.0\n");
+      Upsert changes =
+          Upsert.of(new long[] {1, 2}, Arrays.copyOf(Indexes.ROWS, 2))
+              .withDeletes(Long.MIN_VALUE)
+              .withLabel("v1");
+      UpsertReport report = new IndexUpdater(index.toString()).upsert(changes);
+      server.index.refresh();
+
+      assertThat(server.ask(search(near(0, "'k': 1"))).ids()).isEqualTo("[1]");
+      assertThat(server.ask(get("/version")).json().get("pending").toString().replace('"', '\''))
+          .isEqualTo(
+              "{'place':'1','rows':2,'deletes':1,'leftBehind':0,'oldest':'%s','entries':1}",
+              report.time());
+      assertThat(server.metrics())
+          .contains(
+              "octex_pending_rows 2.0\n", "octex_pending_deletes 1.0\n", "octex_log_entries 1.0\n");
     }
   }
 

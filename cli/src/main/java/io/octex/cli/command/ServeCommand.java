@@ -33,7 +33,7 @@ import picocli.CommandLine.Spec;
 
 @Command(
     name = "serve",
-    description = "Answers searches over HTTP, and follows the live version and its deletes.",
+    description = "Answers searches over HTTP, and follows the live version and its changes.",
     footer = "%nExample:%n  octex serve --index my-index --port 8080")
 public final class ServeCommand implements Callable<Integer> {
   private static final Pattern SHARD_GROUP = Pattern.compile("([0-9]{1,9})/([0-9]{1,9})");
@@ -61,7 +61,7 @@ public final class ServeCommand implements Callable<Integer> {
       names = "--refresh",
       paramLabel = "SECONDS",
       description =
-          "How often to look for a new version, deletes and calibration; 0 for never. Default: 10.")
+          "How often to look for a new version, changes and calibration; 0 for never. Default: 10.")
   long refresh = OpenOptions.defaults().refresh().toSeconds();
 
   @Option(

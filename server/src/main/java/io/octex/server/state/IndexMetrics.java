@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
@@ -46,6 +47,7 @@ final class IndexMetrics implements MultiCollector {
             loaded -> {
               addVersion(loaded, all);
               addRefreshes(loaded, all);
+              addPending(loaded.pending(), all);
               addAudits(loaded.auditing(), all);
             });
     return new MetricSnapshots(all);
@@ -82,7 +84,11 @@ final class IndexMetrics implements MultiCollector {
             "The version's HBM, or its heap on the CPU engine.",
             status.engineBytes()));
     all.add(gauge("index_rows", "Rows of the version, in all shards.", status.version().rows()));
-    all.add(gauge("hidden_ids", "Deleted ids in the loaded shards.", status.hiddenIds()));
+    all.add(
+        gauge(
+            "hidden_ids",
+            "Built ids in the loaded shards that are deleted or replaced.",
+            status.hiddenIds()));
     if (status.published() != null) {
       long age = Duration.between(status.published(), Instant.now()).toSeconds();
       all.add(gauge("index_age_seconds", "Since the version was published.", age));
@@ -90,11 +96,11 @@ final class IndexMetrics implements MultiCollector {
   }
 
   private static void addRefreshes(Status status, List<MetricSnapshot> all) {
-    all.add(counter("swaps", "VersionSwitch to another version.", (double) status.swaps()));
+    all.add(counter("swaps", "Switches to another version.", (double) status.swaps()));
     all.add(
         counter(
             "failed_swaps",
-            "Failures to load a version or a delete.",
+            "Failures to load a version, a delete or an upsert.",
             (double) status.failedSwaps()));
     all.add(
         gauge("index_stale", "1 if the last refresh failed.", status.failure() == null ? 0 : 1));
@@ -103,6 +109,25 @@ final class IndexMetrics implements MultiCollector {
             "last_refresh_timestamp_seconds",
             "When the last refresh that succeeded began, in Unix time.",
             status.refreshed().getEpochSecond()));
+  }
+
+  private static void addPending(Status.Pending pending, List<MetricSnapshot> all) {
+    Instant now = Instant.now();
+    Instant oldest = Objects.requireNonNullElse(pending.oldest(), now);
+    all.add(gauge("pending_rows", "Upserted rows that no build has settled.", pending.rows()));
+    all.add(gauge("pending_deletes", "Ids that such upserts have deleted.", pending.deletes()));
+    // The storage's clock may be ahead of this host's.
+    all.add(
+        gauge(
+            "pending_age_seconds",
+            "Since the oldest pending change was made, or 0.",
+            Math.max(0, Duration.between(oldest, now).toSeconds())));
+    all.add(
+        gauge(
+            "upserts_left_behind",
+            "Upserts that the version cannot use, such as another model's.",
+            pending.leftBehind()));
+    all.add(gauge("log_entries", "Entries in the log of upserts.", pending.entries()));
   }
 
   private static void addAudits(Status.Auditing auditing, List<MetricSnapshot> all) {

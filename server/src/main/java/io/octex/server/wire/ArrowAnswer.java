@@ -122,6 +122,7 @@ public final class ArrowAnswer implements AutoCloseable {
         new HashMap<>(Map.of("build", answer.build(), "label", answer.label()));
     if (!answer.isComplete()) {
       metadata.put("shards", answer.shards().toString());
+      metadata.put("place", answer.place());
     }
     return new Schema(fields, metadata);
   }

@@ -17,6 +17,7 @@ final class JsonAnswer {
     json.writeStringField("label", answer.label());
     if (!answer.isComplete()) {
       writeShards(json, answer.shards());
+      json.writeStringField("place", answer.place());
     }
     json.writeArrayFieldStart("results");
     for (int query = part.first(); query < part.end(); query++) {

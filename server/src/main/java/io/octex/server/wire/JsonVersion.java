@@ -20,6 +20,7 @@ public final class JsonVersion {
     json.writeStringField("published", Objects.toString(status.published(), null));
     json.writeNumberField("rows", version.rows());
     json.writeNumberField("hiddenIds", status.hiddenIds());
+    writePending(json, status.pending());
     json.writeNumberField("dimension", version.dimension());
     json.writeStringField("metric", version.metric().toString());
     json.writeStringField("idType", version.idType().name().toLowerCase(Locale.ROOT));
@@ -45,5 +46,16 @@ public final class JsonVersion {
       json.writeEndObject();
     }
     json.writeEndArray();
+  }
+
+  private static void writePending(JsonGenerator json, Status.Pending pending) throws IOException {
+    json.writeObjectFieldStart("pending");
+    json.writeStringField("place", pending.place());
+    json.writeNumberField("rows", pending.rows());
+    json.writeNumberField("deletes", pending.deletes());
+    json.writeNumberField("leftBehind", pending.leftBehind());
+    json.writeStringField("oldest", Objects.toString(pending.oldest(), null));
+    json.writeNumberField("entries", pending.entries());
+    json.writeEndObject();
   }
 }
