@@ -1,14 +1,16 @@
 package io.octex.builder;
 
 import io.octex.builder.input.DatasetInput;
+import io.octex.builder.input.DatasetScan;
 import io.octex.builder.input.Input;
 import io.octex.builder.join.JoinPipeline;
 import io.octex.builder.spark.StageRunner;
-import io.octex.builder.spark.StageRunner.Stage;
 import io.octex.files.VectorFiles;
 import io.octex.files.VectorInput;
 import io.octex.lattice.data.InvalidInputException;
 import java.io.IOException;
+import java.util.List;
+import org.apache.commons.io.function.IOFunction;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -17,7 +19,9 @@ import org.apache.spark.sql.SparkSession;
 /**
  * Finds the nearest rows of an index for every row of a table of queries, on Spark's executors. The
  * result has one row for each query: its own id as {@code query}, and its hits as the arrays {@code
- * ids} and {@code distances}. All hits come from the build that was live at the call.
+ * ids} and {@code distances}. {@link JoinOptions} can add columns, or ask for a row for each hit.
+ * All hits come from the build that was live at the call, with the deletes and upserts of that
+ * moment.
  *
  * <pre>{@code
  * Dataset<Row> hits = new IndexJoiner(spark, JoinOptions.k(10)).join(users, "s3a://bucket/index");
@@ -46,8 +50,9 @@ public final class IndexJoiner {
    * InvalidInputException} as its cause.
    */
   public Dataset<Row> join(Dataset<Row> queries, String index) throws IOException {
-    return new JoinPipeline(session, options.request(), stages())
-        .hits(() -> DatasetInput.of(queries, "the Dataset", options.columns()), index);
+    JoinPipeline join = new JoinPipeline(session, options.request(), index, stages());
+    return join.hits(
+        () -> join.read(new DatasetScan(queries, "the Dataset", options.columns())), List.of());
   }
 
   /**
@@ -57,22 +62,28 @@ public final class IndexJoiner {
   public JoinReport writeFromFiles(String queries, String index, String output) throws IOException {
     VectorInput files =
         VectorFiles.openQueries(queries, options.columns(), spark.hadoopConfiguration());
-    return write(() -> Input.of(spark, files), index, output);
+    return write(join -> Input.of(spark, files), index, output);
   }
 
   /** As {@link #writeFromFiles}, from a table of the session's catalogs. */
   public JoinReport writeFromTable(String table, String index, String output) throws IOException {
-    return write(() -> DatasetInput.ofTable(session, table, options.columns()), index, output);
+    return write(
+        join -> join.read(DatasetInput.scanTable(session, table, options.columns())),
+        index,
+        output);
   }
 
-  private JoinReport write(Stage<Input> queries, String index, String output) throws IOException {
+  private JoinReport write(IOFunction<JoinPipeline, Input> queries, String index, String output)
+      throws IOException {
     StageRunner stages = stages();
-    JoinPipeline.Written written =
-        new JoinPipeline(session, options.request(), stages).write(queries, index, output);
+    JoinPipeline join = new JoinPipeline(session, options.request(), index, stages);
+    JoinPipeline.Written written = join.write(() -> queries.apply(join), output);
     return new JoinReport(
         written.build().build(),
         written.build().label(),
         written.queries(),
+        written.hits(),
+        written.queriesWithMore(),
         written.engine(),
         written.tasks(),
         written.shardGroups(),

@@ -1,12 +1,18 @@
 package io.octex.builder;
 
 import io.octex.builder.join.JoinRequest;
-import io.octex.builder.plan.Sizing;
 import io.octex.files.column.Columns;
 import io.octex.lattice.calibrate.Calibration;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.data.Limits;
 import io.octex.runtime.EngineChoice;
+import io.octex.runtime.Filter;
+import io.octex.runtime.table.SearchTerms;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +29,12 @@ public final class JoinOptions implements Cloneable {
   private @Nullable Integer tasks;
   private @Nullable Integer shardGroups;
   private boolean audit = true;
+  private @Nullable String where;
+  private Map<String, @Nullable Object> parameters = Map.of();
+  private List<String> select = List.of();
+  private @Nullable Double maxDistance;
+  private boolean excludeSelf;
+  private boolean pairs;
 
   private JoinOptions(int k) {
     this.k = k;
@@ -57,22 +69,62 @@ public final class JoinOptions implements Cloneable {
     return edit(copy -> copy.label = label);
   }
 
+  /**
+   * Keeps only the hits that pass a predicate, such as {@code tenant = query.tenant AND price <
+   * :most}. In it, {@code query.NAME} is a column of the query's own row.
+   */
+  public JoinOptions withWhere(String predicate) {
+    var unused = Filter.where(predicate); // Refuses bad syntax.
+    return edit(copy -> copy.where = predicate);
+  }
+
+  /** Gives the predicate's {@code :name} a value for all queries, as {@link Filter#bind} does. */
+  public JoinOptions withParameter(String name, @Nullable Object value) {
+    Map<String, @Nullable Object> all = new LinkedHashMap<>(parameters);
+    // Tasks get a copy, which any collection allows, be it serializable or not.
+    all.put(name, value instanceof Collection<?> values ? new ArrayList<>(values) : value);
+    return edit(copy -> copy.parameters = all);
+  }
+
+  /** Returns these columns of the index with the hits, in the struct {@code columns}. */
+  public JoinOptions withSelect(List<String> names) {
+    return edit(copy -> copy.select = List.copyOf(names));
+  }
+
+  /**
+   * Keeps only the hits within this distance or, under the inner product, with at least this
+   * product. The column {@code more} then says which queries had more than k of them.
+   */
+  public JoinOptions withMaxDistance(double distance) {
+    return edit(copy -> copy.maxDistance = distance);
+  }
+
+  /** True leaves out the hit that has the query's own id. A query still gets k others. */
+  public JoinOptions withExcludeSelf(boolean excludeSelf) {
+    return edit(copy -> copy.excludeSelf = excludeSelf);
+  }
+
+  /** True gives a row for each query and hit: {@code query}, {@code id} and {@code distance}. */
+  public JoinOptions withPairs(boolean pairs) {
+    return edit(copy -> copy.pairs = pairs);
+  }
+
   public JoinOptions withEngine(EngineChoice engine) {
     return edit(copy -> copy.engine = engine);
   }
 
   /**
-   * The most tasks to share the queries. Without this, there is one for each GPU, or each executor.
+   * The most tasks to share the queries. Without this, there is one for each core or, with several
+   * groups of shards, for each engine.
    */
   public JoinOptions withTasks(int tasks) {
-    InvalidInputException.checkRange("the number of tasks", tasks, 1, Integer.MAX_VALUE);
+    JoinRequest.checkTasks(tasks);
     return edit(copy -> copy.tasks = tasks);
   }
 
   /** In how many turns a task loads the shards. Without this, in as few as fit its memory. */
   public JoinOptions withShardGroups(int shardGroups) {
-    InvalidInputException.checkRange(
-        "the number of shard groups", shardGroups, 1, Sizing.MAX_SHARDS);
+    JoinRequest.checkShardGroups(shardGroups);
     return edit(copy -> copy.shardGroups = shardGroups);
   }
 
@@ -85,11 +137,13 @@ public final class JoinOptions implements Cloneable {
   }
 
   Columns columns() {
-    return columns;
+    return columns.withValues(request().terms().queryColumns());
   }
 
   JoinRequest request() {
-    return new JoinRequest(k, recall, label, engine, tasks, shardGroups, audit);
+    SearchTerms terms =
+        new SearchTerms(k, recall, label, where, parameters, select, maxDistance, excludeSelf);
+    return new JoinRequest(terms, pairs, engine, tasks, shardGroups, audit);
   }
 
   private JoinOptions edit(Consumer<JoinOptions> change) {

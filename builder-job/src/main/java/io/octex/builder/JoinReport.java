@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param build the id of the build that all hits come from
  * @param label that build's label
+ * @param hits those of all queries together
+ * @param queriesWithMore how many queries had more than k hits within the greatest distance; null
+ *     if none was given
  * @param engine "gpu" or "cpu"
  * @param shardGroups in how many turns each task loaded the shards
  * @param audit of the group of shards with the lowest recall; null if there was none
@@ -19,6 +22,8 @@ public record JoinReport(
     String build,
     String label,
     long queries,
+    long hits,
+    @Nullable Long queriesWithMore,
     String engine,
     int tasks,
     int shardGroups,

@@ -16,7 +16,11 @@ import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.data.Limits;
 import io.octex.lattice.testing.Vectors;
 import io.octex.runtime.EngineChoice;
+import io.octex.runtime.IndexUpdater;
 import io.octex.runtime.OctexIndex;
+import io.octex.runtime.SearchOptions;
+import io.octex.runtime.Upsert;
+import io.octex.runtime.table.SearchTerms;
 import java.io.File;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -26,6 +30,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.IntFunction;
@@ -99,20 +104,35 @@ class IndexJoinerTest {
     float[][] queries = Vectors.embeddings(1100, 8, 3);
     JoinOptions options =
         JoinOptions.k(Limits.MAX_K).withEngine(EngineChoice.CPU).withShardGroups(2);
-    List<String> opened = new CopyOnWriteArrayList<>();
-    FaultyFileSystem.hook =
-        (step, path) -> {
-          if (step == Step.OPEN && path.endsWith("neighbors.arrow")) {
-            opened.add(path);
-          }
-        };
-
+    List<String> opened = countLoads();
     List<Row> hits = join(options, table(queries)).collectAsList();
 
     assertThat(opened).hasSize(3).doesNotHaveDuplicates();
     assertThat(hits.equals(search(queries, options, query -> "q" + query))).isTrue();
     assertThat(SparkEnv.get().blockManager().diskBlockManager().getAllFiles().mkString(" "))
         .doesNotContain("temp_local");
+  }
+
+  @Test
+  void theTasksOnAnEngineShareOneLoadOfEachShard() throws IOException {
+    List<String> opened = countLoads();
+    Dataset<Row> hits = join(OPTIONS.withTasks(6), table(QUERIES).repartition(6));
+    assertThat(hits.rdd().getNumPartitions()).isEqualTo(6);
+    assertThat(hits.collectAsList()).hasSize(QUERIES.length);
+    assertThat(opened).hasSize(3).doesNotHaveDuplicates();
+    assertThat(join(OPTIONS, table(QUERIES)).rdd().getNumPartitions()).isEqualTo(2);
+
+    opened.clear();
+    write(OPTIONS, QUERIES);
+    assertThat(opened).hasSize(3).doesNotHaveDuplicates();
+  }
+
+  @Test
+  void joinsTheHitsOfAnotherJoinInTheSameTasks() throws IOException {
+    Dataset<Row> again =
+        join(OPTIONS, table(QUERIES))
+            .selectExpr("query AS id", "array_repeat(distances[0], 8) AS vector");
+    assertThat(join(OPTIONS, again).collectAsList()).hasSize(QUERIES.length);
   }
 
   @Test
@@ -180,6 +200,27 @@ class IndexJoinerTest {
 
     assertThat(search(QUERIES, OPTIONS, query -> "q" + query)).isNotEqualTo(before);
     assertThat(hits.collectAsList()).isEqualTo(before);
+  }
+
+  @Test
+  void everyGroupSeesTheChangesThatWereStoredAtTheStart() throws IOException {
+    index = folder.resolve("with ids");
+    new IndexBuilder(Builds.shared(), Builds.TINY.withShards(3))
+        .build(table(Vectors.embeddings(40, 8, 1)), index.toString());
+    IndexUpdater updater = new IndexUpdater(index.toString());
+    List<String> early =
+        IntStream.range(0, QUERIES.length).mapToObj(query -> "early" + query).toList();
+    updater.upsert(Upsert.of(early, QUERIES));
+    Dataset<Row> hits = join(OPTIONS.withShardGroups(3), table(QUERIES));
+
+    updater.upsert(Upsert.of(List.of("late"), new float[][] {QUERIES[0]}).withDeletes(early));
+
+    assertThat(hits.collectAsList())
+        .extracting(row -> row.<String>getList(1).get(0))
+        .isEqualTo(early);
+    assertThat(join(OPTIONS, table(QUERIES)).first().<String>getList(1))
+        .startsWith("late")
+        .doesNotContainAnyElementsOf(early);
   }
 
   @Test
@@ -251,8 +292,8 @@ class IndexJoinerTest {
   void failsIfATaskWroteWhereTheDriverDoesNotSee() {
     FaultyFileSystem.hook =
         (step, path) -> {
-          if (step == Step.RENAMED && path.contains("/_temporary/0/task_")) {
-            FileUtils.deleteDirectory(new File(URI.create(path).getPath()));
+          if (step == Step.RENAMED && path.endsWith(".parquet")) {
+            FileUtils.delete(new File(URI.create(path).getPath()));
           }
         };
 
@@ -289,6 +330,20 @@ class IndexJoinerTest {
         .hasMessageContaining("dimension 5, but the index has 8");
   }
 
+  /** Collects the neighbors' file of each shard that is loaded from now on. */
+  private List<String> countLoads() {
+    List<String> opened = new CopyOnWriteArrayList<>();
+    FaultyFileSystem.hook =
+        (step, path) -> {
+          if (step == Step.OPEN
+              && path.endsWith("neighbors.arrow")
+              && path.contains(index.toString())) {
+            opened.add(path);
+          }
+        };
+    return opened;
+  }
+
   private Dataset<Row> join(JoinOptions options, Dataset<Row> queries) throws IOException {
     return new IndexJoiner(Builds.shared(), options)
         .join(queries, FaultyFileSystem.location(index));
@@ -316,8 +371,14 @@ class IndexJoinerTest {
   /** What the runtime finds with all shards loaded. */
   private List<Row> search(float[][] queries, JoinOptions options, IntFunction<Object> id)
       throws IOException {
+    SearchTerms terms = options.request().terms();
     try (OctexIndex open = Builds.open(index)) {
-      Hits hits = open.search(queries, options.request().search()).hits();
+      Hits hits =
+          open.search(
+                  queries,
+                  SearchOptions.k(terms.k())
+                      .withRecall(Objects.requireNonNullElse(terms.recall(), build.targetRecall())))
+              .hits();
       List<Row> rows = new ArrayList<>();
       for (int query = 0; query < queries.length; query++) {
         List<Long> ids = new ArrayList<>();

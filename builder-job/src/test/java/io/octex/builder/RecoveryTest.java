@@ -222,7 +222,7 @@ class RecoveryTest {
 
   private static long tasksInTurn() {
     return Thread.getAllStackTraces().values().stream()
-        .filter(stack -> Arrays.toString(stack).contains("TaskEngine.inTurn"))
+        .filter(stack -> Arrays.toString(stack).contains("TaskEngine.withEngine"))
         .count();
   }
 

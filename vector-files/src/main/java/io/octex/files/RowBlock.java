@@ -5,11 +5,7 @@ import io.octex.lattice.column.ColumnBlock;
 import io.octex.lattice.data.Ids;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.simd.Arithmetic;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Function;
 
 /**
  * Consecutive rows of an input.
@@ -33,28 +29,10 @@ public record RowBlock(Ids ids, float[] values, ColumnBlock columns, List<BadRow
     return Arithmetic.FASTEST.fingerprint(values, row * dimension, dimension) + columns.hash(row);
   }
 
-  /**
-   * The rows as queries, of which none may be skipped.
-   *
-   * @param file what messages call the rows' source
-   * @param faults says why a vector cannot be searched for, if it cannot
-   * @throws InvalidInputException naming a bad row
-   */
-  public List<float[]> queries(String file, Function<float[], Optional<String>> faults) {
+  /** Names the first bad row, where none may be skipped, as among queries. */
+  public void requireNoBadRows() {
     if (!badRows.isEmpty()) {
       throw new InvalidInputException(badRows.get(0).message());
     }
-    List<float[]> queries = new ArrayList<>();
-    for (int row = 0; row < rows(); row++) {
-      int dimension = values.length / rows();
-      float[] query = Arrays.copyOfRange(values, row * dimension, (row + 1) * dimension);
-      Optional<String> fault = faults.apply(query);
-      if (fault.isPresent()) {
-        throw new InvalidInputException(
-            new BadRow(file, "id " + ids.text(row), fault.get()).message());
-      }
-      queries.add(query);
-    }
-    return queries;
   }
 }

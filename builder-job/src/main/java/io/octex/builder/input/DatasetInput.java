@@ -1,11 +1,7 @@
 package io.octex.builder.input;
 
-import io.octex.builder.input.DatasetColumns.Typed;
-import io.octex.builder.spark.SparkInternals;
 import io.octex.builder.spark.SparkInternals.RawRow;
-import io.octex.files.column.ColumnChoice;
 import io.octex.files.column.Columns;
-import io.octex.lattice.column.Column;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.data.Limits;
 import io.octex.lattice.data.OptionName;
@@ -13,7 +9,6 @@ import java.io.IOException;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.Dataset;
@@ -33,11 +28,16 @@ public final class DatasetInput {
 
   private DatasetInput() {}
 
-  /** The name is parsed as an identifier, never as a query. */
   public static Input ofTable(SparkSession session, String table, Columns columns)
       throws IOException {
+    return of(scanTable(session, table, columns));
+  }
+
+  /** The name is parsed as an identifier, never as a query. */
+  public static DatasetScan scanTable(SparkSession session, String table, Columns columns)
+      throws IOException {
     try {
-      return of(session.table(table), "table " + table, columns);
+      return new DatasetScan(session.table(table), "table " + table, columns);
     } catch (Exception e) { // AnalysisException is checked, but Spark does not declare it.
       if (e instanceof AnalysisException mistake) {
         throw new InvalidInputException(
@@ -49,31 +49,16 @@ public final class DatasetInput {
 
   /** {@code name} is what error messages call the Dataset. */
   public static Input of(Dataset<Row> dataset, String name, Columns requested) throws IOException {
-    InvalidInputException.check(!dataset.isStreaming(), name + " is a stream, which has no end");
-    DatasetColumns columns = new DatasetColumns(dataset);
-    ColumnChoice.Chosen chosen = columns.choose(name, requested);
-    Typed id = columns.valuesOf(chosen.id().orElseThrow(() -> noIds(name)));
-    Typed vector = columns.valuesOf(chosen.vector());
-    List<Typed> values = columns.valueColumns(name, requested);
-    DatasetRow decoder = DatasetRow.of(id, vector, values);
-    JavaRDD<RawRow> rows =
-        SparkInternals.rawRows(columns.rows().select(decoder.select(id, vector, values)));
-    List<Column> stored =
-        IntStream.range(0, values.size())
-            .mapToObj(i -> requested.values().get(i).column(decoder.values().get(i).type()))
-            .toList();
-    int dimension = dimension(rows, name, decoder);
-    return new Input(
-        dimension,
-        decoder.idType(),
-        false,
-        chosen.names(),
-        stored,
-        List.of(name),
-        rows.mapPartitions(
-            part ->
-                InputBlock.readAll(
-                    name, new DatasetReader(part, name, decoder, dimension, stored))));
+    return of(new DatasetScan(dataset, name, requested));
+  }
+
+  /** Reads the first rows, to find the dimension. */
+  public static Input of(DatasetScan scan) {
+    if (scan.chosen().id() == null) {
+      throw noIds(scan.name());
+    }
+    JavaRDD<RawRow> rows = scan.rows();
+    return scan.input(rows, dimension(rows, scan.name(), scan.decoder()));
   }
 
   private static InvalidInputException noIds(String name) {

@@ -1,10 +1,12 @@
 package io.octex.builder.input;
 
+import io.octex.builder.spark.SparkInternals.RawRow;
 import io.octex.files.RowBlock;
 import io.octex.files.Split;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -12,8 +14,14 @@ import java.util.stream.Stream;
  * Consecutive rows of an input.
  *
  * @param file the file or table that they come from, as messages name it
+ * @param carried for each row, bad ones too, the columns that {@link DatasetScan#carrying} keeps;
+ *     else empty
  */
-public record InputBlock(String file, RowBlock rows) {
+public record InputBlock(String file, RowBlock rows, List<RawRow> carried) {
+  public InputBlock(String file, RowBlock rows) {
+    this(file, rows, List.of());
+  }
+
   /** Reads each block only when the iterator is asked for it. */
   public static Iterator<InputBlock> readAll(String file, Split.Reader reader) {
     return Stream.generate(() -> next(reader))

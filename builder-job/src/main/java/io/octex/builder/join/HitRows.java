@@ -1,68 +1,110 @@
 package io.octex.builder.join;
 
+import io.octex.builder.spark.SparkInternals;
+import io.octex.builder.spark.SparkInternals.RawRow;
+import io.octex.files.hits.HitsBlock;
+import io.octex.files.hits.HitsLayout;
+import io.octex.lattice.column.Column;
+import io.octex.lattice.column.ColumnType;
+import io.octex.lattice.column.Values;
 import io.octex.lattice.data.Hits;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
-import io.octex.runtime.Answer;
 import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.stream.IntStream;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.RowFactory;
+import java.util.function.Function;
+import java.util.function.IntFunction;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
-/**
- * Hits as Spark's rows, with the columns that Spark finds in the Parquet of {@code octex search}.
- */
-final class HitRows {
-  private static final int UINT64_DIGITS = 20;
-
+/** Hits as Spark's rows, with the columns that Spark finds in the files that a join writes. */
+public final class HitRows {
   private HitRows() {}
 
-  static StructType schema(IdType queries, IdType hits) {
-    return new StructType()
-        .add("query", type(queries), false)
-        .add("ids", DataTypes.createArrayType(type(hits), false), false)
-        .add("distances", DataTypes.createArrayType(DataTypes.DoubleType, false), false);
-  }
-
-  /** One row for each query. An answer that lacks a shard is refused. */
-  static Iterator<Row> of(JoinTask.Answered answered) {
-    Hits hits = Answer.merge(List.of(answered.answer())).hits();
-    return IntStream.range(0, hits.queries())
-        .mapToObj(query -> row(answered.queries(), hits, query))
-        .iterator();
-  }
-
-  private static Row row(Ids queries, Hits hits, int query) {
-    Object[] ids = new Object[hits.count(query)];
-    Object[] distances = new Object[ids.length];
-    for (int rank = 0; rank < ids.length; rank++) {
-      ids[rank] =
-          hits.idType() == IdType.INT64
-              ? hits.id(query, rank)
-              : fromText(hits.idType(), hits.idText(query, rank));
-      distances[rank] = hits.distance(query, rank);
+  public static StructType schema(HitsLayout layout) {
+    StructType schema =
+        new StructType()
+            .add("query", SparkValues.type(layout.typeOf(layout.queryIds())), false)
+            .add(
+                hitField(
+                    layout, layout.pairs() ? "id" : "ids", layout.typeOf(layout.hitIds()), false))
+            .add(
+                hitField(
+                    layout, layout.pairs() ? "distance" : "distances", ColumnType.DOUBLE, false));
+    if (!layout.columns().isEmpty()) {
+      List<StructField> columns =
+          layout.columns().stream()
+              .map(column -> hitField(layout, column.name(), column.type(), true))
+              .toList();
+      schema = schema.add("columns", DataTypes.createStructType(columns), false);
     }
-    Object id =
+    return layout.flagsMore() ? schema.add("more", DataTypes.BooleanType, false) : schema;
+  }
+
+  /** The rows of {@link #schema}, each followed by what its query carries. */
+  static Iterator<RawRow> of(QueryBatch batch, HitsLayout layout) {
+    HitsBlock block = batch.hits();
+    List<RawRow> rows = new ArrayList<>();
+    for (int query = 0; query < block.queries().size(); query++) {
+      int count = layout.pairs() ? block.hits().count(query) : 1;
+      for (int rank = 0; rank < count; rank++) {
+        RawRow row = row(block, layout, query, rank);
+        rows.add(batch.carried().isEmpty() ? row : row.followedBy(batch.carried().get(query)));
+      }
+    }
+    return rows.iterator();
+  }
+
+  /** A field for one hit, or an array for all of a query's. */
+  private static StructField hitField(
+      HitsLayout layout, String name, ColumnType type, boolean nullable) {
+    DataType one = SparkValues.type(type);
+    return layout.pairs()
+        ? DataTypes.createStructField(name, one, nullable)
+        : DataTypes.createStructField(name, DataTypes.createArrayType(one, nullable), false);
+  }
+
+  private static RawRow row(HitsBlock block, HitsLayout layout, int query, int pairRank) {
+    Hits hits = block.hits();
+    Function<IntFunction<@Nullable Object>, @Nullable Object> field =
+        value ->
+            layout.pairs() ? value.apply(pairRank) : SparkInternals.array(hits.count(query), value);
+    List<@Nullable Object> fields = new ArrayList<>();
+    Ids queries = block.queries();
+    fields.add(
         queries.type() == IdType.INT64
             ? queries.number(query)
-            : fromText(queries.type(), queries.text(query));
-    return RowFactory.create(id, ids, distances);
+            : id(queries.type(), queries.text(query)));
+    fields.add(
+        field.apply(
+            rank ->
+                hits.idType() == IdType.INT64
+                    ? hits.id(query, rank)
+                    : id(hits.idType(), hits.idText(query, rank))));
+    fields.add(field.apply(rank -> hits.distance(query, rank)));
+    if (!layout.columns().isEmpty()) {
+      List<@Nullable Object> columns = new ArrayList<>();
+      for (Column column : layout.columns()) {
+        Values values = block.values(column);
+        columns.add(field.apply(rank -> SparkValues.get(column, values, hits.start(query) + rank)));
+      }
+      fields.add(SparkInternals.struct(columns));
+    }
+    if (layout.flagsMore()) {
+      fields.add(block.more().get(query));
+    }
+    return SparkInternals.row(fields);
   }
 
-  private static Object fromText(IdType type, String id) {
-    return type == IdType.UINT64 ? new BigDecimal(id) : id;
-  }
-
-  private static DataType type(IdType type) {
-    return switch (type) {
-      case INT64 -> DataTypes.LongType;
-      case UINT64 -> DataTypes.createDecimalType(UINT64_DIGITS, 0);
-      case STRING -> DataTypes.StringType;
-    };
+  private static Object id(IdType type, String text) {
+    return type == IdType.UINT64
+        ? SparkInternals.decimal(new BigDecimal(text))
+        : SparkInternals.string(text.getBytes(StandardCharsets.UTF_8));
   }
 }

@@ -4,17 +4,15 @@ import io.octex.builder.input.Input;
 import io.octex.builder.input.InputBlock;
 import io.octex.builder.spark.Serialized;
 import io.octex.builder.spark.TreeMerge;
-import io.octex.files.RowBlock;
 import io.octex.format.Manifest;
-import io.octex.lattice.calibrate.QuerySample;
 import io.octex.runtime.Audit;
-import io.octex.runtime.OctexIndex;
-import io.octex.runtime.SearchOptions;
+import io.octex.runtime.table.QueryRows;
+import io.octex.runtime.table.QuerySample;
+import io.octex.runtime.table.SearchTerms;
+import io.octex.runtime.table.TableSearch;
 import java.io.Serializable;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Iterator;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -22,35 +20,37 @@ import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.util.CollectionAccumulator;
 
 /**
- * Has every task of a join audit the same sample of all its queries. So the effort, and with it the
- * hits, do not depend on how the queries were dealt to tasks.
+ * Has every engine of a join audit the same sample of all its queries. So the effort, and with it
+ * the hits, do not depend on how the queries were dealt to tasks.
  */
-record JoinAudit(Broadcast<float[][]> sample, CollectionAccumulator<Serialized<Audit>> results)
+record JoinAudit(
+    Broadcast<Serialized<QuerySample>> sample,
+    boolean flagsMore,
+    CollectionAccumulator<Serialized<Audit>> results)
     implements Serializable {
+
   /** Samples the queries, unless audits are off or the search is exact anyway. */
   static JoinAudit prepare(
       JavaSparkContext spark, Input queries, Manifest build, JoinRequest request) {
-    double recall = Objects.requireNonNullElse(request.recall(), build.targetRecall());
-    List<float[]> sample =
-        request.audit() && !build.calibration().effort(recall, request.k()).exact()
+    SearchTerms terms = request.terms();
+    double recall = Objects.requireNonNullElse(terms.recall(), build.targetRecall());
+    QuerySample sample =
+        request.audit() && !build.calibration().effort(recall, terms.k()).exact()
             ? sample(queries)
-            : List.of();
+            : new QuerySample(Audit.MAX_QUERIES);
     return new JoinAudit(
-        spark.broadcast(sample.toArray(float[][]::new)), spark.sc().collectionAccumulator());
+        spark.broadcast(new Serialized<>(sample)),
+        request.flagsMore(),
+        spark.sc().collectionAccumulator());
   }
 
-  /**
-   * Audits one loaded group of shards, which sets its effort. Bad queries are skipped, since the
-   * search reports them with their ids.
-   */
-  void run(OctexIndex index, SearchOptions options) {
-    float[][] queries =
-        Arrays.stream(sample.value())
-            .filter(query -> index.queryFault(query).isEmpty())
-            .toArray(float[][]::new);
-    if (queries.length > 0) {
-      results.add(new Serialized<>(index.audit(queries, options)));
-    }
+  /** Audits one loaded group of shards, which sets its effort. */
+  Optional<Audit> run(TableSearch group) {
+    return sample.value().get().rows().flatMap(queries -> group.audit(queries, flagsMore));
+  }
+
+  void report(Audit result) {
+    results.add(new Serialized<>(result));
   }
 
   /** Once the join has run, the audit of the group of shards that had the lowest recall. */
@@ -60,28 +60,17 @@ record JoinAudit(Broadcast<float[][]> sample, CollectionAccumulator<Serialized<A
         .min(Comparator.comparingDouble(Audit::recall).thenComparingInt(Audit::raise));
   }
 
-  private static List<float[]> sample(Input queries) {
-    int dimension = queries.dimension();
-    long bytes = (long) Audit.MAX_QUERIES * dimension * Float.BYTES;
-    return TreeMerge.run(
-            queries.inFewPartitions(),
-            blocks -> sample(blocks, dimension),
-            QuerySample::merge,
-            bytes)
-        .queries();
+  private static QuerySample sample(Input queries) {
+    long bytes = (long) Audit.MAX_QUERIES * queries.dimension() * Float.BYTES;
+    return TreeMerge.run(queries.inFewPartitions(), JoinAudit::sample, QuerySample::merge, bytes);
   }
 
-  private static QuerySample sample(Iterator<InputBlock> blocks, int dimension) {
+  private static QuerySample sample(Iterator<InputBlock> blocks) {
     QuerySample sample = new QuerySample(Audit.MAX_QUERIES);
     blocks.forEachRemaining(
-        block -> {
-          RowBlock rows = block.rows();
-          for (int row = 0; row < rows.rows(); row++) {
+        block ->
             sample.add(
-                rows.ids().hash(row),
-                Arrays.copyOfRange(rows.values(), row * dimension, (row + 1) * dimension));
-          }
-        });
+                new QueryRows(block.rows().ids(), block.rows().values(), block.rows().columns())));
     return sample;
   }
 }

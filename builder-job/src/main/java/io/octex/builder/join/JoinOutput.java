@@ -5,32 +5,27 @@ import io.octex.lattice.data.InvalidInputException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.UnsupportedFileSystemException;
-import org.apache.parquet.HadoopReadOptions;
-import org.apache.parquet.hadoop.ParquetFileReader;
-import org.apache.parquet.hadoop.util.HadoopInputFile;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
 
 /**
  * A new folder of Parquet files. It is written under a hidden name beside its place and then
  * renamed, so that a failed join leaves no output and two joins never mix theirs.
  */
 final class JoinOutput implements Closeable {
-  private final Configuration hadoop;
+
   private final FileSystem fileSystem;
   private final Path target;
   private final Path staged;
 
   JoinOutput(String location, Configuration hadoop) throws IOException {
-    this.hadoop = hadoop;
+
     Locations.refuseCredentials(location);
     try {
       fileSystem = new Path(location).getFileSystem(hadoop);
@@ -45,14 +40,21 @@ final class JoinOutput implements Closeable {
     requireWritable();
   }
 
-  /** Writes the rows, whose number is known once Spark has computed them. */
-  void write(Dataset<Row> rows, LongSupplier count) throws IOException {
-    // S3 renames a folder file by file, so _SUCCESS is written only after the rename.
-    rows.write()
-        .option("mapreduce.fileoutputcommitter.marksuccessfuljobs", false)
-        .parquet(staged.toString());
-    Set<String> own = names(staged);
-    requireRows(own, count.getAsLong());
+  /** The folder into which the tasks write. */
+  String staged() {
+    return staged.toString();
+  }
+
+  /** Puts the tasks' files in their place. */
+  void commit(List<HitsFile> files) throws IOException {
+    Set<String> own = files.stream().map(HitsFile::name).collect(Collectors.toSet());
+    Set<String> present = names(staged);
+    requireAll(files, present);
+    for (String name : present) {
+      if (!own.contains(name)) { // What is left of a task whose executor was lost.
+        fileSystem.delete(new Path(staged, name), false);
+      }
+    }
     requireVacant();
     fileSystem.delete(target, false);
     if (!fileSystem.rename(staged, target)) {
@@ -67,6 +69,7 @@ final class JoinOutput implements Closeable {
       }
       throw taken();
     }
+    // S3 renames a folder file by file, so this comes only after the rename.
     fileSystem.create(new Path(target, "_SUCCESS")).close();
   }
 
@@ -77,25 +80,14 @@ final class JoinOutput implements Closeable {
   }
 
   /** Spark reports success even if its tasks wrote to disks that the driver does not see. */
-  private void requireRows(Set<String> names, long expected) throws IOException {
-    long found = 0;
-    for (String name : names) {
-      if (name.endsWith(".parquet")) {
-        Path file = new Path(staged, name);
-        try (ParquetFileReader footer =
-            ParquetFileReader.open(
-                HadoopInputFile.fromPath(file, hadoop),
-                HadoopReadOptions.builder(hadoop, file).build())) {
-          found += footer.getRecordCount();
-        }
-      }
-    }
-    if (found != expected) {
+  private void requireAll(List<HitsFile> files, Set<String> present) throws IOException {
+    List<HitsFile> seen = files.stream().filter(file -> present.contains(file.name())).toList();
+    if (seen.size() != files.size()) {
       throw new IOException(
           "the hits of "
-              + found
+              + seen.stream().mapToLong(HitsFile::queries).sum()
               + " of "
-              + expected
+              + files.stream().mapToLong(HitsFile::queries).sum()
               + " queries reached "
               + target.getParent()
               + "; the output must be on storage that the driver and all executors share");
@@ -122,7 +114,6 @@ final class JoinOutput implements Closeable {
     if (!made) {
       throw new IOException(advice);
     }
-    fileSystem.delete(staged, true);
   }
 
   private void requireVacant() throws IOException {

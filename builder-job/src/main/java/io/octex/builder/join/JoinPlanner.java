@@ -10,8 +10,8 @@ import io.octex.lattice.engine.Footprint;
 import org.apache.spark.SparkConf;
 
 /**
- * Chooses a join's tasks and shard groups. Loading a shard is the expensive part, so both are as
- * few as possible.
+ * Chooses a join's tasks and shard groups. Loading a shard is the expensive part, so an engine is
+ * to load each only once.
  */
 final class JoinPlanner {
   /**
@@ -25,6 +25,11 @@ final class JoinPlanner {
 
   private static final int STRING_ID_BYTES = 160;
 
+  /**
+   * What a column that the predicate reads takes for one id, on the heap and again on the engine.
+   */
+  private static final int RANK_BYTES = 16;
+
   /** The rest of the heap is for the queries, and for Spark. */
   private static final double HEAP_SHARE = 0.6;
 
@@ -32,8 +37,17 @@ final class JoinPlanner {
 
   private JoinPlanner() {}
 
-  /** One task for each engine that the application has, or is set up to get. */
-  static int tasks(SparkConf conf, EngineScheduling scheduling, int runningExecutors) {
+  /**
+   * A task for each core, where the shards all fit and so stay loaded. Otherwise one for each
+   * engine, since a task that started late would load every group again.
+   */
+  static int tasks(int engines, int coresPerEngine, int shardGroups) {
+    return (int)
+        Math.min(Integer.MAX_VALUE, (long) engines * (shardGroups == 1 ? coresPerEngine : 1));
+  }
+
+  /** The engines that the application has, or is set up to get. */
+  static int engines(SparkConf conf, EngineScheduling scheduling, int runningExecutors) {
     String planned =
         DynamicAllocation.isOn(conf)
             ? "spark.dynamicAllocation.maxExecutors"
@@ -48,14 +62,18 @@ final class JoinPlanner {
    * shard fits is left to the runtime, which can also keep its vectors in host memory.
    */
   static int shardGroups(
-      Manifest build, SparkConf conf, EngineScheduling scheduling, EngineTasks.TaskMemory memory) {
+      Manifest build,
+      int filteredColumns,
+      SparkConf conf,
+      EngineScheduling scheduling,
+      EngineTasks.TaskMemory memory) {
     double heap = HEAP_SHARE * memory.heap() / scheduling.enginesPerExecutor(conf);
     int shards = build.shards().size();
+    long rows = build.rows() / shards + 1;
+    long ranks = rows * filteredColumns * RANK_BYTES;
     long tables =
-        build.shards().stream().mapToLong(shard -> bytes(build, shard)).max().orElseThrow();
-    long ids =
-        (build.rows() / shards + 1)
-            * (build.idType() == IdType.STRING ? STRING_ID_BYTES : NUMBER_ID_BYTES);
+        ranks + build.shards().stream().mapToLong(shard -> bytes(build, shard)).max().orElseThrow();
+    long ids = ranks + rows * (build.idType() == IdType.STRING ? STRING_ID_BYTES : NUMBER_ID_BYTES);
     double fitting =
         scheduling == EngineScheduling.CPU
             ? heap / (tables + ids)

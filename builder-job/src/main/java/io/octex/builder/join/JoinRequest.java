@@ -1,30 +1,55 @@
 package io.octex.builder.join;
 
+import io.octex.builder.plan.Sizing;
+import io.octex.files.hits.HitsLayout;
+import io.octex.format.Manifest;
+import io.octex.lattice.data.IdType;
+import io.octex.lattice.data.InvalidInputException;
 import io.octex.runtime.EngineChoice;
-import io.octex.runtime.SearchOptions;
+import io.octex.runtime.table.SearchTerms;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A join's checked options.
+ * A join's options.
  *
- * @param recall null for the build's target
- * @param label the label that the live version must have; null for any
- * @param tasks null for one for each engine
+ * @param pairs whether the result has a row for each query and hit, and not one for each query
+ * @param tasks null for as many as keep the executors busy
  * @param shardGroups null for as few as fit
  */
 public record JoinRequest(
-    int k,
-    @Nullable Double recall,
-    @Nullable String label,
+    SearchTerms terms,
+    boolean pairs,
     EngineChoice engine,
     @Nullable Integer tasks,
     @Nullable Integer shardGroups,
     boolean audit)
     implements Serializable {
-  public SearchOptions search() {
-    SearchOptions search =
-        recall == null ? SearchOptions.k(k) : SearchOptions.k(k).withRecall(recall);
-    return label == null ? search : search.withLabel(label);
+  public JoinRequest {
+    if (tasks != null) {
+      checkTasks(tasks);
+    }
+    if (shardGroups != null) {
+      checkShardGroups(shardGroups);
+    }
+  }
+
+  public static void checkTasks(int tasks) {
+    InvalidInputException.checkRange("the number of tasks", tasks, 1, Integer.MAX_VALUE);
+  }
+
+  public static void checkShardGroups(int shardGroups) {
+    InvalidInputException.checkRange(
+        "the number of shard groups", shardGroups, 1, Sizing.MAX_SHARDS);
+  }
+
+  /** Checks the options against a build, and returns what the result will look like. */
+  public HitsLayout layout(Manifest build, IdType queryIds) {
+    return new HitsLayout(queryIds, build.idType(), terms.check(build), pairs, flagsMore(), true);
+  }
+
+  /** Whether the join finds out which queries have more than k hits within the distance. */
+  boolean flagsMore() {
+    return terms.maxDistance() != null;
   }
 }

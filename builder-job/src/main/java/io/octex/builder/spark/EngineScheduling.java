@@ -36,7 +36,14 @@ public enum EngineScheduling {
     return configured && choice != EngineChoice.CPU ? SCHEDULED_GPU : CPU;
   }
 
-  /** How many tasks of one executor can have an engine at once, and so share its heap. */
+  /** How many tasks an executor of a cluster can run at once for each of its engines. */
+  public int tasksPerEngine(SparkConf conf) {
+    int sharing =
+        this == SCHEDULED_GPU ? enginesPerExecutor(conf) : conf.getInt("spark.task.cpus", 1);
+    return Math.max(1, conf.getInt("spark.executor.cores", 1) / sharing);
+  }
+
+  /** How many engines one executor has. They share its heap. */
   public int enginesPerExecutor(SparkConf conf) {
     return this == SCHEDULED_GPU ? conf.getInt(EXECUTOR_GPUS, 1) : 1;
   }

@@ -45,9 +45,19 @@ public final class EngineTasks {
    * been read.
    */
   public EngineTasks(JavaSparkContext spark, EngineChoice choice) throws InterruptedException {
+    this(spark, choice, false);
+  }
+
+  /**
+   * A trial for tasks that are to share a GPU asks Spark for what they will, so that under dynamic
+   * allocation they get its executor.
+   */
+  public EngineTasks(JavaSparkContext spark, EngineChoice choice, boolean shared)
+      throws InterruptedException {
     this.spark = spark;
     scheduling = EngineScheduling.of(spark.getConf(), choice);
-    taskEngine = TaskEngine.of(spark, scheduling);
+    taskEngine =
+        TaskEngine.of(spark, scheduling, shared ? scheduling.tasksPerEngine(spark.getConf()) : 1);
     Work<Integer, TaskMemory> trial =
         (engine, unused) -> new TaskMemory(Runtime.getRuntime().maxMemory(), engine.freeBytes());
     memory = await(tasks(List.of(0), trial).collectAsync(), job -> false).get(0).get();

@@ -2,8 +2,12 @@ package io.octex.builder.spark;
 
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.Serializable;
 import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntFunction;
 import org.apache.spark.ContextCleaner;
 import org.apache.spark.ShuffleDependency;
 import org.apache.spark.SparkEnv;
@@ -11,9 +15,18 @@ import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.expressions.JoinedRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.util.ArrayData;
+import org.apache.spark.sql.catalyst.util.GenericArrayData;
+import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
 import scala.Option;
 
 /**
@@ -24,7 +37,8 @@ public final class SparkInternals {
   private SparkInternals() {}
 
   /** A row as Spark holds it. Spark may overwrite it when the next one is read. */
-  public static final class RawRow {
+  public static final class RawRow implements Serializable {
+    private static final long serialVersionUID = 1;
     private final InternalRow row;
 
     private RawRow(InternalRow row) {
@@ -79,6 +93,21 @@ public final class SparkInternals {
     public RawRow getStruct(int field, int fields) {
       return new RawRow(row.getStruct(field, fields));
     }
+
+    /** The size of a row of {@link #rawRows}, or of a struct in one. */
+    public int bytes() {
+      return ((UnsafeRow) row).getSizeInBytes();
+    }
+
+    /** A row that Spark will not overwrite. */
+    public RawRow copy() {
+      return new RawRow(row.copy());
+    }
+
+    /** This row's fields, and then another's. */
+    public RawRow followedBy(RawRow other) {
+      return new RawRow(new JoinedRow(row, other.row));
+    }
   }
 
   /** An array in a {@link RawRow}. */
@@ -123,6 +152,36 @@ public final class SparkInternals {
    */
   public static JavaRDD<RawRow> rawRows(Dataset<Row> dataset) {
     return dataset.queryExecution().toRdd().toJavaRDD().map(RawRow::new);
+  }
+
+  /** The reverse of {@link #rawRows}, which spares the conversion from {@link Row}. */
+  public static Dataset<Row> dataset(
+      SparkSession session, JavaRDD<RawRow> rows, StructType schema) {
+    return ((org.apache.spark.sql.classic.SparkSession) session)
+        .internalCreateDataFrame(rows.map(raw -> raw.row).rdd(), schema, false);
+  }
+
+  /** Each field is null, a boxed primitive, or what one of the following methods returns. */
+  public static RawRow row(List<@Nullable Object> fields) {
+    return new RawRow(new GenericInternalRow(fields.toArray()));
+  }
+
+  public static Object struct(List<@Nullable Object> fields) {
+    return row(fields).row;
+  }
+
+  public static Object array(int size, IntFunction<@Nullable Object> element) {
+    @Nullable Object[] elements = new Object[size];
+    Arrays.setAll(elements, element);
+    return new GenericArrayData(elements);
+  }
+
+  public static Object string(byte[] utf8) {
+    return UTF8String.fromBytes(utf8);
+  }
+
+  public static Object decimal(BigDecimal value) {
+    return Decimal.apply(value);
   }
 
   /**

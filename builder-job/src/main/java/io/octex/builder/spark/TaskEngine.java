@@ -5,15 +5,17 @@ import io.octex.lattice.cpu.CpuEngine;
 import io.octex.lattice.engine.Engine;
 import io.octex.runtime.EngineChoice;
 import io.octex.runtime.OpenOptions;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.Serializable;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.commons.io.function.IOFunction;
-import org.apache.commons.io.function.IOSupplier;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
 import org.apache.spark.TaskContext;
@@ -24,11 +26,13 @@ import org.apache.spark.resource.ResourceProfileBuilder;
 import org.apache.spark.resource.TaskResourceRequests;
 
 /**
- * Gives a task an engine that no other task uses meanwhile.
+ * Where a task finds its engine, and what it asks of Spark to get one.
  *
  * @param threads those of the CPU engine; 0 for all cores of the task's host
+ * @param tasksPerGpu how many tasks Spark is to run at once on a GPU that it schedules
  */
-public record TaskEngine(EngineScheduling scheduling, int threads) implements Serializable {
+public record TaskEngine(EngineScheduling scheduling, int threads, int tasksPerGpu)
+    implements Serializable {
   private static final String GPU = "gpu";
 
   /**
@@ -37,23 +41,29 @@ public record TaskEngine(EngineScheduling scheduling, int threads) implements Se
    */
   private static final String FAKE_GPUS = "octex.fakeGpus";
 
-  /** Tasks take turns on this lock when each needs the process's only GPU, or all of its cores. */
-  private static final Object TURN = new Object();
+  /** A share of a GPU is rounded down to so many parts, so that all shares fit into one. */
+  private static final int GPU_PARTS = 1_000_000;
 
   /**
-   * One profile for each application, since Spark treats equal profiles as different. With several,
-   * dynamic allocation would start new executors for each stage, and a union of two joins would be
-   * refused.
+   * One profile for each application and share of a GPU, since Spark treats equal profiles as
+   * different. With several, dynamic allocation would start new executors for each stage, and a
+   * union of two joins would be refused.
    */
-  private static final Map<SparkContext, ResourceProfile> PROFILES =
+  private static final Map<SparkContext, Map<Integer, ResourceProfile>> PROFILES =
       Collections.synchronizedMap(new WeakHashMap<>());
 
-  static TaskEngine of(JavaSparkContext spark, EngineScheduling scheduling) {
+  static TaskEngine of(JavaSparkContext spark, EngineScheduling scheduling, int tasksPerGpu) {
     return new TaskEngine(
         scheduling,
         spark.isLocal()
             ? spark.defaultParallelism()
-            : spark.getConf().getInt("spark.executor.cores", 0));
+            : spark.getConf().getInt("spark.executor.cores", 0),
+        tasksPerGpu);
+  }
+
+  /** The same engine, for tasks that each have a GPU to themselves. */
+  public TaskEngine unshared() {
+    return new TaskEngine(scheduling, threads, 1);
   }
 
   /** Asks Spark for what the tasks that compute these results need. */
@@ -63,45 +73,42 @@ public record TaskEngine(EngineScheduling scheduling, int threads) implements Se
     }
     DynamicAllocation.releaseShuffles(results.context().getConf());
     return results.withResources(
-        PROFILES.computeIfAbsent(results.context(), spark -> oneGpu(spark.getConf())));
+        PROFILES
+            .computeIfAbsent(results.context(), spark -> new ConcurrentHashMap<>())
+            .computeIfAbsent(tasksPerGpu, tasks -> gpuProfile(results.context().getConf(), tasks)));
   }
 
-  /** Runs the work with an engine. Only for use inside a task. */
+  /** Runs the work with an engine that no other task uses meanwhile. Only for use inside a task. */
   <R> R withEngine(IOFunction<Engine, R> work) throws IOException {
-    return inTurn(
-        () -> {
-          try (Engine engine = onCpu() ? new CpuEngine(cores()) : new GpuEngine(device())) {
-            return work.apply(engine);
-          }
-        });
+    try (EngineTurns.Turn<Closeable> unused =
+        turns().take(new Object(), () -> () -> {}, Duration.ZERO)) {
+      TaskContext.get().killTaskIfInterrupted(); // Its job may have ended while it waited.
+      try (Engine engine = onCpu() ? new CpuEngine(cores()) : new GpuEngine(device())) {
+        return work.apply(engine);
+      }
+    }
+  }
+
+  /** The turns on the current task's engine. */
+  public EngineTurns turns() {
+    return EngineTurns.of(scheduling == EngineScheduling.CPU ? -1 : device());
+  }
+
+  /** The options that open an index on the current task's engine. */
+  public OpenOptions openOptions() {
+    return onCpu()
+        ? OpenOptions.defaults().withEngine(EngineChoice.CPU).withThreads(cores())
+        : OpenOptions.defaults().withEngine(EngineChoice.GPU).withDevices(List.of(device()));
   }
 
   /**
-   * Runs the work with the options that open an index on the task's engine. Only for use inside a
-   * task.
+   * A fraction of a GPU does not divide its memory, so only tasks that share an index ask for one.
    */
-  public <R> R withOpenOptions(IOFunction<OpenOptions, R> work) throws IOException {
-    OpenOptions options =
-        onCpu()
-            ? OpenOptions.defaults().withEngine(EngineChoice.CPU).withThreads(cores())
-            : OpenOptions.defaults().withEngine(EngineChoice.GPU).withDevices(List.of(device()));
-    return inTurn(() -> work.apply(options));
-  }
-
-  private <R> R inTurn(IOSupplier<R> work) throws IOException {
-    if (scheduling == EngineScheduling.SCHEDULED_GPU) {
-      return work.get();
-    }
-    synchronized (TURN) {
-      TaskContext.get().killTaskIfInterrupted(); // Its job may have ended while it waited.
-      return work.get();
-    }
-  }
-
-  /** A whole device for each task, since a fraction would not divide its memory. */
-  static ResourceProfile oneGpu(SparkConf conf) {
+  static ResourceProfile gpuProfile(SparkConf conf, int tasksPerGpu) {
+    double share = (double) Math.floorDiv(GPU_PARTS, tasksPerGpu) / GPU_PARTS;
     ResourceProfileBuilder profile =
-        new ResourceProfileBuilder().require(new TaskResourceRequests().cpus(1).resource(GPU, 1));
+        new ResourceProfileBuilder()
+            .require(new TaskResourceRequests().cpus(1).resource(GPU, share));
     if (DynamicAllocation.isOn(conf)) {
       profile.require(DynamicAllocation.gpuExecutor(conf));
     }

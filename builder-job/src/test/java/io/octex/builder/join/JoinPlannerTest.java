@@ -41,20 +41,20 @@ class JoinPlannerTest {
   }
 
   @Test
-  void plansOneTaskForEachEngine() {
+  void countsTheEnginesThatAreToCome() {
     SparkConf conf =
         new SparkConf(false)
             .set("spark.executor.instances", "3")
             .set("spark.executor.resource.gpu.amount", "2");
-    assertThat(JoinPlanner.tasks(conf, EngineScheduling.CPU, 1)).isEqualTo(3);
-    assertThat(JoinPlanner.tasks(conf, EngineScheduling.SCHEDULED_GPU, 4)).isEqualTo(8);
+    assertThat(JoinPlanner.engines(conf, EngineScheduling.CPU, 1)).isEqualTo(3);
+    assertThat(JoinPlanner.engines(conf, EngineScheduling.SCHEDULED_GPU, 4)).isEqualTo(8);
     conf.set("spark.dynamicAllocation.enabled", "true")
         .set("spark.dynamicAllocation.maxExecutors", "9");
-    assertThat(JoinPlanner.tasks(conf, EngineScheduling.CPU, 1)).isEqualTo(9);
+    assertThat(JoinPlanner.engines(conf, EngineScheduling.CPU, 1)).isEqualTo(9);
   }
 
   private static int groups(EngineScheduling scheduling, long heap, long engine) {
     SparkConf fourGpus = new SparkConf(false).set("spark.executor.resource.gpu.amount", "4");
-    return JoinPlanner.shardGroups(build, fourGpus, scheduling, new TaskMemory(heap, engine));
+    return JoinPlanner.shardGroups(build, 0, fourGpus, scheduling, new TaskMemory(heap, engine));
   }
 }

@@ -43,7 +43,7 @@ class EngineSchedulingTest {
         Builds.replacing("local[1]", Map.of("spark.executor.resource.gpu.amount", 1))) {
       Supplier<ResourceProfile> stage =
           () ->
-              new TaskEngine(EngineScheduling.SCHEDULED_GPU, 0)
+              new TaskEngine(EngineScheduling.SCHEDULED_GPU, 0, 1)
                   .schedule(session.range(1).javaRDD())
                   .getResourceProfile();
 
@@ -61,10 +61,10 @@ class EngineSchedulingTest {
         .set("spark.executor.resource.gpu.amount", "2")
         .set("spark.executor.resource.gpu.discoveryScript", "./find-gpus")
         .set("spark.executor.resource.gpu.vendor", "nvidia.com");
-    assertThat(TaskEngine.oneGpu(cluster).executorResourcesJMap()).isEmpty();
+    assertThat(TaskEngine.gpuProfile(cluster, 1).executorResourcesJMap()).isEmpty();
 
     cluster.set("spark.dynamicAllocation.enabled", "true");
-    assertThat(TaskEngine.oneGpu(cluster).executorResourcesJMap().values())
+    assertThat(TaskEngine.gpuProfile(cluster, 1).executorResourcesJMap().values())
         .containsExactlyInAnyOrder(
             new ExecutorResourceRequest("cores", 16, "", ""),
             new ExecutorResourceRequest("gpu", 2, "./find-gpus", "nvidia.com"));

@@ -2,6 +2,8 @@ package io.octex.cli.bench;
 
 import io.octex.runtime.OctexIndex;
 import io.octex.runtime.SearchOptions;
+import io.octex.runtime.table.QueryRows;
+import io.octex.runtime.table.TableSearch;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -28,48 +30,54 @@ public final class ApiTimer {
   /** The recall against exact search with the same filter, and the timings by rising batch. */
   public record Outcome(double recall, List<Timing> timings) {}
 
-  private ApiTimer() {}
+  private final OctexIndex index;
+  private final TableSearch search;
+  private final QueryRows queries;
+  private final float[][] vectors;
 
-  public static Outcome run(OctexIndex index, float[][] queries, SearchOptions options) {
+  private ApiTimer(OctexIndex index, TableSearch search, QueryRows queries, float[][] vectors) {
+    this.index = index;
+    this.search = search;
+    this.queries = queries;
+    this.vectors = vectors;
+  }
+
+  public static Outcome run(OctexIndex index, TableSearch search, QueryRows queries) {
+    SearchOptions options = search.options(queries);
+    float[][] vectors = queries.arrays();
     RecallMeter meter =
         new RecallMeter(
             index.status().version().metric(),
-            index.search(queries, options.withRecall(1)).hits(),
+            index.search(vectors, options.withRecall(1)).hits(),
             options.k(),
             null);
-    double recall = meter.recall(index.search(queries, options).hits());
-    time(index, queries, queries.length, options, START_NANOS, 1);
+    double recall = meter.recall(index.search(vectors, options).hits());
+    ApiTimer timer = new ApiTimer(index, search, queries, vectors);
+    timer.time(vectors.length, START_NANOS, 1);
     IntStream batches =
         IntStream.concat(
-            Arrays.stream(BATCHES).filter(batch -> batch < queries.length),
-            IntStream.of(queries.length));
-    return new Outcome(
-        recall, batches.mapToObj(batch -> measure(index, queries, batch, options)).toList());
+            Arrays.stream(BATCHES).filter(batch -> batch < vectors.length),
+            IntStream.of(vectors.length));
+    return new Outcome(recall, batches.mapToObj(timer::measure).toList());
   }
 
-  private static Timing measure(
-      OctexIndex index, float[][] queries, int batch, SearchOptions options) {
-    time(index, queries, batch, options, WARM_UP_NANOS, 1);
-    long[] nanos = time(index, queries, batch, options, MEASURE_NANOS, MIN_CALLS);
+  private Timing measure(int batch) {
+    time(batch, WARM_UP_NANOS, 1);
+    long[] nanos = time(batch, MEASURE_NANOS, MIN_CALLS);
     double median = nanos[nanos.length / 2] / 1e3;
     return new Timing(
         batch, nanos.length, median, nanos[nanos.length * 99 / 100] / 1e3, batch * 1e6 / median);
   }
 
   /** The calls' times, sorted. Each takes a run of the queries from a random place. */
-  private static long[] time(
-      OctexIndex index,
-      float[][] queries,
-      int batch,
-      SearchOptions options,
-      long nanos,
-      int minCalls) {
+  private long[] time(int batch, long nanos, int minCalls) {
     LongStream.Builder times = LongStream.builder();
     Random random = new Random(batch);
     long spent = 0;
     for (int call = 0; call < minCalls || spent < nanos; call++) {
-      int first = random.nextInt(queries.length - batch + 1);
-      float[][] request = Arrays.copyOfRange(queries, first, first + batch);
+      int first = random.nextInt(vectors.length - batch + 1);
+      float[][] request = Arrays.copyOfRange(vectors, first, first + batch);
+      SearchOptions options = search.options(queries.slice(first, first + batch));
       long start = System.nanoTime();
       index.search(request, options);
       long time = System.nanoTime() - start;

@@ -29,7 +29,7 @@ final class RecallMeter {
   RecallMeter(Metric metric, Hits exact, int k, @Nullable GroundTruth truth) {
     this.metric = metric;
     this.exact = exact;
-    this.k = Math.min(k, exact.count(0));
+    this.k = truth == null ? k : Math.min(k, exact.count(0));
     this.truth = truth;
     if (truth != null) {
       InvalidInputException.check(
@@ -57,18 +57,25 @@ final class RecallMeter {
 
   double recall(Hits hits) {
     long found = 0;
+    long wanted = 0;
     for (int query = 0; query < exact.queries(); query++) {
-      for (int rank = 0; rank < Math.min(k, hits.count(query)); rank++) {
+      wanted += wanted(query);
+      for (int rank = 0; rank < Math.min(wanted(query), hits.count(query)); rank++) {
         boolean right =
             truth == null ? isNearEnough(hits, query, rank) : isListed(truth, hits, query, rank);
         found += right ? 1 : 0;
       }
     }
-    return k == 0 ? 1 : (double) found / exact.queries() / k;
+    return wanted == 0 ? 1 : (double) found / wanted;
+  }
+
+  /** Fewer than k rows may pass a query's filter. */
+  private int wanted(int query) {
+    return Math.min(k, exact.count(query));
   }
 
   private boolean isNearEnough(Hits hits, int query, int rank) {
-    return metric.isWithin(hits.distance(query, rank), exact.distance(query, k - 1));
+    return metric.isWithin(hits.distance(query, rank), exact.distance(query, wanted(query) - 1));
   }
 
   private boolean isListed(GroundTruth truth, Hits hits, int query, int rank) {

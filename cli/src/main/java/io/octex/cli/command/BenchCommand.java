@@ -6,28 +6,33 @@ import io.octex.cli.bench.Results;
 import io.octex.cli.bench.Sweep;
 import io.octex.cli.option.EngineOptions;
 import io.octex.cli.option.FilterOptions;
+import io.octex.cli.option.HitOptions;
 import io.octex.cli.option.IndexOption;
 import io.octex.cli.option.QueryOptions;
+import io.octex.cli.query.Queries;
+import io.octex.cli.query.QueryFiles;
 import io.octex.files.GroundTruth;
-import io.octex.files.VectorInput;
 import io.octex.files.hits.HitsWriter;
+import io.octex.format.Manifest;
 import io.octex.format.history.Version;
 import io.octex.format.storage.Storage;
 import io.octex.lattice.data.InvalidInputException;
+import io.octex.lattice.model.VectorFormat;
 import io.octex.runtime.OctexIndex;
 import io.octex.runtime.OpenOptions;
-import io.octex.runtime.SearchOptions;
 import io.octex.runtime.Status;
 import io.octex.runtime.search.ResidentQueries;
 import io.octex.runtime.segment.LoadedVersion;
+import io.octex.runtime.table.QueryRows;
+import io.octex.runtime.table.SearchTerms;
+import io.octex.runtime.table.TableSearch;
 import io.octex.runtime.tools.OfflineEngines;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -68,31 +73,41 @@ public final class BenchCommand implements Callable<Integer> {
   @Option(
       names = "--api",
       description =
-          "In place of the sweep, times calls of the Java API at the build's target recall.")
+          "In place of the sweep, times calls of the Java API at the build's target recall. Implied by a filter, and by what else the sweep cannot do.")
   boolean api;
 
+  @Mixin HitOptions hits;
   @Mixin FilterOptions filters;
   @Mixin EngineOptions engine;
 
   @Override
   public Integer call() throws IOException {
+    queries.check();
+    boolean calls =
+        api
+            || hits.isAnyGiven()
+            || filters.allow != null
+            || filters.deny != null
+            || queries.ids != null;
     InvalidInputException.check(
-        api || (filters.allow == null && filters.deny == null), "--allow and --deny need --api");
-    InvalidInputException.check(
-        !api || (truth == null && !noLists),
-        "--truth and --no-lists are for the sweep, not for --api");
+        !calls || (truth == null && !noLists),
+        "--truth and --no-lists are for the sweep, not for --api or the options that imply it");
     OpenOptions options = engine.openOptions().withRefresh(Duration.ZERO);
-    VectorInput input = queries.open(options.hadoop());
+    SearchTerms terms = hits.terms(queries.k, null);
+    Storage storage = new Storage(index.location, options.hadoop());
+    Version version = engine.version.open(storage);
+    Queries input = queries.open(version.manifest(), terms, options.hadoop());
     boolean toFolder = !output.equals(HitsWriter.STANDARD_OUTPUT);
     for (String file : toFolder ? List.of("results.json", "results.svg") : List.<String>of()) {
       new OutputGuard(output + "/" + file, options.hadoop())
           .refuse("--index", index.location)
-          .refuse("--queries", queries.location, input)
           .refuse("--truth", truth)
-          .refuse("--allow", filters.allow)
-          .refuse("--deny", filters.deny);
+          .refuse(queries, input, filters);
     }
-    Results results = api ? timeCalls(input, options) : sweep(input, options);
+    Results results =
+        !calls && input instanceof QueryFiles files
+            ? sweep(version, files, options)
+            : timeCalls(engine.version.searchable(storage), input, terms, options);
     if (toFolder) {
       results.print(spec.commandLine().getOut());
       results.write(output, options.hadoop());
@@ -103,14 +118,12 @@ public final class BenchCommand implements Callable<Integer> {
     return ExitCode.OK;
   }
 
-  private Results sweep(VectorInput input, OpenOptions options) throws IOException {
+  private Results sweep(Version version, QueryFiles input, OpenOptions options) throws IOException {
     GroundTruth groundTruth = truth == null ? null : GroundTruth.read(truth, options.hadoop());
-    Version version = engine.version.open(new Storage(index.location, options.hadoop()));
     try (OfflineEngines engines = new OfflineEngines(options);
         LoadedVersion loaded = engines.load(version);
         ResidentQueries resident =
-            new ResidentQueries(
-                loaded.shards(), readAll(input, loaded.format()::queryFault, options))) {
+            new ResidentQueries(loaded.shards(), vectors(input, loaded.format()))) {
       Sweep.Curve curve =
           Sweep.run(version.calibrated(), resident, queries.k, !noLists, groundTruth);
       return Results.of(
@@ -125,31 +138,38 @@ public final class BenchCommand implements Callable<Integer> {
     }
   }
 
-  private Results timeCalls(VectorInput input, OpenOptions options) throws IOException {
-    try (OctexIndex opened = OctexIndex.open(index.location, options)) {
+  private Results timeCalls(Manifest build, Queries input, SearchTerms terms, OpenOptions options)
+      throws IOException {
+    try (OctexIndex opened =
+        OctexIndex.open(
+            index.location, options.withBuild(build.build()).withColumns(input.indexColumns()))) {
       Status status = opened.status();
-      float[][] vectors = readAll(input, opened::queryFault, options).toArray(float[][]::new);
-      SearchOptions search =
-          filters.restrict(
-              SearchOptions.k(queries.k), opened, options.hadoop(), spec.commandLine().getErr());
+      TableSearch search =
+          new TableSearch(
+              opened, terms, filters.read(opened, options.hadoop(), spec.commandLine().getErr()));
+      List<QueryRows> batches = new ArrayList<>();
+      input.forEachBatch(
+          opened,
+          (batch, source) -> {
+            search.check(batch, source);
+            batches.add(batch);
+          });
+      QueryRows all = QueryRows.concat(batches);
       return Results.of(
-          Version.named(new Storage(index.location, options.hadoop()), status.version().build())
-              .manifest(),
+          build,
           status.placement(),
           status.engineBytes(),
-          vectors.length,
+          all.size(),
           queries.k,
           List.of(),
           null,
-          ApiTimer.run(opened, vectors, search));
+          ApiTimer.run(opened, search, all));
     }
   }
 
-  private static List<float[]> readAll(
-      VectorInput input, Function<float[], Optional<String>> faults, OpenOptions options)
-      throws IOException {
+  private static List<float[]> vectors(QueryFiles input, VectorFormat format) throws IOException {
     List<float[]> all = new ArrayList<>();
-    QueryOptions.forEachBlock(input, faults, options.hadoop(), (ids, block) -> all.addAll(block));
+    input.forEachChecked(format, batch -> all.addAll(Arrays.asList(batch.arrays())));
     return all;
   }
 }

@@ -4,17 +4,18 @@ import io.octex.cli.option.ColumnOptions;
 import io.octex.cli.option.EngineOptions;
 import io.octex.cli.option.IndexOption;
 import io.octex.cli.option.JsonOption;
-import io.octex.cli.option.QueryOptions;
 import io.octex.cli.output.Printout;
 import io.octex.cli.output.RecallSummary;
-import io.octex.files.VectorFiles;
-import io.octex.files.VectorInput;
+import io.octex.cli.query.QueryFiles;
 import io.octex.format.history.Version;
 import io.octex.lattice.calibrate.Calibrator;
 import io.octex.lattice.model.Model;
 import io.octex.runtime.OpenOptions;
+import io.octex.runtime.table.QuerySample;
+import io.octex.runtime.table.SearchTerms;
 import io.octex.runtime.tools.Recalibration;
 import java.io.IOException;
+import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -42,15 +43,17 @@ public final class CalibrateCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     OpenOptions options = engine.openOptions();
-    VectorInput input = VectorFiles.openQueries(queries, columns.columns(), options.hadoop());
     Version version = engine.version.open(index.storage());
     Model model = version.files().readModel(version.manifest());
-    Recalibration.run(
-        version,
-        model,
-        QueryOptions.sample(
-            input, Calibrator.QUERIES, model.format()::queryFault, options.hadoop()),
-        options);
+    QuerySample sample = new QuerySample(Calibrator.QUERIES);
+    new QueryFiles(
+            queries,
+            columns.columns(),
+            version.manifest(),
+            SearchTerms.nearest(1),
+            options.hadoop())
+        .forEachChecked(model.format(), sample::add);
+    Recalibration.run(version, model, List.of(sample.rows().orElseThrow().arrays()), options);
     String build = version.manifest().build();
     Printout printout = new Printout().line("build", "%s", build).field("build", build);
     RecallSummary.add(printout, version.calibrated());

@@ -6,6 +6,7 @@ import io.octex.builder.JoinReport;
 import io.octex.builder.spark.Sessions;
 import io.octex.cli.option.AuditOption;
 import io.octex.cli.option.ColumnOptions;
+import io.octex.cli.option.HitOptions;
 import io.octex.cli.option.IndexOption;
 import io.octex.cli.option.JsonOption;
 import io.octex.cli.output.Printout;
@@ -16,6 +17,7 @@ import io.octex.lattice.data.InvalidInputException;
 import io.octex.runtime.EngineChoice;
 import io.octex.s3.S3Defaults;
 import java.io.IOException;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.apache.hadoop.conf.Configuration;
@@ -70,6 +72,13 @@ public final class JoinCommand implements Callable<Integer> {
       description = "The recall to reach; 1 is exact search. Default: the build's target.")
   @Nullable Double recall;
 
+  @Mixin HitOptions hits;
+
+  @Option(
+      names = "--pairs",
+      description = "Writes a row for each query and hit: query, id and distance.")
+  boolean pairs;
+
   @Option(
       names = "--label",
       paramLabel = "TEXT",
@@ -85,7 +94,8 @@ public final class JoinCommand implements Callable<Integer> {
   @Option(
       names = "--tasks",
       paramLabel = "N",
-      description = "The most tasks; each loads the index. Default: one a GPU, or one an executor.")
+      description =
+          "The most tasks. Default: one a core, or with several shard groups one an engine.")
   @Nullable Integer tasks;
 
   @Option(
@@ -110,21 +120,35 @@ public final class JoinCommand implements Callable<Integer> {
             new StageDisplay(spec.commandLine().getErr(), StageDisplay.standardErrorIsTerminal()));
     Printout printout =
         new Printout()
-            .line("joined", "%,d queries, into %s", report.queries(), folder)
+            .line(
+                "joined",
+                "%,d queries with %,d hits, into %s",
+                report.queries(),
+                report.hits(),
+                folder)
             .field("queries", report.queries())
+            .field("hits", report.hits())
             .field("output", folder)
             .line("build", "%s", report.build())
             .field("build", report.build())
             .field("label", report.label())
             .line(
                 "engine",
-                "%s; %d task(s), each loading the shards in %d group(s)",
+                "%s; %d task(s), with the shards in %d group(s)",
                 report.engine(),
                 report.tasks(),
                 report.shardGroups())
             .field("engine", report.engine())
             .field("tasks", report.tasks())
             .field("shardGroups", report.shardGroups());
+    if (report.queriesWithMore() != null) {
+      printout.line(
+          "more",
+          "%,d queries had more than %d hits within the distance",
+          report.queriesWithMore(),
+          k);
+    }
+    printout.field("queriesWithMore", report.queriesWithMore());
     if (report.audit() != null) {
       printout.line("audit", "%s", report.audit());
     }
@@ -135,7 +159,18 @@ public final class JoinCommand implements Callable<Integer> {
   }
 
   private JoinOptions options() {
-    JoinOptions options = JoinOptions.k(k).withEngine(engine).withAudit(!audit.off);
+    JoinOptions options =
+        JoinOptions.k(k)
+            .withEngine(engine)
+            .withAudit(!audit.off)
+            .withSelect(hits.select())
+            .withExcludeSelf(hits.excludeSelf)
+            .withPairs(pairs);
+    options = hits.where == null ? options : options.withWhere(hits.where);
+    for (Map.Entry<String, @Nullable Object> parameter : hits.parameters().entrySet()) {
+      options = options.withParameter(parameter.getKey(), parameter.getValue());
+    }
+    options = hits.maxDistance == null ? options : options.withMaxDistance(hits.maxDistance);
     options = recall == null ? options : options.withRecall(recall);
     options = label == null ? options : options.withLabel(label);
     options = tasks == null ? options : options.withTasks(tasks);

@@ -1,7 +1,8 @@
 package io.octex.cli.command;
 
-import io.octex.files.Split;
-import io.octex.files.VectorInput;
+import io.octex.cli.option.FilterOptions;
+import io.octex.cli.option.QueryOptions;
+import io.octex.cli.query.Queries;
 import io.octex.lattice.data.InvalidInputException;
 import java.io.IOException;
 import java.net.URI;
@@ -33,13 +34,14 @@ final class OutputGuard {
     this.hadoop = hadoop;
   }
 
-  /** Also checks each of the input's files, since a link among them may lead anywhere. */
-  OutputGuard refuse(String flag, String location, VectorInput input) throws IOException {
-    refuse(flag, location);
-    for (String file : input.splits().stream().map(Split::file).distinct().toList()) {
-      refuse(flag, file);
+  /** Also checks each of the queries' files, since a link among them may lead anywhere. */
+  OutputGuard refuse(QueryOptions options, Queries queries, FilterOptions filters)
+      throws IOException {
+    refuse("--queries", options.location).refuse("--query-ids", options.ids);
+    for (String file : queries.files()) {
+      refuse("--queries", file);
     }
-    return this;
+    return refuse("--allow", filters.allow).refuse("--deny", filters.deny);
   }
 
   /** The location is a file, a folder or a glob, or null if the flag was not given. */

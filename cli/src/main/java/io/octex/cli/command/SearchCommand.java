@@ -3,24 +3,30 @@ package io.octex.cli.command;
 import io.octex.cli.option.AuditOption;
 import io.octex.cli.option.EngineOptions;
 import io.octex.cli.option.FilterOptions;
+import io.octex.cli.option.HitOptions;
 import io.octex.cli.option.IndexOption;
 import io.octex.cli.option.QueryOptions;
-import io.octex.files.VectorInput;
+import io.octex.cli.query.Queries;
 import io.octex.files.hits.HitsBlock;
 import io.octex.files.hits.HitsLayout;
 import io.octex.files.hits.HitsWriter;
-import io.octex.lattice.data.IdType;
-import io.octex.lattice.data.Ids;
+import io.octex.format.Manifest;
+import io.octex.format.storage.Storage;
+import io.octex.lattice.column.Column;
+import io.octex.runtime.Answer;
 import io.octex.runtime.Audit;
 import io.octex.runtime.OctexIndex;
 import io.octex.runtime.OpenOptions;
-import io.octex.runtime.SearchOptions;
+import io.octex.runtime.table.QuerySample;
+import io.octex.runtime.table.SearchTerms;
+import io.octex.runtime.table.TableSearch;
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.stream.IntStream;
+import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -35,8 +41,6 @@ import picocli.CommandLine.Spec;
     footer =
         "%nExample:%n  octex search --index my-index --queries queries.parquet --output hits.jsonl")
 public final class SearchCommand implements Callable<Integer> {
-  /** A block of short queries at a large k would have more hits than the heap holds. */
-  private static final int HITS_AT_ONCE = 1 << 22;
 
   @Spec CommandSpec spec;
   @Mixin IndexOption index;
@@ -56,72 +60,61 @@ public final class SearchCommand implements Callable<Integer> {
       description = "The recall to reach; 1 is exact search. Default: the build's target.")
   @Nullable Double recall;
 
+  @Mixin HitOptions hits;
   @Mixin FilterOptions filters;
   @Mixin AuditOption audit;
   @Mixin EngineOptions engine;
 
   @Override
   public Integer call() throws IOException {
+    queries.check();
+    PrintWriter err = spec.commandLine().getErr();
     OpenOptions options = engine.openOptions().withRefresh(Duration.ZERO).withAudits(false);
-    VectorInput input = queries.open(options.hadoop());
+    Configuration hadoop = options.hadoop();
+    SearchTerms terms = hits.terms(queries.k, recall);
+    Manifest build = engine.version.searchable(new Storage(index.location, hadoop));
+    List<Column> selected = terms.check(build);
+    Queries input = queries.open(build, terms, hadoop);
     if (!output.equals(HitsWriter.STANDARD_OUTPUT)) {
-      new OutputGuard(output, options.hadoop())
+      new OutputGuard(output, hadoop)
           .refuse("--index", index.location)
-          .refuse("--queries", queries.location, input)
-          .refuse("--allow", filters.allow)
-          .refuse("--deny", filters.deny);
+          .refuse(queries, input, filters);
     }
-    try (OctexIndex opened = OctexIndex.open(index.location, options)) {
-      IdType idType = opened.status().version().idType();
-      SearchOptions search =
-          filters.restrict(
-              SearchOptions.k(queries.k), opened, options.hadoop(), spec.commandLine().getErr());
-      SearchOptions wanted = recall == null ? search : search.withRecall(recall);
-      try (HitsWriter writer =
-          HitsWriter.create(
-              output, new HitsLayout(input.idType(), idType, List.of()), options.hadoop())) {
+    try (OctexIndex opened =
+        OctexIndex.open(
+            index.location, options.withBuild(build.build()).withColumns(input.indexColumns()))) {
+      TableSearch search = new TableSearch(opened, terms, filters.read(opened, hadoop, err));
+      HitsLayout layout = new HitsLayout(input.idType(), build.idType(), selected);
+      try (HitsWriter writer = HitsWriter.create(output, layout, hadoop)) {
         if (!audit.off) {
-          audit(opened, input, wanted, options);
+          audit(opened, search, input).ifPresent(result -> err.println("audit: " + result));
         }
-        QueryOptions.forEachBlock(
-            input,
-            opened::queryFault,
-            options.hadoop(),
-            (ids, block) -> search(opened, wanted, ids, block, writer));
+        input.forEachBatch(
+            opened,
+            (batch, source) -> {
+              Answer answer = search.search(batch, source);
+              writer.write(new HitsBlock(batch.ids(), answer.hits(), answer.columns()));
+            });
         writer.commit();
       }
-      spec.commandLine()
-          .getErr()
-          .println(
-              "searched build "
-                  + opened.status().version().build()
-                  + " on the "
-                  + opened.status().placement());
+      err.println("searched build " + build.build() + " on the " + opened.status().placement());
     }
     return ExitCode.OK;
   }
 
-  private static void search(
-      OctexIndex opened, SearchOptions wanted, Ids ids, List<float[]> block, HitsWriter writer)
+  /** Checks all the queries, and audits a sample of them unless the search is exact anyway. */
+  private static Optional<Audit> audit(OctexIndex opened, TableSearch search, Queries input)
       throws IOException {
-    int atOnce = HITS_AT_ONCE / wanted.k();
-    for (int first = 0; first < block.size(); first += atOnce) {
-      int end = Math.min(block.size(), first + atOnce);
-      Ids some = new Ids(ids.type());
-      IntStream.range(first, end).forEach(row -> some.add(ids, row));
-      float[][] vectors = block.subList(first, end).toArray(float[][]::new);
-      writer.write(new HitsBlock(some, opened.search(vectors, wanted).hits(), Map.of()));
-    }
-  }
-
-  private void audit(
-      OctexIndex opened, VectorInput input, SearchOptions wanted, OpenOptions options)
-      throws IOException {
-    List<float[]> sample =
-        QueryOptions.sample(input, Audit.MAX_QUERIES, opened::queryFault, options.hadoop());
-    Audit result = opened.audit(sample.toArray(float[][]::new), wanted);
-    if (result.queries() > 0) {
-      spec.commandLine().getErr().println("audit: " + result);
-    }
+    QuerySample sample = new QuerySample(Audit.MAX_QUERIES);
+    input.forEachBatch(
+        opened,
+        (batch, source) -> {
+          search.check(batch, source);
+          sample.add(batch);
+        });
+    return sample
+        .rows()
+        .flatMap(rows -> search.audit(rows, false))
+        .filter(result -> result.queries() > 0);
   }
 }

@@ -5,7 +5,6 @@ import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
 import io.octex.runtime.Filter;
 import io.octex.runtime.OctexIndex;
-import io.octex.runtime.SearchOptions;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.List;
@@ -27,11 +26,8 @@ public final class FilterOptions {
   public @Nullable String deny;
 
   /** Says how many of each list's ids the index lacks, since those have no effect. */
-  public SearchOptions restrict(
-      SearchOptions search, OctexIndex index, Configuration hadoop, PrintWriter err)
-      throws IOException {
-    return search.withFilter(
-        read(true, allow, index, hadoop, err).and(read(false, deny, index, hadoop, err)));
+  public Filter read(OctexIndex index, Configuration hadoop, PrintWriter err) throws IOException {
+    return read(true, allow, index, hadoop, err).and(read(false, deny, index, hadoop, err));
   }
 
   private static Filter read(

@@ -1,33 +1,33 @@
 package io.octex.cli.option;
 
-import io.octex.files.Split;
-import io.octex.files.VectorFiles;
-import io.octex.files.VectorInput;
-import io.octex.lattice.calibrate.QuerySample;
-import io.octex.lattice.data.Ids;
+import io.octex.cli.query.Queries;
+import io.octex.cli.query.QueryFiles;
+import io.octex.cli.query.StoredQueries;
+import io.octex.format.Manifest;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.data.Limits;
+import io.octex.runtime.table.SearchTerms;
 import java.io.IOException;
-import java.util.List;
-import java.util.Optional;
-import java.util.function.Function;
+import java.util.Objects;
 import org.apache.hadoop.conf.Configuration;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** What a command searches for. */
 public final class QueryOptions {
-  /** Takes checked queries, a block at a time. */
-  public interface Handler {
-    void accept(Ids ids, List<float[]> queries) throws IOException;
-  }
-
   @Option(
       names = "--queries",
-      required = true,
       paramLabel = "PATH",
       description = "The queries: a file, a folder or a glob.")
-  public String location;
+  public @Nullable String location;
+
+  @Option(
+      names = "--query-ids",
+      paramLabel = "IDS",
+      description =
+          "In place of --queries, ids of the index whose rows are the queries: a text file with one a line, or Parquet.")
+  public @Nullable String ids;
 
   @Mixin ColumnOptions columns;
 
@@ -37,43 +37,20 @@ public final class QueryOptions {
       description = "Hits for each query. Default: ${DEFAULT-VALUE}.")
   public int k = 10;
 
-  /** Checks what can be checked before the index is loaded. */
-  public VectorInput open(Configuration hadoop) throws IOException {
+  /** Checks what needs neither the index nor the queries. */
+  public void check() {
+    InvalidInputException.check(
+        (location == null) != (ids == null), "give either --queries or --query-ids");
+    InvalidInputException.check(
+        ids == null || (columns.id == null && columns.vector == null),
+        "--id-column and --vector-column are for --queries, not for --query-ids");
     InvalidInputException.checkRange("k", k, 1, Limits.MAX_K);
-    return VectorFiles.openQueries(location, columns.columns(), hadoop);
   }
 
-  /**
-   * Reads and checks all the queries, and returns up to {@code count} of them in a random order.
-   */
-  public static List<float[]> sample(
-      VectorInput input,
-      int count,
-      Function<float[], Optional<String>> faults,
-      Configuration hadoop)
-      throws IOException {
-    QuerySample sample = new QuerySample(count);
-    forEachBlock(
-        input,
-        faults,
-        hadoop,
-        (ids, block) -> {
-          for (int row = 0; row < block.size(); row++) {
-            sample.add(ids.hash(row), block.get(row));
-          }
-        });
-    return sample.queries();
-  }
-
-  public static void forEachBlock(
-      VectorInput input,
-      Function<float[], Optional<String>> faults,
-      Configuration hadoop,
-      Handler handler)
-      throws IOException {
-    for (Split split : input.splits()) {
-      split.forEachBlock(
-          hadoop, block -> handler.accept(block.ids(), block.queries(split.file(), faults)));
-    }
+  /** Checks what can be checked before the build is loaded. */
+  public Queries open(Manifest build, SearchTerms terms, Configuration hadoop) throws IOException {
+    return location != null
+        ? new QueryFiles(location, columns.columns(), build, terms, hadoop)
+        : new StoredQueries(Objects.requireNonNull(ids), build, terms, hadoop);
   }
 }

@@ -1,0 +1,134 @@
+package io.octex.builder.input;
+
+import io.octex.builder.input.DatasetColumns.Typed;
+import io.octex.builder.spark.SparkInternals;
+import io.octex.builder.spark.SparkInternals.RawRow;
+import io.octex.files.column.ColumnChoice;
+import io.octex.files.column.Columns;
+import io.octex.lattice.column.Column;
+import io.octex.lattice.data.IdType;
+import io.octex.lattice.data.InvalidInputException;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataTypes;
+
+/**
+ * What is to be read of a {@code Dataset}. All of it follows from the schema, unless the vectors
+ * are text.
+ */
+public final class DatasetScan {
+  private final String name;
+  private final DatasetColumns columns;
+  private final Columns chosen;
+  private final DatasetRow decoder;
+  private final List<org.apache.spark.sql.Column> selected;
+  private final List<Column> valueColumns;
+
+  /** {@code name} is what error messages call the Dataset. */
+  public DatasetScan(Dataset<Row> dataset, String name, Columns requested) throws IOException {
+    InvalidInputException.check(!dataset.isStreaming(), name + " is a stream, which has no end");
+    this.name = name;
+    columns = new DatasetColumns(dataset);
+    ColumnChoice.Chosen choice = columns.choose(name, requested);
+    chosen = choice.names();
+    Typed id =
+        choice
+            .id()
+            .map(columns::valuesOf)
+            .orElse(new Typed(functions.monotonically_increasing_id(), DataTypes.LongType));
+    Typed vector = columns.valuesOf(choice.vector());
+    List<Typed> values = columns.valueColumns(name, requested);
+    decoder = DatasetRow.of(id, vector, values);
+    selected = List.of(decoder.select(id, vector, values));
+    valueColumns =
+        IntStream.range(0, values.size())
+            .mapToObj(i -> requested.values().get(i).column(decoder.values().get(i).type()))
+            .toList();
+  }
+
+  /**
+   * The columns of the ids and the vectors. Without an id column, Spark numbers the rows, and not
+   * always alike.
+   */
+  public Columns chosen() {
+    return chosen;
+  }
+
+  public IdType idType() {
+    return decoder.idType();
+  }
+
+  public List<Column> valueColumns() {
+    return valueColumns;
+  }
+
+  /**
+   * The rows, whose vectors must have this dimension, with other columns of any type carried along.
+   *
+   * @param carried the places of those columns in the Dataset
+   */
+  public Input carrying(List<Integer> carried, int dimension) {
+    List<org.apache.spark.sql.Column> all = new ArrayList<>(selected);
+    String[] names = columns.rows().columns();
+    all.add(
+        functions.struct(
+            carried.stream()
+                .map(field -> functions.col(names[field]))
+                .toArray(org.apache.spark.sql.Column[]::new)));
+    Reading reading = reading(dimension);
+    int field = selected.size();
+    int fields = carried.size();
+    return input(
+        dimension,
+        rows(all).mapPartitions(part -> new CarryingBlocks(part, field, fields, reading)));
+  }
+
+  String name() {
+    return name;
+  }
+
+  DatasetRow decoder() {
+    return decoder;
+  }
+
+  /** Each call plans the Dataset's query anew. */
+  JavaRDD<RawRow> rows() {
+    return rows(selected);
+  }
+
+  Input input(JavaRDD<RawRow> rows, int dimension) {
+    Reading reading = reading(dimension);
+    return input(
+        dimension,
+        rows.mapPartitions(part -> InputBlock.readAll(reading.name(), reading.of(part))));
+  }
+
+  private JavaRDD<RawRow> rows(List<org.apache.spark.sql.Column> fields) {
+    return SparkInternals.rawRows(
+        columns.rows().select(fields.toArray(org.apache.spark.sql.Column[]::new)));
+  }
+
+  private Input input(int dimension, JavaRDD<InputBlock> blocks) {
+    return new Input(dimension, idType(), false, chosen, valueColumns, List.of(name), blocks);
+  }
+
+  private Reading reading(int dimension) {
+    return new Reading(name, decoder, dimension, valueColumns);
+  }
+
+  /** What a task needs to read its rows. */
+  record Reading(String name, DatasetRow decoder, int dimension, List<Column> columns)
+      implements Serializable {
+    DatasetReader of(Iterator<RawRow> rows) {
+      return new DatasetReader(rows, name, decoder, dimension, columns);
+    }
+  }
+}

@@ -1,0 +1,140 @@
+package io.octex.runtime.table;
+
+import io.octex.format.Manifest;
+import io.octex.lattice.column.Column;
+import io.octex.lattice.column.ColumnType;
+import io.octex.lattice.data.InvalidInputException;
+import io.octex.runtime.Filter;
+import io.octex.runtime.SearchOptions;
+import io.octex.runtime.column.ColumnTable;
+import java.io.Serializable;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a user asks for every query of a table.
+ *
+ * @param recall null for the build's target
+ * @param label the label that the version must have; null for any
+ * @param where the predicate; null for none
+ * @param parameters the values of the predicate's {@code :name} parameters
+ * @param excludeSelf whether the hit with a query's own id is left out
+ */
+public record SearchTerms(
+    int k,
+    @Nullable Double recall,
+    @Nullable String label,
+    @Nullable String where,
+    Map<String, @Nullable Object> parameters,
+    List<String> select,
+    @Nullable Double maxDistance,
+    boolean excludeSelf)
+    implements Serializable {
+  /** What a predicate puts before the name of a column of the query's own row. */
+  static final String OWN_ROW = "query.";
+
+  /** Only the k nearest rows, at the build's recall. */
+  public static SearchTerms nearest(int k) {
+    return new SearchTerms(k, null, null, null, Map.of(), List.of(), null, false);
+  }
+
+  /** The queries' own columns that the predicate reads. */
+  public List<String> queryColumns() {
+    return filter().parameters().stream()
+        .filter(name -> name.startsWith(OWN_ROW))
+        .map(name -> name.substring(OWN_ROW.length()))
+        .toList();
+  }
+
+  public List<String> filteredColumns() {
+    return filter().columns();
+  }
+
+  /** The index's columns that are filtered on or returned. No others need to be loaded. */
+  public List<String> indexColumns() {
+    return Stream.concat(filteredColumns().stream(), select.stream()).distinct().toList();
+  }
+
+  /** Throws what is wrong with these terms for a build, and returns the selected columns. */
+  public List<Column> check(Manifest build) {
+    InvalidInputException.check(
+        label == null || label.equals(build.label()),
+        "the live version has the label '" + build.label() + "', not '" + label + "'");
+    options().check(build.columns());
+    for (String name : filter().parameters()) {
+      InvalidInputException.check(
+          name.startsWith(OWN_ROW) || parameters.containsKey(name),
+          "the parameter :" + name + " has no value");
+    }
+    return select.stream().map(name -> column(build, name)).toList();
+  }
+
+  /** Finds a column as a search does. */
+  public static Column column(Manifest build, String name) {
+    ColumnTable table = new ColumnTable(build.columns(), List.of());
+    return table.find(name).orElseThrow(() -> new InvalidInputException(table.unknown(name)));
+  }
+
+  /**
+   * Throws what is wrong with these terms for any queries of this kind.
+   *
+   * @param positional whether the queries' ids are their positions
+   * @param columns those that {@link #queryColumns} names
+   */
+  public void checkQueries(Manifest build, boolean positional, List<Column> columns) {
+    InvalidInputException.check(
+        !excludeSelf || !positional || build.positionalIds(),
+        "a query's own hit is found by its id, but the queries have no id column, and the index's ids are not positions");
+    Filter filter = filter();
+    for (int i = 0; i < columns.size(); i++) {
+      filter = filter.bind(OWN_ROW + queryColumns().get(i), specimen(columns.get(i).type()));
+    }
+    options().withFilter(filter).check(build.columns());
+  }
+
+  public static void checkDimension(Manifest build, int dimension) {
+    InvalidInputException.check(
+        dimension == build.dimension(),
+        "the queries have dimension " + dimension + ", but the index has " + build.dimension());
+  }
+
+  /** The options that all queries share. */
+  SearchOptions options() {
+    SearchOptions options = SearchOptions.k(k).withFilter(filter()).withSelect(select);
+    options = recall == null ? options : options.withRecall(recall);
+    options = label == null ? options : options.withLabel(label);
+    return maxDistance == null ? options : options.withMaxDistance(maxDistance);
+  }
+
+  private Filter filter() {
+    InvalidInputException.check(
+        where != null || parameters.isEmpty(), "there are parameters, but no predicate");
+    Filter filter = where == null ? Filter.NONE : Filter.where(where);
+    for (Map.Entry<String, @Nullable Object> parameter : parameters.entrySet()) {
+      filter = filter.bind(parameter.getKey(), parameter.getValue());
+    }
+    return filter;
+  }
+
+  /**
+   * A value that a predicate takes if it takes any of this type. A string is read as the type that
+   * it is compared with, so there only the real values can tell.
+   */
+  private static @Nullable Object specimen(ColumnType type) {
+    return switch (type.kind()) {
+      case STRING -> null;
+      case BOOLEAN -> false;
+      case DATE -> LocalDate.EPOCH;
+      case TIMESTAMP -> Instant.EPOCH;
+      case TIMESTAMP_NTZ -> LocalDate.EPOCH.atStartOfDay();
+      case LIST -> Collections.singletonList(specimen(Objects.requireNonNull(type.element())));
+      default -> 0L;
+    };
+  }
+}
