@@ -6,6 +6,7 @@ import io.octex.builder.input.Input;
 import io.octex.builder.plan.BuildRequest;
 import io.octex.builder.plan.Sizing;
 import io.octex.builder.spark.StageRunner;
+import io.octex.builder.sql.OctexExtensions;
 import io.octex.builder.stage.BuildPipeline;
 import io.octex.files.VectorFiles;
 import io.octex.files.VectorInput;
@@ -117,6 +118,7 @@ public final class Builds {
         .config("spark.driver.host", "127.0.0.1")
         .config("spark.driver.bindAddress", "127.0.0.1")
         .config("spark.ui.enabled", false)
+        .config("spark.sql.extensions", OctexExtensions.class.getName())
         .config("spark.serializer", "org.apache.spark.serializer.KryoSerializer")
         .getOrCreate();
   }

@@ -11,7 +11,10 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import io.octex.builder.spark.SparkInternals;
 import org.junit.jupiter.api.Test;
 
-/** Spark's private API may change in any release, so one class holds all uses of it. */
+/**
+ * Spark's private API may change in any release, so one class holds all uses of it, apart from the
+ * SQL function.
+ */
 class SparkApiTest {
   private static final String[] PUBLIC_PACKAGES = {
     "org.apache.spark.api.java..",
@@ -42,6 +45,8 @@ class SparkApiTest {
   void onlySparkInternalsUsesThePrivateApi() {
     noClasses()
         .that(not(belongToAnyOf(SparkInternals.class)))
+        .and()
+        .resideOutsideOfPackage("io.octex.builder.sql")
         .should()
         .dependOnClassesThat(
             resideInAPackage("org.apache.spark..")

@@ -1,0 +1,207 @@
+package io.octex.builder.sql;
+
+import io.octex.builder.join.JoinRequest;
+import io.octex.files.column.Columns;
+import io.octex.lattice.data.InvalidInputException;
+import io.octex.runtime.EngineChoice;
+import io.octex.runtime.table.SearchTerms;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.CatalystTypeConverters;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.FunctionTableSubqueryArgumentExpression;
+import org.apache.spark.sql.catalyst.expressions.NamedArgumentExpression;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.jspecify.annotations.Nullable;
+import scala.jdk.javaapi.CollectionConverters;
+
+/** The arguments of one call. The first three may go by position, and all by name. */
+final class Arguments {
+  private static final int POSITIONAL = 3;
+  private static final int DEFAULT_K = 10;
+  private static final List<String> NAMES =
+      List.of(
+          "index",
+          "queries",
+          "k",
+          "recall",
+          "where",
+          "params",
+          "select",
+          "max_distance",
+          "exclude_self",
+          "pairs",
+          "id_column",
+          "vector_column",
+          "label",
+          "audit",
+          "engine",
+          "tasks",
+          "shard_groups");
+
+  private final Map<String, Expression> given = new HashMap<>();
+
+  Arguments(List<Expression> expressions) {
+    boolean named = false;
+    for (int i = 0; i < expressions.size(); i++) {
+      if (expressions.get(i) instanceof NamedArgumentExpression argument) {
+        named = true;
+        put(argument.key().toLowerCase(Locale.ROOT), argument.value());
+      } else {
+        check(
+            i < POSITIONAL && !named,
+            "argument " + (i + 1) + " needs a name, as in recall => 0.95");
+        put(NAMES.get(i), expressions.get(i));
+      }
+    }
+  }
+
+  String index() {
+    String index = text("index");
+    check(index != null, "the first argument must be the location of an index");
+    return Objects.requireNonNull(index);
+  }
+
+  LogicalPlan queries() {
+    if (!(given.get("queries") instanceof FunctionTableSubqueryArgumentExpression table)) {
+      throw mistake("the second argument must be the queries, as in TABLE(queries)");
+    }
+    check(
+        !table.hasRepartitioning() && table.outerAttrs().isEmpty(),
+        "the queries must be a plain TABLE(...)");
+    check(
+        !table.plan().isStreaming(), "the queries are a stream; search each batch in foreachBatch");
+    return table.plan();
+  }
+
+  Columns columns() {
+    return new Columns(text("id_column"), text("vector_column"));
+  }
+
+  JoinRequest request() {
+    SearchTerms terms =
+        new SearchTerms(
+            Objects.requireNonNullElse(integer("k"), DEFAULT_K),
+            real("recall"),
+            text("label"),
+            text("where"),
+            parameters(),
+            select(),
+            real("max_distance"),
+            flag("exclude_self", false));
+    return new JoinRequest(
+        terms,
+        flag("pairs", false),
+        engine(),
+        integer("tasks"),
+        integer("shard_groups"),
+        flag("audit", true));
+  }
+
+  private void put(String name, Expression value) {
+    check(
+        NAMES.contains(name),
+        "there is no argument " + name + "; there are " + String.join(", ", NAMES));
+    check(given.put(name, value) == null, name + " is given twice");
+  }
+
+  private EngineChoice engine() {
+    String name = Objects.requireNonNullElse(text("engine"), "auto");
+    return Arrays.stream(EngineChoice.values())
+        .filter(choice -> choice.toString().equalsIgnoreCase(name))
+        .findFirst()
+        .orElseThrow(() -> mistake("engine must be 'auto', 'gpu' or 'cpu'"));
+  }
+
+  private List<String> select() {
+    Object names = value("select");
+    if (names instanceof String text) {
+      return Arrays.stream(text.split(",", -1)).map(String::strip).toList();
+    }
+    List<?> list =
+        Objects.requireNonNullElse(typed("select", List.class, "an array of names"), List.of());
+    check(list.stream().allMatch(String.class::isInstance), "select must be an array of names");
+    return list.stream().map(String.class::cast).toList();
+  }
+
+  private Map<String, @Nullable Object> parameters() {
+    Map<?, ?> values = typed("params", Map.class, "a named_struct or a map");
+    Map<String, @Nullable Object> parameters = new LinkedHashMap<>();
+    if (values != null) {
+      values.forEach((name, value) -> parameters.put(String.valueOf(name), value));
+    }
+    return parameters;
+  }
+
+  private @Nullable String text(String name) {
+    return typed(name, String.class, "a string");
+  }
+
+  private boolean flag(String name, boolean otherwise) {
+    return Objects.requireNonNullElse(typed(name, Boolean.class, "true or false"), otherwise);
+  }
+
+  private @Nullable Double real(String name) {
+    Number number = typed(name, Number.class, "a number");
+    return number == null ? null : number.doubleValue();
+  }
+
+  private @Nullable Integer integer(String name) {
+    Number number = typed(name, Number.class, "an integer");
+    check(
+        number == null || number.doubleValue() == number.intValue(),
+        name + " must be an integer, not " + number);
+    return number == null ? null : number.intValue();
+  }
+
+  private <T> @Nullable T typed(String name, Class<T> type, String kind) {
+    Object value = value(name);
+    check(value == null || type.isInstance(value), name + " must be " + kind);
+    return type.cast(value);
+  }
+
+  /** Null if the argument is not given. One that is NULL is refused, lest a filter be dropped. */
+  private @Nullable Object value(String name) {
+    Expression expression = given.get(name);
+    if (expression == null) {
+      return null;
+    }
+    check(expression.foldable(), name + " must be a constant");
+    Object value = expression.eval(null);
+    check(value != null, name + " must not be NULL");
+    return toJava(CatalystTypeConverters.convertToScala(value, expression.dataType()));
+  }
+
+  private static @Nullable Object toJava(@Nullable Object value) {
+    Map<Object, @Nullable Object> fields = new LinkedHashMap<>();
+    if (value instanceof Row struct) {
+      for (int i = 0; i < struct.size(); i++) {
+        fields.put(struct.schema().fieldNames()[i], toJava(struct.get(i)));
+      }
+      return fields;
+    } else if (value instanceof scala.collection.Map<?, ?> map) {
+      CollectionConverters.asJava(map).forEach((key, each) -> fields.put(key, toJava(each)));
+      return fields;
+    } else if (value instanceof scala.collection.Seq<?> array) {
+      return new ArrayList<>(CollectionConverters.asJava(array));
+    }
+    return value;
+  }
+
+  private static void check(boolean condition, String problem) {
+    if (!condition) {
+      throw mistake(problem);
+    }
+  }
+
+  private static InvalidInputException mistake(String problem) {
+    return new InvalidInputException(SearchCall.NAME + ": " + problem);
+  }
+}

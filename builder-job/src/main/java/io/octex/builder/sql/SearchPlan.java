@@ -1,0 +1,109 @@
+package io.octex.builder.sql;
+
+import java.io.Serializable;
+import java.util.List;
+import org.apache.spark.sql.catalyst.analysis.MultiInstanceRelation;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.types.DataTypeUtils;
+import scala.collection.immutable.IndexedSeq;
+import scala.collection.immutable.Seq;
+import scala.jdk.javaapi.CollectionConverters;
+
+/** A call in Spark's logical plan. Spark finds its constructor by reflection, so it is public. */
+@SuppressWarnings({"serial", "unchecked"}) // Of Scala's collections, and of its bridge methods.
+public final class SearchPlan extends LogicalPlan implements MultiInstanceRelation, Serializable {
+  private static final long serialVersionUID = 1;
+
+  private final SearchCall call;
+  private final Seq<Attribute> output;
+  private final LogicalPlan queries;
+
+  public SearchPlan(SearchCall call, Seq<Attribute> output, LogicalPlan queries) {
+    this.call = call;
+    this.output = output;
+    this.queries = queries;
+  }
+
+  static SearchPlan of(SearchCall call, LogicalPlan queries) {
+    List<Attribute> output =
+        List.copyOf(CollectionConverters.asJava(DataTypeUtils.toAttributes(call.schema())));
+    return new SearchPlan(call, CollectionConverters.asScala(output).toSeq(), queries);
+  }
+
+  SearchCall call() {
+    return call;
+  }
+
+  LogicalPlan queries() {
+    return queries;
+  }
+
+  /** Columns of its own for each use, so that the hits can be joined with themselves. */
+  @Override
+  public LogicalPlan newInstance() {
+    return of(call, queries);
+  }
+
+  /** The call knows the queries' columns by their places, so Spark must keep all of them. */
+  @Override
+  public AttributeSet references() {
+    return queries.outputSet();
+  }
+
+  @Override
+  public Seq<Attribute> output() {
+    return output;
+  }
+
+  @Override
+  public AttributeSet producedAttributes() {
+    return outputSet();
+  }
+
+  @Override
+  public Seq<LogicalPlan> children() {
+    return CollectionConverters.asScala(List.of(queries)).toSeq();
+  }
+
+  @Override
+  public LogicalPlan withNewChildrenInternal(IndexedSeq<LogicalPlan> children) {
+    return new SearchPlan(call, output, children.head());
+  }
+
+  @Override
+  public String nodeName() {
+    return "OctexSearch";
+  }
+
+  @Override
+  public int productArity() {
+    return parts().size();
+  }
+
+  @Override
+  public Object productElement(int index) {
+    return parts().get(index);
+  }
+
+  @Override
+  public boolean canEqual(Object other) {
+    return other instanceof SearchPlan;
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof SearchPlan plan && parts().equals(plan.parts());
+  }
+
+  @Override
+  public int hashCode() {
+    return parts().hashCode();
+  }
+
+  /** The constructor's arguments, from which Spark copies a plan as it does a Scala case class. */
+  private List<Object> parts() {
+    return List.of(call, output, queries);
+  }
+}
