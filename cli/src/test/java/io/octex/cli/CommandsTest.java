@@ -12,6 +12,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -47,6 +49,47 @@ class CommandsTest {
         .contains(
             "3,000", "24 dimensions, l2", "with a margin for fresh queries", "times the default")
         .contains(octex("inspect", "--index", index).succeeded().out());
+  }
+
+  @Test
+  void planBuildAndInspectNameTheColumns() throws IOException {
+    Path input = Files.createDirectories(folder.resolve("products/tenant=acme"));
+    Files.write(
+        input.resolve("a.csv"),
+        Stream.concat(
+                Stream.of("id,vector,price,text"),
+                IntStream.range(0, 100)
+                    .mapToObj(id -> id + ",[" + id + "],1.5," + "x".repeat(2000)))
+            .toList());
+    Path stored = folder.resolve("with columns");
+    String columns = "tenant, price:decimal(10,2),text";
+
+    JsonNode plan =
+        octex("plan", "--input", input.getParent(), "--columns", columns, "--json")
+            .succeeded()
+            .json();
+    JsonNode built =
+        octex(
+                "build",
+                "--input",
+                input.getParent(),
+                "--index",
+                stored,
+                "--columns",
+                columns,
+                "--json")
+            .succeeded()
+            .json();
+
+    assertThat(built.get("columns").findValuesAsText("type"))
+        .containsExactly("string", "decimal(10,2)", "string");
+    assertThat(plan.at("/columns/2/bytes").asLong())
+        .isCloseTo(built.at("/columns/2/bytes").asLong(), withinPercentage(1));
+    assertThat(plan.get("storageBytes").asLong()).isGreaterThan(200_000);
+    assertThat(octex("inspect", "--index", stored).succeeded().out())
+        .contains("tenant string", "price decimal(10,2)");
+    octex("build", "--input", input.getParent(), "--index", stored, "--columns", "prize")
+        .failed(2, "no column 'prize'", "price");
   }
 
   @Test

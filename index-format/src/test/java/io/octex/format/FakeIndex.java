@@ -10,6 +10,8 @@ import io.octex.format.storage.Storage;
 import io.octex.format.tables.BuildFiles;
 import io.octex.format.tables.IdsFile;
 import io.octex.lattice.calibrate.Calibration;
+import io.octex.lattice.column.Column;
+import io.octex.lattice.column.ColumnType;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
 import io.octex.lattice.data.Metric;
@@ -72,7 +74,7 @@ public record FakeIndex(Path folder) {
                     file(build, "shard-000/sketches-00000.arrow"),
                     file(build, "shard-000/vectors-00000.arrow"),
                     file(build, "shard-000/ids-00000.arrow"),
-                    Map.of())),
+                    Map.of("price", file(build, "shard-000/column-00-00000.arrow")))),
             file(build, "shard-000/lists.arrow"),
             file(build, "shard-000/neighbors.arrow"));
     return new Manifest(
@@ -92,7 +94,7 @@ public record FakeIndex(Path folder) {
         new Calibration(Calibration.Source.ROWS, 0, List.of()),
         model,
         List.of(shard),
-        List.of());
+        List.of(new Column("price", ColumnType.DOUBLE)));
   }
 
   public StoredFile file(String build, String name) throws IOException {

@@ -11,7 +11,6 @@ import java.io.IOException;
 import java.io.Reader;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
@@ -43,8 +42,6 @@ record PieceSplit(
       private final Row row = new Row();
       private Piece.@Nullable Cursor cursor;
       private long done;
-      private final Supplier<String> place =
-          () -> row.line() > 0 ? "line " + row.line() : "row " + (firstRow + done);
 
       @Override
       public Optional<RowBlock> next() throws IOException {
@@ -60,9 +57,13 @@ record PieceSplit(
         for (; !block.isFull(); done++) {
           row.clear();
           cursor.next(row);
-          block.add(row, firstPosition + done, place);
+          block.add(row, firstPosition + done, this::place);
         }
         return block.build();
+      }
+
+      private String place() {
+        return row.line() > 0 ? "line " + row.line() : "row " + (firstRow + done);
       }
 
       @Override

@@ -78,7 +78,7 @@ final class Boxing {
     if (values.type().isFloatingPoint()) {
       double real = kind == Kind.FLOAT ? number.floatValue() : number.doubleValue();
       boolean exact =
-          number instanceof Double || number instanceof Float
+          (number instanceof Double || number instanceof Float)
               ? Double.compare(real, number.doubleValue()) == 0
               : Double.isFinite(real) && new BigDecimal(real).compareTo(exact(number)) == 0;
       if (!exact) {

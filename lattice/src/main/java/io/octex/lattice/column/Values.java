@@ -219,7 +219,7 @@ public final class Values implements Serializable {
 
   /** Appends one value of another column of the same type. */
   public void add(Values source, int index) {
-    require(type == source.type || type.equals(source.type));
+    require(type.equals(source.type));
     if (source.isNull(index)) {
       addNull();
       return;

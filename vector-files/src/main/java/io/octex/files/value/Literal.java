@@ -10,6 +10,8 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
+import java.time.temporal.Temporal;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -63,10 +65,9 @@ public record Literal(String text) implements Serializable {
       return ColumnType.BOOLEAN;
     }
     Object time = time();
-    if (time instanceof Instant instant) {
-      return ColumnType.timestamp(true, instant.getNano() % 1000 != 0);
-    } else if (time instanceof LocalDateTime local) {
-      return ColumnType.timestamp(false, local.getNano() % 1000 != 0);
+    if (time instanceof Temporal temporal && !(time instanceof LocalDate)) {
+      return ColumnType.timestamp(
+          time instanceof Instant, temporal.get(ChronoField.NANO_OF_SECOND) % 1000 != 0);
     }
     return time instanceof LocalDate ? ColumnType.DATE : ColumnType.STRING;
   }
