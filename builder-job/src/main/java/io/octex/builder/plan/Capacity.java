@@ -154,6 +154,19 @@ public record Capacity(Rows rows, int shards, int shardParts, Footprint shard)
     return hostServing() + shards * shard.vectors();
   }
 
+  /** The local file into which a server copies the columns of one version. */
+  public long diskServing() {
+    return rows.columnBytes();
+  }
+
+  /**
+   * What a server keeps for a column that filters read, in the heap and again on the GPU: each id's
+   * rank, and the ids by rank.
+   */
+  public long filteredColumn() {
+    return rows.count() * 2 * Integer.BYTES;
+  }
+
   /** The heap of a task that writes a part. */
   public long taskHeap() {
     return PART_COPIES * (allPartBytes(rows, shard) / parts()) + rows.stringBytes() / parts();

@@ -126,6 +126,21 @@ public final class PlanCommand implements Callable<Integer> {
     Map<Column, Long> bytes = new LinkedHashMap<>();
     capacity.rows().columns().forEach(size -> bytes.put(size.column(), size.stored()));
     Summary.addStoredColumns(printout, bytes);
+    if (!bytes.isEmpty()) {
+      printout
+          .line(
+              "",
+              "%s on a server's local disk, %s during a swap",
+              ByteSize.format(capacity.diskServing()),
+              ByteSize.format(2 * capacity.diskServing()))
+          .line(
+              "",
+              "%s of HBM and at least that much heap for each column that filters read; more for a list",
+              ByteSize.format(capacity.filteredColumn()));
+    }
+    printout
+        .field("diskServingBytes", capacity.diskServing())
+        .field("filteredColumnBytes", capacity.filteredColumn());
   }
 
   private static void addGpu(Printout printout, Capacity capacity) {

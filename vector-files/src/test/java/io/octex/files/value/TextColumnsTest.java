@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Columns of CSV, JSON and folders, which state no types. */
 class TextColumnsTest {
@@ -58,6 +59,21 @@ class TextColumnsTest {
             columns(
                 writeText(folder.resolve("b.csv"), "\ufeff" + lines.replace("\n", "\r\n")), "C"))
         .containsExactly("C " + expected);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"19,99", "1,219.99", "1.219,99", "01/02/2024", "1.2.2024 10:00"})
+  void regionalNumbersAndDatesAreTextOnlyOnRequestOrAmongOtherText(String value)
+      throws IOException {
+    Path input =
+        writeText(
+            folder.resolve("a.csv"),
+            "vector;c;title\n[1];5;" + value + "\n[1];" + value + ";Emma\n");
+
+    assertRefused(
+        () -> openWith(input, "c"), "line 3 has \"" + value + "\" in column 'c'", "c:string");
+    assertThat(columns(input, "c:string", "title"))
+        .containsExactly("c string [5, " + value + "]", "title string [" + value + ", Emma]");
   }
 
   @Test
