@@ -11,6 +11,7 @@ import io.octex.lattice.data.Metric;
 import io.octex.lattice.fit.Tuning;
 import io.octex.runtime.EngineChoice;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -35,6 +36,7 @@ public final class BuildOptions implements Cloneable {
   private String label = "";
   private int maxBadRows;
   private boolean publish = true;
+  private @Nullable Instant inputAsOf;
 
   private BuildOptions() {}
 
@@ -111,6 +113,23 @@ public final class BuildOptions implements Cloneable {
   /** False stores the build, and leaves it to a promotion to make it live. */
   public BuildOptions withPublish(boolean publish) {
     return edit(copy -> copy.publish = publish);
+  }
+
+  /**
+   * Says that the input has every change that was upserted before this time, by the storage's
+   * clock. Without this, an upsert that differs from the input holds the build back.
+   */
+  public BuildOptions withInputAsOf(Instant time) {
+    return edit(copy -> copy.inputAsOf = time);
+  }
+
+  /** Says that the input has every change that was upserted before the build is called. */
+  public BuildOptions withInputAsOfStart() {
+    return withInputAsOf(Instant.MAX);
+  }
+
+  @Nullable Instant inputAsOf() {
+    return inputAsOf;
   }
 
   Columns columns() {

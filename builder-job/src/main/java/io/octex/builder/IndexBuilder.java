@@ -10,6 +10,9 @@ import io.octex.builder.stage.Verdict;
 import io.octex.files.VectorFiles;
 import io.octex.files.VectorInput;
 import io.octex.format.Manifest;
+import io.octex.format.changes.BuildStart;
+import io.octex.format.changes.Findings;
+import io.octex.format.storage.Storage;
 import io.octex.format.tables.BuildFiles;
 import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
@@ -48,32 +51,38 @@ public final class IndexBuilder {
   /** Builds from rows with ids. They are computed twice, and must come out the same both times. */
   public BuildReport build(Dataset<Row> rows, String index) throws IOException {
     return run(
+        start(index),
         options.request(spark.hadoopConfiguration()),
-        () -> DatasetInput.of(rows, "the Dataset", options.columns()),
-        index);
+        () -> DatasetInput.of(rows, "the Dataset", options.columns()));
   }
 
   /** Builds from a table of the session's catalogs. */
   public BuildReport buildFromTable(String table, String index) throws IOException {
     return run(
+        start(index),
         options.request(spark.hadoopConfiguration()),
-        () -> DatasetInput.ofTable(session, table, options.columns()),
-        index);
+        () -> DatasetInput.ofTable(session, table, options.columns()));
   }
 
   /** Builds from a file, a folder or a glob, in any format that {@code octex build} reads. */
   public BuildReport buildFromFiles(String input, String index) throws IOException {
     Configuration hadoop = spark.hadoopConfiguration();
     VectorFiles.refuseIndexInside(input, index, hadoop);
+    BuildStart start = start(index);
     BuildRequest request = options.forFiles(input, hadoop).request(hadoop);
     VectorInput files = VectorFiles.open(input, options.columns(), hadoop);
-    return run(request, () -> Input.of(spark, files), index);
+    return run(start, request, () -> Input.of(spark, files));
   }
 
-  private BuildReport run(BuildRequest request, Stage<Input> input, String index)
+  /** It comes before the input's files are listed, which may lack whatever is upserted later. */
+  private BuildStart start(String index) throws IOException {
+    return BuildStart.now(new Storage(index, spark.hadoopConfiguration()), options.inputAsOf());
+  }
+
+  private BuildReport run(BuildStart start, BuildRequest request, Stage<Input> input)
       throws IOException {
     StageRunner stages = new StageRunner(spark, progress::running, progress::finished);
-    BuildPipeline.Result result = new BuildPipeline(spark, request, stages).run(input, index);
+    BuildPipeline.Result result = new BuildPipeline(spark, request, stages).run(input, start);
     Manifest manifest = result.version().manifest();
     BuildFiles files = result.version().files();
     return new BuildReport(
@@ -84,9 +93,20 @@ public final class IndexBuilder {
         manifest.skippedRows(),
         manifest.skippedRows() == 0 ? null : files.storage().describe(files.skippedPath()),
         result.hiddenRows(),
+        upserts(result),
         result.columns().id(),
         result.columns().vector(),
         stages.times());
+  }
+
+  private BuildReport.Upserts upserts(BuildPipeline.Result result) {
+    Findings found = result.upserts();
+    return new BuildReport.Upserts(
+        found.settled(),
+        found.remaining(),
+        found.leftBehind(),
+        result.verdict().settled(),
+        found.losses());
   }
 
   private static BuildReport.Outcome outcome(Verdict verdict) {

@@ -12,6 +12,7 @@ import io.octex.files.VectorFiles;
 import io.octex.files.VectorInput;
 import io.octex.files.column.Columns;
 import io.octex.format.Manifest;
+import io.octex.format.changes.BuildStart;
 import io.octex.format.history.Version;
 import io.octex.format.storage.Storage;
 import io.octex.lattice.data.Hits;
@@ -80,7 +81,9 @@ public final class Builds {
     BuildRequest request = new BuildRequest(sizing, EngineChoice.CPU, 0.9, queries, "", true);
     StageRunner stages = new StageRunner(spark, progress::running, progress::finished);
     return new BuildPipeline(spark, request, stages)
-        .run(() -> input, index.toString())
+        .run(
+            () -> input,
+            BuildStart.now(new Storage(index.toString(), spark.hadoopConfiguration()), null))
         .version()
         .manifest();
   }

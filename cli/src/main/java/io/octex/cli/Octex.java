@@ -11,6 +11,7 @@ import io.octex.cli.command.PruneCommand;
 import io.octex.cli.command.SearchCommand;
 import io.octex.cli.command.ServeCommand;
 import io.octex.cli.command.SwitchCommand;
+import io.octex.cli.command.UpsertCommand;
 import io.octex.cli.command.VerifyCommand;
 import io.octex.cli.output.Messages;
 import io.octex.format.IndexException;
@@ -52,6 +53,7 @@ import picocli.CommandLine.ScopeType;
       VerifyCommand.class,
       SwitchCommand.Promote.class,
       SwitchCommand.Rollback.class,
+      UpsertCommand.class,
       DeleteCommand.class,
       PruneCommand.class
     })

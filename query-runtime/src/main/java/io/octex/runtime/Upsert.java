@@ -106,7 +106,7 @@ public final class Upsert {
     InvalidInputException.check(
         rowIds.size() == vectors.length,
         "the upsert has " + rowIds.size() + " id(s), but " + vectors.length + " vector(s)");
-    UpsertChecks.checkSize("the upsert", live, vectors.length, 0);
+    UpsertChecks.checkSize("the upsert", live.dimension(), vectors.length, 0);
     FloatBuffer all = FloatBuffer.allocate(vectors.length * live.dimension());
     for (int row = 0; row < vectors.length; row++) {
       String source = "the upsert, id " + rowIds.text(row);

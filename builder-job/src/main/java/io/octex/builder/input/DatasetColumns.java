@@ -51,8 +51,13 @@ public final class DatasetColumns {
         dataset.toDF(
             IntStream.range(0, fields.length).mapToObj(i -> "c" + i).toArray(String[]::new));
     for (int i = 0; i < fields.length; i++) {
-      add(List.of(fields[i].name()), new Typed(col("c" + i), fields[i].dataType()));
+      add(List.of(fields[i].name()), new Typed(renamed(i), fields[i].dataType()));
     }
+  }
+
+  /** The Dataset's column at this position, as {@link #rows} has it. */
+  static org.apache.spark.sql.Column renamed(int position) {
+    return col("c" + position);
   }
 
   Dataset<Row> rows() {

@@ -61,7 +61,7 @@ public final class DatasetInput {
     return scan.input(rows, dimension(rows, scan.name(), scan.decoder()));
   }
 
-  private static InvalidInputException noIds(String name) {
+  static InvalidInputException noIds(String name) {
     return new InvalidInputException(
         name
             + " has no id column, and positions cannot stand in, because Spark may give a retried"

@@ -93,7 +93,7 @@ record DatasetRow(DataType id, DataType vector, List<DatasetValue> values) imple
     }
   }
 
-  private void readId(RawRow source, RowId target) {
+  void readId(RawRow source, RowId target) {
     if (source.isNullAt(ID)) {
       target.rejectNull();
     } else if (id instanceof StringType) {

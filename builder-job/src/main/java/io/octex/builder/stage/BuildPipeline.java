@@ -12,6 +12,8 @@ import io.octex.files.column.Columns;
 import io.octex.format.Manifest;
 import io.octex.format.Manifest.ShardFiles;
 import io.octex.format.StoredFile;
+import io.octex.format.changes.BuildStart;
+import io.octex.format.changes.Findings;
 import io.octex.format.history.Lease;
 import io.octex.format.history.Version;
 import io.octex.format.storage.Storage;
@@ -32,7 +34,10 @@ public final class BuildPipeline {
    * @param columns the input's columns that were taken
    * @param hiddenRows how many of its rows the stored deletes hide
    */
-  public record Result(Verdict verdict, Version version, Columns columns, long hiddenRows) {}
+  public record Result(
+      Verdict verdict, Version version, Columns columns, long hiddenRows, Findings upserts) {}
+
+  private record Scanned(Fitted fitted, SettleStage settling) {}
 
   private final JavaSparkContext spark;
   private final BuildRequest request;
@@ -44,15 +49,17 @@ public final class BuildPipeline {
     this.stages = stages;
   }
 
-  public Result run(Stage<Input> input, String index) throws IOException {
-    Storage storage = new Storage(index, spark.hadoopConfiguration());
+  public Result run(Stage<Input> input, BuildStart start) throws IOException {
+    Storage storage = start.storage();
 
     try (Lease lease = Lease.take(storage)) {
       ShardTasks tasks =
           stages.run("start", () -> new ShardTasks(new EngineTasks(spark, request.engine())));
-      Fitted fitted = stages.run("fit", () -> FitStage.run(spark, input.run(), request));
+      Scanned scanned = stages.run("fit", () -> scan(input.run(), start));
+      Fitted fitted = scanned.fitted();
       BuildContext context = new BuildContext(spark, storage, fitted.plan());
       lease.claim(context.files());
+      Findings upserts = scanned.settling().finish(context.files());
       Optional<Version> finished =
           stages
               .run("lookup", context::finishedBuild)
@@ -62,9 +69,16 @@ public final class BuildPipeline {
       Verdict verdict =
           stages.run(
               "publish",
-              () -> PublishStage.run(lease, version, request.publish(), tasks.engineName()));
-      return new Result(verdict, version, fitted.input().columns(), hiddenRows);
+              () ->
+                  new PublishStage(lease, version, upserts, scanned.settling().outdated())
+                      .run(request.publish(), tasks.engineName()));
+      return new Result(verdict, version, fitted.input().columns(), hiddenRows, upserts);
     }
+  }
+
+  private Scanned scan(Input input, BuildStart start) throws IOException {
+    SettleStage settling = new SettleStage(spark, start, input, request.label());
+    return new Scanned(FitStage.run(spark, settling.input(), request), settling);
   }
 
   private Version construct(ShardTasks tasks, BuildContext context, Fitted fitted)

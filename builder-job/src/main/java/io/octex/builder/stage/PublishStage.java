@@ -2,6 +2,7 @@ package io.octex.builder.stage;
 
 import io.octex.builder.stage.Verdict.Kind;
 import io.octex.format.IndexException;
+import io.octex.format.changes.Findings;
 import io.octex.format.deletes.Deletes;
 import io.octex.format.history.Commit;
 import io.octex.format.history.Commits;
@@ -13,19 +14,23 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
-/** Decides whether a finished build goes live, and commits it if so. */
-final class PublishStage {
-  private PublishStage() {}
-
-  static Verdict run(Lease lease, Version version, boolean publish, String engine)
-      throws IOException {
+/**
+ * Decides whether a finished build goes live, and commits it if so.
+ *
+ * @param outdated why its findings about the upserts no longer hold, if they do not
+ */
+record PublishStage(Lease lease, Version version, Findings upserts, Optional<String> outdated) {
+  Verdict run(boolean publish, String engine) throws IOException {
     new Receipts(version.files()).clear();
     Storage storage = version.files().storage();
     Commits commits = new Commits(storage);
     String build = version.manifest().build();
     List<String> reasons = new ArrayList<>(PublishChecks.of(version.manifest()));
     new Deletes(storage).conflict(version.manifest()).ifPresent(reasons::add);
+    List<String> undecided = Stream.concat(upserts.holds().stream(), outdated.stream()).toList();
+    reasons.addAll(undecided);
     Commit live = null;
     try {
       live = commits.latest().orElse(null);
@@ -38,10 +43,7 @@ final class PublishStage {
     }
 
     if (live != null && live.manifest().equals(version.manifestFile())) {
-      if (publish) {
-        lease.settle();
-      }
-      return new Verdict(Kind.UNCHANGED, List.of());
+      return unchanged(publish, undecided);
     }
     if (commits.rejected().contains(build)) {
       return new Verdict(Kind.REJECTED, List.of("it was rolled back"));
@@ -49,12 +51,29 @@ final class PublishStage {
     if (!publish || !reasons.isEmpty()) {
       return new Verdict(publish ? Kind.HELD : Kind.STORED, reasons);
     }
-    if (!lease.laterWriterSettled()
-        && lease.publish(version, Optional.empty(), "built on the " + engine)) {
-      return new Verdict(Kind.PUBLISHED, List.of());
+    return commit(Kind.PUBLISHED, "built on the " + engine);
+  }
+
+  /** The build is live already, but a new commit may have more upserts to settle. */
+  private Verdict unchanged(boolean publish, List<String> undecided) throws IOException {
+    if (!publish) {
+      return new Verdict(Kind.UNCHANGED, undecided, upserts.settled() == 0);
     }
-    return new Verdict(
-        Kind.SUPERSEDED,
-        List.of("it was superseded by a build, promotion or rollback that started later"));
+    if (!undecided.isEmpty()) {
+      return new Verdict(Kind.HELD, undecided);
+    }
+    if (upserts.settled() > 0) {
+      return commit(Kind.UNCHANGED, "unchanged, with upserts settled");
+    }
+    lease.confirmLive();
+    return new Verdict(Kind.UNCHANGED, List.of(), true);
+  }
+
+  private Verdict commit(Kind kind, String note) throws IOException {
+    return !lease.laterWriterConfirmed() && lease.publish(version, upserts.settlement(), note)
+        ? new Verdict(kind, List.of(), true)
+        : new Verdict(
+            Kind.SUPERSEDED,
+            List.of("it was superseded by a build, promotion or rollback that started later"));
   }
 }

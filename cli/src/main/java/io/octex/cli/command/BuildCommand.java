@@ -7,6 +7,7 @@ import io.octex.builder.plan.BuildRequest;
 import io.octex.builder.spark.Sessions;
 import io.octex.cli.option.ColumnOptions;
 import io.octex.cli.option.IndexOption;
+import io.octex.cli.option.InputAsOfOption;
 import io.octex.cli.option.JsonOption;
 import io.octex.cli.option.SizingOptions;
 import io.octex.cli.option.StoredColumnsOption;
@@ -70,6 +71,8 @@ public final class BuildCommand implements Callable<Integer> {
       description = "Names the embedding model. A build with a new label is held back.")
   String label = "";
 
+  @Mixin InputAsOfOption inputAsOf;
+
   @Option(names = "--no-publish", description = "Stores the build, for octex promote to make live.")
   boolean noPublish;
 
@@ -100,7 +103,10 @@ public final class BuildCommand implements Callable<Integer> {
     InvalidInputException.check(
         (input == null) != (table == null), "give either --input or --table");
     PrintWriter err = spec.commandLine().getErr();
-    Built built = build(options(), new StageDisplay(err, StageDisplay.standardErrorIsTerminal()));
+    Built built =
+        build(
+            inputAsOf.applyTo(options()),
+            new StageDisplay(err, StageDisplay.standardErrorIsTerminal()));
     BuildReport report = built.report();
     output.print(Summary.of(report, built.manifest(), built.live()));
     if (!report.outcome().heldBack()) {

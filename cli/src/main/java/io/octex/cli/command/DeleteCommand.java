@@ -8,6 +8,7 @@ import io.octex.cli.output.Printout;
 import io.octex.files.ids.IdFiles;
 import io.octex.format.IndexException;
 import io.octex.format.Manifest;
+import io.octex.format.changes.DeleteWriter;
 import io.octex.format.deletes.Deletes;
 import io.octex.format.deletes.Deletes.Delete;
 import io.octex.format.history.Commits;
@@ -19,11 +20,9 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
-import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -90,13 +89,8 @@ public final class DeleteCommand implements Callable<Integer> {
               .field("absent", 0));
       return ExitCode.OK;
     }
-    if (live.positionalIds()) {
-      checkPositions(file, hidden, live.rows() + live.skippedRows());
-    }
-    Deletes deletes = new Deletes(storage);
-    Delete delete = deletes.add(hidden, live);
-    if (!delete.appliesTo(Version.live(storage).manifest())) {
-      deletes.undo(delete);
+    Delete delete = DeleteWriter.write(version, file, hidden).orElse(null);
+    if (delete == null) {
       Messages.say(
           spec.commandLine().getErr(),
           "nothing is deleted: a build in which these ids mean other rows has just gone live");
@@ -117,7 +111,7 @@ public final class DeleteCommand implements Callable<Integer> {
    */
   private static Printout addAbsent(Printout printout, Version live, Ids hidden) {
     try {
-      int absent = live.countAbsent(hidden);
+      int absent = DeleteWriter.countAbsent(live, hidden);
       return printout
           .line("absent", "%,d of them are not in the live version", absent)
           .field("absent", absent);
@@ -125,16 +119,6 @@ public final class DeleteCommand implements Callable<Integer> {
       return printout
           .line("absent", "not known: %s", String.valueOf(e.getMessage()))
           .field("absent", null);
-    }
-  }
-
-  /** An id outside the input shows that the list does not hold this input's positions. */
-  private static void checkPositions(String file, Ids ids, long rows) {
-    LongSummaryStatistics range =
-        IntStream.range(0, ids.size()).mapToLong(ids::number).summaryStatistics();
-    for (long id : List.of(range.getMin(), range.getMax())) {
-      InvalidInputException.checkRange(
-          file + ": an id, which in this index is a row's position,", id, 0, rows - 1);
     }
   }
 

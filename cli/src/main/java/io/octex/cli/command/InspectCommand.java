@@ -5,10 +5,13 @@ import io.octex.cli.option.JsonOption;
 import io.octex.cli.option.VersionOption;
 import io.octex.cli.output.Printout;
 import io.octex.cli.output.Summary;
+import io.octex.cli.output.UpsertSummary;
 import io.octex.format.Manifest;
+import io.octex.format.changes.Upserts;
 import io.octex.format.deletes.Deletes;
 import io.octex.format.history.Commits;
 import io.octex.format.history.StoredBuild;
+import io.octex.format.history.Version;
 import io.octex.format.storage.Storage;
 import io.octex.lattice.data.InvalidInputException;
 import java.io.IOException;
@@ -41,8 +44,10 @@ public final class InspectCommand implements Callable<Integer> {
       InvalidInputException.check(!builds.isEmpty(), "there is no build at " + storage.location());
       output.print(Summary.addBuilds(new Printout(), "builds", builds));
     } else {
-      Manifest manifest = version.open(storage).calibrated();
+      Version found = version.open(storage);
+      Manifest manifest = found.calibrated();
       Printout printout = Summary.of(manifest, new Commits(storage).latest().orElse(null));
+      UpsertSummary.addPending(printout, Upserts.pending(found), manifest.dimension());
       output.print(addDeletes(printout, new Deletes(storage), manifest));
     }
     return ExitCode.OK;

@@ -6,7 +6,11 @@ import io.octex.cli.output.ExitStatus;
 import io.octex.cli.output.Messages;
 import io.octex.cli.output.Printout;
 import io.octex.cli.output.Summary;
+import io.octex.cli.output.UpsertSummary;
+import io.octex.format.changes.Upserts;
+import io.octex.format.history.Commit;
 import io.octex.format.history.Commits;
+import io.octex.format.history.Version;
 import io.octex.format.history.VersionSwitch;
 import io.octex.format.storage.Storage;
 import java.io.IOException;
@@ -31,12 +35,26 @@ public abstract class SwitchCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     Storage storage = index.storage();
     boolean changed = change(storage);
-    output.print(Summary.addLive(new Printout(), new Commits(storage).live()));
+    Commit live = new Commits(storage).live();
+    output.print(addPending(Summary.addLive(new Printout(), live), storage, live));
     if (changed) {
       return ExitCode.OK;
     }
     Messages.say(spec.commandLine().getErr(), "superseded by a writer that started later");
     return ExitStatus.HELD_BACK;
+  }
+
+  /** The switch has been made, so a failure here does not fail the command. */
+  private static Printout addPending(Printout printout, Storage storage, Commit live) {
+    try {
+      Version version = Version.of(storage, live);
+      return UpsertSummary.addPending(
+          printout, Upserts.pending(version), version.manifest().dimension());
+    } catch (IOException e) {
+      return printout
+          .line("pending", "not known: %s", String.valueOf(e.getMessage()))
+          .field("pending", null);
+    }
   }
 
   @Command(

@@ -7,6 +7,7 @@ import io.octex.cli.output.Messages;
 import io.octex.cli.output.Printout;
 import io.octex.format.IndexException;
 import io.octex.format.Manifest;
+import io.octex.format.changes.LogDamage;
 import io.octex.format.deletes.Deletes;
 import io.octex.format.history.Version;
 import io.octex.format.storage.Storage;
@@ -22,7 +23,8 @@ import picocli.CommandLine.Spec;
 
 @Command(
     name = "verify",
-    description = "Checks the size and checksum of every file of a version, and of every delete.",
+    description =
+        "Checks the size and checksum of every file of a version, and of every upsert and delete.",
     footer = "%nExample:%n  octex verify --index my-index")
 public final class VerifyCommand implements Callable<Integer> {
   @Spec CommandSpec spec;
@@ -36,6 +38,7 @@ public final class VerifyCommand implements Callable<Integer> {
     // The deletes come first: an index that vanishes meanwhile lists none, but then lacks its
     // files.
     List<IndexException> faults = new ArrayList<>(new Deletes(storage).faults());
+    faults.addAll(LogDamage.faults(found));
     faults.addAll(found.faults());
     faults.forEach(
         fault -> Messages.say(spec.commandLine().getErr(), String.valueOf(fault.getMessage())));

@@ -45,6 +45,7 @@ public final class Summary {
       printout.line("hidden", "%,d row(s), by deletes", report.hiddenRows());
     }
     printout.field("hiddenRows", report.hiddenRows());
+    UpsertSummary.addSettled(printout, report);
     addColumns(printout, report.idColumn(), report.vectorColumn());
     addTimes(printout, report.stageTimes());
     return add(printout, manifest, live);

@@ -28,6 +28,10 @@ public final class BuildStart {
     return new BuildStart(ChangeLog.unread(storage).refresh(), inputAsOf);
   }
 
+  public Storage storage() {
+    return log.files().storage();
+  }
+
   ChangeLog log() {
     return log;
   }

@@ -52,7 +52,7 @@ public final class Settling {
   }
 
   public static Settling begin(BuildStart start, Target target) throws IOException {
-    Settlement live = Settlement.ofLiveVersion(start.log().files().storage());
+    Settlement live = Settlement.ofLiveVersion(start.storage());
     return start.log().refresh(log -> new Settling(start, target, log, live));
   }
 

@@ -1,5 +1,6 @@
 package io.octex.format.changes;
 
+import io.octex.format.history.Version;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -15,18 +16,35 @@ import java.util.Map;
  * @param inForce the ruling changes that are not settled, by id; each hides its id's built row
  * @param overriding the settled ones that override deletes, by id; each shows its id's built row
  * @param leftBehind the ids' newest changes that are neither settled nor of use
+ * @param entries how many the log has
  */
 record Standing(
-    Map<String, Change> inForce, Map<String, Change> overriding, List<Change> leftBehind) {
+    Map<String, Change> inForce,
+    Map<String, Change> overriding,
+    List<Change> leftBehind,
+    int entries) {
+  static final Standing NONE = new Standing(Map.of(), Map.of(), List.of(), 0);
+
+  static Standing read(Version version) throws IOException {
+    if (ChangeLog.neverBegun(version)) {
+      return NONE;
+    }
+    Settlement settlement = Settlement.inForce(version.files());
+    return of(
+        ChangeLog.unread(version.files().storage()).refresh(),
+        settlement,
+        Target.of(version.manifest()));
+  }
 
   static Standing of(ChangeLog log, Settlement settlement, Target target) throws IOException {
     log.requireAll(settlement.seen());
-    Standing standing = new Standing(new HashMap<>(), new HashMap<>(), new ArrayList<>());
+    Standing standing =
+        new Standing(new HashMap<>(), new HashMap<>(), new ArrayList<>(), log.entries().size());
     log.histories().values().forEach(history -> standing.add(history, settlement, target));
     return standing;
   }
 
-  Pending pending(int entries) {
+  Pending pending() {
     long rows = inForce.values().stream().filter(Change::hasRow).count();
     Instant oldest =
         inForce.values().stream().map(Change::time).min(Comparator.naturalOrder()).orElse(null);

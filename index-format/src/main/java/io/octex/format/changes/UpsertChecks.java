@@ -41,8 +41,8 @@ public final class UpsertChecks {
   }
 
   /** Refuses more than could ever be pending. Call it while reading, to stop early. */
-  public static void checkSize(String source, Manifest live, long ids, long columnBytes) {
-    int limit = Pending.limit(live.dimension());
+  public static void checkSize(String source, int dimension, long ids, long columnBytes) {
+    int limit = Pending.limit(dimension);
     InvalidInputException.check(
         ids <= limit,
         String.format(
@@ -88,7 +88,7 @@ public final class UpsertChecks {
     checkIndex(live, upsert.label());
     checkSize(
         upsert.source(),
-        live,
+        live.dimension(),
         (long) rows.size() + upsert.deleted().size(),
         rows.columns().bytes());
     checkIds(upsert, Target.of(live));

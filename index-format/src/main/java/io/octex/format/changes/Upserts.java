@@ -6,7 +6,6 @@ import io.octex.format.history.Settlements;
 import io.octex.format.history.Version;
 import java.io.IOException;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -37,19 +36,13 @@ public final class Upserts {
 
   public static Upserts read(Version version) throws IOException {
     ChangeLog unread = ChangeLog.unread(version.files().storage());
-    Standing none = new Standing(Map.of(), Map.of(), List.of());
-    return new Upserts(version, unread, Settlement.NONE, none, Map.of()).refresh(true);
+
+    return new Upserts(version, unread, Settlement.NONE, Standing.NONE, Map.of()).refresh(true);
   }
 
   /** What is pending in a version. It reads no rows. */
   public static Pending pending(Version version) throws IOException {
-    if (ChangeLog.neverBegun(version)) {
-      return Pending.NONE;
-    }
-    Settlement settlement = Settlement.inForce(version.files());
-    ChangeLog log = ChangeLog.unread(version.files().storage()).refresh();
-    return Standing.of(log, settlement, Target.of(version.manifest()))
-        .pending(log.entries().size());
+    return Standing.read(version).pending();
   }
 
   /**
@@ -70,7 +63,7 @@ public final class Upserts {
         .build(
             deletes.applyingTo(build),
             new Place(log.covered().size(), log.covered().toString(), settlement.name()),
-            standing.pending(log.entries().size()));
+            standing.pending());
   }
 
   private Upserts refresh(boolean first) throws IOException {

@@ -82,15 +82,15 @@ public final class Lease implements AutoCloseable {
    * Records that this writer found its build live already. It writes no commit, so this is how
    * writers that started earlier and are still running learn that they must not publish.
    */
-  public void settle() throws IOException {
+  public void confirmLive() throws IOException {
     if (Leases.list(storage).runningBelow(sequence, heartbeat.renew())) {
-      storage.touch(path(Leases.SETTLED));
+      storage.touch(path(Leases.CONFIRMED));
     }
   }
 
-  /** Whether a writer that started later has {@linkplain #settle settled}. */
-  public boolean laterWriterSettled() throws IOException {
-    return Leases.list(storage).settledAbove(sequence);
+  /** Whether a writer that started later has {@linkplain #confirmLive found its build live}. */
+  public boolean laterWriterConfirmed() throws IOException {
+    return Leases.list(storage).confirmedAbove(sequence);
   }
 
   @Override

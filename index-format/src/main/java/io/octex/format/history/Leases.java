@@ -15,9 +15,9 @@ import java.util.stream.Stream;
  */
 record Leases(List<Storage.Entry> entries) {
   static final String FOLDER = "leases";
-  static final String SETTLED = "-settled";
+  static final String CONFIRMED = "-settled";
   private static final Pattern NAME =
-      Pattern.compile("\\d{10}-[0-9a-f]{32}(-[0-9a-f]+|" + SETTLED + ")?");
+      Pattern.compile("\\d{10}-[0-9a-f]{32}(-[0-9a-f]+|" + CONFIRMED + ")?");
 
   static Leases list(Storage storage) throws IOException {
     return new Leases(storage.list(FOLDER, NAME));
@@ -44,27 +44,27 @@ record Leases(List<Storage.Entry> entries) {
     return running(now).anyMatch(entry -> sequence(entry) < sequence);
   }
 
-  boolean settledAbove(long sequence) {
-    return entries.stream().anyMatch(entry -> settled(entry) && sequence(entry) > sequence);
+  boolean confirmedAbove(long sequence) {
+    return entries.stream().anyMatch(entry -> confirmed(entry) && sequence(entry) > sequence);
   }
 
   /**
-   * The files that can be removed: expired leases, and settled ones with no earlier writer still
+   * The files that can be removed: expired leases, and confirmations with no earlier writer still
    * running.
    */
   List<Storage.Entry> removable(Instant now) {
     return entries.stream()
         .filter(Storage.Entry::isEmptyFile)
-        .filter(e -> settled(e) ? !runningBelow(sequence(e), now) : !Heartbeat.alive(e, now))
+        .filter(e -> confirmed(e) ? !runningBelow(sequence(e), now) : !Heartbeat.alive(e, now))
         .toList();
   }
 
   private Stream<Storage.Entry> running(Instant now) {
-    return entries.stream().filter(entry -> !settled(entry) && Heartbeat.alive(entry, now));
+    return entries.stream().filter(entry -> !confirmed(entry) && Heartbeat.alive(entry, now));
   }
 
-  private static boolean settled(Storage.Entry entry) {
-    return entry.name().endsWith(SETTLED);
+  private static boolean confirmed(Storage.Entry entry) {
+    return entry.name().endsWith(CONFIRMED);
   }
 
   private static long sequence(Storage.Entry entry) {

@@ -1,0 +1,38 @@
+package io.octex.builder.upsert;
+
+import io.octex.files.Split;
+import io.octex.files.VectorFiles;
+import io.octex.files.VectorInput;
+import io.octex.files.column.Columns;
+import io.octex.format.Manifest;
+import io.octex.format.changes.Rows;
+import io.octex.format.changes.UpsertChecks;
+import io.octex.lattice.data.InvalidInputException;
+import io.octex.lattice.data.OptionName;
+import java.io.IOException;
+import org.apache.hadoop.conf.Configuration;
+
+/** Reads the rows of an upsert from any input that a build takes. */
+public final class FileUpsert {
+  private FileUpsert() {}
+
+  /**
+   * Reads the live version's columns, in its types.
+   *
+   * @param input a file, a folder or a glob
+   * @param named the columns of the ids and the vectors, where the user has named them
+   */
+  public static Rows read(String input, Columns named, Manifest live, Configuration hadoop)
+      throws IOException {
+    VectorInput files = VectorFiles.open(input, named.withTypedValues(live.columns()), hadoop);
+    InvalidInputException.check(
+        !files.positional(),
+        input + " has no id column, which an upsert needs; name one with " + OptionName.ID_COLUMN);
+    UpsertChecks.checkDimension(input, live, files.dimension());
+    GatheredRows rows = new GatheredRows(input, files.idType(), live.dimension(), live.columns());
+    for (Split split : files.splits()) {
+      split.forEachBlock(hadoop, rows::add);
+    }
+    return rows.rows();
+  }
+}

@@ -1,0 +1,100 @@
+package io.octex.cli.command;
+
+import io.octex.builder.upsert.FileUpsert;
+import io.octex.cli.option.ColumnOptions;
+import io.octex.cli.option.IndexOption;
+import io.octex.cli.option.JsonOption;
+import io.octex.cli.output.Messages;
+import io.octex.cli.output.UpsertSummary;
+import io.octex.files.ids.IdFiles;
+import io.octex.format.Manifest;
+import io.octex.format.changes.Rows;
+import io.octex.format.changes.UpsertRequest;
+import io.octex.format.changes.UpsertWriter;
+import io.octex.lattice.column.ColumnBlock;
+import io.octex.lattice.data.Ids;
+import io.octex.lattice.data.InvalidInputException;
+import java.io.IOException;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import org.apache.hadoop.conf.Configuration;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "upsert",
+    description = "Adds or replaces rows, with no rebuild. All are stored, or none.",
+    footer = "%nExample:%n  octex upsert --index my-index --input changes.parquet")
+public final class UpsertCommand implements Callable<Integer> {
+  @Spec CommandSpec spec;
+  @Mixin IndexOption index;
+
+  @Option(
+      names = "--input",
+      paramLabel = "PATH",
+      description = "The rows, with ids and all the index's columns: a file, a folder or a glob.")
+  @Nullable String input;
+
+  @Mixin ColumnOptions columns;
+
+  @Option(
+      names = "--label",
+      paramLabel = "TEXT",
+      description = "Names the embedding model. It must be the live version's label.")
+  String label = "";
+
+  @Option(
+      names = "--delete-ids",
+      paramLabel = "IDS",
+      description = "Deletes these ids in the same step, until a build's input takes them over.")
+  @Nullable String deleteIds;
+
+  @Option(
+      names = "--writer",
+      paramLabel = "NAME",
+      description = "With --batch: ignores the upsert if this writer has stored it or a later one.")
+  @Nullable String writer;
+
+  @Option(
+      names = "--batch",
+      paramLabel = "N",
+      description = "A number that rises with each upsert.")
+  @Nullable Long batch;
+
+  @Mixin JsonOption output;
+
+  @Override
+  public Integer call() throws IOException {
+    InvalidInputException.check(
+        input != null || deleteIds != null, "give --input, --delete-ids or both");
+    InvalidInputException.check(
+        (writer == null) == (batch == null), "give --writer and --batch together");
+    UpsertWriter log = new UpsertWriter(index.storage());
+    UpsertWriter.Result result = log.write(request(log.target(label)));
+    output.print(UpsertSummary.of(result));
+    if (result.mergeFailure() != null) {
+      Messages.say(
+          spec.commandLine().getErr(),
+          "the upsert is stored, but the log could not be merged: " + result.mergeFailure());
+    }
+    return ExitCode.OK;
+  }
+
+  private UpsertRequest request(Manifest live) throws IOException {
+    Configuration hadoop = new Configuration();
+    Ids none = new Ids(live.idType());
+    return new UpsertRequest(
+        Objects.requireNonNullElse(input, deleteIds),
+        label,
+        input == null
+            ? new Rows(none, new float[0], ColumnBlock.NONE)
+            : FileUpsert.read(input, columns.columns(), live, hadoop),
+        deleteIds == null ? none : IdFiles.read(deleteIds, live.idType(), hadoop),
+        writer == null || batch == null ? null : new UpsertRequest.Batch(writer, batch));
+  }
+}

@@ -1,0 +1,48 @@
+package io.octex.cli.option;
+
+import io.octex.builder.BuildOptions;
+import io.octex.lattice.data.InvalidInputException;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** How fresh a build's input is. */
+public final class InputAsOfOption {
+  @Option(
+      names = "--input-as-of",
+      paramLabel = "TIME",
+      description =
+          "The input has every change upserted before this time, such as 2027-01-31T02:00:00Z, or"
+              + " before the build's start. Without it, an upsert that differs holds the build back.")
+  @Nullable String time;
+
+  public BuildOptions applyTo(BuildOptions options) {
+    if (time == null) {
+      return options;
+    }
+    String given = time.strip();
+    try {
+      return given.equalsIgnoreCase("start")
+          ? options.withInputAsOfStart()
+          : options.withInputAsOf(parse(given));
+    } catch (DateTimeParseException e) {
+      throw new InvalidInputException(
+          "--input-as-of takes start, or a date and time with its zone, such as"
+              + " 2027-01-31T02:00:00Z; not '"
+              + time
+              + "'",
+          e);
+    }
+  }
+
+  /** Also as date(1), Python and SQL print it: with a space for the T, and +0100 or +01. */
+  private static Instant parse(String text) {
+    String iso =
+        text.replaceFirst(" ", "T")
+            .replace(',', '.')
+            .replaceFirst("([+-]\\d\\d)(\\d\\d)$", "$1:$2");
+    return OffsetDateTime.parse(iso).toInstant();
+  }
+}

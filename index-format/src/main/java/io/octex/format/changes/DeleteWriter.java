@@ -1,0 +1,68 @@
+package io.octex.format.changes;
+
+import io.octex.format.Manifest;
+import io.octex.format.deletes.Deletes;
+import io.octex.format.deletes.Deletes.Delete;
+import io.octex.format.history.Version;
+import io.octex.format.storage.Storage;
+import io.octex.lattice.data.Ids;
+import io.octex.lattice.data.InvalidInputException;
+import java.io.IOException;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** Stores a delete for the live version, with the checks that depend on that. */
+public final class DeleteWriter {
+  private DeleteWriter() {}
+
+  /**
+   * Returns nothing, and deletes nothing, if a build in which the ids mean other rows has gone live
+   * meanwhile.
+   *
+   * @param source what messages call the list
+   * @param ids at least one, of the live version's id type
+   */
+  public static Optional<Delete> write(Version live, String source, Ids ids) throws IOException {
+    Manifest build = live.manifest();
+    if (build.positionalIds()) {
+      checkPositions(source, ids, build.rows() + build.skippedRows());
+    }
+    Storage storage = live.files().storage();
+    Deletes deletes = new Deletes(storage);
+    Delete delete = deletes.add(ids, build);
+    if (delete.appliesTo(Version.live(storage).manifest())) {
+      return Optional.of(delete);
+    }
+    deletes.undo(delete);
+    return Optional.empty();
+  }
+
+  /** Counts the ids that have neither a built nor an upserted row. It reads all stored ids. */
+  public static int countAbsent(Version version, Ids ids) throws IOException {
+    Map<String, Change> changed = Standing.read(version).inForce();
+    Ids unchanged = new Ids(ids.type());
+    int removed = 0;
+    for (int i = 0; i < ids.size(); i++) {
+      Change change = changed.get(ids.text(i));
+      if (change == null) {
+        unchanged.add(ids, i);
+      } else if (!change.hasRow()) {
+        removed++;
+      }
+    }
+    return removed + version.countAbsent(unchanged);
+  }
+
+  /** An id outside the input shows that the list does not hold this input's positions. */
+  private static void checkPositions(String source, Ids ids, long rows) {
+    LongSummaryStatistics range =
+        IntStream.range(0, ids.size()).mapToLong(ids::number).summaryStatistics();
+    for (long id : List.of(range.getMin(), range.getMax())) {
+      InvalidInputException.checkRange(
+          source + ": an id, which in this index is a row's position,", id, 0, rows - 1);
+    }
+  }
+}
