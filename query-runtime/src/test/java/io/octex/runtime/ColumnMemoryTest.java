@@ -90,7 +90,7 @@ class ColumnMemoryTest {
     Indexes indexes = new Indexes(folder);
     try (LiveIndex live =
         LiveIndex.open(indexes.storage(), null, null, OPTIONS.loadOptions(), false)) {
-      assertThat(live.peek().version().columns().ranked()).isEmpty();
+      assertThat(live.peek().version().columns().segments().get(0).ranked()).isEmpty();
       new SearchCall(live.peek(), TEXT, 1);
       publish("0b", 11);
       for (long id = 0; id < 3; id++) {
@@ -102,7 +102,9 @@ class ColumnMemoryTest {
       assertThat(live.swaps()).isOne();
       assertThat(live.peek().version().columns().segments())
           .hasSize(2)
-          .allSatisfy(segment -> assertThat(segment.ranked()).containsExactly("text"));
+          .allSatisfy(
+              segment ->
+                  assertThat(segment.ranked()).extracting(Column::name).containsExactly("text"));
       assertThat(openScratchFiles()).isEqualTo(others + 2);
     }
     assertThat(openScratchFiles()).isEqualTo(others);

@@ -41,6 +41,7 @@ class FilteringManualTest {
     LocalDate day = LocalDate.of(2030, 1, 31);
     add("tenant", "string", "acme", "acme", "initech", "initech", null, "other");
     add("price", "decimal(6,2)", 50, new BigDecimal("9.99"), 10, 99, 3, null);
+    add("list_price", "int32", 50, 10, null, 98, 4, 1);
     add(
         "tags",
         "list<string>",
@@ -82,7 +83,7 @@ class FilteringManualTest {
     String table = manual.text().split("\\| Predicate \\|", 2)[1].split("\n\n", 2)[0];
 
     assertThat(table.lines().skip(2).map(line -> passing(line.split("`", 3)[1])))
-        .containsExactly("124", "2", "0123", "4", "01", "12", "03", "03", "24");
+        .containsExactly("124", "14", "2", "0123", "4", "01", "12", "03", "03", "24");
   }
 
   private String passing(String predicate) {

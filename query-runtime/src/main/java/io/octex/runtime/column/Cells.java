@@ -65,7 +65,7 @@ record Cells(ScratchFile file) {
     switch (target.type().kind()) {
       case BOOLEAN -> target.addBool(word != 0);
       case UINT64 -> target.addNumber(word ^ Long.MIN_VALUE);
-      case FLOAT, DOUBLE -> target.addReal(real(word));
+      case FLOAT, DOUBLE -> target.addReal(real(word, target.type()));
       case DECIMAL -> target.addDecimal(decimal(word, target.type()));
       case STRING -> target.addUtf8(bytes(word));
       case LIST -> {
@@ -94,7 +94,7 @@ record Cells(ScratchFile file) {
     return file.compare(word >>> LENGTH_BITS, length(word), other);
   }
 
-  /** The value of an integer's or a decimal's word. */
+  /** The value of an integer's or a decimal's word, or the seconds of a timestamp's. */
   BigDecimal decimal(long word, ColumnType type) {
     if (hasBytes(type)) {
       byte[] bytes = new byte[WIDE_BYTES];
@@ -106,8 +106,11 @@ record Cells(ScratchFile file) {
     return type.kind() == Kind.UINT64 ? plain.subtract(BigDecimal.valueOf(Long.MIN_VALUE)) : plain;
   }
 
-  static double real(long word) {
-    return Double.longBitsToDouble(flipNegative(word));
+  /** The double that is nearest to any number's word. */
+  double real(long word, ColumnType type) {
+    return type.isFloatingPoint()
+        ? Double.longBitsToDouble(flipNegative(word))
+        : decimal(word, type).doubleValue();
   }
 
   static int length(long word) {

@@ -3,7 +3,6 @@ package io.octex.runtime.column;
 import io.octex.lattice.column.Column;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
 
 /** A version's columns, and their values in each segment that a search covers. */
@@ -35,10 +34,5 @@ public record ColumnTable(List<Column> columns, List<SegmentColumns> segments) {
   /** A column in each segment. */
   public List<StoredColumn> parts(Column column) {
     return segments.stream().map(segment -> segment.get(column)).toList();
-  }
-
-  /** The names of the columns that predicates have read. */
-  public Set<String> ranked() {
-    return segments.stream().flatMap(SegmentColumns::ranked).collect(Collectors.toSet());
   }
 }

@@ -41,7 +41,7 @@ public final class Dictionary {
 
   /** Any number, as the nearest double. */
   public double real(int rank) {
-    return type.isFloatingPoint() ? Cells.real(words[rank]) : decimal(rank).doubleValue();
+    return cells.real(words[rank], type);
   }
 
   /** Compares a string with another in UTF-8, and changes nothing about the buffer. */

@@ -3,13 +3,15 @@ package io.octex.runtime.column;
 import io.octex.lattice.column.Column;
 import io.octex.lattice.column.Values;
 import io.octex.lattice.data.InvalidInputException;
+import io.octex.lattice.data.Limits;
+import io.octex.lattice.filter.RankedColumn;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -24,9 +26,10 @@ public final class SegmentColumns implements AutoCloseable {
   }
 
   private final @Nullable ScratchFile file;
-  private final Map<String, StoredColumn> columns;
+  private final Map<Column, StoredColumn> columns;
+  private final Map<ColumnPair, RankedColumn> pairs = new ConcurrentHashMap<>();
 
-  private SegmentColumns(@Nullable ScratchFile file, Map<String, StoredColumn> columns) {
+  private SegmentColumns(@Nullable ScratchFile file, Map<Column, StoredColumn> columns) {
     this.file = file;
     this.columns = columns;
   }
@@ -40,9 +43,9 @@ public final class SegmentColumns implements AutoCloseable {
   static SegmentColumns load(List<Column> columns, int positions, Reader reader, ScratchFile file)
       throws IOException {
     try {
-      Map<String, StoredColumn> stored = new HashMap<>();
+      Map<Column, StoredColumn> stored = new HashMap<>();
       for (Column column : columns) {
-        stored.put(column.name(), copy(column, positions, reader, new Cells(file)));
+        stored.put(column, copy(column, positions, reader, new Cells(file)));
       }
       file.map();
       return new SegmentColumns(file, stored);
@@ -53,7 +56,7 @@ public final class SegmentColumns implements AutoCloseable {
   }
 
   public StoredColumn get(Column column) {
-    StoredColumn stored = columns.get(column.name());
+    StoredColumn stored = columns.get(column);
     if (stored == null) {
       throw new InvalidInputException(
           "column '"
@@ -63,17 +66,42 @@ public final class SegmentColumns implements AutoCloseable {
     return stored;
   }
 
-  /** The names of the columns that predicates have read. */
-  public Stream<String> ranked() {
-    return columns.keySet().stream().filter(name -> columns.get(name).isRanked());
+  /** Compares two columns at the first call. */
+  public RankedColumn compare(ColumnPair pair) {
+    RankedColumn known = pairs.get(pair);
+    if (known != null) {
+      return known;
+    }
+    StoredColumn left = get(pair.left());
+    StoredColumn right = get(pair.right());
+    // Each takes as much memory as a column's ranks, and there could be thousands.
+    InvalidInputException.check(
+        pairs.size() < Limits.MAX_COLUMNS,
+        "the predicates on one open index may compare at most "
+            + Limits.MAX_COLUMNS
+            + " pairs of columns");
+    return pairs.computeIfAbsent(
+        pair, key -> pair.rank(new Cells(Objects.requireNonNull(file)), left, right));
   }
 
-  /** Ranks those of these columns that it has. */
-  public List<Ranking> rank(Set<String> names) {
-    return names.stream()
-        .map(columns::get)
-        .filter(Objects::nonNull)
-        .map(StoredColumn::ranking)
+  /** The columns that predicates have read. */
+  public List<Column> ranked() {
+    return columns.keySet().stream().filter(column -> get(column).isRanked()).toList();
+  }
+
+  /**
+   * Ranks what predicates have read of another segment, as far as this one has the same columns.
+   */
+  public List<RankedColumn> rankLike(SegmentColumns other) {
+    return Stream.concat(
+            other.ranked().stream()
+                .filter(columns::containsKey)
+                .map(column -> get(column).ranking().ranks()),
+            other.pairs.keySet().stream()
+                .filter(
+                    pair -> columns.containsKey(pair.left()) && columns.containsKey(pair.right()))
+                .limit(Limits.MAX_COLUMNS)
+                .map(this::compare))
         .toList();
   }
 

@@ -37,6 +37,10 @@ public final class StoredColumn {
     return known == null ? rank() : known;
   }
 
+  int positions() {
+    return positions;
+  }
+
   boolean isRanked() {
     return ranking != null;
   }
@@ -68,7 +72,7 @@ public final class StoredColumn {
     return bytes;
   }
 
-  private long cell(int position) {
+  long cell(int position) {
     return firstCell + (long) Objects.checkIndex(position, positions) * Cells.BYTES;
   }
 }

@@ -4,6 +4,7 @@ import io.octex.lattice.column.Column;
 import io.octex.lattice.column.ColumnType;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.filter.Condition;
+import io.octex.runtime.column.ColumnPair;
 import io.octex.runtime.column.ColumnTable;
 import io.octex.runtime.predicate.Clause.Binding;
 import io.octex.runtime.predicate.Expression.Comparison;
@@ -14,12 +15,14 @@ import io.octex.runtime.predicate.Expression.Junction;
 import io.octex.runtime.predicate.Expression.Literal;
 import io.octex.runtime.predicate.Expression.Name;
 import io.octex.runtime.predicate.Expression.Not;
+import io.octex.runtime.predicate.Expression.Operand;
 import io.octex.runtime.predicate.Expression.Parameter;
 import io.octex.runtime.predicate.Expression.Truth;
 import io.octex.runtime.predicate.Expression.Value;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,9 +62,8 @@ public final class Binder {
           junction.all() == wanted,
           junction.terms().stream().map(term -> bind(term, wanted)).toList());
     } else if (expression instanceof Comparison test) {
-      ColumnTests column = scalarColumn(test.column());
-      Operator operator = wanted ? test.operator() : test.operator().negated();
-      return test(test.value(), column, value -> column.compare(operator, value));
+      return comparison(
+          test.left(), wanted ? test.operator() : test.operator().negated(), test.right());
     } else if (expression instanceof In test) {
       return in(test, wanted);
     } else if (expression instanceof Contains test) {
@@ -69,7 +71,8 @@ public final class Binder {
       if (!column.isList()) {
         throw fault(test.list().at(), column + ", and array_contains needs a list");
       }
-      return test(test.value(), column, value -> column.contains(value, wanted));
+      return term(
+          test.value(), column + ", and ", given -> column.contains(given, test.value(), wanted));
     } else if (expression instanceof IsNull test) {
       return test.operand() instanceof Value value
           ? term(List.of(value), query -> constant((valueOf(value, query) == null) == wanted))
@@ -78,19 +81,42 @@ public final class Binder {
     return truth(((Truth) expression).value(), wanted);
   }
 
-  /** Turns a value, which {@link Coercion} has converted, into conditions. */
-  private interface Test {
-    Condition[] of(@Nullable Object value);
+  private Term comparison(Operand left, Operator operator, Operand right) {
+    if (left instanceof Name name && right instanceof Value value) {
+      ColumnTests column = scalarColumn(name);
+      return term(
+          value,
+          column + ", and ",
+          given -> column.compare(operator, column.convert(given, value)));
+    } else if (left instanceof Value first && right instanceof Value second) {
+      return term(
+          List.of(first, second),
+          query -> {
+            try {
+              return constant(
+                  ValueOrder.holds(valueOf(first, query), operator, valueOf(second, query)));
+            } catch (BadValue e) {
+              throw fault(varies(first) ? first : second, query, e.problem());
+            }
+          });
+    }
+    ColumnPair pair = new ColumnPair(find((Name) left), find((Name) right));
+    try {
+      return new Term.Fixed(PairTests.compare(pair, operator, table.segments()));
+    } catch (BadValue e) {
+      throw fault(left.at(), e.problem());
+    }
   }
 
-  private Term test(Value operand, ColumnTests column, Test test) {
+  /** A term with one value. A fault in that value is told after {@code context}. */
+  private Term term(Value operand, String context, Function<@Nullable Object, Condition[]> test) {
     return term(
         List.of(operand),
         query -> {
           try {
-            return test.of(column.convert(valueOf(operand, query), operand instanceof Parameter));
+            return test.apply(valueOf(operand, query));
           } catch (BadValue e) {
-            throw fault(operand, query, column + ", and " + e.problem());
+            throw fault(operand, query, context + e.problem());
           }
         });
   }
@@ -106,7 +132,7 @@ public final class Binder {
             for (Value operand : test.values()) {
               blamed = operand;
               for (Object value : ListValues.of(valueOf(operand, query), values.size())) {
-                values.add(column.convert(value, operand instanceof Parameter));
+                values.add(column.convert(value, operand));
               }
             }
             blamed = test.values().get(0);
@@ -119,18 +145,13 @@ public final class Binder {
 
   private Term truth(Value operand, boolean wanted) {
     return term(
-        List.of(operand),
-        query -> {
-          Object value = valueOf(operand, query);
-          try {
-            return constant(
-                value != null
-                    && Coercion.convert(value, ColumnType.BOOLEAN, operand instanceof Parameter)
-                        .equals(wanted));
-          } catch (BadValue e) {
-            throw fault(operand, query, "a value on its own must be a boolean, and " + e.problem());
-          }
-        });
+        operand,
+        "a value on its own must be a boolean, and ",
+        given ->
+            constant(
+                given != null
+                    && Coercion.convert(given, ColumnType.BOOLEAN, operand instanceof Parameter)
+                        .equals(wanted)));
   }
 
   /** Evaluates now, unless an operand differs from query to query. */
@@ -161,9 +182,12 @@ public final class Binder {
     return operand instanceof Parameter parameter ? clause.binding(parameter.name()) : null;
   }
 
+  private Column find(Name name) {
+    return table.find(name.text()).orElseThrow(() -> fault(name.at(), table.unknown(name.text())));
+  }
+
   private ColumnTests column(Name name) {
-    Column column =
-        table.find(name.text()).orElseThrow(() -> fault(name.at(), table.unknown(name.text())));
+    Column column = find(name);
     return new ColumnTests(column, table.parts(column));
   }
 

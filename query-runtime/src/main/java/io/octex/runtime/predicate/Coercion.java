@@ -26,6 +26,9 @@ final class Coercion {
       Pattern.compile("[-+]?(?:[0-9]+(?:\\.[0-9]*)?|\\.[0-9]+)(?:[eE][-+]?[0-9]{1,3})?");
   private static final Set<String> NOT_FINITE = Set.of("NaN", "Infinity", "-Infinity");
 
+  private static final BigDecimal LEAST_LONG = BigDecimal.valueOf(Long.MIN_VALUE);
+  private static final BigDecimal GREATEST_LONG = BigDecimal.valueOf(Long.MAX_VALUE);
+
   private Coercion() {}
 
   /**
@@ -73,8 +76,26 @@ final class Coercion {
    * none.
    */
   static void checkDigits(ColumnType type, List<BigDecimal> values) {
-    long whole = wholeDigits(type);
-    long fraction = type.scale();
+    checkDigits(wholeDigits(type), type.scale(), values);
+  }
+
+  /** As {@link #checkDigits(ColumnType, List)}, for two columns. */
+  static void checkDigits(ColumnType left, ColumnType right) {
+    if (!left.isFloatingPoint() && !right.isFloatingPoint()) {
+      checkDigits(
+          Math.max(wholeDigits(left), wholeDigits(right)),
+          Math.max(left.scale(), right.scale()),
+          List.of());
+    }
+  }
+
+  /**
+   * As {@link #checkDigits(ColumnType, List)}, for a side with so many digits before and after the
+   * point.
+   */
+  static void checkDigits(int before, int after, List<BigDecimal> values) {
+    long whole = before;
+    long fraction = after;
     for (BigDecimal value : values) {
       if (value.signum() != 0) {
         whole = Math.max(whole, (long) value.precision() - value.scale());
@@ -86,6 +107,19 @@ final class Coercion {
     }
     if (whole + fraction > ColumnType.MAX_PRECISION) {
       throw new BadValue("the comparison would need more than 38 digits");
+    }
+  }
+
+  /**
+   * Spark turns such a comparison into a constant, and so passes or fails the nulls with the other
+   * rows.
+   */
+  static void checkBound(Object value, ColumnType type) {
+    if (type.isInteger()
+        && type.kind() != Kind.UINT64
+        && value instanceof BigDecimal bound
+        && (bound.compareTo(LEAST_LONG) < 0 || bound.compareTo(GREATEST_LONG) > 0)) {
+      throw new BadValue(describe(value) + " is beyond any integer of 64 bits");
     }
   }
 
@@ -118,12 +152,18 @@ final class Coercion {
     };
   }
 
-  private static @Nullable Object number(Object value) {
+  /** An Integer, Long or BigDecimal as the last. */
+  static BigDecimal exact(Number number) {
+    return number instanceof BigDecimal decimal ? decimal : BigDecimal.valueOf(number.longValue());
+  }
+
+  /** An Integer, Long, BigDecimal or Double, or null for what is no number. */
+  static @Nullable Number number(Object value) {
     if (value instanceof Long
         || value instanceof Double
         || value instanceof Integer
         || value instanceof BigDecimal) {
-      return value;
+      return (Number) value;
     } else if (value instanceof Float real) {
       return real.doubleValue();
     } else if (value instanceof Byte || value instanceof Short) {
@@ -148,7 +188,7 @@ final class Coercion {
   }
 
   /** UTF-8 would turn half of a surrogate pair into a question mark, which is another string. */
-  private static String wellFormed(String text) {
+  static String wellFormed(String text) {
     for (int at = 0; at < text.length(); at++) {
       if (Character.isSurrogate(text.charAt(at))
           && Character.isBmpCodePoint(text.codePointAt(at++))) {

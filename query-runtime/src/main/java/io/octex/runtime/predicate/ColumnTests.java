@@ -37,8 +37,10 @@ final class ColumnTests {
     return column.type().element() != null;
   }
 
-  @Nullable Object convert(@Nullable Object value, boolean isParameter) {
-    return value == null ? null : Coercion.convert(value, type, isParameter);
+  @Nullable Object convert(@Nullable Object value, Expression.Value origin) {
+    return value == null
+        ? null
+        : Coercion.convert(value, type, origin instanceof Expression.Parameter);
   }
 
   Condition[] isNull(boolean wanted) {
@@ -59,6 +61,9 @@ final class ColumnTests {
   Condition[] compare(Operator operator, @Nullable Object value) {
     if (value == null) {
       return operator.nullSafe() ? isNull(operator.equal()) : each(segment -> Condition.NEVER);
+    }
+    if (operator.below() != operator.above()) {
+      Coercion.checkBound(value, type);
     }
     Probe probe = Probe.of(value, type);
     return each(
@@ -100,8 +105,16 @@ final class ColumnTests {
         });
   }
 
-  /** A null element makes array_contains unknown where it would be false. */
-  Condition[] contains(@Nullable Object value, boolean wanted) {
+  /**
+   * It converts its value itself. A null element makes array_contains unknown where it would be
+   * false.
+   */
+  Condition[] contains(@Nullable Object given, Expression.Value origin, boolean wanted) {
+    // Spark refuses the first, and rounds the elements to floats for the second.
+    if (given == null ? origin instanceof Expression.Literal : given instanceof Float) {
+      throw new BadValue("array_contains takes neither NULL nor a float");
+    }
+    Object value = convert(given, origin);
     if (value == null) {
       return each(segment -> Condition.NEVER);
     }
@@ -124,6 +137,10 @@ final class ColumnTests {
   /** For error messages. */
   @Override
   public String toString() {
+    return describe(column);
+  }
+
+  static String describe(Column column) {
     return Excerpt.of(column.name()) + " is of type " + column.type();
   }
 

@@ -10,7 +10,8 @@ sealed interface Expression {
 
   record Not(Expression term) implements Expression {}
 
-  record Comparison(Name column, Operator operator, Value value) implements Expression {}
+  /** If one side is a column and the other a value, the column is on the left. */
+  record Comparison(Operand left, Operator operator, Operand right) implements Expression {}
 
   /** A parameter among the values may stand for many. */
   record In(Name column, List<Value> values) implements Expression {}

@@ -102,7 +102,7 @@ final class OperandParser {
       if (Double.isInfinite(real)) {
         throw new BadValue("the number is too large for its type");
       }
-      return real;
+      return suffix.equals("F") ? (Number) (float) real : (Number) real;
     }
     BigDecimal exact = new BigDecimal(digits);
     boolean isLong = digits.matches("[-+]?[0-9]+") && exact.toBigInteger().bitLength() < Long.SIZE;

@@ -27,6 +27,11 @@ record Operator(boolean below, boolean equal, boolean above, boolean nullSafe) {
         });
   }
 
+  /** Whether it holds of two values that compare so. */
+  boolean accepts(int order) {
+    return order < 0 ? below : order == 0 ? equal : above;
+  }
+
   /** Is true where this one is false. */
   Operator negated() {
     return new Operator(!below, !equal, !above, nullSafe);

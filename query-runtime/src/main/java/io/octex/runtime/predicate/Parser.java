@@ -151,9 +151,15 @@ final class Parser {
   }
 
   private Expression comparison(Operand left, Operator operator, Operand right) {
-    return left instanceof Value value && right instanceof Name name
-        ? new Comparison(name, operator.mirrored(), value)
-        : new Comparison(column(left), operator, value(right));
+    if (left instanceof Value && right instanceof Name) {
+      return new Comparison(right, operator.mirrored(), left);
+    }
+    // Spark would compare the string itself, where other dialects of SQL mean the column of that
+    // name.
+    return new Comparison(
+        left instanceof Literal literal && literal.value() instanceof String ? column(left) : left,
+        operator,
+        right);
   }
 
   private Name column(Operand operand) {
@@ -168,8 +174,6 @@ final class Parser {
     if (operand instanceof Value value) {
       return value;
     }
-    throw tokens.fault(
-        operand.at(),
-        "expected a value, such as a string in quotes; two columns cannot be compared");
+    throw tokens.fault(operand.at(), "expected a value, such as a string in quotes");
   }
 }

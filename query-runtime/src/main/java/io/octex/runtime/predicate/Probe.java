@@ -53,8 +53,7 @@ interface Probe {
         && Dictionary.countsUnits(type)) {
       return at(number.longValue(), true);
     }
-    BigDecimal exact =
-        number instanceof BigDecimal decimal ? decimal : BigDecimal.valueOf(number.longValue());
+    BigDecimal exact = Coercion.exact(number);
     Coercion.checkDigits(type, List.of(exact));
     return Dictionary.countsUnits(type)
         ? at(exact.movePointRight(type.scale()))

@@ -19,7 +19,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 
@@ -121,7 +120,7 @@ public final class LoadedVersion implements AutoCloseable {
     Segment upserted =
         rows.load(shards.model(), engines.options().columnsOf(manifest().columns()), holders);
     try {
-      prepareLike(this, List.of(upserted));
+      upserted.prepareLike(segments.get(0));
       next.add(upserted);
       return over(next);
     } finally {
@@ -155,7 +154,9 @@ public final class LoadedVersion implements AutoCloseable {
    * for it.
    */
   public void prepareLike(LoadedVersion earlier) {
-    prepareLike(earlier, segments);
+    earlier.segments.stream()
+        .findFirst()
+        .ifPresent(used -> segments.forEach(segment -> segment.prepareLike(used)));
   }
 
   public Dispatcher dispatcher() {
@@ -234,11 +235,5 @@ public final class LoadedVersion implements AutoCloseable {
         new LoadedVersion(manifest(), shards.model(), others, engines, placement, counters);
     next.gpuBytes = gpuBytes;
     return next;
-  }
-
-  private static void prepareLike(LoadedVersion earlier, List<Segment> fresh) {
-    Set<String> ranked = earlier.columns.ranked();
-    boolean looksUpIds = earlier.shards.ids().stream().anyMatch(ShardIds::hasTable);
-    fresh.forEach(segment -> segment.prepare(ranked, looksUpIds));
   }
 }

@@ -17,7 +17,6 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 
 /**
  * Rows that are loaded and freed together and never change: one shard or the upserted rows, on each
@@ -103,15 +102,16 @@ final class Segment {
   }
 
   /**
-   * Readies those of these columns that it has for predicates, and perhaps its ids for looking up.
+   * Readies what searches have used of another segment, so that the first ones here do not wait for
+   * it.
    */
-  void prepare(Set<String> names, boolean looksUpIds) {
-    if (looksUpIds) {
+  void prepareLike(Segment other) {
+    if (other.ids.hasTable()) {
       ids.makeTable();
     }
     columns
-        .rank(names)
-        .forEach(ranking -> replicas.forEach(shard -> shard.prepare(ranking.ranks())));
+        .rankLike(other.columns)
+        .forEach(ranks -> replicas.forEach(shard -> shard.prepare(ranks)));
   }
 
   void retain() {

@@ -54,7 +54,7 @@ class SegmentColumnsTest {
       assertThat(segment.ranked()).isEmpty();
       int[] ranks = segment.get(column).ranking().ranks().ranks();
 
-      assertThat(segment.ranked()).containsExactly("text");
+      assertThat(segment.ranked()).containsExactly(column);
       List<Integer> order =
           IntStream.range(0, ROWS).boxed().sorted((a, b) -> values.compare(a, values, b)).toList();
       for (int i = 1; i < ROWS; i++) {

@@ -97,6 +97,7 @@ class BinderTest {
   void anEmptyListPassesNothingAndANullOneIsUnknown() {
     assertThat(passing("int8 IN :p", List.of())).isEmpty();
     assertThat(passing("int8 NOT IN (:p)", List.of())).hasSize(200);
+    assertThat(passing("NOT array_contains(list_string, :p)", null)).isEmpty();
     assertThat(passing("int8 IN :p OR int8 NOT IN :p", null)).isEmpty();
   }
 

@@ -9,6 +9,7 @@ import io.octex.lattice.testing.EveryColumn;
 import io.octex.runtime.predicate.Expression.Comparison;
 import io.octex.runtime.predicate.Expression.Junction;
 import io.octex.runtime.predicate.Expression.Literal;
+import io.octex.runtime.predicate.Expression.Name;
 import io.octex.runtime.predicate.Expression.Not;
 import java.util.List;
 import java.util.Locale;
@@ -84,8 +85,8 @@ class ParserTest {
                           + quote)
                   .expression();
 
-      assertThat(parsed.column().text()).isEqualTo(text);
-      assertThat(((Literal) parsed.value()).value()).isEqualTo(text);
+      assertThat(((Name) parsed.left()).text()).isEqualTo(text);
+      assertThat(((Literal) parsed.right()).value()).isEqualTo(text);
     }
   }
 
@@ -96,7 +97,10 @@ class ParserTest {
       textBlock =
           """
           strng = 'a'                   | 1  | unknown column 'strng'; the index has boolean, int8
-          string = acme                 | 10 | such as a string in quotes
+          string = acme                 | 10 | unknown column 'acme'
+          string IN (date)              | 12 | such as a string in quotes
+          string = date                 | 1  | which cannot be compared
+          uint64 < decimal_38_10 OR 1 = 'a' | 31 | of different types
           "string" = 'a'                | 1  | expected a column
           string = 5                    | 10 | string is of type string, and the value 5 is of another type
           int8 = '5'                    | 8  | int8 is of type int8, and the string '5' is of another type
@@ -113,6 +117,8 @@ class ParserTest {
           list_string = 'a'             | 1  | only array_contains and IS NULL
           array_contains(string, 'a')   | 16 | needs a list
           array_contains(list_int32, 'a') | 28 | is of another type
+          array_contains(list_int32, 1F)  | 28 | nor a float
+          int64 < 9223372036854775808   | 9  | beyond any integer
           decimal_38_10 = 0.00000000001 | 17 | more than 38 digits
           double = 1e999                | 10 | too large
           int8 = 1x                     | 8  | not a number
@@ -191,6 +197,6 @@ class ParserTest {
     }
     Comparison comparison = (Comparison) expression;
     assertThat(Operator.of("<")).contains(comparison.operator());
-    return comparison.column().text();
+    return ((Name) comparison.left()).text();
   }
 }

@@ -1,0 +1,91 @@
+package io.octex.builder;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.octex.lattice.data.Hits;
+import io.octex.runtime.Filter;
+import io.octex.runtime.OctexIndex;
+import io.octex.runtime.SearchOptions;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Holds predicates to their meaning in Spark SQL itself. */
+class SparkPredicatesTest {
+  private static final int ROWS = 120;
+  private static final int PREDICATES = 500;
+
+  @Test
+  void randomPredicatesPassTheRowsThatSparkPasses(@TempDir Path folder) throws IOException {
+    SparkSession spark = Builds.shared().newSession();
+    spark.conf().set("spark.sql.session.timeZone", "UTC");
+    spark.conf().set("spark.sql.datetime.java8API.enabled", true);
+    RandomPredicates random = new RandomPredicates(1);
+    Dataset<Row> table = random.table(spark, ROWS);
+    table.createOrReplaceTempView("rows");
+    new IndexBuilder(
+            spark,
+            Builds.TINY
+                .withShards(2)
+                .withIdColumn("id")
+                .withVectorColumn("vector")
+                .withColumns(RandomPredicates.columns()))
+        .build(table, folder.toString());
+    List<String> predicates = Stream.generate(() -> random.predicate(2)).limit(PREDICATES).toList();
+
+    List<Row> verdicts =
+        spark
+            .sql("SELECT " + String.join(", ", predicates) + " FROM rows", random.parameters())
+            .collectAsList();
+
+    int telling = 0;
+    List<String> wrong = new ArrayList<>();
+    try (OctexIndex index = Builds.open(folder)) {
+      for (int number = 0; number < PREDICATES; number++) {
+        String text = predicates.get(number);
+        List<Long> passing = passing(index, text, random.parameters());
+        List<Long> failing = passing(index, "NOT (" + text + ")", random.parameters());
+        if (!passing.equals(rowsWith(true, verdicts, number))
+            || !failing.equals(rowsWith(false, verdicts, number))) {
+          wrong.add(
+              text
+                  + " with "
+                  + Filter.where(text).parameters().stream()
+                      .map(random.parameters()::get)
+                      .toList());
+        }
+        telling += passing.isEmpty() || failing.isEmpty() ? 0 : 1;
+      }
+    }
+    assertThat(wrong).isEmpty();
+    assertThat(telling).isGreaterThan(PREDICATES / 2);
+  }
+
+  private static List<Long> rowsWith(Boolean truth, List<Row> verdicts, int predicate) {
+    return LongStream.range(0, ROWS)
+        .filter(row -> truth.equals(verdicts.get((int) row).get(predicate)))
+        .boxed()
+        .toList();
+  }
+
+  private static List<Long> passing(
+      OctexIndex index, String predicate, Map<String, Object> parameters) {
+    Filter filter = Filter.where(predicate);
+    for (String name : filter.parameters()) {
+      filter = filter.bind(name, parameters.get(name));
+    }
+    Hits hits =
+        index.search(new float[][] {{0, 0}}, SearchOptions.k(ROWS).withFilter(filter)).hits();
+    return IntStream.range(0, hits.count(0)).mapToObj(rank -> hits.id(0, rank)).sorted().toList();
+  }
+}

@@ -1,0 +1,62 @@
+package io.octex.runtime.column;
+
+import io.octex.lattice.column.Column;
+import io.octex.lattice.column.ColumnType;
+import io.octex.lattice.column.ColumnType.Kind;
+import io.octex.lattice.filter.RankedColumn;
+import java.math.BigDecimal;
+import java.util.concurrent.TimeUnit;
+
+/** Two columns that a predicate compares. A position's rank says how that comes out for it. */
+public record ColumnPair(Column left, Column right) {
+  public static final int BELOW = 0;
+  public static final int EQUAL = 1;
+  public static final int ABOVE = 2;
+  public static final int ONE_NULL = 3;
+  public static final int BOTH_NULL = 4;
+  public static final int RANKS = 5;
+
+  /** Whether both are numbers, or dates and times, or strings, or booleans. */
+  public boolean isComparable() {
+    ColumnType a = left.type();
+    ColumnType b = right.type();
+    return (a.isNumber() && b.isNumber())
+        || (isTime(a) && isTime(b))
+        || (a.equals(b) && a.kind() != Kind.LIST);
+  }
+
+  RankedColumn rank(Cells cells, StoredColumn lefts, StoredColumn rights) {
+    int[] ranks = new int[lefts.positions()];
+    for (int position = 0; position < ranks.length; position++) {
+      long a = lefts.cell(position);
+      long b = rights.cell(position);
+      if (cells.isNull(a) || cells.isNull(b)) {
+        ranks[position] = cells.isNull(a) && cells.isNull(b) ? BOTH_NULL : ONE_NULL;
+      } else {
+        ranks[position] = EQUAL + Integer.signum(compare(cells, cells.word(a), cells.word(b)));
+      }
+    }
+    return RankedColumn.of(ranks, RANKS);
+  }
+
+  private int compare(Cells cells, long a, long b) {
+    if (left.type().kind() == Kind.STRING) {
+      return cells.compare(a, cells.bytes(b));
+    } else if (left.type().isFloatingPoint() || right.type().isFloatingPoint()) {
+      // Adding zero turns -0 into 0.
+      return Double.compare(cells.real(a, left.type()) + 0.0, cells.real(b, right.type()) + 0.0);
+    }
+    return exact(cells, a, left.type()).compareTo(exact(cells, b, right.type()));
+  }
+
+  /** A number, or a time in seconds. */
+  private static BigDecimal exact(Cells cells, long word, ColumnType type) {
+    return type.kind() == Kind.DATE
+        ? BigDecimal.valueOf(TimeUnit.DAYS.toSeconds(word))
+        : cells.decimal(word, type);
+  }
+
+  private static boolean isTime(ColumnType type) {
+    return type.isTimestamp() || type.kind() == Kind.DATE;
+  }
+}

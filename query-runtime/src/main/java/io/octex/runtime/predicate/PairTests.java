@@ -1,0 +1,37 @@
+package io.octex.runtime.predicate;
+
+import io.octex.lattice.filter.Condition;
+import io.octex.runtime.column.ColumnPair;
+import io.octex.runtime.column.SegmentColumns;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Turns the comparison of two columns into a condition for each segment. */
+final class PairTests {
+  private PairTests() {}
+
+  static Condition[] compare(ColumnPair pair, Operator operator, List<SegmentColumns> segments) {
+    if (!pair.isComparable()) {
+      throw new BadValue(
+          ColumnTests.describe(pair.left())
+              + " and "
+              + ColumnTests.describe(pair.right())
+              + ", which cannot be compared");
+    }
+    Coercion.checkDigits(pair.left().type(), pair.right().type());
+    int[] bounds =
+        IntStream.range(0, ColumnPair.RANKS)
+            .filter(rank -> accepts(operator, rank))
+            .flatMap(rank -> IntStream.of(rank, rank + 1))
+            .toArray();
+    return segments.stream()
+        .map(segment -> Conditions.within(segment.compare(pair), bounds))
+        .toArray(Condition[]::new);
+  }
+
+  private static boolean accepts(Operator operator, int rank) {
+    return rank <= ColumnPair.ABOVE
+        ? operator.accepts(rank - ColumnPair.EQUAL)
+        : operator.nullSafe() && operator.equal() == (rank == ColumnPair.BOTH_NULL);
+  }
+}
