@@ -16,6 +16,7 @@ import io.octex.files.hits.HitsWriter;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.runtime.EngineChoice;
 import io.octex.s3.S3Defaults;
+import java.io.Closeable;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Objects;
@@ -181,7 +182,8 @@ public final class JoinCommand implements Callable<Integer> {
 
   private JoinReport join(JoinOptions options, StageDisplay display) throws IOException {
     S3Defaults.install();
-    try (SparkSession spark = Sessions.start("OctEx join", engine, table != null)) {
+    try (Closeable unused = Sessions.openGpuAhead(engine);
+        SparkSession spark = Sessions.start("OctEx join", engine, table != null)) {
       IndexJoiner joiner = new IndexJoiner(spark, options, display);
       Configuration hadoop = spark.sparkContext().hadoopConfiguration();
       new OutputGuard(folder, hadoop)

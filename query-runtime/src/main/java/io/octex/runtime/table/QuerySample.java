@@ -1,7 +1,6 @@
 package io.octex.runtime.table;
 
 import io.octex.lattice.data.Hashes;
-import io.octex.lattice.simd.Arithmetic;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
@@ -28,7 +27,8 @@ public final class QuerySample implements Serializable {
   public void add(QueryRows rows) {
     for (int row = 0; row < rows.size(); row++) {
       int dimension = rows.dimension();
-      long values = Arithmetic.FASTEST.fingerprint(rows.vectors(), row * dimension, dimension);
+      // The Vector API would be slow until it is compiled, which is much of one short scan.
+      long values = Hashes.fingerprint(rows.vectors(), row * dimension, dimension);
       long hash = Hashes.mix(rows.ids().hash(row) ^ (values + rows.columns().hash(row)));
       if (hash <= limit) {
         keep(hash, rows.select(row));
