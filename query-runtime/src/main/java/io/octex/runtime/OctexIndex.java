@@ -6,14 +6,12 @@ import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.data.Limits;
 import io.octex.lattice.engine.QueryVectors;
 import io.octex.runtime.audit.AuditThread;
-import io.octex.runtime.column.Excerpt;
 import io.octex.runtime.refresh.LiveIndex;
 import io.octex.runtime.refresh.Snapshot;
 import io.octex.runtime.search.SearchCounters;
 import io.octex.runtime.segment.LoadedVersion;
 import java.io.IOException;
 import java.nio.FloatBuffer;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -115,17 +113,7 @@ public final class OctexIndex implements AutoCloseable {
    * @throws IllegalArgumentException if an id is deleted, or in none of the loaded shards
    */
   public Answer searchByIds(List<?> ids, SearchOptions options) {
-    return withSnapshot(
-        now -> {
-          List<float[]> vectors = new ArrayList<>();
-          for (Object id : ids) {
-            if (id == null) {
-              throw new InvalidInputException("query " + vectors.size() + ": the id is null");
-            }
-            vectors.add(vectorOf(now, id).orElseThrow(() -> absent(now, vectors.size(), id)));
-          }
-          return search(now, QueryVectors.of(vectors), options);
-        });
+    return withSnapshot(now -> search(now, new StoredVectors(now).of(ids), options));
   }
 
   /**
@@ -133,7 +121,7 @@ public final class OctexIndex implements AutoCloseable {
    * rounded as the index stores it, and under cosine it has length one.
    */
   public Optional<float[]> vectorOf(String id) {
-    return withSnapshot(now -> vectorOf(now, id));
+    return withSnapshot(now -> new StoredVectors(now).find(id));
   }
 
   /**
@@ -204,22 +192,5 @@ public final class OctexIndex implements AutoCloseable {
 
   private static Answer search(Snapshot snapshot, QueryVectors queries, SearchOptions options) {
     return new SearchCall(snapshot, options, queries.count()).search(queries);
-  }
-
-  private static Optional<float[]> vectorOf(Snapshot snapshot, Object id) {
-    return snapshot.find(id).map(at -> snapshot.version().vector(at.segment(), at.position()));
-  }
-
-  private static InvalidInputException absent(Snapshot snapshot, int query, Object id) {
-    boolean whole =
-        snapshot.version().shardNumbers().cardinality() == snapshot.manifest().shards().size();
-    return new InvalidInputException(
-        "query "
-            + query
-            + ": "
-            + (whole ? "the index" : "this group of shards")
-            + " has no id '"
-            + Excerpt.of(id.toString())
-            + "'");
   }
 }

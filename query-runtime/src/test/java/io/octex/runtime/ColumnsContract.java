@@ -141,7 +141,7 @@ abstract class ColumnsContract {
   void twinsAreToldApartByTheirValuesAndIds() {
     for (int row : new int[] {7, DISTINCT + 7}) {
       Filter other = Filter.where("random != :own").bind("own", places.get("random").get(row));
-      long twin = 2 * 7 + DISTINCT - row;
+      long twin = 2L * 7 + DISTINCT - row;
 
       for (SearchOptions options :
           List.of(SearchOptions.k(3).withFilter(other), SearchOptions.k(3).withExcludedIds(row))) {

@@ -60,11 +60,9 @@ public final class StoredColumn {
 
   private long bytes(long cell, ColumnType of) {
     long word = cells.word(cell);
-    long bytes =
-        Long.BYTES
-            + (of.kind() == Kind.STRING
-                ? Cells.length(word)
-                : of.kind() == Kind.DECIMAL ? Long.BYTES : 0);
+    long bytes = Long.BYTES;
+    bytes +=
+        of.kind() == Kind.STRING ? Cells.length(word) : of.kind() == Kind.DECIMAL ? Long.BYTES : 0;
     ColumnType element = of.element();
     for (int i = 0; element != null && i < Cells.length(word); i++) {
       bytes += bytes(Cells.element(word, i), element);

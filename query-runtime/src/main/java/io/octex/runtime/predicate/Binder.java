@@ -6,13 +6,11 @@ import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.filter.Condition;
 import io.octex.runtime.column.ColumnPair;
 import io.octex.runtime.column.ColumnTable;
-import io.octex.runtime.predicate.Clause.Binding;
 import io.octex.runtime.predicate.Expression.Comparison;
 import io.octex.runtime.predicate.Expression.Contains;
 import io.octex.runtime.predicate.Expression.In;
 import io.octex.runtime.predicate.Expression.IsNull;
 import io.octex.runtime.predicate.Expression.Junction;
-import io.octex.runtime.predicate.Expression.Literal;
 import io.octex.runtime.predicate.Expression.Name;
 import io.octex.runtime.predicate.Expression.Not;
 import io.octex.runtime.predicate.Expression.Operand;
@@ -36,6 +34,9 @@ import org.jspecify.annotations.Nullable;
 public final class Binder {
   private final Clause clause;
   private final ColumnTable table;
+
+  /** The most values that the INs so far have for one query. */
+  private long listed;
 
   private Binder(Clause clause, ColumnTable table) {
     this.clause = clause;
@@ -75,7 +76,8 @@ public final class Binder {
           test.value(), column + ", and ", given -> column.contains(given, test.value(), wanted));
     } else if (expression instanceof IsNull test) {
       return test.operand() instanceof Value value
-          ? term(List.of(value), query -> constant((valueOf(value, query) == null) == wanted))
+          ? term(
+              List.of(value), query -> constant((clause.valueOf(value, query) == null) == wanted))
           : new Term.Fixed(column((Name) test.operand()).isNull(wanted));
     }
     return truth(((Truth) expression).value(), wanted);
@@ -94,9 +96,10 @@ public final class Binder {
           query -> {
             try {
               return constant(
-                  ValueOrder.holds(valueOf(first, query), operator, valueOf(second, query)));
+                  ValueOrder.holds(
+                      clause.valueOf(first, query), operator, clause.valueOf(second, query)));
             } catch (BadValue e) {
-              throw fault(varies(first) ? first : second, query, e.problem());
+              throw fault(clause.varies(first) ? first : second, query, e.problem());
             }
           });
     }
@@ -114,7 +117,7 @@ public final class Binder {
         List.of(operand),
         query -> {
           try {
-            return test.apply(valueOf(operand, query));
+            return test.apply(clause.valueOf(operand, query));
           } catch (BadValue e) {
             throw fault(operand, query, context + e.problem());
           }
@@ -123,6 +126,14 @@ public final class Binder {
 
   private Term in(In test, boolean wanted) {
     ColumnTests column = scalarColumn(test.column());
+    for (Value operand : test.values()) {
+      listed += clause.mostValues(operand);
+      if (listed > Predicate.MAX_LIST_VALUES) {
+        throw fault(
+            operand.at(),
+            "the INs of a predicate take at most " + Predicate.MAX_LIST_VALUES + " values");
+      }
+    }
     return term(
         test.values(),
         query -> {
@@ -131,7 +142,7 @@ public final class Binder {
           try {
             for (Value operand : test.values()) {
               blamed = operand;
-              for (Object value : ListValues.of(valueOf(operand, query), values.size())) {
+              for (Object value : ListValues.of(clause.valueOf(operand, query))) {
                 values.add(column.convert(value, operand));
               }
             }
@@ -156,30 +167,13 @@ public final class Binder {
 
   /** Evaluates now, unless an operand differs from query to query. */
   private Term term(List<Value> operands, Term term) {
-    return operands.stream().anyMatch(this::varies) ? term : new Term.Fixed(term.forQuery(0));
+    return operands.stream().anyMatch(clause::varies) ? term : new Term.Fixed(term.forQuery(0));
   }
 
   private Condition[] constant(boolean passes) {
     Condition[] conditions = new Condition[table.segments().size()];
     Arrays.fill(conditions, passes ? Condition.ALWAYS : Condition.NEVER);
     return conditions;
-  }
-
-  private @Nullable Object valueOf(Value operand, int query) {
-    if (operand instanceof Literal literal) {
-      return literal.value();
-    }
-    Binding binding = bindingOf(operand);
-    return binding == null ? null : binding.values().get(binding.perQuery() ? query : 0);
-  }
-
-  private boolean varies(Value operand) {
-    Binding binding = bindingOf(operand);
-    return binding != null && binding.perQuery();
-  }
-
-  private @Nullable Binding bindingOf(Value operand) {
-    return operand instanceof Parameter parameter ? clause.binding(parameter.name()) : null;
   }
 
   private Column find(Name name) {
@@ -200,7 +194,8 @@ public final class Binder {
   }
 
   private InvalidInputException fault(Value operand, int query, String problem) {
-    return fault(operand.at(), varies(operand) ? "for query " + query + ", " + problem : problem);
+    return fault(
+        operand.at(), clause.varies(operand) ? "for query " + query + ", " + problem : problem);
   }
 
   private InvalidInputException fault(int at, String problem) {

@@ -2,6 +2,9 @@ package io.octex.runtime.predicate;
 
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.runtime.column.Excerpt;
+import io.octex.runtime.predicate.Expression.Literal;
+import io.octex.runtime.predicate.Expression.Parameter;
+import io.octex.runtime.predicate.Expression.Value;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -72,8 +75,31 @@ public final class Clause {
     }
   }
 
-  @Nullable Binding binding(String name) {
-    return bindings.get(name);
+  /** A parameter that is not bound counts as null. */
+  @Nullable Object valueOf(Value operand, int query) {
+    if (operand instanceof Literal literal) {
+      return literal.value();
+    }
+    Binding binding = bindingOf(operand);
+    return binding == null ? null : binding.values().get(binding.perQuery() ? query : 0);
+  }
+
+  /** Whether each query has a value of its own. */
+  boolean varies(Value operand) {
+    Binding binding = bindingOf(operand);
+    return binding != null && binding.perQuery();
+  }
+
+  /** The most values that an operand of IN stands for in one query. */
+  int mostValues(Value operand) {
+    Binding binding = bindingOf(operand);
+    return binding == null
+        ? 1
+        : binding.values().stream().mapToInt(ListValues::count).max().orElse(0);
+  }
+
+  private @Nullable Binding bindingOf(Value operand) {
+    return operand instanceof Parameter parameter ? bindings.get(parameter.name()) : null;
   }
 
   private boolean lacks(String name) {

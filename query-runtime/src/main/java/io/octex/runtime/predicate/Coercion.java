@@ -176,15 +176,14 @@ final class Coercion {
     if (type.isFloatingPoint() && NOT_FINITE.contains(text)) {
       return Double.valueOf(text);
     }
-    return isParameter && text.length() <= MAX_NUMBER_LENGTH && NUMBER.matcher(text).matches()
-        ? new BigDecimal(text)
-        : null;
+    boolean isNumber =
+        isParameter && text.length() <= MAX_NUMBER_LENGTH && NUMBER.matcher(text).matches();
+    return isNumber ? new BigDecimal(text) : null;
   }
 
   private static @Nullable Boolean truth(String text) {
-    return text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false")
-        ? Boolean.valueOf(text)
-        : null;
+    Boolean truth = Boolean.valueOf(text);
+    return text.equalsIgnoreCase(truth.toString()) ? truth : null;
   }
 
   /** UTF-8 would turn half of a surrogate pair into a question mark, which is another string. */

@@ -6,30 +6,29 @@ import java.util.Collections;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The values that an operand of IN stands for. */
+/**
+ * The values that an operand of IN stands for: the elements of a collection or an array, or else
+ * itself.
+ */
 final class ListValues {
   private ListValues() {}
 
-  /**
-   * The elements of a collection or an array, or else the value alone.
-   *
-   * @param earlier how many values the IN has so far
-   */
-  static Collection<?> of(@Nullable Object value, int earlier) {
-    if (value instanceof Collection<?> collection) {
-      checkCount((long) earlier + collection.size());
-      return collection;
-    } else if (value != null && value.getClass().isArray()) {
-      checkCount((long) earlier + Array.getLength(value));
-      return IntStream.range(0, Array.getLength(value)).mapToObj(i -> Array.get(value, i)).toList();
-    }
-    checkCount(earlier + 1L);
-    return Collections.singletonList(value);
+  static int count(@Nullable Object value) {
+    return value instanceof Collection<?> collection
+        ? collection.size()
+        : isArray(value) ? Array.getLength(value) : 1;
   }
 
-  private static void checkCount(long count) {
-    if (count > Predicate.MAX_LIST_VALUES) {
-      throw new BadValue("IN takes at most " + Predicate.MAX_LIST_VALUES + " values");
+  static Collection<?> of(@Nullable Object value) {
+    if (isArray(value)) {
+      return IntStream.range(0, count(value)).mapToObj(i -> Array.get(value, i)).toList();
     }
+    return value instanceof Collection<?> collection
+        ? collection
+        : Collections.singletonList(value);
+  }
+
+  private static boolean isArray(@Nullable Object value) {
+    return value != null && value.getClass().isArray();
   }
 }

@@ -39,6 +39,6 @@ record Operator(boolean below, boolean equal, boolean above, boolean nullSafe) {
 
   /** Says the same with its sides swapped. */
   Operator mirrored() {
-    return new Operator(above, equal, below, nullSafe);
+    return new Operator(/* below= */ above, equal, /* above= */ below, nullSafe);
   }
 }

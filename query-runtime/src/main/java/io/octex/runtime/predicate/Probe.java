@@ -63,13 +63,14 @@ interface Probe {
   /** Like Spark, it drops nanoseconds, unless the column has them. */
   private static Probe ofTime(Instant time, ColumnType type) {
     long seconds = time.getEpochSecond();
+    int nanos = time.getNano();
     if (type.isTimestamp()) {
-      long ticks = time.getNano() / (1_000_000_000 / type.ticksPerSecond());
+      long ticks = nanos / (1_000_000_000 / type.ticksPerSecond());
       return at(
           BigDecimal.valueOf(seconds).movePointRight(type.scale()).add(BigDecimal.valueOf(ticks)));
     }
     long day = ChronoUnit.DAYS.getDuration().toSeconds();
-    return at(Math.floorDiv(seconds, day), seconds % day == 0 && time.getNano() < 1000);
+    return at(Math.floorDiv(seconds, day), seconds % day == 0 && nanos < 1000);
   }
 
   private static Probe at(BigDecimal units) {

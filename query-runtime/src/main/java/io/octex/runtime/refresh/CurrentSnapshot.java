@@ -2,6 +2,7 @@ package io.octex.runtime.refresh;
 
 import io.octex.runtime.segment.LoadedVersion;
 import java.io.IOException;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Predicate;
@@ -52,7 +53,7 @@ final class CurrentSnapshot {
   }
 
   private void free(Predicate<LoadedVersion> due) {
-    for (LoadedVersion version : retired) {
+    for (LoadedVersion version : List.copyOf(retired)) {
       if (due.test(version) && retired.remove(version)) {
         version.close();
       }

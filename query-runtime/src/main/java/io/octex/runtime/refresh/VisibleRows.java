@@ -106,7 +106,7 @@ final class VisibleRows {
    * loaded.
    */
   private Optional<List<Ids>> withdrawn(List<Changes.Block> inForce) {
-    Map<Rows, BitSet> unwanted = new IdentityHashMap<>();
+    IdentityHashMap<Rows, BitSet> unwanted = new IdentityHashMap<>();
     loaded.forEach(block -> unwanted.put(block.rows(), (BitSet) block.inForce().clone()));
     for (Changes.Block block : inForce) {
       BitSet held = unwanted.get(block.rows());

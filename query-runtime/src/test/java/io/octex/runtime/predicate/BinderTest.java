@@ -131,7 +131,8 @@ class BinderTest {
           .as("%s", bad)
           .isInstanceOf(InvalidInputException.class);
     }
-    assertThatThrownBy(() -> passing("int8 IN :p", new int[Predicate.MAX_LIST_VALUES + 1]))
+    assertThatThrownBy(
+            () -> passing("int8 IN :p OR int16 IN (:p, 1)", new int[Predicate.MAX_LIST_VALUES / 2]))
         .hasMessageContaining("at most 65536");
   }
 
