@@ -68,7 +68,7 @@ class SparkSettingsIT {
     assertThat(
             start(LAUNCHER, "join", "--queries", input, "--index", "index", "--output", "hits")
                 .exits(0))
-        .contains("40 queries", "gpu; 1 task(s)");
+        .contains("40 queries", "gpu; 2 task(s)");
   }
 
   /** The metastore is named only in the cluster's defaults, beside the job's properties file. */
