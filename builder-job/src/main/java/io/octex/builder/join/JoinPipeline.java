@@ -117,6 +117,7 @@ public final class JoinPipeline {
         });
   }
 
+  @SuppressWarnings("try") // The load goes on by itself.
   public Written write(Stage<Input> input, String output) throws IOException {
     try (JoinOutput folder = new JoinOutput(output, spark.hadoopConfiguration())) {
       Planned join = stages.run("start", () -> plan(input.run()));

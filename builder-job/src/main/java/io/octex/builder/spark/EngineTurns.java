@@ -119,7 +119,15 @@ public final class EngineTurns {
     while (!occupants.containsKey(key)
         && occupants.values().stream().anyMatch(occupant -> !occupant.users.isEmpty())
         && !isHeld()) {
-      awaitChange();
+      try {
+        wait(KILL_CHECK_MILLIS);
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw new InterruptedIOException("interrupted while waiting for the engine");
+      }
+      if (user instanceof TaskContext task) {
+        task.killTaskIfInterrupted();
+      }
     }
     if (!occupants.containsKey(key)) {
       closeUnused();
@@ -129,18 +137,6 @@ public final class EngineTurns {
     occupant.users.add(user);
     occupant.turns++;
     return occupant;
-  }
-
-  private void awaitChange() throws InterruptedIOException {
-    try {
-      wait(KILL_CHECK_MILLIS);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new InterruptedIOException("interrupted while waiting for the engine");
-    }
-    if (user() instanceof TaskContext task) {
-      task.killTaskIfInterrupted();
-    }
   }
 
   private synchronized void leave(Object key, Occupant occupant, Object user, Duration linger) {

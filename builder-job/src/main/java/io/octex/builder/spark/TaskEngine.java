@@ -79,6 +79,7 @@ public record TaskEngine(EngineScheduling scheduling, int threads, int tasksPerG
   }
 
   /** Runs the work with an engine that no other task uses meanwhile. Only for use inside a task. */
+  @SuppressWarnings("try") // The turn only has to be held.
   <R> R withEngine(IOFunction<Engine, R> work) throws IOException {
     try (EngineTurns.Turn<Closeable> unused =
         turns().take(new Object(), () -> () -> {}, Duration.ZERO)) {

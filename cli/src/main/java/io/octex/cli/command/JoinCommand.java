@@ -180,6 +180,7 @@ public final class JoinCommand implements Callable<Integer> {
     return columns.vector == null ? options : options.withVectorColumn(columns.vector);
   }
 
+  @SuppressWarnings("try") // The GPU only has to stay open.
   private JoinReport join(JoinOptions options, StageDisplay display) throws IOException {
     S3Defaults.install();
     try (Closeable unused = Sessions.openGpuAhead(engine);
