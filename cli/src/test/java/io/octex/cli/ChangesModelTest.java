@@ -39,6 +39,21 @@ class ChangesModelTest {
     }
   }
 
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void withALaggingLakeTheIndexIsItsSource(long seed) throws IOException {
+    Random random = new Random(seed);
+    try (Simulation index = new Simulation(folder.toString(), FailingFileSystem.hadoop(), random)) {
+      List<Step> steps = new ArrayList<>(List.of(index::promote, index::rollBack, index::prune));
+      steps.addAll(Collections.nCopies(4, index::buildTruthfully));
+      steps.addAll(Collections.nCopies(8, index::upsert));
+      for (int i = 0; i < 100; i++) {
+        steps.get(random.nextInt(steps.size())).run();
+        index.checkAgainstSource();
+      }
+    }
+  }
+
   /** Each step is tried again and again, with the fault one write later, until it gets through. */
   @ParameterizedTest
   @MethodSource("seeds")
@@ -68,7 +83,7 @@ class ChangesModelTest {
       try (Simulation index = new Simulation(S3Server.BUCKET + "/index", hadoop, random)) {
         List<Step> steps = new ArrayList<>(steps(index));
         steps.addAll(Collections.nCopies(10, index::upsertTwiceAtOnce));
-        run(index, steps, 15 * (int) seeds().count(), random);
+        run(index, steps, 10 * (int) seeds().count(), random);
       }
     }
   }

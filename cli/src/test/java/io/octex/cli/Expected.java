@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 
 /** What an index should hold, worked out with plain maps. A row is one number, unique to it. */
@@ -18,8 +19,11 @@ final class Expected {
    */
   record Change(int order, Instant time, Long row, Set<String> overrides) {}
 
-  /** A build's rows, and for some ids the order of the change that those have taken over. */
-  record Built(Map<Long, Long> rows, Map<Long, Integer> settled) {
+  /**
+   * A build's rows, and for some ids the order of the change that those have taken over. Of those,
+   * the ids {@code ahead} are equal though the input is said to be older.
+   */
+  record Built(Map<Long, Long> rows, Map<Long, Integer> settled, Set<Long> ahead) {
     boolean settles(long id, Change change) {
       return settled.getOrDefault(id, -1) == change.order();
     }
@@ -58,29 +62,31 @@ final class Expected {
    * @param asOf null if it is not given
    */
   Run run(Map<Long, Long> input, Map<Long, Change> before, Instant asOf) {
-    Built base = live == null ? new Built(Map.of(), Map.of()) : lastCommitted.get(live);
+    Built base = live == null ? new Built(Map.of(), Map.of(), Set.of()) : lastCommitted.get(live);
     Map<Long, Integer> settled = new TreeMap<>();
-    int inherited = 0;
+    Set<Long> ahead = new TreeSet<>();
+    int newlySettled = 0;
     boolean held = false;
     for (Map.Entry<Long, Change> each : changes.entrySet()) {
       long id = each.getKey();
       Change change = each.getValue();
       boolean early = before.containsKey(id) && before.get(id).order() == change.order();
       boolean equal = Objects.equals(change.row(), input.get(id));
-      if (base.settles(id, change)) {
-        inherited++;
+      boolean newer = asOf != null && !change.time().isBefore(asOf);
+      if (base.settles(id, change) && !(newer && base.ahead().contains(id))) {
         settled.put(id, change.order());
-      } else if (early && (equal || (asOf != null && change.time().isBefore(asOf)))) {
+      } else if (early && (equal || (asOf != null && !newer))) {
         settled.put(id, change.order());
+        newlySettled += base.settles(id, change) ? 0 : 1;
+        if (newer) {
+          ahead.add(id);
+        }
       } else {
         held |= early && asOf == null && !isHidden(id);
       }
     }
     return new Run(
-        new Built(input, settled),
-        settled.size() - inherited,
-        changes.size() - settled.size(),
-        held);
+        new Built(input, settled, ahead), newlySettled, changes.size() - settled.size(), held);
   }
 
   void commit(String build, Built built) {

@@ -60,6 +60,11 @@ class JoinAndDeleteTest {
     }
   }
 
+  @Test
+  void anIndexOfPositionsTakesNoUpsert() {
+    octex("upsert", "--index", index, "--input", input).failed(2, "ids are row positions");
+  }
+
   /** Not even root can create a file in /proc. */
   @Test
   @EnabledOnOs(OS.LINUX)

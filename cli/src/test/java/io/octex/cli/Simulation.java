@@ -29,8 +29,11 @@ import io.octex.runtime.OpenOptions;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -54,6 +57,8 @@ import org.apache.hadoop.conf.Configuration;
 final class Simulation implements AutoCloseable {
   private static final int IDS = 12;
 
+  private record Snapshot(Map<Long, Long> rows, Instant time) {}
+
   private final Random random;
   private final Configuration hadoop;
   private final Storage storage;
@@ -61,12 +66,13 @@ final class Simulation implements AutoCloseable {
   private final Expected expected = new Expected();
   private final OctexIndex server;
 
-  /** Where the upserts come from. The lake is a copy that may lag. */
+  /** Where the upserts come from. */
   private final Map<Long, Long> source = new TreeMap<>();
 
+  /** The source after each upsert that the lake does not have yet. */
+  private final Deque<Snapshot> unsent = new ArrayDeque<>();
+
   private Map<Long, Long> lake;
-  private Instant lakeTime = Instant.EPOCH;
-  private Instant lastUpsert = Instant.EPOCH;
   private int count;
   private UpsertRequest lastBatch;
   private Map<Long, Expected.Change> late;
@@ -178,18 +184,25 @@ final class Simulation implements AutoCloseable {
     }
   }
 
-  /** The input lags, has caught up, or has moved on. Other steps may come while the build runs. */
+  /** The input lags, has caught up or has moved on, and the build may be told anything of that. */
   void build() throws IOException {
-    int freshness = random.nextInt(3);
-    if (freshness == 2) {
+    Instant asOf = advanceLake();
+    if (random.nextInt(4) == 0) {
       apply(someChanges(random.nextLong(IDS)));
-    }
-    if (freshness > 0) {
+      unsent.clear();
       lake = new TreeMap<>(source);
-      lakeTime = lastUpsert.plusMillis(1);
     }
-    Step meanwhile = pick(List.<Step>of(() -> {}, this::upsert, this::prune));
-    build(pick(Arrays.asList(null, lakeTime, Instant.MAX)), random.nextInt(5) > 0, meanwhile);
+    build(pick(Arrays.asList(null, asOf, asOf, Instant.MAX)), random.nextInt(5) > 0, meanwhile());
+  }
+
+  /** The input has some of the upserts and nothing else, and the build is told which. */
+  void buildTruthfully() throws IOException {
+    build(advanceLake(), random.nextInt(5) > 0, meanwhile());
+  }
+
+  /** As long as every build is truthful and nothing else deletes, the index is just the source. */
+  void checkAgainstSource() {
+    assertThat(served()).isEqualTo(source);
   }
 
   void promote() throws IOException {
@@ -229,6 +242,19 @@ final class Simulation implements AutoCloseable {
   @Override
   public void close() {
     server.close();
+  }
+
+  /** Returns a time before which the lake has every upsert. */
+  private Instant advanceLake() {
+    for (int sent = random.nextInt(unsent.size() + 1); sent > 0; sent--) {
+      lake = unsent.remove().rows();
+    }
+    return unsent.stream().map(Snapshot::time).min(Comparator.naturalOrder()).orElse(Instant.MAX);
+  }
+
+  /** What happens while a build runs. */
+  private Step meanwhile() {
+    return pick(List.<Step>of(() -> {}, this::upsert, this::prune));
   }
 
   private void build(Instant asOf, boolean publish, Step meanwhile) throws IOException {
@@ -304,7 +330,7 @@ final class Simulation implements AutoCloseable {
   private void record(Map<Long, Long> rows, Instant time) {
     expected.land(expected.changesOf(rows, ++count, time));
     apply(rows);
-    lastUpsert = time;
+    unsent.add(new Snapshot(new TreeMap<>(source), time));
   }
 
   private void apply(Map<Long, Long> rows) {

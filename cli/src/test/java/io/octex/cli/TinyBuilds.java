@@ -102,7 +102,7 @@ final class TinyBuilds {
               new Calibration(Calibration.Source.ROWS, 0, List.of()),
               files.writeModel(MODEL),
               List.of(stored),
-              List.of(NUMBER)));
+              rows.columns().columns()));
     }
   }
 

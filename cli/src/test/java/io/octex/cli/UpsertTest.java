@@ -51,6 +51,8 @@ class UpsertTest {
 
   @Test
   void aBuildSettlesWhatItsInputHasTakenOver() throws IOException {
+    octex(
+        "delete", "--index", index, "--ids", Files.writeString(folder.resolve("ids.txt"), "1\n4"));
     upsert("1,\"[100,0]\",100", "2,\"[200,0]\",200").succeeded();
     Path gone = Files.writeString(folder.resolve("gone.txt"), "3\n");
     String time =
@@ -65,6 +67,7 @@ class UpsertTest {
     Run held = build(index, lagging);
     held.failed(3, "2 upsert(s), such as that of id 2", "--input-as-of");
     assertThat(upserts(held)).containsExactly(1, 2);
+    assertThat(held.json().get("hiddenRows").asInt()).isOne();
     octex("promote", "--index", index, "--build", held.json().get("build").asText()).succeeded();
     assertThat(prices()).isEqualTo(upserted);
 

@@ -65,7 +65,7 @@ public final class BuildPipeline {
               .run("lookup", context::finishedBuild)
               .filter(version -> version.manifest().skippedRows() <= request.sizing().maxBadRows());
       Version version = finished.isPresent() ? finished.get() : construct(tasks, context, fitted);
-      long hiddenRows = DeletesStage.run(stages, context, version);
+      long hiddenRows = DeletesStage.run(stages, context, version, upserts);
       Verdict verdict =
           stages.run(
               "publish",

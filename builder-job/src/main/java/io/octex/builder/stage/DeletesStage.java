@@ -4,6 +4,7 @@ import io.octex.builder.spark.Serialized;
 import io.octex.builder.spark.StageRunner;
 import io.octex.format.Manifest;
 import io.octex.format.PartFiles;
+import io.octex.format.changes.Findings;
 import io.octex.format.deletes.Deletes;
 import io.octex.format.history.Version;
 import io.octex.format.tables.BuildFiles;
@@ -22,8 +23,10 @@ final class DeletesStage {
   private DeletesStage() {}
 
   /** Counting reads every stored id, so the stage is skipped when there are no deletes. */
-  static long run(StageRunner stages, BuildContext context, Version version) throws IOException {
-    long[] deleted = deletedHashes(new Deletes(version.files().storage()), version.manifest());
+  static long run(StageRunner stages, BuildContext context, Version version, Findings upserts)
+      throws IOException {
+    long[] deleted =
+        deletedHashes(new Deletes(version.files().storage()), version.manifest(), upserts);
     return deleted.length == 0
         ? 0
         : stages.run("deletes", () -> count(context, version.manifest(), deleted));
@@ -32,11 +35,21 @@ final class DeletesStage {
   /**
    * The sorted 64-bit hashes of the deleted ids, which are cheaper to broadcast than long strings.
    */
-  private static long[] deletedHashes(Deletes deletes, Manifest build) throws IOException {
+  private static long[] deletedHashes(Deletes deletes, Manifest build, Findings upserts)
+      throws IOException {
     LongStream.Builder hashes = LongStream.builder();
     for (Deletes.Delete delete : deletes.list()) {
       if (delete.appliesTo(build)) {
-        hashes(deletes.read(delete).as(build.idType())).forEach(hashes);
+        Ids ids = deletes.read(delete).as(build.idType());
+        IntStream.range(0, ids.size())
+            .filter(
+                i ->
+                    !upserts
+                        .overrides()
+                        .getOrDefault(ids.text(i), List.of())
+                        .contains(delete.name()))
+            .mapToLong(ids::hash)
+            .forEach(hashes);
       }
     }
     return hashes.build().sorted().toArray();

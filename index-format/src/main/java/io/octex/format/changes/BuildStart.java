@@ -45,6 +45,11 @@ public final class BuildStart {
     return log.covered().contains(change.sequence());
   }
 
+  /** Whether the user has said that the input may lack a change. */
+  boolean inputPrecedes(Change change) {
+    return inputAsOf != null && !change.time().isBefore(inputAsOf);
+  }
+
   /** Whether the user has said that the input is newer than a change. */
   boolean inputFollows(Change change) {
     return inputAsOf != null && follows(change) && change.time().isBefore(inputAsOf);

@@ -1,6 +1,7 @@
 package io.octex.format.changes;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -12,6 +13,7 @@ import java.util.Optional;
  * @param leftBehind those that it can neither settle nor use
  * @param holds why the build must be held back, if it must
  * @param losses what the build cannot take over, in a line each
+ * @param overrides the names of the deletes that an upsert has overridden, by id
  */
 public record Findings(
     Optional<String> settlement,
@@ -19,4 +21,5 @@ public record Findings(
     long remaining,
     long leftBehind,
     List<String> holds,
-    List<String> losses) {}
+    List<String> losses,
+    Map<String, List<String>> overrides) {}

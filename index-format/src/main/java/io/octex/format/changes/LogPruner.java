@@ -122,11 +122,9 @@ public final class LogPruner {
     return Optional.of(change);
   }
 
-  /** An older change that is still to land would take its place, so none may be. */
   private boolean isSettledForGood(Change change) {
     return settlements.isPresent()
-        && settlements.get().stream()
-            .allMatch(each -> each.settles(change) && each.seen().containsUpTo(change.sequence()));
+        && settlements.get().stream().allMatch(each -> each.settlesForGood(change));
   }
 
   /**

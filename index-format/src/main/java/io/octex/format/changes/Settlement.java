@@ -9,11 +9,7 @@ import io.octex.format.json.JsonFiles;
 import io.octex.format.storage.Storage;
 import io.octex.format.tables.BuildFiles;
 import java.io.IOException;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /**
  * The changes whose ids a build's input has taken over: all that the log held when the build
@@ -21,10 +17,12 @@ import java.util.Set;
  * sequence.
  *
  * @param name of its file; empty for {@link #NONE}
- * @param left the ids whose changes were seen and not settled, by sequence
+ * @param left the changes that were seen and not settled
+ * @param ahead the settled changes that equal an input which is said to be older than they are. The
+ *     row may have changed and changed back, so a later input that still lags may differ again.
  */
-record Settlement(String name, Sequences seen, Map<Long, Set<String>> left) {
-  static final Settlement NONE = new Settlement("", Sequences.NONE, Map.of());
+record Settlement(String name, Sequences seen, ChangeSet left, ChangeSet ahead) {
+  static final Settlement NONE = new Settlement("", Sequences.NONE, ChangeSet.NONE, ChangeSet.NONE);
 
   static Settlement read(Settlements stored, Optional<String> name) throws IOException {
     return name.isEmpty() ? NONE : stored.read(name.get(), json -> parse(name.get(), json));
@@ -55,28 +53,29 @@ record Settlement(String name, Sequences seen, Map<Long, Set<String>> left) {
   }
 
   boolean settles(Change change) {
-    return seen.contains(change.sequence())
-        && !left.getOrDefault(change.sequence(), Set.of()).contains(change.id());
+    return seen.contains(change.sequence()) && !left.contains(change);
+  }
+
+  /**
+   * Whether the log may forget a change. An older one that is still to land would take its place.
+   */
+  boolean settlesForGood(Change change) {
+    return settles(change) && !ahead.contains(change) && seen.containsUpTo(change.sequence());
   }
 
   /** Returns the name of the new file. */
   String write(BuildFiles build) throws IOException {
     ObjectNode json = JsonFiles.object().put("seen", seen.toString());
-    ObjectNode bySequence = json.putObject("left");
-    left.forEach((sequence, ids) -> ids.forEach(bySequence.putArray(sequence.toString())::add));
+    json.set("left", left.json());
+    json.set("ahead", ahead.json());
     return new Settlements(build).write(json);
   }
 
   private static Settlement parse(String name, JsonNode json) {
-    Map<Long, Set<String>> left = new HashMap<>();
-    JsonNode bySequence = json.required("left");
-    bySequence
-        .fieldNames()
-        .forEachRemaining(
-            sequence ->
-                left.put(
-                    Long.valueOf(sequence),
-                    new HashSet<>(JsonFiles.list(bySequence, sequence, JsonNode::asText))));
-    return new Settlement(name, Sequences.parse(json.required("seen").asText()), left);
+    return new Settlement(
+        name,
+        Sequences.parse(json.required("seen").asText()),
+        ChangeSet.parse(json.required("left")),
+        ChangeSet.parse(json.required("ahead")));
   }
 }

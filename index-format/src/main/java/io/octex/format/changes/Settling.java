@@ -6,14 +6,11 @@ import io.octex.format.tables.BuildFiles;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -24,6 +21,7 @@ public final class Settling {
   private final BuildStart start;
   private final Target target;
   private final ChangeLog log;
+  private final Settlement live;
 
   /** The ruling changes that the live version has settled already. */
   private final List<Change> inherited = new ArrayList<>();
@@ -38,6 +36,7 @@ public final class Settling {
   private final List<Change> unusable = new ArrayList<>();
 
   private final List<Change> leftBehind = new ArrayList<>();
+  private final Map<String, List<String>> overrides = new HashMap<>();
   private final Candidates candidates;
 
   private Settling(BuildStart start, Target target, ChangeLog log, Settlement live)
@@ -45,9 +44,10 @@ public final class Settling {
     this.start = start;
     this.target = target;
     this.log = log;
+    this.live = live;
     log.requireAll(live.seen());
     List<Change> toCompare = new ArrayList<>();
-    log.histories().values().forEach(history -> sort(history, live, toCompare));
+    log.histories().values().forEach(history -> sort(history, toCompare));
     candidates = Candidates.hash(log.files(), toCompare, target);
   }
 
@@ -68,26 +68,28 @@ public final class Settling {
    */
   public Findings finish(List<int[]> findings, BuildFiles build) throws IOException {
     BitSet agreed = candidates.agreed(findings);
-    List<Change> differing =
-        IntStream.range(0, candidates.changes().size())
-            .filter(i -> !agreed.get(i))
-            .mapToObj(candidates.changes()::get)
-            .toList();
+    List<Change> equal = new ArrayList<>();
+    List<Change> differing = new ArrayList<>();
+    for (int i = 0; i < candidates.changes().size(); i++) {
+      (agreed.get(i) ? equal : differing).add(candidates.changes().get(i));
+    }
     List<Change> remaining = Stream.concat(late.stream(), differing.stream()).toList();
-    Map<Long, Set<String>> left = new TreeMap<>();
-    Stream.concat(remaining.stream(), unusable.stream())
-        .forEach(c -> left.computeIfAbsent(c.sequence(), key -> new TreeSet<>()).add(c.id()));
+    Settlement settlement =
+        new Settlement(
+            "",
+            log.covered(),
+            ChangeSet.of(Stream.concat(remaining.stream(), unusable.stream())),
+            ChangeSet.of(equal.stream().filter(start::inputPrecedes)));
     Optional<String> name =
-        log.entries().isEmpty()
-            ? Optional.empty()
-            : Optional.of(new Settlement("", log.covered(), left).write(build));
+        log.entries().isEmpty() ? Optional.empty() : Optional.of(settlement.write(build));
     return new Findings(
         name,
-        overtaken.size() + agreed.cardinality(),
+        overtaken.size() + equal.stream().filter(change -> !live.settles(change)).count(),
         remaining.size(),
         leftBehind.size(),
         start.knowsFreshness() ? List.of() : Remarks.undecided(visible(differing)),
-        Remarks.losses(leftBehind, remaining, target));
+        Remarks.losses(leftBehind, remaining, target),
+        overrides);
   }
 
   /**
@@ -95,17 +97,21 @@ public final class Settling {
    * or a promotion has put back in force since it began.
    */
   public Optional<String> outdated() throws IOException {
-    Settlement live = Settlement.ofLiveVersion(log.files().storage());
-    return inherited.stream().allMatch(live::settles)
+    Settlement now = Settlement.ofLiveVersion(log.files().storage());
+    return inherited.stream().allMatch(now::settles)
         ? Optional.empty()
         : Optional.of("upserts that were settled when it started are in force again; build again");
   }
 
   /** Goes back through an id's changes as far as the one that would rule it in the new version. */
-  private void sort(List<Change> history, Settlement live, List<Change> toCompare) {
+  private void sort(List<Change> history, List<Change> toCompare) {
+    Change newest = history.get(0);
+    if (!newest.overrides().isEmpty()) {
+      overrides.put(newest.id(), newest.overrides());
+    }
     for (int age = 0; age < history.size(); age++) {
       Change change = history.get(age);
-      if (live.settles(change)) {
+      if (live.settles(change) && !(live.ahead().contains(change) && start.inputPrecedes(change))) {
         inherited.add(change);
         return;
       } else if (start.inputFollows(change)) {
@@ -118,6 +124,7 @@ public final class Settling {
       unusable.add(change);
       if (age == 0) {
         leftBehind.add(change);
+        overrides.remove(change.id());
       }
     }
   }
