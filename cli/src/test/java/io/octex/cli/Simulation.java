@@ -341,7 +341,7 @@ final class Simulation implements AutoCloseable {
   private Instant timeOfLastTicket() throws IOException {
     List<Storage.Entry> tickets = storage.list("tickets");
     Instant time = tickets.get(tickets.size() - 1).modified();
-    return time.getNano() == 0 ? time.plusMillis(999) : time;
+    return time.toEpochMilli() % 1000 == 0 ? time.plusMillis(999) : time;
   }
 
   private Map<Long, Long> served() {

@@ -137,7 +137,7 @@ class IndexUpdaterTest {
     }
     assertThat(inForce)
         .hasSize(40)
-        .allSatisfy((id, value) -> assertThat(value).isEqualTo(id < 20 ? id + 40 : id));
+        .allSatisfy((id, value) -> assertThat(value).isEqualTo((float) (id < 20 ? id + 40 : id)));
   }
 
   private void publish(ColumnBlock columns) throws IOException {

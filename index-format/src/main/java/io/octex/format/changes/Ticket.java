@@ -81,7 +81,7 @@ record Ticket(String name, Instant time, Sequences unused, ChangeLog log) {
 
   /** S3 gives whole seconds, and an upsert that is taken for older than it is could be lost. */
   private static Instant latestMeaningOf(Instant time) {
-    return time.getNano() == 0 ? time.plusMillis(999) : time;
+    return time.toEpochMilli() % 1000 == 0 ? time.plusMillis(999) : time;
   }
 
   private static Sequences sequencesOf(List<String> names) {
