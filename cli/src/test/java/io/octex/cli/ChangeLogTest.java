@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.octex.format.Manifest;
 import io.octex.format.changes.BuildStart;
+import io.octex.format.changes.DeleteWriter;
 import io.octex.format.changes.Findings;
 import io.octex.format.changes.LogPruner;
 import io.octex.format.changes.Rows;
@@ -88,6 +89,34 @@ class ChangeLogTest {
     }
     assertThat(LogPruner.prune(storage).settled()).isZero();
     assertThat(build(Map.of(1L, 12L), null).holds()).isEmpty();
+    assertThat(rows()).isEqualTo(Map.of(1L, 12L));
+  }
+
+  @Test
+  void anUpsertThatLandsAfterALaterOneWasSettledAndPrunedStaysOutdated() throws IOException {
+    FailingFileSystem.holdNextEntry();
+    assertThatThrownBy(() -> upsert(1, 11)).isInstanceOf(IOException.class);
+    upsert(1, 12);
+    build(Map.of(1L, 12L), null);
+    new Pruner(storage, 1).prune();
+    LogPruner.prune(storage);
+
+    FailingFileSystem.landHeldEntry();
+
+    assertThat(rows()).isEqualTo(Map.of(1L, 12L));
+  }
+
+  @Test
+  void anUpsertOverridesADeleteAlsoOnceItIsSettledAndPruned() throws IOException {
+    DeleteWriter.write(Version.live(storage), "the ids", Ids.of(IdType.INT64, new long[] {1, 2}));
+    upsert(1, 11);
+    build(Map.of(1L, 11L, 2L, 20L), null);
+    new Pruner(storage, 1).prune();
+
+    assertThat(LogPruner.prune(storage).settled()).isOne();
+
+    assertThat(rows()).isEqualTo(Map.of(1L, 11L));
+    build(Map.of(1L, 12L, 2L, 20L), null);
     assertThat(rows()).isEqualTo(Map.of(1L, 12L));
   }
 
