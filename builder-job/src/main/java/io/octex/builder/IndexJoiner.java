@@ -1,12 +1,9 @@
 package io.octex.builder;
 
-import io.octex.builder.input.DatasetInput;
 import io.octex.builder.input.DatasetScan;
-import io.octex.builder.input.Input;
 import io.octex.builder.join.JoinPipeline;
+import io.octex.builder.join.JoinTarget;
 import io.octex.builder.spark.StageRunner;
-import io.octex.files.VectorFiles;
-import io.octex.files.VectorInput;
 import io.octex.lattice.data.InvalidInputException;
 import java.io.IOException;
 import java.util.List;
@@ -50,9 +47,11 @@ public final class IndexJoiner {
    * InvalidInputException} as its cause.
    */
   public Dataset<Row> join(Dataset<Row> queries, String index) throws IOException {
-    JoinPipeline join = new JoinPipeline(session, options.request(), index, stages());
-    return join.hits(
-        () -> join.read(new DatasetScan(queries, "the Dataset", options.columns())), List.of());
+    JoinTarget target = new JoinTarget(options.request(), index, spark.hadoopConfiguration());
+    return new JoinPipeline(session, target, stages())
+        .hits(
+            () -> target.read(new DatasetScan(queries, "the Dataset", options.columns())),
+            List.of());
   }
 
   /**
@@ -60,24 +59,23 @@ public final class IndexJoiner {
    * only when it is complete.
    */
   public JoinReport writeFromFiles(String queries, String index, String output) throws IOException {
-    VectorInput files =
-        VectorFiles.openQueries(queries, options.columns(), spark.hadoopConfiguration());
-    return write(join -> Input.of(spark, files), index, output);
+    return write(index, join -> join.writeFromFiles(queries, options.columns(), output));
   }
 
   /** As {@link #writeFromFiles}, from a table of the session's catalogs. */
   public JoinReport writeFromTable(String table, String index, String output) throws IOException {
-    return write(
-        join -> join.read(DatasetInput.scanTable(session, table, options.columns())),
-        index,
-        output);
+    return write(index, join -> join.writeFromTable(table, options.columns(), output));
   }
 
-  private JoinReport write(IOFunction<JoinPipeline, Input> queries, String index, String output)
+  private JoinReport write(String index, IOFunction<JoinPipeline, JoinPipeline.Written> writing)
       throws IOException {
     StageRunner stages = stages();
-    JoinPipeline join = new JoinPipeline(session, options.request(), index, stages);
-    JoinPipeline.Written written = join.write(() -> queries.apply(join), output);
+    JoinPipeline.Written written;
+    try (JoinTarget target =
+        new JoinTarget(options.request(), index, spark.hadoopConfiguration())) {
+      target.loadEarly(spark.getConf());
+      written = writing.apply(new JoinPipeline(session, target, stages));
+    }
     return new JoinReport(
         written.build().build(),
         written.build().label(),

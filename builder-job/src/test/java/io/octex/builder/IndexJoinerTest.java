@@ -1,6 +1,7 @@
 package io.octex.builder;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.octex.builder.FaultyFileSystem.Hook;
@@ -33,6 +34,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -121,10 +124,39 @@ class IndexJoinerTest {
     assertThat(hits.collectAsList()).hasSize(QUERIES.length);
     assertThat(opened).hasSize(3).doesNotHaveDuplicates();
     assertThat(join(OPTIONS, table(QUERIES)).rdd().getNumPartitions()).isEqualTo(2);
+  }
 
-    opened.clear();
-    write(OPTIONS, QUERIES);
-    assertThat(opened).hasSize(3).doesNotHaveDuplicates();
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2})
+  void aLocalGpuLoadsTheFirstGroupOnceAndOutsideAnyTask(int groups) throws IOException {
+    List<String> loaders = new CopyOnWriteArrayList<>();
+    CountDownLatch loading = new CountDownLatch(1);
+    FaultyFileSystem.hook =
+        (step, path) -> {
+          if (step == Step.OPEN && path.endsWith("neighbors.arrow")) {
+            loaders.add(path);
+            loading.countDown();
+          }
+        };
+    JoinOptions options = OPTIONS.withEngine(EngineChoice.GPU).withShardGroups(groups);
+    String queries = Vectors.writeFbin(folder.resolve("queries.fbin"), QUERIES);
+    // The join goes on only once the load has begun.
+    Progress waiting =
+        (stage, time) ->
+            assertThatCode(() -> assertThat(loading.await(1, TimeUnit.MINUTES)).isTrue())
+                .doesNotThrowAnyException();
+    System.setProperty("octex.fakeGpus", "true");
+    try {
+      JoinReport report =
+          new IndexJoiner(Builds.shared(), options, waiting)
+              .writeFromFiles(queries, FaultyFileSystem.location(index), output.toString());
+      assertThat(report.engine()).isEqualTo("gpu");
+    } finally {
+      System.clearProperty("octex.fakeGpus");
+    }
+    assertThat(loaders).hasSize(3).doesNotHaveDuplicates();
+    assertThat(Builds.shared().read().parquet(output.toString()).collectAsList())
+        .isEqualTo(search(QUERIES, OPTIONS, query -> (long) query));
   }
 
   @Test

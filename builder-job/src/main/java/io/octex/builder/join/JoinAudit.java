@@ -13,8 +13,10 @@ import io.octex.runtime.table.TableSearch;
 import java.io.Serializable;
 import java.util.Comparator;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.util.CollectionAccumulator;
@@ -28,6 +30,9 @@ record JoinAudit(
     boolean flagsMore,
     CollectionAccumulator<Serialized<Audit>> results)
     implements Serializable {
+
+  /** Samples of up to this size in all go straight to the driver, which spares two shuffles. */
+  private static final long DRIVER_BYTES = 128L << 20;
 
   /** Samples the queries, unless audits are off or the search is exact anyway. */
   static JoinAudit prepare(
@@ -61,8 +66,17 @@ record JoinAudit(
   }
 
   private static QuerySample sample(Input queries) {
-    long bytes = (long) Audit.MAX_QUERIES * queries.dimension() * Float.BYTES;
-    return TreeMerge.run(queries.inFewPartitions(), JoinAudit::sample, QuerySample::merge, bytes);
+    long bytes = 2L * Audit.MAX_QUERIES * queries.dimension() * Float.BYTES;
+    JavaRDD<InputBlock> blocks = queries.inFewPartitions();
+    if (bytes * blocks.getNumPartitions() > DRIVER_BYTES) {
+      return TreeMerge.run(blocks, JoinAudit::sample, QuerySample::merge, bytes);
+    }
+    return blocks
+        .mapPartitions(part -> List.of(new Serialized<>(sample(part))).iterator())
+        .collect()
+        .stream()
+        .map(Serialized::get)
+        .reduce(new QuerySample(Audit.MAX_QUERIES), QuerySample::merge);
   }
 
   private static QuerySample sample(Iterator<InputBlock> blocks) {

@@ -9,7 +9,6 @@ import java.util.Spliterator;
 import java.util.Spliterators;
 import java.util.stream.StreamSupport;
 import org.apache.commons.io.IOUtils;
-import org.apache.spark.TaskContext;
 
 /**
  * Answers one partition of a join's queries. It streams all of them past each group of shards in
@@ -26,7 +25,7 @@ record JoinTask(JoinIndex index, JoinRequest request, JoinAudit audit, int batch
       return batches;
     }
     SpillFile<QueryBatch> waiting = null;
-    for (int group = 0; group < index.shardGroups(); group++) {
+    for (int group = 0; group < index.groups().count(); group++) {
       // The batches come from the group before, or from another join. That has to finish first,
       // since the engine may not have room for both.
       if (group > 0 || index.engine().turns().isHeld()) {
@@ -38,7 +37,7 @@ record JoinTask(JoinIndex index, JoinRequest request, JoinAudit audit, int batch
         IOUtils.close(earlier);
         batches = waiting.iterator();
       }
-      TaskContext.get().killTaskIfInterrupted();
+
       batches = new GroupSearch(batches, index.take(group), audit, request);
     }
     return batches;

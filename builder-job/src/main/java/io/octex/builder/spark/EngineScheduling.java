@@ -15,7 +15,7 @@ public enum EngineScheduling {
   private static final String EXECUTOR_GPUS = "spark.executor.resource.gpu.amount";
   private static final String TASK_GPUS = "spark.task.resource.gpu.amount";
 
-  static EngineScheduling of(SparkConf conf, EngineChoice choice) {
+  public static EngineScheduling of(SparkConf conf, EngineChoice choice) {
     String master = conf.get("spark.master");
     if (master.equals("local") || master.startsWith("local[")) {
       InvalidInputException.check(
@@ -34,6 +34,10 @@ public enum EngineScheduling {
             + EXECUTOR_GPUS
             + " and a discovery script");
     return configured && choice != EngineChoice.CPU ? SCHEDULED_GPU : CPU;
+  }
+
+  public String engineName() {
+    return this == CPU ? "cpu" : "gpu";
   }
 
   /** How many tasks an executor of a cluster can run at once for each of its engines. */

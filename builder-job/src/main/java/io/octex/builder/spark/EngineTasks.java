@@ -33,7 +33,11 @@ public final class EngineTasks {
    * The bytes that the trial task found: its executor's whole heap, and the free memory of its
    * engine.
    */
-  public record TaskMemory(long heap, long engine) implements Serializable {}
+  public record TaskMemory(long heap, long engine) implements Serializable {
+    static TaskMemory of(Engine engine) {
+      return new TaskMemory(Runtime.getRuntime().maxMemory(), engine.freeBytes());
+    }
+  }
 
   private final JavaSparkContext spark;
   private final EngineScheduling scheduling;
@@ -58,8 +62,7 @@ public final class EngineTasks {
     scheduling = EngineScheduling.of(spark.getConf(), choice);
     taskEngine =
         TaskEngine.of(spark, scheduling, shared ? scheduling.tasksPerEngine(spark.getConf()) : 1);
-    Work<Integer, TaskMemory> trial =
-        (engine, unused) -> new TaskMemory(Runtime.getRuntime().maxMemory(), engine.freeBytes());
+    Work<Integer, TaskMemory> trial = (engine, unused) -> TaskMemory.of(engine);
     memory = await(tasks(List.of(0), trial).collectAsync(), job -> false).get(0).get();
   }
 
@@ -72,7 +75,7 @@ public final class EngineTasks {
   }
 
   public String engineName() {
-    return scheduling == EngineScheduling.CPU ? "cpu" : "gpu";
+    return scheduling.engineName();
   }
 
   public EngineScheduling scheduling() {

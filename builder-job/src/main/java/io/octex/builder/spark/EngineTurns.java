@@ -129,6 +129,9 @@ public final class EngineTurns {
         task.killTaskIfInterrupted();
       }
     }
+    if (user instanceof TaskContext task) {
+      task.killTaskIfInterrupted(); // Its job may have ended just as its turn came.
+    }
     if (!occupants.containsKey(key)) {
       closeUnused();
       notifyAll(); // Other tasks may be waiting for this very key.

@@ -1,44 +1,29 @@
 package io.octex.builder.spark;
 
-import io.octex.gpu.GpuEngine;
 import io.octex.runtime.EngineChoice;
-import java.io.Closeable;
-import java.util.concurrent.CompletableFuture;
 import org.apache.spark.SparkConf;
 import org.apache.spark.sql.SparkSession;
 
 /** Starts the Spark session of a command. */
 public final class Sessions {
-  private static final String LOCAL = "local[*]";
 
   private Sessions() {}
 
-  /**
-   * Where Spark is to run in this process on its GPU, opens that on another thread and keeps it
-   * open until the result is closed. So the driver starts while Spark does, and only once.
-   */
-  public static Closeable openGpuAhead(EngineChoice engine) {
-    SparkConf conf = new SparkConf().setIfMissing("spark.master", LOCAL);
-    if (EngineScheduling.of(conf, engine) != EngineScheduling.LOCAL_GPU) {
-      return () -> {};
-    }
-    // The trial task meets any failure again, and reports it.
-    CompletableFuture<GpuEngine> gpu = CompletableFuture.supplyAsync(() -> new GpuEngine(0));
-    return () -> {
-      var unused = gpu.thenAccept(GpuEngine::close);
-    };
+  /** Starts a session with the settings of {@link #conf}. */
+  public static SparkSession start(String name, EngineChoice engine, boolean tables) {
+    return SparkSession.builder().config(conf(name, engine, tables)).getOrCreate();
   }
 
   /**
-   * Joins what spark-submit set up or, without it, starts a Spark that stays on this host.
+   * The settings that spark-submit gave or, without it, those of a Spark that stays on this host.
    *
    * @param tables whether the session must also see the tables of the cluster's Hive or Glue
    *     catalog
    */
-  public static SparkSession start(String name, EngineChoice engine, boolean tables) {
+  public static SparkConf conf(String name, EngineChoice engine, boolean tables) {
     SparkConf conf = new SparkConf().setIfMissing("spark.app.name", name);
     if (!conf.contains("spark.master")) {
-      conf.setMaster(LOCAL)
+      conf.setMaster("local[*]")
           .set("spark.driver.host", "127.0.0.1")
           .set("spark.driver.bindAddress", "127.0.0.1")
           .setIfMissing("spark.ui.enabled", "false");
@@ -53,6 +38,6 @@ public final class Sessions {
     if (tables && Metastore.isUsable(conf)) {
       conf.setIfMissing("spark.sql.catalogImplementation", "hive");
     }
-    return SparkSession.builder().config(conf).getOrCreate();
+    return conf;
   }
 }

@@ -78,16 +78,21 @@ public record TaskEngine(EngineScheduling scheduling, int threads, int tasksPerG
             .computeIfAbsent(tasksPerGpu, tasks -> gpuProfile(results.context().getConf(), tasks)));
   }
 
-  /** Runs the work with an engine that no other task uses meanwhile. Only for use inside a task. */
+  /** Runs the work with an engine that no other task uses meanwhile. */
   @SuppressWarnings("try") // The turn only has to be held.
   <R> R withEngine(IOFunction<Engine, R> work) throws IOException {
     try (EngineTurns.Turn<Closeable> unused =
         turns().take(new Object(), () -> () -> {}, Duration.ZERO)) {
-      TaskContext.get().killTaskIfInterrupted(); // Its job may have ended while it waited.
+
       try (Engine engine = onCpu() ? new CpuEngine(cores()) : new GpuEngine(device())) {
         return work.apply(engine);
       }
     }
+  }
+
+  /** Opens the engine to measure it. */
+  public EngineTasks.TaskMemory memory() throws IOException {
+    return withEngine(EngineTasks.TaskMemory::of);
   }
 
   /** The turns on the current task's engine. */

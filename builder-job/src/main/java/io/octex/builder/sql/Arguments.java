@@ -202,6 +202,6 @@ final class Arguments {
   }
 
   private static InvalidInputException mistake(String problem) {
-    return new InvalidInputException(SearchCall.NAME + ": " + problem);
+    return new InvalidInputException(FunctionCall.NAME + ": " + problem);
   }
 }

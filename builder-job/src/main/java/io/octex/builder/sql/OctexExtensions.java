@@ -24,8 +24,8 @@ public final class OctexExtensions implements Function1<SparkSessionExtensions, 
     Function1<Seq<Expression>, LogicalPlan> function = OctexExtensions::plan;
     extensions.injectTableFunction(
         new Tuple3<>(
-            new FunctionIdentifier(SearchCall.NAME),
-            new ExpressionInfo(OctexExtensions.class.getName(), SearchCall.NAME),
+            new FunctionIdentifier(FunctionCall.NAME),
+            new ExpressionInfo(OctexExtensions.class.getName(), FunctionCall.NAME),
             function));
     extensions.injectPlannerStrategy(session -> new Strategy());
     return BoxedUnit.UNIT;
@@ -39,7 +39,7 @@ public final class OctexExtensions implements Function1<SparkSessionExtensions, 
     Arguments arguments = new Arguments(CollectionConverters.asJava(expressions));
     LogicalPlan queries = arguments.queries();
     return SearchPlan.of(
-        SearchCall.of(SparkSession.active(), arguments, queries.schema()), queries);
+        FunctionCall.of(SparkSession.active(), arguments, queries.schema()), queries);
   }
 
   private static final class Strategy extends SparkStrategy {

@@ -19,11 +19,11 @@ import scala.jdk.javaapi.CollectionConverters;
 public final class SearchExec extends SparkPlan {
   private static final long serialVersionUID = 1;
 
-  private final SearchCall call;
+  private final FunctionCall call;
   private final Seq<Attribute> output;
   private final SparkPlan queries;
 
-  public SearchExec(SearchCall call, Seq<Attribute> output, SparkPlan queries) {
+  public SearchExec(FunctionCall call, Seq<Attribute> output, SparkPlan queries) {
     this.call = call;
     this.output = output;
     this.queries = queries;

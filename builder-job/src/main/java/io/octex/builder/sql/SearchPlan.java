@@ -16,23 +16,23 @@ import scala.jdk.javaapi.CollectionConverters;
 public final class SearchPlan extends LogicalPlan implements MultiInstanceRelation, Serializable {
   private static final long serialVersionUID = 1;
 
-  private final SearchCall call;
+  private final FunctionCall call;
   private final Seq<Attribute> output;
   private final LogicalPlan queries;
 
-  public SearchPlan(SearchCall call, Seq<Attribute> output, LogicalPlan queries) {
+  public SearchPlan(FunctionCall call, Seq<Attribute> output, LogicalPlan queries) {
     this.call = call;
     this.output = output;
     this.queries = queries;
   }
 
-  static SearchPlan of(SearchCall call, LogicalPlan queries) {
+  static SearchPlan of(FunctionCall call, LogicalPlan queries) {
     List<Attribute> output =
         List.copyOf(CollectionConverters.asJava(DataTypeUtils.toAttributes(call.schema())));
     return new SearchPlan(call, CollectionConverters.asScala(output).toSeq(), queries);
   }
 
-  SearchCall call() {
+  FunctionCall call() {
     return call;
   }
 

@@ -93,7 +93,7 @@ public final class BenchCommand implements Callable<Integer> {
         !calls || (truth == null && !noLists),
         "--truth and --no-lists are for the sweep, not for --api or the options that imply it");
     OpenOptions options = engine.openOptions().withRefresh(Duration.ZERO);
-    SearchTerms terms = hits.terms(queries.k, null);
+    SearchTerms terms = hits.terms(queries.k, null, null);
     Storage storage = new Storage(index.location, options.hadoop());
     Version version = engine.version.open(storage);
     Queries input = queries.open(version.manifest(), terms, options.hadoop());

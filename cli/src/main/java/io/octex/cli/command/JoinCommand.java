@@ -1,9 +1,11 @@
 package io.octex.cli.command;
 
-import io.octex.builder.IndexJoiner;
-import io.octex.builder.JoinOptions;
-import io.octex.builder.JoinReport;
+import io.octex.builder.join.JoinPipeline;
+import io.octex.builder.join.JoinRequest;
+import io.octex.builder.join.JoinTarget;
 import io.octex.builder.spark.Sessions;
+import io.octex.builder.spark.SparkInternals;
+import io.octex.builder.spark.StageRunner;
 import io.octex.cli.option.AuditOption;
 import io.octex.cli.option.ColumnOptions;
 import io.octex.cli.option.HitOptions;
@@ -12,16 +14,17 @@ import io.octex.cli.option.JsonOption;
 import io.octex.cli.output.Printout;
 import io.octex.cli.output.StageDisplay;
 import io.octex.cli.output.Summary;
+import io.octex.files.column.Columns;
 import io.octex.files.hits.HitsWriter;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.runtime.EngineChoice;
 import io.octex.s3.S3Defaults;
-import java.io.Closeable;
 import java.io.IOException;
-import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.spark.SparkConf;
+import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -115,10 +118,17 @@ public final class JoinCommand implements Callable<Integer> {
     InvalidInputException.check(
         !folder.equals(HitsWriter.STANDARD_OUTPUT),
         "a join writes a folder; use octex search for standard output");
-    JoinReport report =
+    JoinRequest request =
+        new JoinRequest(
+            hits.terms(k, recall, label), pairs, engine, tasks, shardGroups, !audit.off);
+    output.print(
         join(
-            options(),
-            new StageDisplay(spec.commandLine().getErr(), StageDisplay.standardErrorIsTerminal()));
+            request,
+            new StageDisplay(spec.commandLine().getErr(), StageDisplay.standardErrorIsTerminal())));
+    return ExitCode.OK;
+  }
+
+  private Printout summary(JoinPipeline.Written report) {
     Printout printout =
         new Printout()
             .line(
@@ -130,9 +140,9 @@ public final class JoinCommand implements Callable<Integer> {
             .field("queries", report.queries())
             .field("hits", report.hits())
             .field("output", folder)
-            .line("build", "%s", report.build())
-            .field("build", report.build())
-            .field("label", report.label())
+            .line("build", "%s", report.build().build())
+            .field("build", report.build().build())
+            .field("label", report.build().label())
             .line(
                 "engine",
                 "%s; %d task(s), with the shards in %d group(s)",
@@ -153,46 +163,33 @@ public final class JoinCommand implements Callable<Integer> {
     if (report.audit() != null) {
       printout.line("audit", "%s", report.audit());
     }
-    printout.field("audit", report.audit());
-    Summary.addTimes(printout, report.stageTimes());
-    output.print(printout);
-    return ExitCode.OK;
+    return printout.field("audit", report.audit());
   }
 
-  private JoinOptions options() {
-    JoinOptions options =
-        JoinOptions.k(k)
-            .withEngine(engine)
-            .withAudit(!audit.off)
-            .withSelect(hits.select())
-            .withExcludeSelf(hits.excludeSelf)
-            .withPairs(pairs);
-    options = hits.where == null ? options : options.withWhere(hits.where);
-    for (Map.Entry<String, @Nullable Object> parameter : hits.parameters().entrySet()) {
-      options = options.withParameter(parameter.getKey(), parameter.getValue());
-    }
-    options = hits.maxDistance == null ? options : options.withMaxDistance(hits.maxDistance);
-    options = recall == null ? options : options.withRecall(recall);
-    options = label == null ? options : options.withLabel(label);
-    options = tasks == null ? options : options.withTasks(tasks);
-    options = shardGroups == null ? options : options.withShardGroups(shardGroups);
-    options = columns.id == null ? options : options.withIdColumn(columns.id);
-    return columns.vector == null ? options : options.withVectorColumn(columns.vector);
-  }
-
-  @SuppressWarnings("try") // The GPU only has to stay open.
-  private JoinReport join(JoinOptions options, StageDisplay display) throws IOException {
+  /** The index is checked, and on a local GPU loaded, without waiting for Spark to start. */
+  private Printout join(JoinRequest request, StageDisplay display) throws IOException {
     S3Defaults.install();
-    try (Closeable unused = Sessions.openGpuAhead(engine);
-        SparkSession spark = Sessions.start("OctEx join", engine, table != null)) {
-      IndexJoiner joiner = new IndexJoiner(spark, options, display);
-      Configuration hadoop = spark.sparkContext().hadoopConfiguration();
-      new OutputGuard(folder, hadoop)
-          .refuse("--index", index.location)
-          .refuse("--queries", queries);
-      return queries != null
-          ? joiner.writeFromFiles(queries, index.location, folder)
-          : joiner.writeFromTable(Objects.requireNonNull(table), index.location, folder);
+    Columns wanted = columns.columns().withValues(request.terms().queryColumns());
+    SparkConf conf = Sessions.conf("OctEx join", engine, table != null);
+    Configuration hadoop = SparkInternals.hadoopConfiguration(conf);
+    new OutputGuard(folder, hadoop).refuse("--index", index.location).refuse("--queries", queries);
+    try (JoinTarget target = new JoinTarget(request, index.location, hadoop)) {
+      target.loadEarly(conf);
+      try (SparkSession spark = SparkSession.builder().config(conf).getOrCreate()) {
+        StageRunner stages =
+            new StageRunner(
+                JavaSparkContext.fromSparkContext(spark.sparkContext()),
+                display::running,
+                display::finished);
+        JoinPipeline join = new JoinPipeline(spark, target, stages);
+        Printout printout =
+            summary(
+                queries != null
+                    ? join.writeFromFiles(queries, wanted, folder)
+                    : join.writeFromTable(Objects.requireNonNull(table), wanted, folder));
+        Summary.addTimes(printout, stages.times());
+        return printout;
+      }
     } finally {
       display.erase();
     }

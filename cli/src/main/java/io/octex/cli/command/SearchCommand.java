@@ -71,7 +71,7 @@ public final class SearchCommand implements Callable<Integer> {
     PrintWriter err = spec.commandLine().getErr();
     OpenOptions options = engine.openOptions().withRefresh(Duration.ZERO).withAudits(false);
     Configuration hadoop = options.hadoop();
-    SearchTerms terms = hits.terms(queries.k, recall);
+    SearchTerms terms = hits.terms(queries.k, recall, null);
     Manifest build = engine.version.searchable(new Storage(index.location, hadoop));
     List<Column> selected = terms.check(build);
     Queries input = queries.open(build, terms, hadoop);

@@ -16,7 +16,7 @@ public final class HitOptions {
       paramLabel = "PREDICATE",
       description =
           "Returns only rows that pass, as in \"tenant = query.tenant AND price < :most\". query.NAME is a column of the query's own row.")
-  public @Nullable String where;
+  @Nullable String where;
 
   @Option(
       names = "--param",
@@ -37,10 +37,10 @@ public final class HitOptions {
       paramLabel = "D",
       description =
           "Keeps only the hits within this distance; under ip, with at least this product.")
-  public @Nullable Double maxDistance;
+  @Nullable Double maxDistance;
 
   @Option(names = "--exclude-self", description = "Leaves out the hit that has the query's own id.")
-  public boolean excludeSelf;
+  boolean excludeSelf;
 
   public boolean isAnyGiven() {
     return where != null
@@ -50,17 +50,17 @@ public final class HitOptions {
         || excludeSelf;
   }
 
-  public SearchTerms terms(int k, @Nullable Double recall) {
+  public SearchTerms terms(int k, @Nullable Double recall, @Nullable String label) {
     return new SearchTerms(
-        k, recall, null, where, parameters(), select(), maxDistance, excludeSelf);
+        k, recall, label, where, parameters(), select(), maxDistance, excludeSelf);
   }
 
-  public List<String> select() {
+  private List<String> select() {
     return select.stream().map(String::strip).toList();
   }
 
   /** Each parameter's text, or its texts if it was given several times. */
-  public Map<String, @Nullable Object> parameters() {
+  private Map<String, @Nullable Object> parameters() {
     Map<String, List<String>> texts = new LinkedHashMap<>();
     for (String parameter : parameters) {
       String[] parts = parameter.split("=", 2);

@@ -2,9 +2,10 @@ package io.octex.runtime.table;
 
 import io.octex.lattice.data.Hashes;
 import java.io.Serializable;
-import java.util.List;
+import java.util.ArrayList;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /**
  * The queries for an audit or a calibration: those whose rows have the smallest hashes. The sample
@@ -15,7 +16,11 @@ public final class QuerySample implements Serializable {
   private static final long serialVersionUID = 1;
 
   private final int capacity;
-  private final TreeMap<Long, QueryRows> queries = new TreeMap<>();
+
+  /** The candidates, in a few large objects, since Spark serializes a sample for each partition. */
+  private final ArrayList<QueryRows> blocks = new ArrayList<>();
+
+  private int candidates;
 
   /** The greatest hash that can still get in. */
   private long limit = Long.MAX_VALUE;
@@ -25,34 +30,43 @@ public final class QuerySample implements Serializable {
   }
 
   public void add(QueryRows rows) {
-    for (int row = 0; row < rows.size(); row++) {
-      int dimension = rows.dimension();
-      // The Vector API would be slow until it is compiled, which is much of one short scan.
-      long values = Hashes.fingerprint(rows.vectors(), row * dimension, dimension);
-      long hash = Hashes.mix(rows.ids().hash(row) ^ (values + rows.columns().hash(row)));
-      if (hash <= limit) {
-        keep(hash, rows.select(row));
-      }
+    int[] kept = IntStream.range(0, rows.size()).filter(row -> hash(rows, row) <= limit).toArray();
+    if (kept.length > 0) {
+      blocks.add(rows.select(kept));
+      candidates += kept.length;
+    }
+    if (candidates > capacity + capacity / 2) {
+      trim();
     }
   }
 
   public QuerySample merge(QuerySample other) {
-    other.queries.forEach(this::keep);
+    other.blocks.forEach(this::add);
     return this;
   }
 
   /** In a random order, or nothing if no query was added. */
   public Optional<QueryRows> rows() {
-    return queries.isEmpty()
-        ? Optional.empty()
-        : Optional.of(QueryRows.concat(List.copyOf(queries.values())));
+    return blocks.isEmpty() ? Optional.empty() : Optional.of(trim());
   }
 
-  private void keep(long hash, QueryRows query) {
-    queries.put(hash, query);
-    if (queries.size() > capacity) {
-      queries.pollLastEntry();
-      limit = queries.lastKey();
-    }
+  private QueryRows trim() {
+    QueryRows all = QueryRows.concat(blocks);
+    TreeMap<Long, Integer> byHash = new TreeMap<>();
+    IntStream.range(0, all.size()).forEach(row -> byHash.put(hash(all, row), row));
+    QueryRows best =
+        all.select(byHash.values().stream().limit(capacity).mapToInt(Integer::intValue).toArray());
+    blocks.clear();
+    blocks.add(best);
+    candidates = best.size();
+    limit = candidates == capacity ? hash(best, capacity - 1) : limit;
+    return best;
+  }
+
+  private static long hash(QueryRows rows, int row) {
+    int dimension = rows.dimension();
+    // The Vector API would be slow until it is compiled, which is much of one short scan.
+    long values = Hashes.fingerprint(rows.vectors(), row * dimension, dimension);
+    return Hashes.mix(rows.ids().hash(row) ^ (values + rows.columns().hash(row)));
   }
 }

@@ -4,6 +4,7 @@ import io.octex.builder.input.DatasetScan;
 import io.octex.builder.join.HitRows;
 import io.octex.builder.join.JoinPipeline;
 import io.octex.builder.join.JoinRequest;
+import io.octex.builder.join.JoinTarget;
 import io.octex.builder.spark.StageRunner;
 import io.octex.files.column.Columns;
 import io.octex.files.hits.HitsLayout;
@@ -34,7 +35,7 @@ import org.apache.spark.sql.types.StructType;
  * @param carried the places of the queries' other columns
  * @param layout what the hits looked like when the call was checked
  */
-public record SearchCall(
+public record FunctionCall(
     String index,
     JoinRequest request,
     StructType queries,
@@ -48,11 +49,12 @@ public record SearchCall(
   private static final String SOURCE = "the table of queries";
 
   /** Reads the index's manifest, and starts no job. */
-  static SearchCall of(SparkSession session, Arguments arguments, StructType queries) {
+  static FunctionCall of(SparkSession session, Arguments arguments, StructType queries) {
     JoinRequest request = arguments.request();
     String index = arguments.index();
     try {
-      JoinPipeline join = pipeline(session, request, index);
+      JoinTarget target =
+          new JoinTarget(request, index, session.sparkContext().hadoopConfiguration());
       Columns requested = arguments.columns().withValues(request.terms().queryColumns());
       DatasetScan input =
           new DatasetScan(session.createDataFrame(List.<Row>of(), queries), SOURCE, requested);
@@ -66,8 +68,8 @@ public record SearchCall(
               .filter(field -> !List.of(id, vector).contains(queries.fieldNames()[field]))
               .boxed()
               .toList();
-      HitsLayout layout = join.layout(input.idType(), false, input.valueColumns());
-      SearchCall call = new SearchCall(index, request, queries, id, vector, carried, layout);
+      HitsLayout layout = target.layout(input.idType(), false, input.valueColumns());
+      FunctionCall call = new FunctionCall(index, request, queries, id, vector, carried, layout);
       call.refuseClashes();
       return call;
     } catch (InvalidInputException e) {
@@ -85,14 +87,19 @@ public record SearchCall(
 
   /** Plans the join, which runs the jobs that try an engine and sample the queries. */
   Dataset<Row> run(Dataset<Row> rows) throws IOException {
-    JoinPipeline join = pipeline(rows.sparkSession(), request, index);
+    JavaSparkContext spark = JavaSparkContext.fromSparkContext(rows.sparkSession().sparkContext());
+    JoinTarget target = new JoinTarget(request, index, spark.hadoopConfiguration());
     Columns requested =
         new Columns(idColumn, vectorColumn).withValues(request.terms().queryColumns());
     DatasetScan input = new DatasetScan(rows, SOURCE, requested);
     InvalidInputException.check(
-        join.layout(input.idType(), false, input.valueColumns()).equals(layout),
+        target.layout(input.idType(), false, input.valueColumns()).equals(layout),
         "the types of the index's ids or columns have changed since the query was planned");
-    Dataset<Row> hits = join.hits(() -> input.carrying(carried, join.dimension()), carriedFields());
+    StageRunner silent =
+        new StageRunner(spark, (stage, time, done, tasks) -> {}, (stage, time) -> {});
+    Dataset<Row> hits =
+        new JoinPipeline(rows.sparkSession(), target, silent)
+            .hits(() -> input.carrying(carried, target.build().dimension()), carriedFields());
     // By place, since queries without an id may have a column of their own that is called query.
     String[] places =
         IntStream.range(0, hits.columns().length).mapToObj(i -> "c" + i).toArray(String[]::new);
@@ -123,16 +130,6 @@ public record SearchCall(
               + field.name()
               + "'; rename it inside TABLE(...)");
     }
-  }
-
-  private static JoinPipeline pipeline(SparkSession session, JoinRequest request, String index)
-      throws IOException {
-    JavaSparkContext spark = JavaSparkContext.fromSparkContext(session.sparkContext());
-    return new JoinPipeline(
-        session,
-        request,
-        index,
-        new StageRunner(spark, (stage, time, done, tasks) -> {}, (stage, time) -> {}));
   }
 
   private static InvalidInputException inSqlWords(InvalidInputException mistake) {
