@@ -1,9 +1,10 @@
 package io.octex.builder;
 
+import io.octex.builder.input.DatasetInput;
+import io.octex.builder.input.Input;
 import io.octex.builder.plan.BuildRequest;
 import io.octex.builder.plan.Sizing;
 import io.octex.files.VectorFiles;
-import io.octex.files.VectorInput;
 import io.octex.files.column.Columns;
 import io.octex.lattice.calibrate.Calibration;
 import io.octex.lattice.data.InvalidInputException;
@@ -16,6 +17,9 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.jspecify.annotations.Nullable;
 
 /** What to build. Start from {@link #DEFAULTS}; each {@code with} method returns a changed copy. */
@@ -24,13 +28,18 @@ public final class BuildOptions implements Cloneable {
 
   private static final int MAX_LABEL_LENGTH = 1024;
 
+  /** Opens the queries to calibrate with. */
+  private interface Queries {
+    Input open(JavaSparkContext spark, Columns columns) throws IOException;
+  }
+
   private Columns columns = Columns.AUTOMATIC;
   private @Nullable Metric metric;
   private @Nullable Integer shards;
   private long gpuMemory = Sizing.DEFAULTS.gpuMemory();
   private EngineChoice engine = EngineChoice.AUTO;
   private double targetRecall = BuildRequest.DEFAULT_TARGET_RECALL;
-  private @Nullable String queries;
+  private @Nullable Queries queries;
   private Tuning tuning = Tuning.AUTOMATIC;
   private boolean float32;
   private String label = "";
@@ -87,7 +96,22 @@ public final class BuildOptions implements Cloneable {
    * A file, folder or glob of typical queries to calibrate with, in place of the input's own rows.
    */
   public BuildOptions withQueries(String location) {
-    return edit(copy -> copy.queries = location);
+    Queries files =
+        (spark, columns) ->
+            Input.of(
+                spark,
+                VectorFiles.openQueries(location, Columns.POSITIONS, spark.hadoopConfiguration()));
+    return edit(copy -> copy.queries = files);
+  }
+
+  /**
+   * As {@link #withQueries(String)}, from rows that need no ids. Their vectors are in the column of
+   * {@link #withVectorColumn}, if they have one of that name.
+   */
+  public BuildOptions withQueries(Dataset<Row> rows) {
+    Queries dataset =
+        (spark, columns) -> DatasetInput.withoutIds(rows, "the queries", columns.vector());
+    return edit(copy -> copy.queries = dataset);
   }
 
   public BuildOptions withShape(IndexShape shape) {
@@ -144,9 +168,8 @@ public final class BuildOptions implements Cloneable {
   }
 
   /** Opens the calibration queries, if there are any. */
-  BuildRequest request(Configuration hadoop) throws IOException {
-    VectorInput opened =
-        queries == null ? null : VectorFiles.openQueries(queries, Columns.POSITIONS, hadoop);
+  BuildRequest request(JavaSparkContext spark) throws IOException {
+    Input opened = queries == null ? null : queries.open(spark, columns);
     return new BuildRequest(sizing(), engine, targetRecall, opened, label, publish);
   }
 

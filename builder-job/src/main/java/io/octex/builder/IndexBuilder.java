@@ -52,7 +52,7 @@ public final class IndexBuilder {
   public BuildReport build(Dataset<Row> rows, String index) throws IOException {
     return run(
         start(index),
-        options.request(spark.hadoopConfiguration()),
+        options.request(spark),
         () -> DatasetInput.of(rows, "the Dataset", options.columns()));
   }
 
@@ -60,7 +60,7 @@ public final class IndexBuilder {
   public BuildReport buildFromTable(String table, String index) throws IOException {
     return run(
         start(index),
-        options.request(spark.hadoopConfiguration()),
+        options.request(spark),
         () -> DatasetInput.ofTable(session, table, options.columns()));
   }
 
@@ -69,7 +69,7 @@ public final class IndexBuilder {
     Configuration hadoop = spark.hadoopConfiguration();
     VectorFiles.refuseIndexInside(input, index, hadoop);
     BuildStart start = start(index);
-    BuildRequest request = options.forFiles(input, hadoop).request(hadoop);
+    BuildRequest request = options.forFiles(input, hadoop).request(spark);
     VectorInput files = VectorFiles.open(input, options.columns(), hadoop);
     return run(start, request, () -> Input.of(spark, files));
   }

@@ -78,7 +78,14 @@ public final class Builds {
     Tuning quick = new Tuning(64, 8, 2, null, null, null, 16, null, List.of(0, 2));
     Sizing sizing =
         new Sizing(Metric.L2, shards, Sizing.DEFAULTS.gpuMemory(), quick, false, 0, partBytes);
-    BuildRequest request = new BuildRequest(sizing, EngineChoice.CPU, 0.9, queries, "", true);
+    BuildRequest request =
+        new BuildRequest(
+            sizing,
+            EngineChoice.CPU,
+            0.9,
+            queries == null ? null : Input.of(spark, queries),
+            "",
+            true);
     StageRunner stages = new StageRunner(spark, progress::running, progress::finished);
     return new BuildPipeline(spark, request, stages)
         .run(

@@ -85,6 +85,14 @@ class ArrowApiTest {
   }
 
   @Test
+  void noQueriesGetNoRows() throws IOException {
+    try (ArrowStreamReader reader =
+        read(client.searchInArrow(stream("{'select': ['string']}", vectors())))) {
+      assertThat(reader.getVectorSchemaRoot().getRowCount()).isZero();
+    }
+  }
+
+  @Test
   void everyTypeComesBackAsItWasStored() throws IOException {
     List<String> names =
         STORED.columns().stream().map(column -> "'" + column.name() + "'").toList();

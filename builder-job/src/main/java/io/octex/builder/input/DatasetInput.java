@@ -14,6 +14,8 @@ import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.functions;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns a {@code Dataset} into an {@link Input}. Its query is planned once, for both scans, so a
@@ -25,6 +27,8 @@ public final class DatasetInput {
    * set it.
    */
   private static final int DIMENSION_ROWS = 256;
+
+  private static final String SAME_ID = "octex_id";
 
   private DatasetInput() {}
 
@@ -50,6 +54,16 @@ public final class DatasetInput {
   /** {@code name} is what error messages call the Dataset. */
   public static Input of(Dataset<Row> dataset, String name, Columns requested) throws IOException {
     return of(new DatasetScan(dataset, name, requested));
+  }
+
+  /** For rows of which only the vectors count. The vector column is taken if they have it. */
+  public static Input withoutIds(Dataset<Row> dataset, String name, @Nullable String vector)
+      throws IOException {
+    Columns columns = Columns.AUTOMATIC.withId(SAME_ID);
+    if (vector != null && List.of(dataset.columns()).contains(vector)) {
+      columns = columns.withVector(vector);
+    }
+    return of(dataset.withColumn(SAME_ID, functions.lit(0L)), name, columns);
   }
 
   /** Reads the first rows, to find the dimension. */

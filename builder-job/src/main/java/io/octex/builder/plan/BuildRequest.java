@@ -1,6 +1,6 @@
 package io.octex.builder.plan;
 
-import io.octex.files.VectorInput;
+import io.octex.builder.input.Input;
 import io.octex.runtime.EngineChoice;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +14,7 @@ public record BuildRequest(
     Sizing sizing,
     EngineChoice engine,
     double targetRecall,
-    @Nullable VectorInput queries,
+    @Nullable Input queries,
     String label,
     boolean publish) {
   public static final double DEFAULT_TARGET_RECALL = 0.99;

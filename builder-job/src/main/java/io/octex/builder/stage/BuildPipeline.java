@@ -78,7 +78,7 @@ public final class BuildPipeline {
 
   private Scanned scan(Input input, BuildStart start) throws IOException {
     SettleStage settling = new SettleStage(spark, start, input, request.label());
-    return new Scanned(FitStage.run(spark, settling.input(), request), settling);
+    return new Scanned(FitStage.run(settling.input(), request), settling);
   }
 
   private Version construct(ShardTasks tasks, BuildContext context, Fitted fitted)

@@ -17,7 +17,6 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.spark.TaskContext;
-import org.apache.spark.api.java.JavaSparkContext;
 
 /** Scans the input, to check, digest and sample it; then fits the model and plans the shards. */
 final class FitStage {
@@ -36,13 +35,11 @@ final class FitStage {
     }
   }
 
-  static Fitted run(JavaSparkContext spark, Input input, BuildRequest request) throws IOException {
+  static Fitted run(Input input, BuildRequest request) throws IOException {
     Sizing sizing = request.sizing();
     InputSummary summary = summarize(input, sizing.metric(), sizing.maxBadRows());
     InputSummary queries =
-        request.queries() == null
-            ? summary
-            : summarize(Input.of(spark, request.queries()), sizing.metric(), 0);
+        request.queries() == null ? summary : summarize(request.queries(), sizing.metric(), 0);
     Model model =
         ModelFit.fit(summary.sample(), sizing.metric(), sizing.tuning(), sizing.float32());
     List<float[]> chosen =

@@ -3,10 +3,11 @@ package io.octex.cli.output;
 import io.octex.lattice.data.OptionName;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Rewrites the libraries' messages for the command line, whose users set options with flags. */
-final class Flags {
+public final class Flags {
   /** One name may be the start of another. */
   private static final List<OptionName> LONGEST_FIRST =
       Stream.of(OptionName.values())
@@ -17,9 +18,14 @@ final class Flags {
 
   /** The message, with a flag in the place of each {@link OptionName}. */
   static String rewrite(String message) {
+    return rewrite(message, Flags::of);
+  }
+
+  /** The message, with other names for the options. */
+  public static String rewrite(String message, Function<OptionName, String> names) {
     String rewritten = message;
     for (OptionName option : LONGEST_FIRST) {
-      rewritten = rewritten.replace(option.toString(), of(option));
+      rewritten = rewritten.replace(option.toString(), names.apply(option));
     }
     return rewritten;
   }

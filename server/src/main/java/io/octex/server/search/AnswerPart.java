@@ -1,5 +1,6 @@
 package io.octex.server.search;
 
+import io.octex.lattice.data.Hits;
 import io.octex.runtime.Answer;
 
 /** One request's queries within an answer that several may share: from first up to end. */
@@ -14,10 +15,15 @@ public record AnswerPart(Answer answer, int first, int end) {
 
   /** Where the part's hits begin among all of the answer's. */
   public int firstHit() {
-    return answer.hits().start(first);
+    return hitsBefore(first);
   }
 
   public int endHit() {
-    return end == answer.hits().queries() ? answer.hits().total() : answer.hits().start(end);
+    return hitsBefore(end);
+  }
+
+  private int hitsBefore(int query) {
+    Hits hits = answer.hits();
+    return query == hits.queries() ? hits.total() : hits.start(query);
   }
 }

@@ -15,6 +15,8 @@ final class JsonValues {
   /** Spark SQL's longest decimal. */
   private static final int DECIMAL_DIGITS = 38;
 
+  private static final int INT_DIGITS = 9;
+
   /** Reads one value, which messages call by this name. */
   interface Reader<T extends @Nullable Object> {
     T read(String name) throws IOException;
@@ -60,7 +62,9 @@ final class JsonValues {
       if (length == scratch.length) {
         scratch = Arrays.copyOf(scratch, 2 * length);
       }
-      scratch[length++] = json.getFloatValue();
+      // The parser would make a string of an integer, too, in order to read it as a float.
+      boolean small = json.isExpectedNumberIntToken() && json.getTextLength() <= INT_DIGITS;
+      scratch[length++] = small ? (float) json.getIntValue() : json.getFloatValue();
     }
     return Arrays.copyOf(scratch, length);
   }

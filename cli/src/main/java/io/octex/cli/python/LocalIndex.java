@@ -1,0 +1,148 @@
+package io.octex.cli.python;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.netty.util.concurrent.DefaultThreadFactory;
+import io.octex.lattice.data.InvalidInputException;
+import io.octex.runtime.Answer;
+import io.octex.runtime.EngineChoice;
+import io.octex.runtime.OctexIndex;
+import io.octex.runtime.OpenOptions;
+import io.octex.runtime.SearchOptions;
+import io.octex.server.http.Responses;
+import io.octex.server.search.AnswerPart;
+import io.octex.server.search.FilterCache;
+import io.octex.server.search.SearchRequest;
+import io.octex.server.wire.ArrowAnswer;
+import io.octex.server.wire.ArrowRequest;
+import io.octex.server.wire.JsonVersion;
+import io.octex.server.wire.SearchFields;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.FloatBuffer;
+import java.time.Duration;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import org.apache.arrow.memory.util.MemoryUtil;
+import org.apache.hadoop.conf.Configuration;
+
+/** An index in Python's process. It takes the server's requests, and gives the server's answers. */
+public final class LocalIndex implements AutoCloseable {
+  /** An answer must fit one array. */
+  private static final long MOST_COLUMN_BYTES = 1 << 30;
+
+  private static final Executor SEARCHERS =
+      Executors.newCachedThreadPool(new DefaultThreadFactory("octex-python-search", true));
+
+  private final OctexIndex index;
+  private final FilterCache filters = new FilterCache();
+
+  private LocalIndex(OctexIndex index) {
+    this.index = index;
+  }
+
+  /** Its result is the index. */
+  public static Job open(String arguments) throws IOException {
+    Arguments given = new Arguments(arguments);
+    return Job.start(
+        "load",
+        Job.NEW_THREAD,
+        progress -> new LocalIndex(OctexIndex.open(given.index(), options(given))));
+  }
+
+  /**
+   * Its result is the bytes of an Arrow stream.
+   *
+   * @param request an Arrow stream with a row for each query, but without their vectors
+   * @param vectors the address of their float32 values, which must stay until the job has ended
+   */
+  public Job search(byte[] request, long vectors, int dimension) {
+    return Job.start(
+        "search",
+        SEARCHERS,
+        progress -> {
+          SearchRequest search = read(request).checkWithoutVectors(filters);
+          int bytes = Math.multiplyExact(search.queries(), dimension * Float.BYTES);
+          FloatBuffer queries =
+              MemoryUtil.directBuffer(vectors, bytes)
+                  .order(ByteOrder.nativeOrder())
+                  .asFloatBuffer();
+          return encode(index.search(queries, dimension, options(search)));
+        });
+  }
+
+  /** As {@link #search}, for a request whose queries are stored ids. */
+  public Job searchByIds(byte[] request) {
+    return Job.start(
+        "search",
+        SEARCHERS,
+        progress -> {
+          SearchRequest search = read(request).check(filters);
+          return encode(index.searchByIds(search.ids(), options(search)));
+        });
+  }
+
+  /** It fails if the index cannot be brought up to date. */
+  public Job refresh() {
+    return Job.start(
+        "refresh",
+        Job.NEW_THREAD,
+        progress -> {
+          String failure = index.refresh().failure();
+          if (failure != null) {
+            throw new IOException(failure);
+          }
+          return null;
+        });
+  }
+
+  /** As JSON. */
+  public String version() {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    Responses.writeJson(bytes, json -> JsonVersion.write(json, index.status()));
+    return bytes.toString(UTF_8);
+  }
+
+  @Override
+  public void close() {
+    index.close();
+  }
+
+  private static SearchFields read(byte[] request) {
+    return ArrowRequest.read(ByteBuffer.wrap(request), Integer.MAX_VALUE);
+  }
+
+  private static SearchOptions options(SearchRequest search) {
+    return search.options().withMaxColumnBytes(MOST_COLUMN_BYTES);
+  }
+
+  private static byte[] encode(Answer answer) {
+    try (ArrowAnswer arrow = new ArrowAnswer(AnswerPart.whole(answer), false)) {
+      return arrow.toBytes();
+    }
+  }
+
+  private static OpenOptions options(Arguments given) {
+    OpenOptions options = OpenOptions.defaults().withHadoop(given.hadoop(new Configuration()));
+    options = given.choice("engine", EngineChoice.class).map(options::withEngine).orElse(options);
+    options = given.text("build").map(options::withBuild).orElse(options);
+    options =
+        given.number("refresh").map(LocalIndex::interval).map(options::withRefresh).orElse(options);
+    options = given.flag("audits").map(options::withAudits).orElse(options);
+    options = given.integer("threads").map(options::withThreads).orElse(options);
+    options = given.integers("devices").map(options::withDevices).orElse(options);
+    return given
+        .choice("vectors", OpenOptions.Vectors.class)
+        .map(options::withVectors)
+        .orElse(options);
+  }
+
+  private static Duration interval(double seconds) {
+    InvalidInputException.check(
+        seconds >= 0 && seconds <= Integer.MAX_VALUE,
+        "refresh must be 0 or more seconds, not " + seconds);
+    return Duration.ofMillis((long) Math.ceil(seconds * 1e3));
+  }
+}

@@ -1,0 +1,69 @@
+"""The package's exceptions."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from octex._build import BuildReport
+
+# The fields of a search whose arguments are spelt otherwise in Python.
+_ARGUMENTS = {
+    "queryParams": "query_params",
+    "maxDistance": "max_distance",
+    "excludeSelf": "exclude_self",
+}
+
+
+class OctexError(Exception):
+    """The base of all that this package raises."""
+
+
+class InvalidInputError(OctexError, ValueError):
+    """A mistake in an argument or in the data."""
+
+
+class LabelMismatchError(InvalidInputError):
+    """The index holds vectors of another model than `label` names."""
+
+
+class IndexNotFoundError(OctexError, FileNotFoundError):
+    """There is no index at that location."""
+
+
+class StorageError(OctexError, OSError):
+    """A file is damaged, or cannot be read or written."""
+
+
+class SetupError(OctexError):
+    """Java or Spark is missing, or does not start."""
+
+
+class ForkError(OctexError):
+    """The JVM was started before this process was forked, and did not come along."""
+
+
+class ServerError(OctexError):
+    """The server failed or refused. `status` is HTTP's, or None if no answer came."""
+
+    def __init__(self, message: str, status: int | None = None) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+class BuildHeldError(OctexError):
+    """The build is stored, but did not go live. `report.reasons` says why."""
+
+    def __init__(self, report: BuildReport) -> None:
+        super().__init__(report)
+        self.report = report
+
+    def __str__(self) -> str:
+        return f"build {self.report.build} is held back: {'; '.join(self.report.reasons)}"
+
+
+def in_python_terms(message: str) -> str:
+    """A message about a search, with Python's arguments in the place of the request's fields."""
+    for field, argument in _ARGUMENTS.items():
+        message = message.replace(field, argument)
+    return message

@@ -1,0 +1,147 @@
+"""Turns the rows that users hold in memory into the files and DataFrames that Java reads."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal, TypeGuard
+
+import numpy as np
+import pyarrow as pa
+
+from octex import _arrays
+from octex._errors import InvalidInputError
+
+if TYPE_CHECKING:
+    from pyspark.sql import DataFrame
+
+Location = str | os.PathLike[str]
+Engine = Literal["auto", "gpu", "cpu"]
+
+_URI = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:/")
+_BATCH_BYTES = 32 << 20
+"""Spark's tasks share a file by its batches."""
+
+
+@dataclass(frozen=True)
+class Rows:
+    """A path, an Arrow table or a Spark DataFrame, and the columns to take as ids and vectors."""
+
+    name: str
+    """That of the argument, for messages."""
+    source: Any
+    id_column: str | None = None
+    vector_column: str | None = None
+
+    @property
+    def in_memory(self) -> bool:
+        return isinstance(self.source, pa.Table)
+
+
+def location(name: str, given: object) -> str:
+    """A local path becomes absolute, since Java does not follow `os.chdir`."""
+    if not isinstance(given, str | os.PathLike) or not (path := os.fspath(given)):
+        raise InvalidInputError(f"{name} must be a path or a URI, not {given!r:.80}")
+    return path if _URI.match(path) else os.path.abspath(os.path.expanduser(path))
+
+
+def names(columns: Sequence[str] | None) -> Sequence[str] | None:
+    """A string is one name, and no sequence of letters."""
+    return [columns] if isinstance(columns, str) else columns
+
+
+def is_spark(data: object) -> TypeGuard[DataFrame]:
+    spark = sys.modules.get("pyspark.sql")
+    return spark is not None and isinstance(data, spark.DataFrame)
+
+
+def rows(
+    name: str,
+    data: object,
+    ids: _arrays.Ids | None = None,
+    id_column: str | None = None,
+    vector_column: str | None = None,
+) -> Rows:
+    """Takes any form of input."""
+    if isinstance(data, str | os.PathLike):
+        source: object = location(name, data)
+    elif is_spark(data):
+        source = data
+    elif isinstance(data, Mapping) or hasattr(data, "columns") or hasattr(data, "schema"):
+        source = _table(name, data)
+    elif id_column is not None or vector_column is not None:
+        raise InvalidInputError(f"{name} is an array, so it has no id_column or vector_column")
+    else:
+        return _of_array(name, data, ids)
+    if ids is not None:
+        raise InvalidInputError("ids goes with an array; for a table or files, give id_column")
+    return Rows(name, source, id_column, vector_column)
+
+
+@contextmanager
+def as_files(given: Rows) -> Iterator[str]:
+    """A table is written to a temporary file, which lasts for the `with` block."""
+    if isinstance(given.source, str):
+        yield given.source
+        return
+    table = given.source
+    batch_rows = max(1, _BATCH_BYTES * table.num_rows // max(1, table.nbytes))
+    with _temporary(given.name, "rows.arrow") as path:
+        with pa.ipc.new_stream(path, table.schema) as writer:
+            writer.write_table(table, batch_rows)
+        yield f"file:{path}"
+
+
+@contextmanager
+def id_file(name: str, ids: _arrays.Ids) -> Iterator[str]:
+    """Parquet, since a line of text cannot hold every id."""
+    import pyarrow.parquet
+
+    table = pa.table({"id": _arrays.id_column(name, ids)})
+    with _temporary(name, "ids.parquet") as path:
+        pyarrow.parquet.write_table(table, path)
+        yield f"file:{path}"
+
+
+@contextmanager
+def _temporary(argument: str, file: str) -> Iterator[str]:
+    """A message about the file comes to name the argument that it stands for."""
+    with tempfile.TemporaryDirectory(prefix="octex-") as folder:
+        path = os.path.join(folder, file)
+        try:
+            yield path
+        except InvalidInputError as error:
+            error.args = (re.sub(f"(file:/*)?{re.escape(path)}", argument, str(error)),)
+            raise
+
+
+def _of_array(name: str, data: object, ids: _arrays.Ids | None) -> Rows:
+    vectors = _arrays.vector_column(np.atleast_2d(_arrays.numbers(name, data)))
+    if ids is None:
+        return Rows(name, pa.table({"vector": vectors}), "", "vector")
+    column = _arrays.id_column("ids", ids)
+    if len(column) != len(vectors):
+        raise InvalidInputError(
+            f"ids has {len(column)} value(s), but {name} has {len(vectors)} rows"
+        )
+    return Rows(name, pa.table({"id": column, "vector": vectors}), "id", "vector")
+
+
+def _table(name: str, data: Any) -> pa.Table:
+    try:
+        if isinstance(data, Mapping):
+            return pa.table({key: _column(f"{name}['{key}']", data[key]) for key in data})
+        return data.to_arrow() if hasattr(data, "to_arrow") else pa.table(data)
+    except (pa.ArrowException, OverflowError, TypeError) as error:
+        raise InvalidInputError(f"{name} cannot be read as a table: {error}") from error
+
+
+def _column(name: str, values: object) -> pa.Array:
+    if getattr(values, "ndim", 1) == 2:
+        return _arrays.vector_column(_arrays.numbers(name, values))
+    return _arrays.value_column(name, values)

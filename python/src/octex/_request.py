@@ -1,0 +1,82 @@
+"""A search as the Arrow stream that both a server and the JVM in this process take."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from octex import _arrays, _json
+from octex._errors import InvalidInputError
+
+
+@dataclass(frozen=True)
+class Request:
+    """Some queries, and the fields that apply to all of them."""
+
+    count: int
+    vectors: NDArray[np.float32] | None
+    columns: Mapping[str, pa.Array]
+    """The queries' ids and parameters."""
+    fields: bytes
+    """As JSON."""
+
+    def split(self, most_queries: int) -> list["Request"]:
+        """As few requests of even size as will do."""
+        parts = max(1, -(-self.count // most_queries))
+        bounds = [self.count * part // parts for part in range(parts + 1)]
+        return [self._slice(bounds[part], bounds[part + 1]) for part in range(parts)]
+
+    def stream(self, *, with_vectors: bool) -> pa.Buffer:
+        columns = dict(self.columns)
+        if with_vectors and self.vectors is not None:
+            columns["vector"] = _arrays.vector_column(self.vectors)
+        # A batch that is made from a struct knows its length even if it has no column.
+        rows = pa.Array.from_buffers(
+            pa.struct([(name, column.type) for name, column in columns.items()]),
+            self.count,
+            [None],
+            children=list(columns.values()),
+        )
+        batch = pa.RecordBatch.from_struct_array(rows)
+        sink = pa.BufferOutputStream()
+        with pa.ipc.new_stream(sink, batch.schema.with_metadata({"octex": self.fields})) as writer:
+            writer.write_batch(batch)
+        return sink.getvalue()
+
+    def _slice(self, first: int, end: int) -> "Request":
+        return Request(
+            end - first,
+            None if self.vectors is None else self.vectors[first:end],
+            {name: column[first:end] for name, column in self.columns.items()},
+            self.fields,
+        )
+
+
+def request(
+    vectors: NDArray[Any] | None,
+    ids: _arrays.Ids | None,
+    query_params: Mapping[str, Iterable[object]],
+    fields: Mapping[str, object],
+) -> Request:
+    """Checks that every query has its id and its parameters."""
+    columns = {}
+    for name, values in query_params.items():
+        if name in ("id", "vector"):
+            raise InvalidInputError(f"query_params cannot have the name '{name}'; choose another")
+        columns[name] = _arrays.value_column(f"query_params['{name}']", values)
+    if ids is not None:
+        columns["id"] = _arrays.id_column("ids", ids)
+    count = len(columns["id"] if vectors is None else vectors)
+    for name, column in columns.items():
+        if len(column) != count:
+            argument = "ids" if name == "id" else f"query_params['{name}']"
+            raise InvalidInputError(
+                f"{argument} has {len(column)} value(s), but there are {count} queries"
+            )
+    if vectors is not None:
+        with np.errstate(over="ignore"):  # The index refuses an infinity, and names its query.
+            vectors = np.require(vectors, np.float32, ["C_CONTIGUOUS", "ALIGNED"])
+    return Request(count, vectors, columns, _json.dumps(fields).encode())
