@@ -19,12 +19,15 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.stream.Stream;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.example.data.simple.convert.GroupRecordConverter;
 import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.io.ColumnIOFactory;
 import org.apache.parquet.io.LocalInputFile;
 import org.apache.parquet.io.RecordReader;
@@ -70,6 +73,38 @@ class HitsWriterTest {
           .isEqualToNormalizingWhitespace(
               "query: a \"b\" ids list element: -1 list element: 7 distances list element: 0.5 list element: 2.0");
       assertThat(rows.read().toString()).isEqualToNormalizingWhitespace("query: é ids distances");
+    }
+  }
+
+  @Test
+  void writesPairsInSeveralRowGroupsWithTheirBounds() throws IOException {
+    Path target = folder.resolve("pairs.parquet");
+    Column text = new Column("text", ColumnType.STRING);
+    HitsLayout layout =
+        new HitsLayout(IdType.INT64, IdType.UINT64, List.of(text), true, true, true);
+    Random random = new Random(1);
+    byte[] noise = new byte[500_000];
+    try (HitsWriter writer = HitsWriter.create(target.toString(), layout, HADOOP)) {
+      for (int block = 0; block < 60; block++) {
+        random.nextBytes(noise);
+        Values texts =
+            Values.of(
+                ColumnType.STRING, Arrays.asList(null, Base64.getEncoder().encodeToString(noise)));
+        Hits hits =
+            new Hits(new int[] {0, 0, 2}, IdType.UINT64, new long[] {-1, block}, new double[2]);
+        writer.write(new HitsBlock(Ids.positions(2L * block, 2), hits, Map.of("text", texts)));
+      }
+      writer.commit();
+    }
+    try (ParquetFileReader reader = ParquetFileReader.open(new LocalInputFile(target))) {
+      assertThat(reader.getRecordCount()).isEqualTo(120);
+      assertThat(reader.getRowGroups()).hasSize(2);
+      BlockMetaData last = reader.getRowGroups().get(1);
+      assertThat(last.getColumns().get(0).getStatistics().minAsString())
+          .isEqualTo(String.valueOf(121 - last.getRowCount()));
+      assertThat(last.getColumns().get(0).getStatistics().maxAsString()).isEqualTo("119");
+      assertThat(last.getColumns().get(1).getStatistics().maxAsString())
+          .isEqualTo("18446744073709551615");
     }
   }
 
