@@ -7,7 +7,7 @@ import io.octex.builder.spark.StageRunner;
 import io.octex.lattice.data.InvalidInputException;
 import java.io.IOException;
 import java.util.List;
-import org.apache.commons.io.function.IOFunction;
+import org.apache.commons.io.function.IOBiFunction;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -59,22 +59,25 @@ public final class IndexJoiner {
    * only when it is complete.
    */
   public JoinReport writeFromFiles(String queries, String index, String output) throws IOException {
-    return write(index, join -> join.writeFromFiles(queries, options.columns(), output));
+    return write(
+        index,
+        (target, join) -> join.writeFromFiles(target.open(queries, options.columns()), output));
   }
 
   /** As {@link #writeFromFiles}, from a table of the session's catalogs. */
   public JoinReport writeFromTable(String table, String index, String output) throws IOException {
-    return write(index, join -> join.writeFromTable(table, options.columns(), output));
+    return write(index, (target, join) -> join.writeFromTable(table, options.columns(), output));
   }
 
-  private JoinReport write(String index, IOFunction<JoinPipeline, JoinPipeline.Written> writing)
+  private JoinReport write(
+      String index, IOBiFunction<JoinTarget, JoinPipeline, JoinPipeline.Written> writing)
       throws IOException {
     StageRunner stages = stages();
     JoinPipeline.Written written;
     try (JoinTarget target =
         new JoinTarget(options.request(), index, spark.hadoopConfiguration())) {
       target.loadEarly(spark.getConf());
-      written = writing.apply(new JoinPipeline(session, target, stages));
+      written = writing.apply(target, new JoinPipeline(session, target, stages));
     }
     return new JoinReport(
         written.build().build(),

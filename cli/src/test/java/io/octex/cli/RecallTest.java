@@ -23,6 +23,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Queries that the default effort serves badly, through each way of getting their recall back. */
 class RecallTest {
@@ -67,16 +69,36 @@ class RecallTest {
         .hasSameBinaryContentAs(folder.resolve("audited.jsonl"));
   }
 
-  @Test
-  void joinAuditsItsQueriesAsSearchDoes() throws IOException {
+  /**
+   * With a local GPU, for which the CPU engine stands in, the join takes its sample without Spark.
+   */
+  @ParameterizedTest
+  @ValueSource(strings = {"cpu", "gpu"})
+  void joinAuditsItsQueriesAsSearchDoes(String engine) throws IOException {
     search("searched.parquet");
     Path joined = folder.resolve("joined");
 
-    JsonNode audit =
-        octex("join", "--index", index, "--queries", strays, "--output", joined, "--json")
-            .succeeded()
-            .json()
-            .get("audit");
+    JsonNode audit;
+    System.setProperty("octex.fakeGpus", "true");
+    try {
+      audit =
+          octex(
+                  "join",
+                  "--index",
+                  index,
+                  "--queries",
+                  strays,
+                  "--output",
+                  joined,
+                  "--engine",
+                  engine,
+                  "--json")
+              .succeeded()
+              .json()
+              .get("audit");
+    } finally {
+      System.clearProperty("octex.fakeGpus");
+    }
 
     assertThat(audit.get("recall").asDouble()).isGreaterThanOrEqualTo(0.99);
     assertThat(audit.get("raise").asInt()).isPositive();

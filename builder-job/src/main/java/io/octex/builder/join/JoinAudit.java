@@ -4,17 +4,14 @@ import io.octex.builder.input.Input;
 import io.octex.builder.input.InputBlock;
 import io.octex.builder.spark.Serialized;
 import io.octex.builder.spark.TreeMerge;
-import io.octex.format.Manifest;
 import io.octex.runtime.Audit;
 import io.octex.runtime.table.QueryRows;
 import io.octex.runtime.table.QuerySample;
-import io.octex.runtime.table.SearchTerms;
 import io.octex.runtime.table.TableSearch;
 import java.io.Serializable;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -34,18 +31,18 @@ record JoinAudit(
   /** Samples of up to this size in all go straight to the driver, which spares two shuffles. */
   private static final long DRIVER_BYTES = 128L << 20;
 
-  /** Samples the queries, unless audits are off or the search is exact anyway. */
-  static JoinAudit prepare(
-      JavaSparkContext spark, Input queries, Manifest build, JoinRequest request) {
-    SearchTerms terms = request.terms();
-    double recall = Objects.requireNonNullElse(terms.recall(), build.targetRecall());
-    QuerySample sample =
-        request.audit() && !build.calibration().effort(recall, terms.k()).exact()
-            ? sample(queries)
-            : new QuerySample(Audit.MAX_QUERIES);
+  /** Samples the queries, if they are to be audited. */
+  static JoinAudit prepare(JavaSparkContext spark, Input queries, JoinTarget target)
+      throws InterruptedException {
+    QuerySample sample;
+    if (target.earlySample().isPresent()) {
+      sample = target.earlySample().get().get();
+    } else {
+      sample = target.isAudited() ? sample(queries) : new QuerySample(Audit.MAX_QUERIES);
+    }
     return new JoinAudit(
         spark.broadcast(new Serialized<>(sample)),
-        request.flagsMore(),
+        target.request().flagsMore(),
         spark.sc().collectionAccumulator());
   }
 

@@ -8,7 +8,7 @@ import io.octex.builder.spark.SparkInternals;
 import io.octex.builder.spark.StageRunner;
 import io.octex.builder.spark.StageRunner.Stage;
 import io.octex.builder.spark.TaskEngine;
-import io.octex.files.VectorFiles;
+import io.octex.files.VectorInput;
 import io.octex.files.column.Columns;
 import io.octex.files.hits.HitsLayout;
 import io.octex.format.Manifest;
@@ -85,18 +85,15 @@ public final class JoinPipeline {
             schema = schema.add(field);
           }
           JavaRDD<QueryBatch> answers =
-              answers(join, JoinAudit.prepare(spark, join.queries(), build, request));
+              answers(join, JoinAudit.prepare(spark, join.queries(), target));
           return SparkInternals.dataset(
               session, answers.flatMap(batch -> HitRows.of(batch, layout)), schema);
         });
   }
 
-  /** Joins a file, a folder or a glob into a new folder. */
-  public Written writeFromFiles(String queries, Columns columns, String output) throws IOException {
-    return write(
-        () ->
-            Input.of(spark, VectorFiles.openQueries(queries, columns, spark.hadoopConfiguration())),
-        output);
+  /** Joins the files that {@link JoinTarget#open} has opened, into a new folder. */
+  public Written writeFromFiles(VectorInput queries, String output) throws IOException {
+    return write(() -> Input.of(spark, queries), output);
   }
 
   public Written writeFromTable(String table, Columns columns, String output) throws IOException {
@@ -107,7 +104,7 @@ public final class JoinPipeline {
     try (JoinOutput folder = new JoinOutput(output, spark.hadoopConfiguration())) {
       Planned join = stages.run("start", () -> plan(input.run()));
       JoinAudit audit =
-          stages.run("sample", () -> JoinAudit.prepare(spark, join.queries(), build, request));
+          stages.run("sample", () -> JoinAudit.prepare(spark, join.queries(), target));
       List<HitsFile> files = stages.run("join", () -> save(join, audit, folder));
       return new Written(
           build,

@@ -5,6 +5,9 @@ import io.octex.builder.input.DatasetScan;
 import io.octex.builder.input.Input;
 import io.octex.builder.spark.EngineScheduling;
 import io.octex.builder.spark.EngineTasks;
+import io.octex.files.VectorFiles;
+import io.octex.files.VectorInput;
+import io.octex.files.column.Columns;
 import io.octex.files.hits.HitsLayout;
 import io.octex.format.Manifest;
 import io.octex.format.deletes.Deletes;
@@ -13,8 +16,10 @@ import io.octex.format.storage.Storage;
 import io.octex.lattice.column.Column;
 import io.octex.lattice.data.IdType;
 import io.octex.runtime.PinnedChanges;
+import io.octex.runtime.table.SearchTerms;
 import java.io.IOException;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import org.apache.hadoop.conf.Configuration;
@@ -33,6 +38,7 @@ public final class JoinTarget implements AutoCloseable {
   private final Manifest build;
   private @Nullable PinnedChanges changes;
   private @Nullable EarlyLoad early;
+  private @Nullable EarlySample earlySample;
 
   /** Takes the build that is live now. */
   public JoinTarget(JoinRequest request, String index, Configuration hadoop) throws IOException {
@@ -71,9 +77,23 @@ public final class JoinTarget implements AutoCloseable {
     }
   }
 
-  /** Frees what is left of an early load. */
+  /** Opens and checks files of queries. Beside an early load, it also begins to sample them. */
+  public VectorInput open(String queries, Columns columns) throws IOException {
+    VectorInput files = VectorFiles.openQueries(queries, columns, hadoop);
+    SearchTerms.checkDimension(build, files.dimension());
+    request.terms().checkQueries(build, files.positional(), files.valueColumns());
+    if (early != null && isAudited()) {
+      earlySample = new EarlySample(files, hadoop);
+    }
+    return files;
+  }
+
+  /** Ends the early work, and frees what is left of it. */
   @Override
   public void close() {
+    if (earlySample != null) {
+      earlySample.close();
+    }
     if (early != null) {
       early.close();
     }
@@ -98,6 +118,16 @@ public final class JoinTarget implements AutoCloseable {
 
   Optional<EarlyLoad> early() {
     return Optional.ofNullable(early);
+  }
+
+  Optional<EarlySample> earlySample() {
+    return Optional.ofNullable(earlySample);
+  }
+
+  /** Not if audits are off, or the search is exact anyway. */
+  boolean isAudited() {
+    double recall = Objects.requireNonNullElse(request.terms().recall(), build.targetRecall());
+    return request.audit() && !build.calibration().effort(recall, request.terms().k()).exact();
   }
 
   /** The deletes and upserts as they were at the first call. */

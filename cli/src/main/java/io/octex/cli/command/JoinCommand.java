@@ -14,6 +14,7 @@ import io.octex.cli.option.JsonOption;
 import io.octex.cli.output.Printout;
 import io.octex.cli.output.StageDisplay;
 import io.octex.cli.output.Summary;
+import io.octex.files.VectorInput;
 import io.octex.files.column.Columns;
 import io.octex.files.hits.HitsWriter;
 import io.octex.lattice.data.InvalidInputException;
@@ -166,7 +167,10 @@ public final class JoinCommand implements Callable<Integer> {
     return printout.field("audit", report.audit());
   }
 
-  /** The index is checked, and on a local GPU loaded, without waiting for Spark to start. */
+  /**
+   * The index and the files are checked, and with a local GPU read, without waiting for Spark to
+   * start.
+   */
   private Printout join(JoinRequest request, StageDisplay display) throws IOException {
     S3Defaults.install();
     Columns wanted = columns.columns().withValues(request.terms().queryColumns());
@@ -175,6 +179,7 @@ public final class JoinCommand implements Callable<Integer> {
     new OutputGuard(folder, hadoop).refuse("--index", index.location).refuse("--queries", queries);
     try (JoinTarget target = new JoinTarget(request, index.location, hadoop)) {
       target.loadEarly(conf);
+      VectorInput files = queries == null ? null : target.open(queries, wanted);
       try (SparkSession spark = SparkSession.builder().config(conf).getOrCreate()) {
         StageRunner stages =
             new StageRunner(
@@ -184,8 +189,8 @@ public final class JoinCommand implements Callable<Integer> {
         JoinPipeline join = new JoinPipeline(spark, target, stages);
         Printout printout =
             summary(
-                queries != null
-                    ? join.writeFromFiles(queries, wanted, folder)
+                files != null
+                    ? join.writeFromFiles(files, folder)
                     : join.writeFromTable(Objects.requireNonNull(table), wanted, folder));
         Summary.addTimes(printout, stages.times());
         return printout;
