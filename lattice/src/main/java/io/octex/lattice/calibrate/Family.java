@@ -15,13 +15,35 @@ final class Family {
 
   private Family() {}
 
-  /** How many of the nearest rows are siblings. */
+  /** How many of the nearest rows to hide, so that the rest look like strangers. */
   static int size(double[] distances) {
     int beforeGap = 0;
     for (int rank = 1; rank < distances.length; rank++) {
       beforeGap = distances[rank] > GAP * distances[rank - 1] ? rank : beforeGap;
     }
-    return Math.max(beforeGap, nearerThanStrangers(distances));
+    int size = Math.max(beforeGap, nearerThanStrangers(distances));
+    while (size < distances.length / 8 && growsFasterThanStrangers(distances, size)) {
+      size++;
+    }
+    return size;
+  }
+
+  /**
+   * The siblings of a large, loose family lie among the strangers, and no distance tells them
+   * apart. But while many are left, distances grow faster after the k-th row than in the outer
+   * ranks. Few rows then lie within a slack, so the search is easier than a fresh query's.
+   */
+  private static boolean growsFasterThanStrangers(double[] distances, int hidden) {
+    int inner = distances.length / 4;
+    return hidden + 10 * Calibration.K < inner
+        && power(distances, hidden, hidden + Calibration.K, hidden + 10 * Calibration.K)
+            > power(distances, hidden, inner, 4 * inner);
+  }
+
+  /** The power of rank by which distance grows between two ranks, if the first rows are hidden. */
+  private static double power(double[] distances, int hidden, int from, int to) {
+    return StrictMath.log(distances[to - 1] / distances[from - 1])
+        / StrictMath.log((double) (to - hidden) / (from - hidden));
   }
 
   /**
@@ -33,8 +55,7 @@ final class Family {
     if (inner == 0) {
       return 0;
     }
-    double power =
-        StrictMath.log(distances[4 * inner - 1] / distances[inner - 1]) / StrictMath.log(4);
+    double power = power(distances, 0, inner, 4 * inner);
     double first = distances[inner - 1] * StrictMath.pow(inner, -power);
     return (int) Arrays.stream(distances).filter(distance -> distance < first).count();
   }

@@ -2,6 +2,7 @@ package io.octex.lattice.calibrate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.Arrays;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -28,6 +29,25 @@ class FamilyTest {
 
     assertThat(Family.size(DoubleStream.concat(near, strangers(20)).limit(Family.DEPTH).toArray()))
         .isEqualTo(siblings);
+  }
+
+  /** Among strangers alone, 62 rows lie within this slack. With all siblings, 16 do. */
+  @Test
+  void hidesEnoughOfALooseFamilyThatTheRestIsAboutAsHardAsStrangers() {
+    DoubleStream loose =
+        IntStream.range(0, 100).mapToDouble(rank -> 0.3 * Math.pow(rank + 1, 0.36));
+    double[] distances =
+        DoubleStream.concat(
+                loose,
+                IntStream.rangeClosed(1, Family.DEPTH).mapToDouble(rank -> Math.pow(rank, 0.1)))
+            .sorted()
+            .limit(Family.DEPTH)
+            .toArray();
+    int hidden = Family.size(distances);
+
+    double reach = 1.2 * distances[hidden + Calibration.K - 1];
+    assertThat(Arrays.stream(distances).skip(hidden).filter(each -> each <= reach).count())
+        .isBetween(47L, 77L);
   }
 
   @Test
