@@ -23,7 +23,7 @@ KERNEL gather_slice(Vectors vectors, Slice slice) {
 
 // Each of a query's gridDim.y blocks takes a share of the slice, and adds it to its own best k.
 // Where the query has a whole list of survivors, that stands for the slice.
-KERNEL __launch_bounds__(THREADS)
+KERNEL __launch_bounds__(THREADS, 8)
     scan_slice(Vectors like, Slice slice, Survivors survivors, Filter filter, Queries queries,
                int k, Candidate* shares) {
   bool listed = survivors.counts && survivors.counts[blockIdx.x] <= survivors.capacity;
@@ -31,6 +31,7 @@ KERNEL __launch_bounds__(THREADS)
   if (listed && count == 0 && slice.first > 0) return;
   const u32* places = survivors.places + (size_t)blockIdx.x * survivors.capacity;
   __shared__ Pool::Shared pool_shared;
+  __shared__ Shortlist shortlist;
   Pool pool(pool_shared, pool_memory(), k);
   Candidate* best = shares + ((size_t)blockIdx.x * gridDim.y + blockIdx.y) * k;
   float4* query = memory_after_pool<float4>(k);
@@ -42,10 +43,14 @@ KERNEL __launch_bounds__(THREADS)
   u32 share = (count + gridDim.y - 1) / gridDim.y;
   u32 end = min(count, (blockIdx.y + 1) * share);
   for (u32 first = blockIdx.y * share; first < end; first += CHUNK) {
-    admit_exactly(pool, query, like, min((u32)CHUNK, end - first), [&](int at) {
-      u32 place = listed ? places[first + at] : first + at, row = slice.row(place);
-      bool passes = row != hidden && (!filter.words || filter.row_passes(blockIdx.x, row));
-      return RowVector{row, passes ? slice.vectors + (size_t)place * like.turns : nullptr};
+    int passed = shortlist.fill(first, min(end, first + CHUNK), [&](u32 at) {
+      u32 place = listed ? places[at] : at, row = slice.row(place);
+      return row != hidden && (!filter.words || filter.row_passes(blockIdx.x, row)) ? place
+                                                                                    : NO_ROW;
+    });
+    admit_exactly(pool, query, like, passed, [&](int at) {
+      u32 place = shortlist.entries[at];
+      return RowVector{slice.row(place), slice.vectors + (size_t)place * like.turns};
     });
     pool.merge();
   }

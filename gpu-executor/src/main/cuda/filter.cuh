@@ -2,7 +2,7 @@
 // form that FilterProgram.java writes. Tests and sources are known by their offsets in its words.
 #pragma once
 
-#include "common.cuh"
+#include "pool.cuh"
 
 constexpr int PASS = -1;
 constexpr int FAIL = -2;
@@ -97,5 +97,26 @@ struct Filter {
   STEP u32 passing_row(const Source& from, u32 at) const {
     u32 position = from.position(words, at);
     return passes(from.other_tests, position) ? row_if_first(from.first_test, position) : NO_ROW;
+  }
+};
+
+// What passes of one chunk, in shared memory. A thread tests an entry, where eight share a vector.
+struct Shortlist {
+  u32 entries[CHUNK];
+  u32 size;
+
+  // Keeps what `entry_at` gives from `first` up to `end`, apart from NO_ROW, and returns how many.
+  // It starts and ends with a barrier, and another must come before the next call.
+  template <typename EntryAt>
+  STEP int fill(u32 first, u32 end, EntryAt entry_at) {
+    if (threadIdx.x == 0) size = 0;
+    __syncthreads();
+#pragma unroll 1
+    for (u32 at = first + threadIdx.x; at < end; at += THREADS) {
+      u32 entry = entry_at(at);
+      if (entry != NO_ROW) entries[atomicAdd(&size, 1)] = entry;
+    }
+    __syncthreads();
+    return size;
   }
 };

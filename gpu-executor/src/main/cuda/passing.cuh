@@ -10,7 +10,7 @@
 KERNEL __launch_bounds__(THREADS, 8) scan_passing(Vectors vectors, Filter filter, Queries queries,
                                                   int k, u32 least_share, Candidate* shares) {
   __shared__ Pool::Shared pool_shared;
-  __shared__ u32 queue[CHUNK], queued;
+  __shared__ Shortlist shortlist;
   Pool pool(pool_shared, pool_memory(), k);
   Source source = filter.source(blockIdx.x);
   u32 share = max(least_share, (source.count + gridDim.y - 1) / gridDim.y);
@@ -20,29 +20,23 @@ KERNEL __launch_bounds__(THREADS, 8) scan_passing(Vectors vectors, Filter filter
   u32 hidden = queries.hide_own_row ? queries.own_row() : NO_ROW;
   pool.reset(k);
   for (u32 first = blockIdx.y * share; first < end; first += CHUNK) {
-    if (threadIdx.x == 0) queued = 0;
-    __syncthreads();
-#pragma unroll 1
-    for (u32 at = first + threadIdx.x; at < min(end, first + CHUNK); at += THREADS) {
+    int count = shortlist.fill(first, min(end, first + CHUNK), [&](u32 at) {
       u32 row = filter.passing_row(source, at);
-      if (row != NO_ROW && row != hidden) {
-        queue[atomicAdd(&queued, 1)] = row;
-        if (vectors.on_device) prefetch(vectors.at(row));
-      }
-    }
-    __syncthreads();
-    ByVectors{vectors, query}.score(queue, queued, pool);
+      if (row != NO_ROW && vectors.on_device) prefetch(vectors.at(row));
+      return row == hidden ? NO_ROW : row;
+    });
+    ByVectors{vectors, query}.score(shortlist.entries, count, pool);
     pool.merge();
   }
   pool.copy_to(shares + ((size_t)blockIdx.x * gridDim.y + blockIdx.y) * k);
 }
 
-// Lists the rows that pass for the first query, from `count` entries of its source. Postings are in
+// Lists the rows that pass for one query, from `count` entries of its source. Postings are in
 // order of value, which may be an order of distance, so they are taken in a scrambled one.
-KERNEL select_rows(Filter filter, u32 first, u32 count, u32* selection, u32* selected) {
+KERNEL select_rows(Filter filter, u32 query, u32 first, u32 count, u32* selection, u32* selected) {
   constexpr u64 PRIME = 2654435761;  // Above any count, so its multiples reach every entry once.
   if (thread_index() >= count) return;
-  Source source = filter.source(0);
+  Source source = filter.source(query);
   u32 at = first + thread_index();
   u32 row = filter.passing_row(source, source.postings ? at * PRIME % source.count : at);
   if (row != NO_ROW) selection[atomicAdd(selected, 1)] = row;

@@ -63,8 +63,8 @@ final class ExactScan implements AutoCloseable {
   }
 
   /** Starts a search of about so many rows, which are still to be selected. */
-  Pass start(Struct searching, Metric metric, int k, int expectedRows) {
-    return new Pass(searching, FilterProgram.NO_FILTER, metric, k, expectedRows);
+  Pass start(Struct searching, Struct filter, Metric metric, int k, int expectedRows) {
+    return new Pass(searching, filter, metric, k, expectedRows);
   }
 
   /**

@@ -6,6 +6,7 @@ import io.octex.gpu.cuda.Stream;
 import io.octex.gpu.cuda.Struct;
 import io.octex.lattice.data.Metric;
 import io.octex.lattice.engine.VectorPlace;
+import io.octex.lattice.filter.Condition;
 import io.octex.lattice.filter.ShardFilter;
 import io.octex.lattice.filter.Source;
 import java.nio.IntBuffer;
@@ -20,7 +21,7 @@ final class FilteredScan implements AutoCloseable {
   private enum Way {
     /** Each query tests its own source, and reads the vectors that pass. */
     EACH_ALONE,
-    /** The queries have one condition, so its rows are listed once for an {@link ExactScan}. */
+    /** The rows that pass what all queries ask are listed once, for an {@link ExactScan}. */
     SELECTED_ROWS,
     /** An {@link ExactScan} of all rows, which tests only those that are near enough. */
     ALL_ROWS
@@ -67,15 +68,21 @@ final class FilteredScan implements AutoCloseable {
   }
 
   void launch(Struct searching, ShardFilter filter, Metric metric, int k, long answers) {
-    List<Source> sources = IntStream.range(0, queries.count()).mapToObj(filter::source).toList();
-    Struct onDevice = upload.upload(filter, sources);
-    switch (choose(filter, sources, k)) {
-      case EACH_ALONE -> scanEach(searching, onDevice, sources, metric, k, answers);
+    int count = queries.count();
+    boolean uniform = filter.isUniform();
+    ShardFilter all = filter.andOneFor(uniform ? filter.conditions().get(0) : commonTest(filter));
+    List<Source> sources = IntStream.rangeClosed(0, count).mapToObj(all::source).toList();
+    Struct onDevice = upload.upload(all, sources);
+    switch (choose(all, sources, k)) {
+      case EACH_ALONE ->
+          scanEach(searching, onDevice, sources.subList(0, count), metric, k, answers);
       case ALL_ROWS -> exactScan.launch(searching, onDevice, metric, k, answers);
       case SELECTED_ROWS -> {
+        int expected = (int) (all.share(count) * shard.rows());
         ExactScan.Pass pass =
-            exactScan.start(searching, metric, k, (int) (filter.share(0) * shard.rows()));
-        select(onDevice, sources.get(0).count(), pass);
+            exactScan.start(
+                searching, uniform ? FilterProgram.NO_FILTER : onDevice, metric, k, expected);
+        select(onDevice, sources.get(count).count(), pass);
         pass.finish(answers);
       }
     }
@@ -89,26 +96,33 @@ final class FilteredScan implements AutoCloseable {
     selected.close();
   }
 
+  /** The narrowest test of every query, if that is the same one. */
+  private static Condition commonTest(ShardFilter filter) {
+    Condition.Within test = filter.conditions().get(0).narrowest();
+    return test != null
+            && filter.conditions().stream().allMatch(each -> test.equals(each.narrowest()))
+        ? test
+        : Condition.ALWAYS;
+  }
+
+  /** The filter's last condition is what all queries have in common. */
   private Way choose(ShardFilter filter, List<Source> sources, int k) {
-    int count = sources.size();
+    int count = queries.count();
+    boolean selects = filter.share(count) < 0.9;
+    double common = selects ? filter.share(count) : 1;
     double allBytes = (double) shard.rows() * shard.vectors().stride();
     double reading = shard.vectors().place() == VectorPlace.HOST ? HOST_BYTE : 1;
     double alone = 0;
-    double overflowing = 0;
+    double together = SLICED_SCAN + common * allBytes * Math.max(GATHERED_BYTE, reading);
+    boolean byProducts = ExactScan.usesProducts(count, (long) (common * shard.rows()));
     for (int query = 0; query < count; query++) {
       double share = filter.share(query);
       alone += TESTED_POSITION * sources.get(query).count() + reading * share * allBytes;
-      // Where few pass, the k-th best that passes is a weak bar, and rules out too few rows.
-      overflowing += ProductFilter.growth(k) * k > 0.7 * share * ProductFilter.capacity(k) ? 1 : 0;
+      // Where few of the rows pass, the k-th best that does is a weak bar, and rules out too few.
+      boolean overflows =
+          common * ProductFilter.growth(k) * k > 0.7 * share * ProductFilter.capacity(k);
+      together += common * allBytes * (byProducts && !overflows ? PRODUCT_BYTE : 1);
     }
-    boolean selects = filter.isUniform() && filter.share(0) < 0.9;
-    double share = selects ? filter.share(0) : 1;
-    double each = ExactScan.usesProducts(count, (long) (share * shard.rows())) ? PRODUCT_BYTE : 1;
-    double together =
-        SLICED_SCAN
-            + share
-                * allBytes
-                * (Math.max(GATHERED_BYTE, reading) + count * each + (selects ? 0 : overflowing));
     return alone <= together ? Way.EACH_ALONE : selects ? Way.SELECTED_ROWS : Way.ALL_ROWS;
   }
 
@@ -138,7 +152,15 @@ final class FilteredScan implements AutoCloseable {
       int count = Math.min(WINDOW, entries - first);
       DeviceMemory rows = selection.atLeast(count);
       DeviceMemory counter = selected.atLeast(1).fill(0);
-      stream.launch("select_rows", Shape.covering(count), filter, first, count, rows, counter);
+      stream.launch(
+          "select_rows",
+          Shape.covering(count),
+          filter,
+          queries.count(),
+          first,
+          count,
+          rows,
+          counter);
       IntBuffer found = IntBuffer.allocate(1);
       counter.download(0, found);
       pass.add(rows.address(), found.get(0));

@@ -30,7 +30,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** Filtered scans and flat shards give the CPU engine's bits, whichever way the GPU takes. */
 @ExtendWith(NeedsGpu.class)
 class GpuFilterTest {
-  private static final int ROWS = 40_000;
+  private static final int ROWS = 60_000;
   private static final int QUERIES = 300;
 
   @ParameterizedTest

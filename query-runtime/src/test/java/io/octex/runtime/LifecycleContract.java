@@ -133,6 +133,7 @@ abstract class LifecycleContract {
       for (int swap = 1; swap <= 60; swap++) {
         indexes.promote(BUILDS.get(swap % 2));
         assertThat(index.refresh().swaps()).isEqualTo(swap);
+        index.search(QUERIES, SearchOptions.k(3).withFilter(Filter.allow(1, 10_001)));
       }
     }
 

@@ -1,6 +1,7 @@
 package io.octex.lattice.filter;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -117,6 +118,18 @@ public sealed interface Condition {
       return column.listStarts() == null || bounds[bounds.length - 1] == bounds[0] + 1
           ? this
           : null;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Within test
+          && column.equals(test.column)
+          && Arrays.equals(bounds, test.bounds);
+    }
+
+    @Override
+    public int hashCode() {
+      return 31 * column.hashCode() + count + bounds[0];
     }
 
     private boolean holds(int rank) {

@@ -1,6 +1,7 @@
 package io.octex.lattice.filter;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +21,12 @@ public record ShardFilter(
   public double share(int query) {
     return conditions.get(query).share()
         * (allowed == null ? 1 : (double) allowed.count() / rows.positions());
+  }
+
+  /** The same, with one more query that has this condition. */
+  public ShardFilter andOneFor(Condition condition) {
+    return new ShardFilter(
+        rows, allowed, Stream.concat(conditions.stream(), Stream.of(condition)).toList());
   }
 
   /** Whether all queries have one condition. */

@@ -63,6 +63,11 @@ public final class RandomFilters {
             () -> next(3).condition(),
             () -> Condition.within(columns.get(1), 3, 9, 9, 9, 20, 31),
             () -> Condition.within(columns.get(2), random.nextInt(1000), 5000),
+            () ->
+                Condition.all(
+                    List.of(
+                        Condition.within(columns.get(1), 5, 20),
+                        Condition.within(columns.get(2), random.nextInt(2500), 5000))),
             () -> Condition.except(random.nextInt(rows.positions())),
             () -> Condition.ALWAYS,
             () -> Condition.NEVER);

@@ -2,6 +2,7 @@ package io.octex.runtime.search;
 
 import io.octex.lattice.engine.Footprint;
 import io.octex.lattice.engine.QueryVectors;
+import io.octex.lattice.engine.VectorPlace;
 import io.octex.runtime.placement.LoadOptions;
 
 /** Owns the searchers of one loaded version, and runs calls on them. Safe for many threads. */
@@ -18,11 +19,16 @@ public final class Dispatcher implements AutoCloseable {
   private final QueryBatcher forUsers;
   private final QueryBatcher forAudits;
 
-  public Dispatcher(SearchedShards shards, LoadOptions options, SearchCounters counters) {
+  public Dispatcher(
+      SearchedShards shards, LoadOptions options, VectorPlace vectors, SearchCounters counters) {
     this.shards = shards;
     onGpu = options.onGpu();
     searchers = onGpu ? Footprint.GPU_BATCHES * shards.replicas().size() : options.threads();
-    FilteredSearch search = new FilteredSearch(shards);
+    ScanCosts scans =
+        !onGpu
+            ? ScanCosts.CPU
+            : vectors == VectorPlace.HOST ? ScanCosts.GPU_WITH_HOST_VECTORS : ScanCosts.GPU;
+    FilteredSearch search = new FilteredSearch(shards, scans);
     forUsers =
         new QueryBatcher(
             Footprint.BATCH_QUERIES,
@@ -70,8 +76,13 @@ public final class Dispatcher implements AutoCloseable {
 
   private HitBuffer run(Request request, Goal goal, QueryBatcher batcher, int threads) {
     HitBuffer hits = request.hits();
+    // A scan's rows are gathered once for each batch, so those batches are as large as can be.
+    boolean mostlyWalks =
+        request.vectors().count() <= GPU_BATCH_QUERIES
+            || (!goal.point().effort().exact()
+                && request.filters().apply(0).share() >= FilterPlanner.BROAD);
     request.forEachBatch(
-        onGpu ? GPU_BATCH_QUERIES : Footprint.BATCH_QUERIES,
+        onGpu && mostlyWalks ? GPU_BATCH_QUERIES : Footprint.BATCH_QUERIES,
         threads,
         queries -> {
           if (hits.perQuery() > 0) {

@@ -25,7 +25,7 @@ final class FilterPlanner {
   /**
    * While this share of the ids passes, a query's hits are nearly the rows that it finds anyway.
    */
-  private static final double BROAD = 0.8;
+  static final double BROAD = 0.8;
 
   /** Under a broad filter, so many times the rows of a walk's own k are trusted. */
   private static final double BROAD_DEPTH = 1.25;
@@ -39,21 +39,17 @@ final class FilterPlanner {
   /** Standard deviations by which the expected number that pass exceeds k. */
   private static final double MARGIN = 2;
 
-  /** What a scan costs, in bytes of a walk: for each byte of a vector, and for testing an id. */
-  private static final double SCANNED_BYTE = 1 / 12.0;
-
-  private static final double SCANNED_BYTE_IN_BULK = 1 / 240.0;
-  private static final double TESTED_ID = 2;
-
   private final Goal goal;
   private final EffortSteps steps;
+  private final ScanCosts scans;
   private final double shareOfBuild;
   private final int vectorBytes;
   private final Map<Integer, Optional<Walk>> broadWalks = new HashMap<>();
   private final Map<Integer, Optional<Walk>> narrowWalks = new HashMap<>();
 
   /** For a runtime that holds this share of the build's shards. */
-  FilterPlanner(Goal goal, EffortSteps steps, double shareOfBuild) {
+  FilterPlanner(Goal goal, EffortSteps steps, ScanCosts scans, double shareOfBuild) {
+    this.scans = scans;
     this.goal = goal;
     this.steps = steps;
     this.shareOfBuild = shareOfBuild;
@@ -86,11 +82,7 @@ final class FilterPlanner {
   }
 
   private boolean isCheaper(Walk walk, QueryFilter filter, boolean inBulk) {
-    double bytes = filter.passing() * vectorBytes;
-    return walk.cost()
-        < (inBulk
-            ? SCANNED_BYTE_IN_BULK * bytes
-            : SCANNED_BYTE * bytes + TESTED_ID * filter.tested());
+    return !scans.isCheaper(filter, inBulk, vectorBytes, walk.cost());
   }
 
   private Optional<Walk> broadWalk(int nearest) {

@@ -34,11 +34,16 @@ final class FilteredSearch {
   private static final Comparator<Walk> BY_DEPTH =
       Comparator.comparingInt(Walk::nearest).thenComparingDouble(Walk::cost);
 
+  /** The queries that show whether the others of their call should walk at all. */
+  private static final int PILOT = 32;
+
   private final EffortSteps steps;
+  private final ScanCosts scans;
   private final int segments;
   private final double shareOfBuild;
 
-  FilteredSearch(SearchedShards shards) {
+  FilteredSearch(SearchedShards shards, ScanCosts scans) {
+    this.scans = scans;
     Manifest manifest = shards.manifest();
     segments = shards.ids().size();
     shareOfBuild = shards.shareOfBuild();
@@ -49,36 +54,68 @@ final class FilteredSearch {
 
   /** Gives each query its hits, and returns how many of the queries got them by a scan. */
   int run(Searcher searcher, QueryList queries, Goal goal) {
-    FilterPlanner planner = new FilterPlanner(goal, steps, shareOfBuild);
+    FilterPlanner planner = new FilterPlanner(goal, steps, scans, shareOfBuild);
     Waiting waiting = new Waiting();
     for (int first = 0, end = 1; first < queries.count(); first = end++) {
       while (end < queries.count() && queries.sharesFilter(first, end)) {
         end++;
       }
+      QueryList alike = queries.slice(first, end);
       waiting.add(
-          planner.first(queries.filter(first), queries.inBulk(first)), queries.slice(first, end));
+          planner
+              .first(alike.filter(0), alike.inBulk(0))
+              .filter(walk -> isPromising(searcher, alike, goal, planner, walk)),
+          alike);
     }
     while (!waiting.toWalk.isEmpty()) {
       Walk walk = Collections.min(waiting.toWalk.keySet(), BY_DEPTH);
       QueryList walkers = QueryList.concat(Objects.requireNonNull(waiting.toWalk.remove(walk)));
-      attempt(
-          searcher,
-          walkers,
-          goal,
-          walk.nearest(),
-          some -> searcher.search(walk.effort(), walk.nearest()));
-      for (int query = 0; query < walkers.count(); query++) {
-        int found = walkers.hits(query).count(walkers.number(query));
-        if (found < walkers.hits(query).perQuery()) {
-          waiting.add(
-              planner.after(walk, found, walkers.filter(query), walkers.inBulk(query)),
-              walkers.slice(query, query + 1));
-        }
-      }
+      walk(searcher, walkers, goal, planner, walk, waiting);
     }
     QueryList scanned = QueryList.concat(waiting.toScan);
-    attempt(searcher, scanned, goal, goal.k(), some -> scan(searcher, some, goal));
+    for (QueryList group : ScanGroups.of(scanned, steps.costs().vectorBytes())) {
+      attempt(searcher, group, goal, goal.k(), some -> scan(searcher, some, goal));
+    }
     return scanned.count();
+  }
+
+  /**
+   * Where the ids that pass lie far from most of a call's queries, all their walks would be lost.
+   */
+  private boolean isPromising(
+      Searcher searcher, QueryList alike, Goal goal, FilterPlanner planner, Walk walk) {
+    if (!alike.inBulk(0)
+        || alike.count() < 4 * PILOT
+        || alike.filter(0).share() >= FilterPlanner.BROAD) {
+      return true;
+    }
+    Waiting left = new Waiting();
+    walk(searcher, alike.slice(0, PILOT), goal, planner, walk, left);
+    return 2 * left.toScan.size() <= PILOT;
+  }
+
+  /** Walks, and has each query wait that still lacks hits. */
+  private void walk(
+      Searcher searcher,
+      QueryList queries,
+      Goal goal,
+      FilterPlanner planner,
+      Walk walk,
+      Waiting waiting) {
+    attempt(
+        searcher,
+        queries,
+        goal,
+        walk.nearest(),
+        some -> searcher.search(walk.effort(), walk.nearest()));
+    for (int query = 0; query < queries.count(); query++) {
+      int found = queries.hits(query).count(queries.number(query));
+      if (found < queries.hits(query).perQuery()) {
+        waiting.add(
+            planner.after(walk, found, queries.filter(query), queries.inBulk(query)),
+            queries.slice(query, query + 1));
+      }
+    }
   }
 
   private static MergedHits scan(Searcher searcher, QueryList queries, Goal goal) {

@@ -70,7 +70,7 @@ public final class LoadedVersion implements AutoCloseable {
                     replica -> segments.stream().map(segment -> segment.replica(replica)).toList())
                 .toList());
     columns = new ColumnTable(manifest.columns(), segments.stream().map(Segment::columns).toList());
-    dispatcher = new Dispatcher(shards, engines.options(), counters);
+    dispatcher = new Dispatcher(shards, engines.options(), placement.vectors(), counters);
     segments.forEach(Segment::retain);
   }
 

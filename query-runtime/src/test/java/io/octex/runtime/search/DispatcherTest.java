@@ -43,7 +43,8 @@ class DispatcherTest {
         LoadedVersion version =
             LoadedVersion.load(Version.live(storage), engines, new SearchCounters());
         Dispatcher dispatcher =
-            new Dispatcher(withFakeEngine(version.shards()), CPU, new SearchCounters())) {
+            new Dispatcher(
+                withFakeEngine(version.shards()), CPU, VectorPlace.ENGINE, new SearchCounters())) {
       int dimension = version.format().dimension();
       QueryVectors queries = QueryVectors.of(FloatBuffer.allocate(QUERIES * dimension), dimension);
       Goal goal =
