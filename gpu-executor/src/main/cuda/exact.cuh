@@ -4,22 +4,7 @@
 #include "filter.cuh"
 #include "merge.cuh"
 #include "products.cuh"
-
-// Consecutive rows of a shard or, if there is a selection, the rows that it lists.
-struct Slice {
-  const u32* selection;
-  uint4* vectors;
-  u32 first;
-  u32 count;
-
-  STEP u32 row(u32 at) const { return selection ? selection[at] : first + at; }
-};
-
-// Copies a slice's vectors together, so that all queries read them from the cache.
-KERNEL gather_slice(Vectors vectors, Slice slice) {
-  u32 at = thread_index() / vectors.turns, turn = thread_index() % vectors.turns;
-  if (at < slice.count) slice.vectors[thread_index()] = vectors.at(slice.row(at))[turn];
-}
+#include "shortlist.cuh"
 
 // Each of a query's gridDim.y blocks takes a share of the slice, and adds it to its own best k.
 // Where the query has a whole list of survivors, that stands for the slice.
@@ -43,15 +28,16 @@ KERNEL __launch_bounds__(THREADS, 8)
   u32 share = (count + gridDim.y - 1) / gridDim.y;
   u32 end = min(count, (blockIdx.y + 1) * share);
   for (u32 first = blockIdx.y * share; first < end; first += CHUNK) {
-    int passed = shortlist.fill(first, min(end, first + CHUNK), [&](u32 at) {
+    shortlist.clear();
+#pragma unroll 1
+    for (u32 at = first + threadIdx.x; at < min(end, first + CHUNK); at += THREADS) {
       u32 place = listed ? places[at] : at, row = slice.row(place);
-      return row != hidden && (!filter.words || filter.row_passes(blockIdx.x, row)) ? place
-                                                                                    : NO_ROW;
-    });
-    admit_exactly(pool, query, like, passed, [&](int at) {
-      u32 place = shortlist.entries[at];
-      return RowVector{slice.row(place), slice.vectors + (size_t)place * like.turns};
-    });
+      if (row != hidden && (!filter.words || filter.row_passes(blockIdx.x, row)))
+        shortlist.add(place);
+    }
+    shortlist.admit_to(
+        pool, query, like, [&](u32 place) { return slice.row(place); },
+        [&](u32 place) { return slice.vector(like, place); });
     pool.merge();
   }
   pool.copy_to(best);

@@ -2,7 +2,7 @@
 // form that FilterProgram.java writes. Tests and sources are known by their offsets in its words.
 #pragma once
 
-#include "pool.cuh"
+#include "common.cuh"
 
 constexpr int PASS = -1;
 constexpr int FAIL = -2;
@@ -25,11 +25,16 @@ struct __align__(16) Test {
   int bounds, bound_count;
   int if_true, if_false;
 
-  STEP bool holds(const u32* words, u32 position) const {
+  // The rank of a position, or the position itself if it has none or a list of them.
+  STEP u32 key(u32 position) const {
+    return ranks && !list_starts ? __ldg(ranks + position) : position;
+  }
+
+  STEP bool holds(const u32* words, u32 key) const {
     auto within = [&](u32 rank) { return count_up_to(words + bounds, bound_count, rank) % 2; };
-    if (!list_starts) return within(ranks ? __ldg(ranks + position) : position);
+    if (!list_starts) return within(key);
 #pragma unroll 1
-    for (u32 at = list_starts[position]; at < list_starts[position + 1]; at++) {
+    for (u32 at = list_starts[key]; at < list_starts[key + 1]; at++) {
       if (within(__ldg(ranks + at))) return true;
     }
     return false;
@@ -62,14 +67,36 @@ struct Filter {
     return *reinterpret_cast<const Source*>(words + words[query]);
   }
 
-  STEP bool passes(int next, u32 position) const {
-    if (allowed && !(__ldg(allowed + position / 32) >> position % 32 & 1)) return false;
-#pragma unroll 1
-    while (next >= 0) {
-      Test test = *reinterpret_cast<const Test*>(words + next);
-      next = test.holds(words, position) ? test.if_true : test.if_false;
+  // Takes several positions from their next tests to PASS or FAIL, with their reads in flight
+  // together. A test names only earlier ones, so the latest is always due.
+  template <int COUNT>
+  STEP void run(const u32 (&positions)[COUNT], int (&next)[COUNT]) const {
+#pragma unroll
+    for (int i = 0; i < COUNT; i++) {
+      if (allowed && next[i] != FAIL &&
+          !(__ldg(allowed + positions[i] / 32) >> positions[i] % 32 & 1))
+        next[i] = FAIL;
     }
-    return next == PASS;
+    while (true) {
+      int due = FAIL;
+#pragma unroll
+      for (int each : next) due = max(due, each);
+      if (due < 0) return;
+      Test test = *reinterpret_cast<const Test*>(words + due);
+      u32 keys[COUNT];
+#pragma unroll
+      for (int i = 0; i < COUNT; i++) keys[i] = next[i] == due ? test.key(positions[i]) : 0;
+#pragma unroll
+      for (int i = 0; i < COUNT; i++) {
+        if (next[i] == due) next[i] = test.holds(words, keys[i]) ? test.if_true : test.if_false;
+      }
+    }
+  }
+
+  STEP bool passes(int first_test, u32 position) const {
+    int next[] = {first_test};
+    run({position}, next);
+    return next[0] == PASS;
   }
 
   STEP bool row_passes(u32 query, u32 row) const {
@@ -91,32 +118,5 @@ struct Filter {
       if (passes(first_test, twin - 1)) return NO_ROW;
     }
     return row;
-  }
-
-  // The row that an entry of a source brings, or NO_ROW.
-  STEP u32 passing_row(const Source& from, u32 at) const {
-    u32 position = from.position(words, at);
-    return passes(from.other_tests, position) ? row_if_first(from.first_test, position) : NO_ROW;
-  }
-};
-
-// What passes of one chunk, in shared memory. A thread tests an entry, where eight share a vector.
-struct Shortlist {
-  u32 entries[CHUNK];
-  u32 size;
-
-  // Keeps what `entry_at` gives from `first` up to `end`, apart from NO_ROW, and returns how many.
-  // It starts and ends with a barrier, and another must come before the next call.
-  template <typename EntryAt>
-  STEP int fill(u32 first, u32 end, EntryAt entry_at) {
-    if (threadIdx.x == 0) size = 0;
-    __syncthreads();
-#pragma unroll 1
-    for (u32 at = first + threadIdx.x; at < end; at += THREADS) {
-      u32 entry = entry_at(at);
-      if (entry != NO_ROW) entries[atomicAdd(&size, 1)] = entry;
-    }
-    __syncthreads();
-    return size;
   }
 };

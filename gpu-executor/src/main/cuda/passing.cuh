@@ -4,6 +4,7 @@
 
 #include "filter.cuh"
 #include "merge.cuh"
+#include "shortlist.cuh"
 
 // Each of a query's gridDim.y blocks tests a share of its source, of at least `least_share`
 // positions, and leaves the best k of the rows that pass.
@@ -20,12 +21,24 @@ KERNEL __launch_bounds__(THREADS, 8) scan_passing(Vectors vectors, Filter filter
   u32 hidden = queries.hide_own_row ? queries.own_row() : NO_ROW;
   pool.reset(k);
   for (u32 first = blockIdx.y * share; first < end; first += CHUNK) {
-    int count = shortlist.fill(first, min(end, first + CHUNK), [&](u32 at) {
-      u32 row = filter.passing_row(source, at);
-      if (row != NO_ROW && vectors.on_device) prefetch(vectors.at(row));
-      return row == hidden ? NO_ROW : row;
-    });
-    ByVectors{vectors, query}.score(shortlist.entries, count, pool);
+    u32 positions[CHUNK / THREADS];
+    int next[CHUNK / THREADS];
+#pragma unroll
+    for (int i = 0; i < CHUNK / THREADS; i++) {
+      u32 at = first + i * THREADS + threadIdx.x;
+      positions[i] = at < end ? source.position(filter.words, at) : 0;
+      next[i] = at < end ? source.other_tests : FAIL;
+    }
+    shortlist.clear();
+    filter.run(positions, next);
+#pragma unroll
+    for (int i = 0; i < CHUNK / THREADS; i++) {
+      u32 row = next[i] == PASS ? filter.row_if_first(source.first_test, positions[i]) : NO_ROW;
+      if (row != NO_ROW && row != hidden) shortlist.add(row);
+    }
+    shortlist.admit_to(
+        pool, query, vectors, [](u32 row) { return row; },
+        [&](u32 row) { return vectors.at(row); });
     pool.merge();
   }
   pool.copy_to(shares + ((size_t)blockIdx.x * gridDim.y + blockIdx.y) * k);
@@ -38,6 +51,8 @@ KERNEL select_rows(Filter filter, u32 query, u32 first, u32 count, u32* selectio
   if (thread_index() >= count) return;
   Source source = filter.source(query);
   u32 at = first + thread_index();
-  u32 row = filter.passing_row(source, source.postings ? at * PRIME % source.count : at);
+  u32 position = source.position(filter.words, source.postings ? at * PRIME % source.count : at);
+  if (!filter.passes(source.other_tests, position)) return;
+  u32 row = filter.row_if_first(source.first_test, position);
   if (row != NO_ROW) selection[atomicAdd(selected, 1)] = row;
 }

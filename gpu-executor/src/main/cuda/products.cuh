@@ -1,81 +1,21 @@
 // Finds on tensor cores the few rows that may be among a query's nearest. It multiplies directions
 // in float16 and allows for every rounding, so it changes no hit and needs no counterpart.
 #pragma once
-#include "vectors.cuh"
+#include <cuda_pipeline.h>
 
-// A block's tile is TILE queries by TILE rows, and each of its four warps takes a quarter. As in
-// Directions.java.
-constexpr int TILE = 128;
-constexpr int GROUP = 8;  // vectors, of which a warp loads STEP_VALUES each at once
-constexpr int STEP_VALUES = 32;
-constexpr int WARP_GROUPS = TILE / 2 / GROUP;
-
-// Vectors as lengths and unit directions, in whole tiles. The directions lie in the order in which
-// a warp loads them: by group, step and lane. A lane's eight values are not those that the
-// instruction expects there, but they are the same ones on both sides, which gives the same sum.
-struct Directions {
-  uint4* values;
-  float2* sizes;  // The length, and the least that its square adds to a distance.
-  u32 count;
-  int steps;
-
-  STEP uint4* group(size_t number) const { return values + number * steps * WARP; }
-};
+#include "directions.cuh"
 
 // For each query, the rows that it must compare exactly. A count may pass the capacity.
 struct Survivors {
   u32* counts;
   u32* places;
   u32 capacity;
+
+  STEP void add(u32 query, u32 place) const {
+    u32 at = atomicAdd(counts + query, 1);
+    if (at < capacity) places[(size_t)query * capacity + at] = place;
+  }
 };
-
-// More than float sums of so many values can be off by, as a share of their terms' magnitudes.
-STEP float sum_error(int steps) { return 0x1p-16f + steps * STEP_VALUES * 0x1p-21f; }
-
-// Values 4 * load to 4 * load + 3 of a vector, or zeros beyond its end.
-STEP float4 load_values(const uint4* vector, int turns, ElementType type, int load) {
-  if (load >= turns * (type == UINT8 ? 4 : type == FLOAT16 ? 2 : 1)) return {};
-  if (type == UINT8) return decode_bytes(reinterpret_cast<const u32*>(vector)[load]);
-  if (type == FLOAT32) return reinterpret_cast<const float4*>(vector)[load];
-  uint2 halves = reinterpret_cast<const uint2*>(vector)[load];
-  return decode_halves(halves.x, halves.y);
-}
-
-// A warp for each group of vectors. Euclidean distances are taken about a center, which keeps the
-// lengths, and so the errors, small. Under inner product there is none.
-KERNEL split_directions(const uint4* vectors, int turns, ElementType type, int dimension,
-                        const float4* center, Directions directions) {
-  constexpr int LANES = WARP / GROUP;
-  u32 number = thread_index() / LANES;
-  auto values = [&](int step, int part) {
-    int load = (step * LANES + threadIdx.x % LANES) * 2 + part;
-    if (number >= directions.count || 4 * load >= dimension) return float4{};
-    float4 own = load_values(vectors + (size_t)number * turns, turns, type, load);
-    float4 mean = center ? __ldg(center + load) : float4{};
-    return float4{own.x - mean.x, own.y - mean.y, own.z - mean.z, own.w - mean.w};
-  };
-  double squares = 0;
-  for (int i = 0; i < 2 * directions.steps; i++) {
-    float4 own = values(i / 2, i % 2);
-    squares += (double)own.x * own.x + (double)own.y * own.y;
-    squares += (double)own.z * own.z + (double)own.w * own.w;
-  }
-  squares = lanes_sum<LANES>(squares);
-  double length = sqrt(squares), inverse = squares > 0 ? 1 / length : 0;
-  for (int step = 0; step < directions.steps; step++) {
-    float4 low = values(step, 0), high = values(step, 1);
-    auto pair = [&](float first, float second) {
-      half2 both = __floats2half2_rn(first * inverse, second * inverse);
-      return reinterpret_cast<u32&>(both);
-    };
-    directions.group(number / GROUP)[step * WARP + lane_index()] = {
-        pair(low.x, low.y), pair(low.z, low.w), pair(high.x, high.y), pair(high.z, high.w)};
-  }
-  if (threadIdx.x % LANES == 0) {
-    directions.sizes[number] = {(float)length,
-                                center ? (float)squares * (1 - sum_error(directions.steps)) : 0};
-  }
-}
 
 // Adds the products of 16 queries and 8 rows over 16 values.
 STEP void multiply(float (&sums)[4], uint2 upper, uint2 lower, uint2 rows) {
@@ -94,33 +34,48 @@ STEP void multiply(float (&sums)[4], uint2 upper, uint2 lower, uint2 rows) {
 #endif
 }
 
+// A block keeps so many steps of its queries and rows in shared memory, most still on their way.
+// As in ProductFilter.java.
+constexpr int STAGES = 4;
+constexpr int STEP_LOADS = TILE / GROUP * WARP;
+extern __shared__ uint4 stages[][2][STEP_LOADS];
+
+// Starts to copy one step of a tile. Cards before sm_80 wait for it at once.
+STEP void fetch_step(uint4* target, const Directions& source, u32 tile, int step) {
+#pragma unroll
+  for (int i = 0; i < TILE / GROUP / 4; i++) {
+    int group = 4 * i + warp_index();
+    const uint4* from = source.group(tile * (TILE / GROUP) + group) + step * WARP + lane_index();
+    uint4* to = target + group * WARP + lane_index();
+    __pipeline_memcpy_async(to, from, sizeof(uint4));
+  }
+}
+
 // A lane's share of a warp's cosines: one query of each group by two rows of each group.
 struct Cosines {
   float sums[WARP_GROUPS / 2][WARP_GROUPS][4];
 
   // Each starts at the most that it can be too low by: float16 moves each factor by up to 2^-11.
-  STEP Cosines(const uint4* queries, const uint4* rows, int steps) {
+  STEP explicit Cosines(int steps) {
 #pragma unroll
     for (int i = 0; i < 2 * WARP_GROUPS * WARP_GROUPS; i++)
       sums[i / 4 / WARP_GROUPS][i / 4 % WARP_GROUPS][i % 4] = 0x1p-10f + sum_error(steps);
-#pragma unroll 1
-    for (int at = lane_index(); at < steps * WARP; at += WARP) {
-      uint4 left[WARP_GROUPS], right[WARP_GROUPS];
+  }
+
+  STEP void add_step(const uint4* queries, const uint4* rows) {
+    uint4 right[WARP_GROUPS];
 #pragma unroll
-      for (int i = 0; i < WARP_GROUPS; i++) {
-        left[i] = __ldg(queries + i * steps * WARP + at),
-        right[i] = __ldg(rows + i * steps * WARP + at);
-      }
+    for (int j = 0; j < WARP_GROUPS; j++) right[j] = rows[j * WARP + lane_index()];
 #pragma unroll
-      for (int i = 0; i < WARP_GROUPS / 2; i++) {
-        uint4 upper = left[2 * i], lower = left[2 * i + 1];
+    for (int i = 0; i < WARP_GROUPS / 2; i++) {
+      uint4 upper = queries[2 * i * WARP + lane_index()];
+      uint4 lower = queries[(2 * i + 1) * WARP + lane_index()];
 #pragma unroll
-        for (int j = 0; j < WARP_GROUPS; j++)
-          multiply(sums[i][j], {upper.x, upper.y}, {lower.x, lower.y}, {right[j].x, right[j].y});
+      for (int j = 0; j < WARP_GROUPS; j++)
+        multiply(sums[i][j], {upper.x, upper.y}, {lower.x, lower.y}, {right[j].x, right[j].y});
 #pragma unroll
-        for (int j = 0; j < WARP_GROUPS; j++)
-          multiply(sums[i][j], {upper.z, upper.w}, {lower.z, lower.w}, {right[j].z, right[j].w});
-      }
+      for (int j = 0; j < WARP_GROUPS; j++)
+        multiply(sums[i][j], {upper.z, upper.w}, {lower.z, lower.w}, {right[j].z, right[j].w});
     }
   }
 
@@ -129,43 +84,84 @@ struct Cosines {
   }
 };
 
+// A lane's queries in all its tiles.
+struct Bars {
+  u32 first;
+  float factors[WARP_GROUPS];  // Of a cosine times a row's length, in a distance.
+  float bars[WARP_GROUPS];     // What the rest of a distance must not be above.
+
+  STEP Bars(const Directions& queries, float weight, const Candidate* best, int k)
+      : first(blockIdx.x * TILE + warp_index() / 2 * (TILE / 2) + lane_index() / 4) {
+    constexpr float UNDERFLOW = 0x1p-80f;  // More than all that can be lost below the least float.
+#pragma unroll
+    for (int i = 0; i < WARP_GROUPS; i++) {
+      size_t own = min(query(i), queries.count - 1);
+      float2 size = __ldg(queries.sizes + own);
+      factors[i] = -weight * size.x;
+      // Without k candidates this is NaN, which no bound is above.
+      bars[i] = distance_of(__ldg(best + own * k + k - 1)) - size.y + UNDERFLOW;
+    }
+  }
+
+  STEP u32 query(int i) const { return first + i * GROUP; }
+};
+
 // Lists the rows whose distance may be no more than that of a query's k-th best so far. The weight
-// of the product in a distance is 2, or 1 under inner product.
+// of the product in a distance is 2, or 1 under inner product. A block takes one tile of queries,
+// and every gridDim.y-th tile of rows.
 KERNEL __launch_bounds__(4 * WARP, 2)
     find_survivors(Directions queries, Directions rows, float weight, const Candidate* best, int k,
                    Survivors survivors) {
-  constexpr float UNDERFLOW = 0x1p-80f;  // More than all that can be lost below the least float.
-  u32 first_query = blockIdx.x * TILE + warp_index() / 2 * (TILE / 2);
-  u32 first_row = blockIdx.y * TILE + warp_index() % 2 * (TILE / 2);
-  if (first_query >= queries.count) return;
-  Cosines cosines(queries.group(first_query / GROUP), rows.group(first_row / GROUP), rows.steps);
-
-  auto place_of = [&](int j) { return first_row + j / 2 * GROUP + lane_index() % 4 * 2 + j % 2; };
-  float2 sizes[2 * WARP_GROUPS];
-#pragma unroll
-  for (int j = 0; j < 2 * WARP_GROUPS; j++) sizes[j] = __ldg(rows.sizes + place_of(j));
-  auto query_of = [&](int i) { return first_query + i * GROUP + lane_index() / 4; };
-  u32 passed[WARP_GROUPS] = {};
-#pragma unroll
-  for (int i = 0; i < WARP_GROUPS; i++) {
-    size_t query = min(query_of(i), queries.count - 1);
-    float2 size = __ldg(queries.sizes + query);
-    // Without k candidates this is NaN, which no bound is above.
-    float bar = distance_of(__ldg(best + query * k + k - 1)) - size.y + UNDERFLOW;
-#pragma unroll
-    for (int j = 0; j < 2 * WARP_GROUPS; j++) {
-      if (!(fmaf(cosines.at(i, j) * sizes[j].x, -weight * size.x, sizes[j].y) > bar))
-        passed[i] |= 1 << j;
+  u32 tiles = (rows.count + TILE - 1) / TILE, next_tile = blockIdx.y;
+  int next_step = 0, fetched = 0;
+  auto fetch = [&] {
+    if (next_tile < tiles) {
+      // With few steps, each stage always holds the same step of the queries.
+      if (fetched < STAGES || STAGES % rows.steps != 0)
+        fetch_step(stages[fetched % STAGES][0], queries, blockIdx.x, next_step);
+      fetch_step(stages[fetched % STAGES][1], rows, next_tile, next_step);
+      if (++next_step == rows.steps) next_step = 0, next_tile += gridDim.y;
     }
-  }
+    __pipeline_commit();
+    fetched++;
+  };
+#pragma unroll 1
+  while (fetched < STAGES - 1) fetch();
+  Bars bars(queries, weight, best, k);
+
+#pragma unroll 1
+  for (u32 tile = blockIdx.y; tile < tiles; tile += gridDim.y) {
+    u32 first_row = tile * TILE + warp_index() % 2 * (TILE / 2) + lane_index() % 4 * 2;
+    float4 sizes[WARP_GROUPS];  // Of two rows each.
 #pragma unroll
-  for (int i = 0; i < WARP_GROUPS; i++) {
-    for (u32 left = query_of(i) < queries.count ? passed[i] : 0; left; left &= left - 1) {
-      u32 place = place_of(__ffs(left) - 1);
-      u32 at =
-          place < rows.count ? atomicAdd(survivors.counts + query_of(i), 1) : survivors.capacity;
-      if (at < survivors.capacity)
-        survivors.places[(size_t)query_of(i) * survivors.capacity + at] = place;
+    for (int j = 0; j < WARP_GROUPS; j++)
+      sizes[j] = __ldg(reinterpret_cast<const float4*>(rows.sizes + first_row + j * GROUP));
+    Cosines cosines(rows.steps);
+#pragma unroll 1
+    for (int step = 0; step < rows.steps; step++) {
+      __pipeline_wait_prior(STAGES - 2);
+      __syncthreads();
+      fetch();  // Into the stage that all warps have just left.
+      cosines.add_step(stages[fetched % STAGES][0] + warp_index() / 2 * (STEP_LOADS / 2),
+                       stages[fetched % STAGES][1] + warp_index() % 2 * (STEP_LOADS / 2));
+    }
+    u32 passed[WARP_GROUPS] = {};
+#pragma unroll
+    for (int i = 0; i < WARP_GROUPS; i++) {
+#pragma unroll
+      for (int j = 0; j < 2 * WARP_GROUPS; j++) {
+        float4 two = sizes[j / 2];
+        float length = j % 2 ? two.z : two.x, squares = j % 2 ? two.w : two.y;
+        if (!(fmaf(cosines.at(i, j) * length, bars.factors[i], squares) > bars.bars[i]))
+          passed[i] |= 1 << j;
+      }
+    }
+#pragma unroll
+    for (int i = 0; i < WARP_GROUPS; i++) {
+      for (u32 left = bars.query(i) < queries.count ? passed[i] : 0; left; left &= left - 1) {
+        u32 j = __ffs(left) - 1, place = first_row + j / 2 * GROUP + j % 2;
+        if (place < rows.count) survivors.add(bars.query(i), place);
+      }
     }
   }
 }

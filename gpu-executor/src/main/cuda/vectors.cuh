@@ -83,6 +83,12 @@ STEP float4 decode_halves(u32 first, u32 second) {
   return {low.x, low.y, high.x, high.y};
 }
 
+// The loads of a staged query that one turn takes.
+template <ElementType TYPE>
+constexpr int TURN_LOADS = TYPE == UINT8     ? 4
+                           : TYPE == FLOAT16 ? 2
+                                             : 1;
+
 template <ElementType TYPE, bool PRODUCT>
 STEP float add_turn(float sum, const float4* query, uint4 stored) {
   if constexpr (TYPE == UINT8) {
@@ -100,13 +106,12 @@ STEP float add_turn(float sum, const float4* query, uint4 stored) {
 
 template <ElementType TYPE, bool PRODUCT>
 STEP float lane_distance(const float4* query, const uint4* vector, int turns) {
-  constexpr int TURN_LOADS = TYPE == UINT8 ? 4 : TYPE == FLOAT16 ? 2 : 1;
   float sum = 0;
   query += threadIdx.x % VECTOR_LANES;
 #pragma unroll 2
   for (int turn = threadIdx.x % VECTOR_LANES; turn < turns; turn += VECTOR_LANES) {
     sum = add_turn<TYPE, PRODUCT>(sum, query, __ldg(vector + turn));
-    query += TURN_LOADS * VECTOR_LANES;
+    query += TURN_LOADS<TYPE> * VECTOR_LANES;
   }
   return sum;
 }

@@ -32,15 +32,20 @@ final class Directions {
     return Shape.blocksFor(dimension, STEP_VALUES) * STEP_VALUES * Short.BYTES;
   }
 
-  /** Queues the split of so many rows that lie together. */
-  void takeRows(Stream stream, long rows, int count, Metric metric) {
-    split(stream, rows, shard.vectors().stride(), shard.model().format().type(), count, metric);
+  /** Queues the split of so many rows, which the kernels' struct Slice names. */
+  void takeRows(Stream stream, Struct slice, int count, Metric metric) {
+    split(stream, shard.vectors().struct(metric), slice, count, metric);
   }
 
   void takeQueries(Stream stream, GpuQueries queries, Metric metric) {
-    int stride = shard.deviceModel().queryFloats() * Float.BYTES;
+    int turns = shard.deviceModel().queryFloats() * Float.BYTES / DeviceModel.LOAD_BYTES;
+    Struct like = Struct.of(Struct.NULL, 0, turns, ElementType.FLOAT32, false, true);
     split(
-        stream, queries.prepared().address(), stride, ElementType.FLOAT32, queries.count(), metric);
+        stream,
+        like,
+        Struct.of(Struct.NULL, queries.prepared(), 0, queries.count()),
+        queries.count(),
+        metric);
   }
 
   /** The kernels' struct Directions, for the first so many. */
@@ -48,14 +53,12 @@ final class Directions {
     return Struct.of(values, sizes, count, Shape.blocksFor(shard.model().dimension(), STEP_VALUES));
   }
 
-  private void split(
-      Stream stream, long vectors, int stride, ElementType type, int count, Metric metric) {
+  private void split(Stream stream, Struct vectors, Struct slice, int count, Metric metric) {
     stream.launch(
         "split_directions",
         Shape.covering(wholeTiles(count) * VECTOR_LANES),
         vectors,
-        stride / DeviceModel.LOAD_BYTES,
-        type,
+        slice,
         shard.model().dimension(),
         metric == Metric.IP ? Struct.NULL : shard.deviceModel().mean().address(),
         struct(count));

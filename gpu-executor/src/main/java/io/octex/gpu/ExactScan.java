@@ -8,15 +8,20 @@ import io.octex.gpu.cuda.Struct;
 import io.octex.lattice.data.Limits;
 import io.octex.lattice.data.Metric;
 import io.octex.lattice.engine.Footprint;
+import io.octex.lattice.engine.VectorPlace;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Compares all of a batch's queries with the same rows. The rows come in slices that fit the GPU's
- * cache, so each vector leaves its memory only once for all the queries. With enough queries, a
- * {@link ProductFilter} first rules out nearly all of a slice.
+ * Compares all of a batch's queries with the same rows. The rows come in slices, and each vector
+ * leaves its memory only once for all the queries. With enough queries, a {@link ProductFilter}
+ * first rules out nearly all of a slice.
  */
 final class ExactScan implements AutoCloseable {
+  /** Queries that read a slice's vectors one by one should find them in the GPU's cache. */
   private static final int SLICE_BYTES = 16 << 20;
+
+  /** The directions of a slice whose vectors are on the GPU. Fewer slices take fewer launches. */
+  private static final int DIRECTION_BYTES = 64 << 20;
 
   /** A few queries are each spread over several blocks, to make about this many. */
   private static final int BUSY_BLOCKS = 2048;
@@ -30,7 +35,7 @@ final class ExactScan implements AutoCloseable {
   private static final long PRODUCT_PAIRS = 1 << 21;
 
   /** The rows beyond k that every query is compared with, to give the products their first bar. */
-  private static final int FIRST_ROWS = 256;
+  private static final int FIRST_ROWS = 500;
 
   private final GpuShard shard;
   private final GpuQueries queries;
@@ -79,7 +84,7 @@ final class ExactScan implements AutoCloseable {
         "scan_slice",
         perQuery(k),
         shard.vectors().struct(metric),
-        Struct.of(Struct.NULL, shard.vectors().address(), 0, shard.rows()),
+        shard.wholeSlice(),
         products().findSurvivors(shard.directions(), shard.rows(), best, k),
         FilterProgram.NO_FILTER,
         searching,
@@ -127,7 +132,7 @@ final class ExactScan implements AutoCloseable {
       for (int done = 0; done < rows; ) {
         long wanted =
             !byProducts ? rows : seen == 0 ? FIRST_ROWS + k : (long) seen * ProductFilter.growth(k);
-        int length = (int) Math.min(wanted, Math.min(sliceRows(), rows - done));
+        int length = (int) Math.min(wanted, Math.min(sliceRows(byProducts), rows - done));
         scan(
             selection == Struct.NULL ? selection : selection + (long) done * Integer.BYTES, length);
         done += length;
@@ -142,18 +147,21 @@ final class ExactScan implements AutoCloseable {
     }
 
     private void scan(long selection, int length) {
-      Struct rows = Struct.of(selection, slice(), seen, length);
-      stream.launch(
-          "gather_slice",
-          Shape.covering(Math.max(1, length * (shard.vectors().stride() / DeviceModel.LOAD_BYTES))),
-          shard.vectors().struct(Metric.L2),
-          rows);
+      Struct rows =
+          Struct.of(selection, isOnHost() ? slice().address() : Struct.NULL, seen, length);
+      if (isOnHost() && length > 0) {
+        stream.launch(
+            "gather_slice",
+            Shape.covering(length * (shard.vectors().stride() / DeviceModel.LOAD_BYTES)),
+            shard.vectors().struct(metric),
+            rows);
+      }
       stream.launch(
           "scan_slice",
           perQuery(k).withLayers(shareCount),
           shard.vectors().struct(metric),
           rows,
-          byProducts && seen > 0 ? survivors(length) : ProductFilter.NO_SURVIVORS,
+          byProducts && seen > 0 ? survivors(rows, length) : ProductFilter.NO_SURVIVORS,
           filter,
           searching,
           k,
@@ -161,11 +169,11 @@ final class ExactScan implements AutoCloseable {
       seen += length;
     }
 
-    private Struct survivors(int length) {
+    private Struct survivors(Struct rows, int length) {
       if (sliceDirections == null) {
-        sliceDirections = new Directions(shard, arena, sliceRows());
+        sliceDirections = new Directions(shard, arena, sliceRows(true));
       }
-      sliceDirections.takeRows(stream, slice().address(), length, metric);
+      sliceDirections.takeRows(stream, rows, length, metric);
       return products().findSurvivors(sliceDirections, length, best.address(), k);
     }
   }
@@ -174,14 +182,19 @@ final class ExactScan implements AutoCloseable {
     return SearchKernels.withPool(queries.count(), k, shard.deviceModel().stagedBytes());
   }
 
-  private int sliceRows() {
+  private boolean isOnHost() {
+    return shard.vectors().place() == VectorPlace.HOST;
+  }
+
+  private int sliceRows(boolean byProducts) {
     int rowBytes = Math.max(shard.vectors().stride(), Directions.bytes(shard.model().dimension()));
-    return Math.min(shard.rows(), SLICE_BYTES / rowBytes);
+    return Math.min(
+        shard.rows(), (byProducts && !isOnHost() ? DIRECTION_BYTES : SLICE_BYTES) / rowBytes);
   }
 
   private DeviceMemory slice() {
     if (slice == null) {
-      slice = arena.allocate(sliceRows(), shard.vectors().stride());
+      slice = arena.allocate(sliceRows(false), shard.vectors().stride());
     }
     return slice;
   }

@@ -202,11 +202,16 @@ final class GpuShard implements Shard {
     return filterTables;
   }
 
+  /** The kernels' struct Slice for all rows. */
+  Struct wholeSlice() {
+    return Struct.of(Struct.NULL, Struct.NULL, 0, rows);
+  }
+
   /** The directions of all rows of a flat shard. They are made once, for its first search. */
   synchronized Directions directions() {
     if (directions == null) {
       Directions made = new Directions(this, arena, rows);
-      made.takeRows(stream, vectors().address(), rows, model.format().metric());
+      made.takeRows(stream, wholeSlice(), rows, model.format().metric());
       stream.await();
       directions = made;
     }

@@ -12,6 +12,14 @@ final class ProductFilter implements AutoCloseable {
   /** The kernels' struct Survivors for a scan of every row. */
   static final Struct NO_SURVIVORS = Struct.of(Struct.NULL, Struct.NULL, 0);
 
+  /** Four steps of a tile of queries and one of rows. It is all that a T4's block can have. */
+  private static final int SHARED_BYTES = 64 << 10;
+
+  /**
+   * Enough blocks to keep a large GPU busy to the end. Each takes several tiles of rows in turn.
+   */
+  private static final int BLOCKS = 1024;
+
   private final GpuQueries queries;
   private final Stream stream;
   private final Arena arena;
@@ -62,10 +70,12 @@ final class ProductFilter implements AutoCloseable {
     Struct survivors =
         Struct.of(
             counts.fill(0), places.atLeast(Math.multiplyExact(count, capacity(k))), capacity(k));
+    int queryTiles = Shape.blocksFor(count, Directions.TILE);
+    int layers =
+        Math.min(Shape.blocksFor(length, Directions.TILE), Math.max(1, BLOCKS / queryTiles));
     stream.launch(
         "find_survivors",
-        Shape.of(Shape.blocksFor(count, Directions.TILE), 4 * Shape.WARP)
-            .withLayers(Shape.blocksFor(length, Directions.TILE)),
+        Shape.of(queryTiles, 4 * Shape.WARP).withLayers(layers).withSharedBytes(SHARED_BYTES),
         directions.struct(count),
         rows.struct(length),
         product ? 1f : 2f,

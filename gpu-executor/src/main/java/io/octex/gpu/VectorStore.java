@@ -90,11 +90,6 @@ final class VectorStore {
     return stride;
   }
 
-  /** The address of the first row. In GPU memory, all others follow it. */
-  long address() {
-    return chunks.get(0).address();
-  }
-
   void get(int firstRow, ByteBuffer block) {
     Objects.checkFromIndexSize(firstRow, block.remaining() / vectorBytes, rows);
     for (int at = block.position(), row = firstRow; at < block.limit(); at += vectorBytes, row++) {

@@ -6,10 +6,12 @@ import org.junit.jupiter.api.extension.ExtendWith;
 
 @ExtendWith(NeedsGpu.class)
 class GpuColumnsTest extends ColumnsContract {
+  /** With its vectors on the GPU, an index this small would be scanned under every filter. */
   @Override
   OpenOptions options() {
     return OpenOptions.defaults()
         .withEngine(EngineChoice.GPU)
+        .withVectors(OpenOptions.Vectors.HOST)
         .withRefresh(Duration.ZERO)
         .withAudits(false);
   }

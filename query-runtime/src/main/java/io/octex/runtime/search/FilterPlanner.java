@@ -71,8 +71,10 @@ final class FilterPlanner {
    */
   Optional<Walk> after(Walk last, int found, QueryFilter filter, boolean inBulk) {
     double share = Math.min(filter.share(), (double) found / last.nearest());
-    return narrow(
-            Math.max(last.nearest() + 1, needed(found == 0 ? 1 / (4.0 * last.nearest()) : share)))
+    double wanted =
+        Math.max(last.nearest() + 1, needed(found == 0 ? 1 / (4.0 * last.nearest()) : share));
+    // Few queries walk again, and each depth is a launch of its own, so these steps are longer.
+    return narrow(2.0 * Long.highestOneBit((long) Math.ceil(wanted) - 1))
         .filter(walk -> isCheaper(walk, filter, inBulk));
   }
 
