@@ -6,7 +6,9 @@ import io.octex.lattice.filter.Condition;
 import io.octex.lattice.filter.Source;
 import java.nio.IntBuffer;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Writes a batch's conditions as the words that filter.cuh reads. A condition becomes a chain of
@@ -26,6 +28,11 @@ final class FilterProgram {
   private int[] words = new int[1024];
   private int size;
 
+  /** A long list is often the same in every query, beside tests that are not. */
+  private final Map<Condition.Within, Integer> writtenBounds = new HashMap<>();
+
+  private final Map<Condition.Within, Integer> writtenRanges = new HashMap<>();
+
   FilterProgram(FilterTables tables) {
     this.tables = tables;
   }
@@ -37,6 +44,8 @@ final class FilterProgram {
    */
   IntBuffer write(List<Condition> conditions, List<Source> sources, long allowedList) {
     size = 0;
+    writtenBounds.clear();
+    writtenRanges.clear();
     append(new int[conditions.size()]);
     for (int query = 0; query < conditions.size(); query++) {
       Condition condition = conditions.get(query);
@@ -51,7 +60,10 @@ final class FilterProgram {
 
   private int source(Condition condition, Source source, long allowedList) {
     Condition.Within test = source.test();
-    int[] ranges = test == null ? new int[] {source.count(), 0} : ranges(test);
+    int ranges =
+        test == null
+            ? append(source.count(), 0)
+            : writtenRanges.computeIfAbsent(test, each -> append(ranges(each)));
     long postings =
         test != null
             ? tables.of(test.column()).postings()
@@ -61,8 +73,8 @@ final class FilterProgram {
     return append(
         (int) postings,
         (int) (postings >>> 32),
-        append(ranges),
-        ranges.length / 2,
+        ranges,
+        test == null ? 1 : test.bounds().length / 2,
         source.count(),
         firstTest,
         otherTests);
@@ -103,22 +115,25 @@ final class FilterProgram {
       return chain(lacks.test(), known, ifFalse, ifTrue);
     }
     if (condition instanceof Condition.Except except) {
-      int[] bounds = {except.position(), except.position() + 1};
-      return test(Struct.NULL, Struct.NULL, bounds, ifFalse, ifTrue);
+      int bounds = append(except.position(), except.position() + 1);
+      return test(Struct.NULL, Struct.NULL, bounds, 2, ifFalse, ifTrue);
     }
     Condition.Within within = (Condition.Within) condition;
     FilterTables.ColumnTables column = tables.of(within.column());
-    return test(column.ranks(), column.listStarts(), within.bounds(), ifTrue, ifFalse);
+    int bounds = writtenBounds.computeIfAbsent(within, each -> append(each.bounds()));
+    return test(
+        column.ranks(), column.listStarts(), bounds, within.bounds().length, ifTrue, ifFalse);
   }
 
-  private int test(long ranks, long listStarts, int[] bounds, int ifTrue, int ifFalse) {
+  private int test(
+      long ranks, long listStarts, int bounds, int boundCount, int ifTrue, int ifFalse) {
     return append(
         (int) ranks,
         (int) (ranks >>> 32),
         (int) listStarts,
         (int) (listStarts >>> 32),
-        append(bounds),
-        bounds.length,
+        bounds,
+        boundCount,
         ifTrue,
         ifFalse);
   }

@@ -16,9 +16,9 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.function.IntUnaryOperator;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Searches a shard on the heap: sketch, walk, rerank. */
 final class CpuBatch implements ShardBatch {
@@ -61,7 +61,7 @@ final class CpuBatch implements ShardBatch {
 
   @Override
   public LongBuffer searchEuclidean(int k) {
-    return searchExactly(shard.rows(), row -> row, Metric.L2, k);
+    return searchExactly(null, Metric.L2, k);
   }
 
   @Override
@@ -81,14 +81,13 @@ final class CpuBatch implements ShardBatch {
     Metric metric = model.format().metric();
     ShardFilter filter = request.filter(0);
     if (filter != null && count > 0 && filter.isUniform()) {
-      int[] rows = filter.passingRows(0);
-      return searchExactly(rows.length, at -> rows[at], metric, request.k());
+      return searchExactly(filter.passingRows(0), metric, request.k());
     }
     if (filter != null) {
       return searchPassing(filter, request.k());
     }
     return request.effort().exact() || shard.isFlat()
-        ? searchExactly(shard.rows(), row -> row, metric, request.k())
+        ? searchExactly(null, metric, request.k())
         : walkEach(request.effort(), request.k(), true);
   }
 
@@ -162,7 +161,7 @@ final class CpuBatch implements ShardBatch {
   }
 
   /** Each thread scans the shard once, for its share of the queries. */
-  private LongBuffer searchExactly(int rows, IntUnaryOperator rowAt, Metric metric, int k) {
+  private LongBuffer searchExactly(int @Nullable [] selected, Metric metric, int k) {
     long[] answers = new long[count * k];
     int share = Math.max(1, (count + shard.workers().threads() - 1) / shard.workers().threads());
     retireWalks();
@@ -178,8 +177,7 @@ final class CpuBatch implements ShardBatch {
                           .mapToObj(this::prepare)
                           .toArray(float[][]::new);
                   int[] ownRows = Arrays.stream(prepared).mapToInt(this::hiddenOwnRow).toArray();
-                  Pool[] pools =
-                      ExactScan.nearest(shard, rows, rowAt, metric, prepared, ownRows, k);
+                  Pool[] pools = ExactScan.nearest(shard, selected, metric, prepared, ownRows, k);
                   for (int i = 0; i < pools.length; i++) {
                     pools[i].copyTo(answers, (first + i) * k);
                   }

@@ -34,6 +34,7 @@ final class CpuShard implements Shard {
   private final Map<Table, RowTable> tables = new EnumMap<>(Table.class);
   private final Grid[] grids;
   private int @Nullable [] order;
+  private float @Nullable [][][] tiles;
 
   CpuShard(CpuEngine engine, Model model, int rows, boolean flat) {
     this.engine = engine;
@@ -129,6 +130,7 @@ final class CpuShard implements Shard {
   @Override
   public void close() {
     tables.clear();
+    tiles = null;
   }
 
   int[] localityOrder() {
@@ -136,6 +138,14 @@ final class CpuShard implements Shard {
       order = LocalityOrder.of(this);
     }
     return order;
+  }
+
+  /** Every query scans a flat shard, so it keeps its vectors in the layout of a scan too. */
+  synchronized float[][][] tiles() {
+    if (tiles == null) {
+      tiles = ExactScan.layOut(this);
+    }
+    return tiles;
   }
 
   Workers workers() {

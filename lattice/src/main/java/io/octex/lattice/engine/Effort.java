@@ -85,7 +85,7 @@ public record Effort(
     IntUnaryOperator times = value -> (int) Math.min(MAX_POOL, Math.round(factor * value));
     return new Effort(
         read,
-        (int) factor * starts,
+        ((int) factor) * starts,
         Math.min(1024, times.applyAsInt(waves)),
         times.applyAsInt(anchor),
         slack,

@@ -17,9 +17,7 @@ public sealed interface Condition {
   double share();
 
   /** Of the tests that every passing position passes, the one that lists the fewest, if any. */
-  default @Nullable Within narrowest() {
-    return null;
-  }
+  @Nullable Within narrowest();
 
   /**
    * The rank lies from {@code bounds[0]} up to {@code bounds[1]}, or from {@code bounds[2]} up to
@@ -152,6 +150,11 @@ public sealed interface Condition {
     public double share() {
       return 1 - test.share();
     }
+
+    @Override
+    public @Nullable Within narrowest() {
+      return null;
+    }
   }
 
   /** Every position but one. */
@@ -164,6 +167,11 @@ public sealed interface Condition {
     @Override
     public double share() {
       return 1;
+    }
+
+    @Override
+    public @Nullable Within narrowest() {
+      return null;
     }
   }
 
@@ -220,6 +228,11 @@ public sealed interface Condition {
         failing *= 1 - part.share();
       }
       return 1 - failing;
+    }
+
+    @Override
+    public @Nullable Within narrowest() {
+      return null;
     }
   }
 }

@@ -14,6 +14,8 @@ import io.octex.lattice.engine.MergingBatch;
 import io.octex.lattice.engine.Part;
 import io.octex.lattice.engine.SearchRequest;
 import io.octex.lattice.engine.Shard;
+import io.octex.lattice.engine.ShardBatch;
+import io.octex.lattice.engine.Table;
 import io.octex.lattice.filter.ShardFilter;
 import io.octex.lattice.fit.Tuning;
 import io.octex.lattice.model.Model;
@@ -22,6 +24,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -78,6 +81,27 @@ public abstract class ManyShardsContract {
         shards.forEach(Shard::close);
       }
     }
+  }
+
+  @Test
+  void aFlatShardGivesTheExactHitsOfAnyOther() {
+    float[][] vectors = Vectors.embeddings(700, 37, 1);
+    Model model = Shards.fit(vectors, Metric.L2, Tuning.AUTOMATIC).inFloat32();
+    Part part = Shards.part(model, vectors);
+    List<long[]> hits = new ArrayList<>();
+    try (Engine engine = openEngine();
+        Shard flat = engine.newFlatShard(model, part.rows());
+        Shard other = engine.newShard(model, part.rows())) {
+      flat.put(Table.VECTORS, 0, part.vectors());
+      part.putInto(other, 0);
+      for (Shard shard : List.of(flat, other)) {
+        try (ShardBatch batch = shard.newBatch(9)) {
+          batch.load(List.of(Vectors.embeddings(9, 37, 2)), Batch.OwnRow.FOUND);
+          hits.add(Shards.toArray(batch.search(Effort.EXACT, 300)));
+        }
+      }
+    }
+    assertThat(hits.get(0)).isEqualTo(hits.get(1));
   }
 
   private static List<SearchRequest> requests(List<Shard> shards, int queries) {
