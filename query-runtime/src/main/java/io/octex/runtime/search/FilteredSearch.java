@@ -11,7 +11,7 @@ import io.octex.runtime.search.FilterPlanner.Walk;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -140,7 +140,7 @@ final class FilteredSearch {
 
   /** The queries that still lack hits, by what is next for them. */
   private static final class Waiting {
-    final Map<Walk, List<QueryList>> toWalk = new IdentityHashMap<>();
+    final Map<Walk, List<QueryList>> toWalk = new HashMap<>();
     final List<QueryList> toScan = new ArrayList<>();
 
     void add(Optional<Walk> next, QueryList queries) {
