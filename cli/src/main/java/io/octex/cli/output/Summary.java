@@ -30,7 +30,10 @@ public final class Summary {
           case UNCHANGED -> "unchanged; this build is live already";
           case REJECTED -> "unchanged; this build stays rejected until it is promoted";
           case STORED -> "stored; promote it to make it live";
-          case HELD -> "held back; promote it to make it live";
+          case HELD ->
+              live != null && live.build().equals(report.build())
+                  ? "held back; this build is live already, and has settled nothing"
+                  : "held back; promote it to make it live";
           case SUPERSEDED -> "superseded";
         };
     printout.line("outcome", "%s", outcome).field("outcome", lowerCase(report.outcome()));
