@@ -115,7 +115,7 @@ final class TinyBuilds {
     Map<Long, Long> rows = new TreeMap<>();
     for (int rank = 0; rank < all.hits().count(0); rank++) {
       long row = all.columns().get(NUMBER.name()).number(rank);
-      assertThat(Math.sqrt(all.hits().distance(0, rank))).isCloseTo(row, within(0.1));
+      assertThat(Math.sqrt(all.hits().distance(0, rank))).isCloseTo((double) row, within(0.1));
       assertThat(rows.put(Long.valueOf(all.hits().idText(0, rank)), row)).isNull();
     }
     return rows;
