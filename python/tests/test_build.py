@@ -32,6 +32,10 @@ def test_every_form_of_the_same_rows_is_the_same_build(spark: SparkSession, tmp_
         report = octex.build(data, index, queries=typical)
         assert (report.outcome, report.build) == ("unchanged", first.build)
 
+    with octex.open(index) as opened:
+        assert opened.search(FEW[:2], k=1).ids.tolist() == [["é0"], ["é1"]]
+        assert str(opened.search(FEW[0], allow=[]).to_arrow()["id"].type) == "string"
+
     with pytest.raises(octex.BuildHeldError, match="label") as held:
         octex.build(FEW, index, ids=ids, label="another model")
     assert pickle.loads(pickle.dumps(held.value)).report.outcome == "held"

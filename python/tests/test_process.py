@@ -51,6 +51,7 @@ def test_after_a_fork_java_is_refused_and_a_client_works(
 def test_ctrl_c_stops_a_long_search(
     local: octex.LocalIndex, monkeypatch: pytest.MonkeyPatch
 ) -> None:
+    local.search(VECTORS, k=1, recall=1)  # A brief one like it must not make it pass for brief.
     monkeypatch.setattr(Display, "show", lambda *_: os.kill(os.getpid(), signal.SIGINT))
     with pytest.raises(KeyboardInterrupt):
         local.search(np.tile(VECTORS, (600, 1)), k=1, recall=1)

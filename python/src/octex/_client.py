@@ -6,8 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-import pyarrow as pa
-
+from octex._answer import Answer
 from octex._errors import InvalidInputError
 from octex._http import Connections
 from octex._index import Index
@@ -39,18 +38,18 @@ class RemoteIndex(Index):
             raise InvalidInputError("the index is closed")
         return self._connections.ask(path, stream)
 
-    def _split(self, whole: Request, k: int) -> list[Request]:
+    def _split(self, whole: Request) -> list[Request]:
         size = sum(column.nbytes for column in whole.columns.values())
         size += 0 if whole.vectors is None else whole.vectors.nbytes
         # Half of the room is left for Arrow's framing, and for rows whose values are long.
         room = min(_PART_BYTES, (self._limits["requestBytes"] - len(whole.fields)) // 2)
         by_size = room * whole.count // max(1, size) if room > 0 else whole.count
-        return whole.split(max(1, min(by_size, self._limits["hits"] // k)))
+        return whole.split(max(1, min(by_size, self._limits["hits"] // whole.k)))
 
-    def _answer(self, part: Request) -> pa.Buffer:
-        return pa.py_buffer(self._ask("/search", memoryview(part.stream(with_vectors=True))))
+    def _answer(self, part: Request) -> Answer:
+        return Answer.from_arrow(self._ask("/search", memoryview(part.stream(with_vectors=True))))
 
-    def _for_each(self, answer: Callable[[int], pa.Table], parts: int) -> list[pa.Table]:
+    def _for_each(self, answer: Callable[[int], Answer], parts: int) -> list[Answer]:
         if parts == 1:
             return [answer(0)]
         threads = ThreadPoolExecutor(_PARTS_AT_ONCE, "octex-client")

@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
-import pyarrow as pa
 from numpy.typing import ArrayLike
 
 from octex import _arrays, _inputs
+from octex._answer import Answer
 from octex._errors import InvalidInputError, OctexError
 from octex._hits import Hits
 from octex._request import Request, request
@@ -66,7 +66,6 @@ class Index(ABC):
             raise InvalidInputError(f"k must be an integer from 1 to {_MAX_K}, not {k!r}")
         vectors = None if queries is None else _arrays.numbers("queries", queries)
         fields = {
-            "k": k,
             "where": where,
             "params": params,
             "select": _inputs.names(select),
@@ -78,7 +77,7 @@ class Index(ABC):
             "label": label,
         }
         matrix = None if vectors is None else np.atleast_2d(vectors)
-        answer = self._from_one_build(request(matrix, ids, query_params or {}, fields), int(k))
+        answer = self._from_one_build(request(matrix, ids, int(k), query_params or {}, fields))
         return Hits(answer, int(k), single=vectors is not None and vectors.ndim == 1)
 
     @abstractmethod
@@ -96,31 +95,31 @@ class Index(ABC):
         self.close()
 
     @abstractmethod
-    def _split(self, whole: Request, k: int) -> list[Request]:
+    def _split(self, whole: Request) -> list[Request]:
         """Parts that are each within the limits of one call."""
 
     @abstractmethod
-    def _answer(self, part: Request) -> pa.Buffer:
-        """An Arrow stream."""
+    def _answer(self, part: Request) -> Answer:
+        """Makes one call."""
 
-    def _for_each(self, answer: Callable[[int], pa.Table], parts: int) -> list[pa.Table]:
+    def _for_each(self, answer: Callable[[int], Answer], parts: int) -> list[Answer]:
         return [answer(number) for number in range(parts)]
 
-    def _from_one_build(self, whole: Request, k: int) -> pa.Table:
+    def _from_one_build(self, whole: Request) -> Answer:
         """A search in several parts starts again if a new build goes live between them."""
-        parts = self._split(whole, k)
+        parts = self._split(whole)
 
-        def answer(number: int) -> pa.Table:
+        def answer(number: int) -> Answer:
             try:
-                return pa.ipc.open_stream(self._answer(parts[number])).read_all()
+                return self._answer(parts[number])
             except InvalidInputError as error:
                 _renumber(error, sum(part.count for part in parts[:number]))
                 raise
 
         for _ in range(_ATTEMPTS_AT_ONE_BUILD):
             answers = self._for_each(answer, len(parts))
-            if all(each.schema.metadata == answers[0].schema.metadata for each in answers):
-                return pa.concat_tables(answers)
+            if all(each.source == answers[0].source for each in answers):
+                return Answer.concat(answers)
         raise OctexError("the parts of this search keep being answered from different builds")
 
 

@@ -50,6 +50,11 @@ def result(job: Any, *, progress: bool = True) -> Any:
     finally:
         if display:
             display.erase()
+    return outcome(job)
+
+
+def outcome(job: Any) -> Any:
+    """The result of a job that has ended."""
     failure = job.failure()
     if failure is not None:
         raise _ERRORS[str(failure.kind().name())](in_python_terms(str(failure.message())))

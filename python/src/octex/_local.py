@@ -1,13 +1,16 @@
 """An index in this process."""
 
+import functools
 import json
+import time
 import weakref
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
-import pyarrow as pa
+import numpy as np
 
 from octex import _jobs, _jvm
+from octex._answer import Answer, Source
 from octex._errors import InvalidInputError
 from octex._index import Index
 from octex._inputs import Engine, Location, location
@@ -17,8 +20,11 @@ from octex._request import Request
 _MOST_VALUES = 1 << 28
 _MOST_HITS = 1 << 20
 
-_being_read: dict[int, object] = {}
-"""Arrays that Java reads in place. One stays here for good if its search was abandoned."""
+_FEW_QUERIES = 16
+_BRIEF_SECONDS = 0.1
+
+_in_use: dict[int, object] = {}
+"""Arrays that a Java thread has the addresses of. Those of an abandoned search stay for good."""
 
 
 class LocalIndex(Index):
@@ -27,6 +33,8 @@ class LocalIndex(Index):
     def __init__(self, opened: Any, *, progress: bool) -> None:
         self._opened = opened
         self._progress = progress
+        self._last_search = (b"", 0.0)
+        """Its fields, and its seconds for each query."""
         self._close = weakref.finalize(self, _close, opened)
         self._close.atexit = False  # type: ignore[misc]
 
@@ -47,24 +55,47 @@ class LocalIndex(Index):
             raise InvalidInputError("the index is closed")
         return self._opened
 
-    def _split(self, whole: Request, k: int) -> list[Request]:
+    def _split(self, whole: Request) -> list[Request]:
         dimension = 1 if whole.vectors is None else whole.vectors.shape[1]
-        return whole.split(max(1, min(_MOST_VALUES // dimension, _MOST_HITS // k)))
+        return whole.split(max(1, min(_MOST_VALUES // dimension, _MOST_HITS // whole.k)))
 
-    def _answer(self, part: Request) -> pa.Buffer:
-        opened, vectors = self._java(), part.vectors
-        stream = part.stream(with_vectors=False).to_pybytes()
-        # JPype's own buffers would pin each array until Java next collects its garbage.
-        _being_read[id(stream)] = (stream, vectors)
-        if vectors is None:
-            job = opened.searchByIds(stream)
+    def _answer(self, part: Request) -> Answer:
+        """Java reads the queries and writes the hits by address.
+
+        JPype's own buffers would pin each array until Java next collects its garbage.
+        """
+        stream = _stream(part) if part.columns else _bare_stream(part.count, part.k, part.fields)
+        vectors = part.vectors
+        address, dimension = (0, 0) if vectors is None else (vectors.ctypes.data, vectors.shape[1])
+        starts = np.empty(part.count + 1, np.int32)
+        ids, distances = np.empty(part.count * part.k, np.int64), np.empty(part.count * part.k)
+        room = [array.ctypes.data for array in (starts, ids, distances)]
+        found = self._run(part, (stream, address, dimension, *room), (starts, ids, distances))
+        stream = found.arrow()
+        if stream is not None:
+            return Answer.from_arrow(memoryview(stream))
+        total = starts[-1]
+        source = Source(str(found.build()), str(found.label()))
+        typed = ids[:total].view(np.uint64 if found.unsigned() else np.int64)
+        return Answer(source, starts[1:] - starts[:-1], typed, distances[:total], {})
+
+    def _run(self, part: Request, arguments: tuple[object, ...], written: object) -> Any:
+        """Only a search on another thread can be interrupted, but a brief one spares the detour."""
+        opened, began = self._java(), time.perf_counter()
+        fields, seconds_each = self._last_search
+        brief = fields == part.fields and part.count * seconds_each < _BRIEF_SECONDS
+        if brief or part.count <= _FEW_QUERIES:
+            found = _jobs.outcome(opened.search(*arguments, False))
         else:
-            job = opened.search(stream, vectors.ctypes.data, vectors.shape[1])
-        try:
-            return pa.py_buffer(memoryview(_jobs.result(job, progress=self._progress)))
-        finally:
-            if job.waitFor(0):
-                del _being_read[id(stream)]
+            _in_use[id(written)] = (part, written)
+            job = opened.search(*arguments, True)
+            try:
+                found = _jobs.result(job, progress=self._progress)
+            finally:
+                if job.waitFor(0):
+                    del _in_use[id(written)]
+        self._last_search = (part.fields, (time.perf_counter() - began) / max(1, part.count))
+        return found
 
 
 def open(
@@ -107,6 +138,16 @@ def open(
     )
     job = _jvm.bridge("LocalIndex").open(arguments)
     return LocalIndex(_jobs.result(job, progress=progress), progress=progress)
+
+
+def _stream(part: Request) -> bytes:
+    return bytes(part.stream(with_vectors=False))
+
+
+@functools.lru_cache(maxsize=1)
+def _bare_stream(count: int, k: int, fields: bytes) -> bytes:
+    """That of a search with no ids or parameters of its queries, which a loop sends again."""
+    return _stream(Request(count, k, None, {}, fields))
 
 
 def _close(opened: Any) -> None:

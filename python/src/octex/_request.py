@@ -17,6 +17,7 @@ class Request:
     """Some queries, and the fields that apply to all of them."""
 
     count: int
+    k: int
     vectors: NDArray[np.float32] | None
     columns: Mapping[str, pa.Array]
     """The queries' ids and parameters."""
@@ -25,7 +26,9 @@ class Request:
 
     def split(self, most_queries: int) -> list["Request"]:
         """As few requests of even size as will do."""
-        parts = max(1, -(-self.count // most_queries))
+        if self.count <= most_queries:
+            return [self]
+        parts = -(-self.count // most_queries)
         bounds = [self.count * part // parts for part in range(parts + 1)]
         return [self._slice(bounds[part], bounds[part + 1]) for part in range(parts)]
 
@@ -49,6 +52,7 @@ class Request:
     def _slice(self, first: int, end: int) -> "Request":
         return Request(
             end - first,
+            self.k,
             None if self.vectors is None else self.vectors[first:end],
             {name: column[first:end] for name, column in self.columns.items()},
             self.fields,
@@ -58,6 +62,7 @@ class Request:
 def request(
     vectors: NDArray[Any] | None,
     ids: _arrays.Ids | None,
+    k: int,
     query_params: Mapping[str, Iterable[object]],
     fields: Mapping[str, object],
 ) -> Request:
@@ -79,4 +84,4 @@ def request(
     if vectors is not None:
         with np.errstate(over="ignore"):  # The index refuses an infinity, and names its query.
             vectors = np.require(vectors, np.float32, ["C_CONTIGUOUS", "ALIGNED"])
-    return Request(count, vectors, columns, _json.dumps(fields).encode())
+    return Request(count, k, vectors, columns, _json.dumps({"k": k, **fields}).encode())

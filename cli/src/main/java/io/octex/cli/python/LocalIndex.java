@@ -10,25 +10,21 @@ import io.octex.runtime.OctexIndex;
 import io.octex.runtime.OpenOptions;
 import io.octex.runtime.SearchOptions;
 import io.octex.server.http.Responses;
-import io.octex.server.search.AnswerPart;
 import io.octex.server.search.FilterCache;
 import io.octex.server.search.SearchRequest;
-import io.octex.server.wire.ArrowAnswer;
 import io.octex.server.wire.ArrowRequest;
 import io.octex.server.wire.JsonVersion;
 import io.octex.server.wire.SearchFields;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.FloatBuffer;
 import java.time.Duration;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
-import org.apache.arrow.memory.util.MemoryUtil;
 import org.apache.hadoop.conf.Configuration;
 
-/** An index in Python's process. It takes the server's requests, and gives the server's answers. */
+/** An index in Python's process. It takes the server's requests. */
 public final class LocalIndex implements AutoCloseable {
   /** An answer must fit one array. */
   private static final long MOST_COLUMN_BYTES = 1 << 30;
@@ -53,35 +49,39 @@ public final class LocalIndex implements AutoCloseable {
   }
 
   /**
-   * Its result is the bytes of an Arrow stream.
+   * Its result is {@link Found}, and {@code starts}, {@code ids} and {@code distances} are its
+   * {@link Found.Room}.
    *
    * @param request an Arrow stream with a row for each query, but without their vectors
-   * @param vectors the address of their float32 values, which must stay until the job has ended
+   * @param vectors the address of their float32 values
+   * @param dimension 0 if the queries are stored ids
+   * @param background false runs the whole job within this call
    */
-  public Job search(byte[] request, long vectors, int dimension) {
+  public Job search(
+      byte[] request,
+      long vectors,
+      int dimension,
+      long starts,
+      long ids,
+      long distances,
+      boolean background) {
     return Job.start(
         "search",
-        SEARCHERS,
-        progress -> {
-          SearchRequest search = read(request).checkWithoutVectors(filters);
-          int bytes = Math.multiplyExact(search.queries(), dimension * Float.BYTES);
-          FloatBuffer queries =
-              MemoryUtil.directBuffer(vectors, bytes)
-                  .order(ByteOrder.nativeOrder())
-                  .asFloatBuffer();
-          return encode(index.search(queries, dimension, options(search)));
-        });
+        background ? SEARCHERS : Runnable::run,
+        progress ->
+            new Found(search(request, vectors, dimension), new Found.Room(starts, ids, distances)));
   }
 
-  /** As {@link #search}, for a request whose queries are stored ids. */
-  public Job searchByIds(byte[] request) {
-    return Job.start(
-        "search",
-        SEARCHERS,
-        progress -> {
-          SearchRequest search = read(request).check(filters);
-          return encode(index.searchByIds(search.ids(), options(search)));
-        });
+  private Answer search(byte[] request, long vectors, int dimension) {
+    SearchFields fields = ArrowRequest.read(ByteBuffer.wrap(request), Integer.MAX_VALUE);
+    if (dimension == 0) {
+      SearchRequest search = fields.check(filters);
+      return index.searchByIds(search.ids(), options(search));
+    }
+    SearchRequest search = fields.checkWithoutVectors(filters);
+    FloatBuffer queries =
+        NumPyMemory.at(vectors, search.queries(), dimension * Float.BYTES).asFloatBuffer();
+    return index.search(queries, dimension, options(search));
   }
 
   /** It fails if the index cannot be brought up to date. */
@@ -110,18 +110,8 @@ public final class LocalIndex implements AutoCloseable {
     index.close();
   }
 
-  private static SearchFields read(byte[] request) {
-    return ArrowRequest.read(ByteBuffer.wrap(request), Integer.MAX_VALUE);
-  }
-
   private static SearchOptions options(SearchRequest search) {
     return search.options().withMaxColumnBytes(MOST_COLUMN_BYTES);
-  }
-
-  private static byte[] encode(Answer answer) {
-    try (ArrowAnswer arrow = new ArrowAnswer(AnswerPart.whole(answer), false)) {
-      return arrow.toBytes();
-    }
   }
 
   private static OpenOptions options(Arguments given) {

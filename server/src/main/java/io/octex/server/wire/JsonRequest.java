@@ -4,7 +4,6 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.io.JsonEOFException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
@@ -13,7 +12,6 @@ import io.octex.lattice.data.Limits;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Reads a search from JSON. An unknown field or a value of the wrong type is an error. */
 public final class JsonRequest {
@@ -77,11 +75,8 @@ public final class JsonRequest {
   }
 
   private void readObject() throws IOException {
-    values.expect(json.nextToken() == JsonToken.START_OBJECT, "the body", "a JSON object");
-    for (String field = json.nextFieldName(); field != null; field = json.nextFieldName()) {
-      json.nextToken();
-      readField(field);
-    }
+    json.nextToken();
+    values.forEachField("the body", this::readField);
     InvalidInputException.check(json.nextToken() == null, "the body has more than one JSON value");
     if (fields.vectors != null) {
       fields.queries = fields.vectors.size();
@@ -106,8 +101,13 @@ public final class JsonRequest {
       case "allow" -> fields.allow = values.array(field, "an array of ids", values::id);
       case "deny" -> fields.deny = values.array(field, "an array of ids", values::id);
       case "where" -> fields.where = values.string(field);
-      case "params" -> values.<@Nullable Object>object(field, fields.params, values::parameter);
-      case "queryParams" -> values.object(field, fields.queryParams, this::valueOfEachQuery);
+      case "params" ->
+          values.forEachField(
+              field, name -> fields.params.put(name, values.parameter(field + "." + name)));
+      case "queryParams" ->
+          values.forEachField(
+              field,
+              name -> fields.queryParams.put(name, values.parameters(field + "." + name, true)));
       case "select" -> fields.select = values.array(field, "an array of names", values::string);
       case "maxDistance" -> fields.maxDistance = values.number(field);
       case "excludeSelf" -> fields.excludeSelf = values.bool(field);
@@ -134,10 +134,5 @@ public final class JsonRequest {
           fields.checkHits(++fields.queries);
           return query.read(name);
         });
-  }
-
-  private List<?> valueOfEachQuery(String name) throws IOException {
-    return values.<@Nullable Object>array(
-        name, "an array with a value for each query", values::parameter);
   }
 }

@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the value at a parser's current token as one type, or says what is there instead. */
@@ -18,8 +17,12 @@ final class JsonValues {
   private static final int INT_DIGITS = 9;
 
   /** Reads one value, which messages call by this name. */
-  interface Reader<T extends @Nullable Object> {
+  interface Reader<T> {
     T read(String name) throws IOException;
+  }
+
+  interface FieldReader {
+    void read(String field) throws IOException;
   }
 
   private final JsonParser json;
@@ -83,13 +86,21 @@ final class JsonValues {
 
   /** A parameter's value: a scalar, or an array of them for IN. */
   @Nullable Object parameter(String name) throws IOException {
-    return json.isExpectedStartArrayToken()
-        ? this.<@Nullable Object>array(name, "an array", this::scalar)
-        : scalar(name);
+    return json.isExpectedStartArrayToken() ? parameters(name, false) : scalar(name);
   }
 
-  <T extends @Nullable Object> List<T> array(String name, String wanted, Reader<T> element)
-      throws IOException {
+  /** An array of scalars, or of parameters' values. */
+  List<@Nullable Object> parameters(String name, boolean ofEachQuery) throws IOException {
+    expect(json.isExpectedStartArrayToken(), name, "an array with a value for each query");
+    List<@Nullable Object> values = new ArrayList<>();
+    while (json.nextToken() != JsonToken.END_ARRAY) {
+      String element = name + "[" + values.size() + "]";
+      values.add(ofEachQuery ? parameter(element) : scalar(element));
+    }
+    return values;
+  }
+
+  <T> List<T> array(String name, String wanted, Reader<T> element) throws IOException {
     expect(json.isExpectedStartArrayToken(), name, wanted);
     List<T> values = new ArrayList<>();
     while (json.nextToken() != JsonToken.END_ARRAY) {
@@ -98,17 +109,16 @@ final class JsonValues {
     return values;
   }
 
-  /** Puts an object's fields into a map. */
-  <T extends @Nullable Object> void object(String name, Map<String, T> fields, Reader<T> value)
-      throws IOException {
-    expect(json.isExpectedStartObjectToken(), name, "an object");
+  /** Moves to the value of each of an object's fields, and hands over the field's name. */
+  void forEachField(String name, FieldReader reader) throws IOException {
+    expect(json.isExpectedStartObjectToken(), name, "a JSON object");
     for (String field = json.nextFieldName(); field != null; field = json.nextFieldName()) {
       json.nextToken();
-      fields.put(field, value.read(name + "." + field));
+      reader.read(field);
     }
   }
 
-  void expect(boolean holds, String name, String wanted) throws IOException {
+  private void expect(boolean holds, String name, String wanted) throws IOException {
     if (!holds) {
       throw mismatch(name, wanted);
     }

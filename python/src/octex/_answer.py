@@ -1,0 +1,64 @@
+"""The hits of some queries as flat arrays, one query's after another's."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+
+class Source(NamedTuple):
+    """What answered. The parts of one search must agree in it."""
+
+    build: str
+    label: str
+    shards: list[int] | None = None
+    place: str | None = None
+
+
+@dataclass(frozen=True)
+class Answer:
+    source: Source
+    counts: NDArray[np.int32]
+    ids: NDArray[Any]
+    """Strings are objects."""
+    distances: NDArray[np.float64]
+    columns: dict[str, pa.Array | pa.ChunkedArray]
+
+    @staticmethod
+    def from_arrow(stream: object) -> Answer:
+        """Reads a server's answer from any buffer. The arrays are copies, so they are writable."""
+        batch = pa.ipc.open_stream(pa.py_buffer(stream)).read_next_batch()
+        about = {key.decode(): value.decode() for key, value in batch.schema.metadata.items()}
+        shards = json.loads(about.get("shards", "null"))
+        columns = {}
+        if "columns" in batch.schema.names:
+            selected = batch["columns"]
+            columns = {field.name: selected.field(field.name).values for field in selected.type}
+        return Answer(
+            Source(about["build"], about["label"], shards, about.get("place")),
+            np.diff(batch["ids"].offsets.to_numpy()),
+            batch["ids"].values.to_numpy(zero_copy_only=False, writable=True),
+            batch["distances"].values.to_numpy(zero_copy_only=False, writable=True),
+            columns,
+        )
+
+    @staticmethod
+    def concat(parts: list[Answer]) -> Answer:
+        first = parts[0]
+        if len(parts) == 1:
+            return first
+        return Answer(
+            first.source,
+            np.concatenate([part.counts for part in parts]),
+            np.concatenate([part.ids for part in parts]),
+            np.concatenate([part.distances for part in parts]),
+            {
+                name: pa.chunked_array([part.columns[name] for part in parts])
+                for name in first.columns
+            },
+        )
