@@ -35,6 +35,11 @@
     <maven.compiler.release>17</maven.compiler.release>
     <!-- True makes a missing GPU fail the GPU tests, which are otherwise skipped. -->
     <octex.requireGpu>false</octex.requireGpu>
+    <!-- More options for a module's test JVM. -->
+    <test.options/>
+    <!-- For tests that run Spark. The JVM would spend more time optimizing Spark's code than these
+         short runs spend in it, so it optimizes only the engine's loops. -->
+    <spark.test.options>-XX:+UseParallelGC -XX:+UnlockDiagnosticVMOptions -XX:-DisplayVMOutput -XX:CompilerDirectivesFile=../.mvn/spark-tests-jit.json</spark.test.options>
 
     <!-- What Spark does not provide, and so goes into octex.jar with Arrow's compression module. -->
     <bundled.groups>io.octex,info.picocli,org.ejml,org.jcuda,io.jhdf,org.brotli</bundled.groups>
@@ -251,7 +256,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <argLine>"@${maven.multiModuleProjectDirectory}/conf/jvm.options" -Xmx3g</argLine>
+            <argLine>"@${maven.multiModuleProjectDirectory}/conf/jvm.options" -Xmx3g ${test.options}</argLine>
             <systemPropertyVariables>
               <log4j2.configurationFile>${maven.multiModuleProjectDirectory}/conf/log4j2.properties</log4j2.configurationFile>
               <octex.requireGpu>${octex.requireGpu}</octex.requireGpu>

@@ -13,6 +13,10 @@
   <artifactId>octex-builder-job</artifactId>
   <description>The Spark stages that build an OctEx index.</description>
 
+  <properties>
+    <test.options>${spark.test.options}</test.options>
+  </properties>
+
   <dependencies>
     <!-- Spark brings Arrow's other allocator. -->
     <dependency>

@@ -147,6 +147,7 @@
   </dependencies>
 
   <properties>
+    <test.options>${spark.test.options}</test.options>
     <arrow.version>${current.arrow.version}</arrow.version>
     <hadoop.version>${current.hadoop.version}</hadoop.version>
     <jackson.version>${current.jackson.version}</jackson.version>
