@@ -7,6 +7,11 @@ import java.util.Map;
 class CpuLifecycleTest extends LifecycleContract {
 
   @Override
+  int cycles() {
+    return 1000;
+  }
+
+  @Override
   OpenOptions options() {
     return OpenOptions.defaults().withEngine(EngineChoice.CPU).withRefresh(Duration.ZERO);
   }

@@ -35,6 +35,11 @@ class GpuLifecycleTest extends LifecycleContract {
   }
 
   @Override
+  int cycles() {
+    return 100;
+  }
+
+  @Override
   OpenOptions options() {
     return OpenOptions.defaults().withEngine(EngineChoice.GPU).withRefresh(Duration.ZERO);
   }

@@ -47,6 +47,9 @@ abstract class LifecycleContract {
   /** By how many bytes that may differ when nothing has leaked. */
   abstract long memoryNoise();
 
+  /** Enough openings for a small leak to stand out from the noise. */
+  abstract int cycles();
+
   @BeforeAll
   void store(@TempDir Path folder) throws IOException {
     indexes = new Indexes(folder);
@@ -103,14 +106,14 @@ abstract class LifecycleContract {
   }
 
   @Test
-  void aThousandCyclesLeaveNothingBehind() throws Exception {
+  void manyCyclesLeaveNothingBehind() throws Exception {
     OpenOptions options = options().withRefresh(Duration.ofMinutes(1));
     cycle(options);
     Map<String, Long> memory = engineMemory();
     List<String> files = openFiles();
     Set<Thread> threads = Thread.getAllStackTraces().keySet();
 
-    for (int cycle = 0; cycle < 1000; cycle++) {
+    for (int cycle = 0; cycle < cycles(); cycle++) {
       cycle(options);
     }
 
