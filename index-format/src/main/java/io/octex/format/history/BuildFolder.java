@@ -23,7 +23,7 @@ record BuildFolder(BuildFiles files, Map<String, Storage.Entry> own, boolean sha
   private static final Pattern FILE =
       Pattern.compile(
           "manifest\\.json|model\\.arrow|(calibrations|settlements)/"
-              + Calibrations.NAME.pattern()
+              + NumberedFiles.NAME.pattern()
               + "|shard-\\d+/(lists|neighbors|(part|sketches|vectors|ids|column-\\d+)-\\d+)\\.arrow");
 
   static BuildFolder list(BuildFiles files) throws IOException {

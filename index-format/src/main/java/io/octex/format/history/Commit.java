@@ -47,7 +47,7 @@ public record Commit(
   }
 
   private static String settlementName(JsonNode json) {
-    if (!Settlements.NAME.matcher(json.asText()).matches()) {
+    if (!NumberedFiles.NAME.matcher(json.asText()).matches()) {
       throw new IllegalArgumentException(json + " is not the name of a settlement");
     }
     return json.asText();

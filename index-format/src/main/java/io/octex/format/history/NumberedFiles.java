@@ -1,0 +1,54 @@
+package io.octex.format.history;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.octex.format.Manifest;
+import io.octex.format.json.JsonFiles;
+import io.octex.format.storage.Storage;
+import io.octex.format.tables.BuildFiles;
+import java.io.IOException;
+import java.util.Comparator;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+
+/**
+ * A folder of JSON files that writers add to a build. A name is the next number and a random token,
+ * so that no writer replaces another's file, and the names sort in the order of writing.
+ */
+record NumberedFiles(BuildFiles files, String subfolder) {
+  static final Pattern NAME = Pattern.compile("\\d{10}-[0-9a-f]{32}\\.json");
+
+  Optional<String> latest() throws IOException {
+    return files.storage().list(folder(), NAME).stream()
+        .map(Storage.Entry::name)
+        .max(Comparator.naturalOrder());
+  }
+
+  <T> T read(String name, Function<JsonNode, T> parser) throws IOException {
+    String path = folder() + "/" + name;
+    return JsonFiles.parse(
+        files.storage().describe(path),
+        files.storage().readUnchecked(path),
+        json -> {
+          if (!json.required("build").asText().equals(files.build())) {
+            throw new IllegalArgumentException("it was written for another build");
+          }
+          return parser.apply(json);
+        });
+  }
+
+  /** Returns the name of the new file. */
+  String write(ObjectNode fields) throws IOException {
+    long sequence = 1 + latest().map(name -> Long.parseLong(name.split("-", 2)[0])).orElse(0L);
+    String name = String.format(Locale.ROOT, "%010d-%s.json", sequence, Heartbeat.token());
+    ObjectNode json = JsonFiles.object().put("format", Manifest.FORMAT).put("build", files.build());
+    JsonFiles.write(files.storage(), folder() + "/" + name, json.setAll(fields));
+    return name;
+  }
+
+  private String folder() {
+    return files.folder() + "/" + subfolder;
+  }
+}
