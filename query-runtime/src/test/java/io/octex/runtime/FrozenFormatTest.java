@@ -1,43 +1,65 @@
 package io.octex.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.octex.format.IndexException;
 import io.octex.format.Manifest;
+import io.octex.format.StoredFile;
+import io.octex.format.changes.LogDamage;
 import io.octex.format.history.Version;
+import io.octex.format.json.JsonFiles;
+import io.octex.format.json.ManifestJson;
+import io.octex.format.storage.Storage;
 import io.octex.lattice.engine.Effort;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * Indexes of format version 1, which every release must open. Never change or regenerate these
- * files. Each query's hits are of exact search, which must stay the same, and at a recall that
- * walks, which may only get better.
+ * Indexes of formats 1 and 2, which every release must open. Never change or regenerate these
+ * files. Exact hits must stay the same, and those of a walk may only get better. The command line's
+ * {@code UpgradeTest} runs new builds over the same indexes.
  */
 class FrozenFormatTest {
-  private static final Path FROZEN = Path.of("src/test/resources/format-1");
+  private static final Path FORMAT_1 = Path.of("src/test/resources/format-1");
+  private static final Path FORMAT_2 = Path.of("src/test/resources/format-2");
   private static final OpenOptions OPTIONS = OpenOptions.defaults().withAudits(false);
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  /** The stored objects whose keys are data, so that they can take no new field. */
+  private static final Set<String> MAPS = Set.of("left", "ahead", "columns");
+
+  @TempDir Path copy;
 
   @ParameterizedTest
   @ValueSource(strings = {"l2-bytes", "cosine-floats", "ip-halves"})
-  void givesTheSameExactHitsAndNoWorseOthers(String name) throws IOException {
-    ObjectMapper json = new ObjectMapper();
-    try (OctexIndex index = OctexIndex.open(FROZEN.resolve(name).toString(), OPTIONS)) {
-      Manifest manifest = Version.live(new Indexes(FROZEN.resolve(name)).storage()).calibrated();
+  void format1GivesTheSameExactHitsAndNoWorseOthers(String name) throws IOException {
+    try (OctexIndex index = OctexIndex.open(FORMAT_1.resolve(name).toString(), OPTIONS)) {
+      Manifest manifest = Version.live(new Indexes(FORMAT_1.resolve(name)).storage()).calibrated();
       assertThat(manifest.searchesExactly()).isFalse();
-      List<String> lines = Files.readAllLines(FROZEN.resolve(name + ".jsonl"));
-      assertThat(lines).isNotEmpty();
-      for (String line : lines) {
-        JsonNode expected = json.readTree(line);
-        float[][] query = {json.treeToValue(expected.get("query"), float[].class)};
+      for (JsonNode expected : searches(FORMAT_1, name)) {
         double recall = expected.get("recall").asDouble();
-        String[] hits = json.treeToValue(expected.get("hits"), String[].class);
-        Answer answer = index.search(query, SearchOptions.k(10).withRecall(recall));
+        String[] hits = JSON.treeToValue(expected.get("hits"), String[].class);
+        Answer answer = index.search(query(expected), SearchOptions.k(10).withRecall(recall));
 
         if (recall == 1) {
           assertThat(Indexes.hits(answer)).containsExactly(hits);
@@ -54,12 +76,226 @@ class FrozenFormatTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"l2-bytes", "cosine-floats", "ip-halves"})
-  void isSoundAndGetsTheMargin(String name) throws IOException {
-    Version version = Version.live(new Indexes(FROZEN.resolve(name)).storage());
+  void format1IsSoundAndGetsTheMargin(String name) throws IOException {
+    Version version = Version.live(new Indexes(FORMAT_1.resolve(name)).storage());
     Effort effort = version.calibrated().calibration().effort(0.99, 10);
 
     assertThat(version.faults()).isEmpty();
     assertThat(effort.slack()).isGreaterThan(0.13f);
     assertThat(effort.rerankSlack()).isGreaterThan(0.08f);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"l2-columns", "cosine-strings", "ip-walks", "l2-positions"})
+  void format2GivesTheHitsAndColumnsThatFollowFromItsInputs(String name) throws IOException {
+    Version live = Version.live(new Indexes(FORMAT_2.resolve(name)).storage());
+
+    assertThat(live.manifest().format()).isEqualTo(2);
+    assertThat(live.faults()).isEmpty();
+    assertThat(LogDamage.faults(live)).isEmpty();
+    checkExactHits(FORMAT_2.resolve(name), name);
+  }
+
+  @Test
+  void format2WalksWithItsStoredCalibration() throws IOException {
+    Path folder = FORMAT_2.resolve("ip-walks");
+    assertThat(Version.live(new Indexes(folder).storage()).calibrated().searchesExactly())
+        .isFalse();
+    List<JsonNode> searches = searches(FORMAT_2, "ip-walks");
+
+    try (OctexIndex index =
+        OctexIndex.open(folder.toString(), OPTIONS.withEngine(EngineChoice.CPU))) {
+      long found = 0;
+      for (JsonNode expected : searches) {
+        List<String> nearest = texts(expected.get("ids"));
+        found += ids(index.search(query(expected), 10)).stream().filter(nearest::contains).count();
+      }
+      assertThat(index.status().version().calibratedOnQueries()).isTrue();
+      assertThat(index.status().scannedQueries()).isZero();
+      assertThat(found / (10.0 * searches.size())).isGreaterThanOrEqualTo(0.9);
+    }
+  }
+
+  /** Hosts that run different releases must agree, or a merged answer has a row twice or never. */
+  @ParameterizedTest
+  @CsvSource({
+    "l2-columns, 0, 7 11 102 103 106 107",
+    "l2-columns, 1, 2 8 101 105",
+    "cosine-strings, 0, early-0 neu-ß 🆕",
+    "cosine-strings, 1, doc-0 early-2 new-1 new-2",
+    "cosine-strings, 2, early-1 new-0"
+  })
+  void anUpsertedRowBelongsToTheSameShard(String name, int shard, String upserted)
+      throws IOException {
+    Path folder = FORMAT_2.resolve(name);
+    int shards = Version.live(new Indexes(folder).storage()).manifest().shards().size();
+
+    try (OctexIndex group =
+        OctexIndex.open(folder.toString(), OPTIONS.withShardGroup(shard, shards))) {
+      assertThat(ids(group.search(query(searches(FORMAT_2, name).get(0)), 100)))
+          .contains(upserted.split(" ", -1));
+    }
+  }
+
+  /** A stream that is restarted with a later release may repeat its last batch. */
+  @Test
+  void theLastBatchIsKnownByItsStoredDigest() throws IOException {
+    copy("cosine-strings");
+    IndexUpdater updater = new IndexUpdater(copy.toString());
+    Upsert row =
+        Upsert.of(List.of("new-0"), new float[][] {{1, 2, 3, 4, 5, 6}})
+            .withColumn("lang", List.of("en"))
+            .withColumn("vector", List.of(1))
+            .withLabel("model-a")
+            .withBatch("feed", 16);
+
+    assertThat(updater.upsert(row.withDeletes(List.of("doc-2"))).repeated()).isTrue();
+    assertThatThrownBy(() -> updater.upsert(row)).hasMessageContaining("with other ids");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"l2-columns", "ip-walks"})
+  void fieldsThatALaterReleaseAddsAreIgnored(String name) throws IOException {
+    copyAndEdit(name, ".json", json -> addFields("", json));
+
+    checkExactHits(copy, name);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "l2-columns, commits/",
+    "l2-columns, manifest.json",
+    "l2-columns, settlements/",
+    "l2-columns, changes/",
+    "ip-walks, calibrations/"
+  })
+  void aFileOfALaterFormatIsRefused(String name, String kind) throws IOException {
+    copyAndEdit(name, kind, json -> json.put("format", Manifest.FORMAT + 1));
+
+    assertThatThrownBy(() -> OctexIndex.open(copy.toString(), OPTIONS))
+        .isInstanceOf(IndexException.TooNew.class)
+        .hasMessageContaining(kind);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"l2-columns, settlements/", "ip-walks, calibrations/"})
+  void aFileOfAnotherBuildIsRefused(String name, String kind) throws IOException {
+    copyAndEdit(name, kind, json -> json.put("build", "ff"));
+
+    assertThatThrownBy(() -> OctexIndex.open(copy.toString(), OPTIONS))
+        .hasMessageContainingAll(kind, "another build");
+  }
+
+  private static void checkExactHits(Path folder, String name) throws IOException {
+    Map<String, OctexIndex> builds = new HashMap<>();
+    try {
+      for (JsonNode expected : searches(FORMAT_2, name)) {
+        String build = expected.path("build").asText();
+        if (!builds.containsKey(build)) {
+          builds.put(
+              build,
+              OctexIndex.open(
+                  folder.toString(), build.isEmpty() ? OPTIONS : OPTIONS.withBuild(build)));
+        }
+        checkExactHits(builds.get(build), expected);
+      }
+    } finally {
+      builds.values().forEach(OctexIndex::close);
+    }
+  }
+
+  private static void checkExactHits(OctexIndex index, JsonNode expected) throws IOException {
+    List<String> columns =
+        expected.path("columns").properties().stream().map(Map.Entry::getKey).toList();
+    Filter filter =
+        expected.has("where") ? Filter.where(expected.get("where").asText()) : Filter.NONE;
+    Answer answer =
+        index.search(
+            query(expected),
+            SearchOptions.k(expected.get("k").asInt())
+                .withRecall(1)
+                .withFilter(filter)
+                .withSelect(columns));
+
+    assertThat(ids(answer)).as("%s", expected).isEqualTo(texts(expected.get("ids")));
+    assertThat(
+            IntStream.range(0, answer.hits().count(0))
+                .mapToDouble(rank -> answer.hits().distance(0, rank))
+                .toArray())
+        .containsExactly(JSON.treeToValue(expected.get("distances"), double[].class), within(1e-5));
+    for (String column : columns) {
+      assertThat(
+              answer.columns().get(column).asList().stream()
+                  .map(value -> Objects.toString(value, null)))
+          .as(column)
+          .containsExactlyElementsOf(texts(expected.get("columns").get(column)));
+    }
+  }
+
+  private void copy(String name) throws IOException {
+    Path frozen = FORMAT_2.resolve(name);
+    try (Stream<Path> files = Files.walk(frozen)) {
+      for (Path file : files.skip(1).toList()) {
+        Files.copy(file, copy.resolve(frozen.relativize(file)));
+      }
+    }
+  }
+
+  /** Edits the JSON files with these words in their paths, and puts the checksums right. */
+  private void copyAndEdit(String name, String words, Consumer<ObjectNode> edit)
+      throws IOException {
+    copy(name);
+    Storage storage = new Indexes(copy).storage();
+    Map<String, StoredFile> written = new HashMap<>();
+    // In this order, a manifest comes before the commits that hold its checksum.
+    try (Stream<Path> files =
+        Files.walk(copy).filter(file -> file.toString().endsWith(".json")).sorted()) {
+      for (Path file : files.toList()) {
+        String path = copy.relativize(file).toString();
+        ObjectNode json = (ObjectNode) JSON.readTree(file.toFile());
+        json.remove("crc32c");
+        if (json.has("manifest")) {
+          json.set("manifest", ManifestJson.write(written.get(json.at("/manifest/path").asText())));
+        }
+        if (path.contains(words)) {
+          edit.accept(json);
+        }
+        written.put(path, JsonFiles.write(storage, path, json));
+      }
+    }
+  }
+
+  private static void addFields(String name, JsonNode json) {
+    if (json instanceof ObjectNode object) {
+      object.properties().forEach(field -> addFields(field.getKey(), field.getValue()));
+      if (!MAPS.contains(name)) {
+        object.putArray("later").add(1);
+      }
+    } else {
+      json.forEach(item -> addFields("", item));
+    }
+  }
+
+  private static List<JsonNode> searches(Path frozen, String name) throws IOException {
+    List<JsonNode> searches = new ArrayList<>();
+    for (String line : Files.readAllLines(frozen.resolve(name + ".jsonl"))) {
+      searches.add(JSON.readTree(line));
+    }
+    assertThat(searches).isNotEmpty();
+    return searches;
+  }
+
+  private static float[][] query(JsonNode search) throws IOException {
+    return new float[][] {JSON.treeToValue(search.get("query"), float[].class)};
+  }
+
+  private static List<String> texts(JsonNode array) {
+    return IntStream.range(0, array.size()).mapToObj(i -> array.get(i).textValue()).toList();
+  }
+
+  private static List<String> ids(Answer answer) {
+    return IntStream.range(0, answer.hits().count(0))
+        .mapToObj(rank -> answer.hits().idText(0, rank))
+        .toList();
   }
 }
