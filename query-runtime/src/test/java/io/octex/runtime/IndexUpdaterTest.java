@@ -140,6 +140,27 @@ class IndexUpdaterTest {
         .allSatisfy((id, value) -> assertThat(value).isEqualTo((float) (id < 20 ? id + 40 : id)));
   }
 
+  @Test
+  void theManualsExampleRuns(@TempDir Path folder) throws Exception {
+    Column text = new Column("text", ColumnType.STRING);
+    Values built = Values.of(text.type(), Collections.nCopies(8, "built"));
+    indexes.store(
+        "a", "minilm-v2", vectors(8, 0), 0, 1, new ColumnBlock(List.of(text), List.of(built)));
+    indexes.promote("a");
+
+    new Manual("changing.md")
+        .runExample(
+            1, "String location, float[][] vectors", folder, indexes.location(), vectors(2, 50));
+
+    try (OctexIndex index = OctexIndex.open(indexes.location())) {
+      Answer all = index.search(vectors(1, 60), SearchOptions.k(10).withSelect(List.of("text")));
+      assertThat(IntStream.range(0, all.hits().count(0)).mapToLong(rank -> all.hits().id(0, rank)))
+          .containsExactly(8L, 7L, 6L, 5L, 2L, 1L, 0L);
+      assertThat(all.columns().get("text").asList())
+          .startsWith("a blue kettle", "a red kettle", "built");
+    }
+  }
+
   private void publish(ColumnBlock columns) throws IOException {
     indexes.store("a", "", vectors(20, 0), 0, 1, columns);
     indexes.promote("a");

@@ -15,11 +15,17 @@ record Manual(String page) {
     return Files.readString(Path.of("../docs", page));
   }
 
-  /** Compiles and runs one of its blocks of Java, and returns what it prints. */
+  /**
+   * Compiles and runs one of its blocks of Java, and returns what it prints. A parameter called
+   * {@code location} stands in for the manual's bucket.
+   */
   String runExample(int number, String parameters, Path folder, Object... arguments)
       throws Exception {
-
-    String example = text().split("```java", -1)[number].split("```", 2)[0];
+    String example =
+        text()
+            .split("```java", -1)[number]
+            .split("```", 2)[0]
+            .replace("\"s3a://vectors/index\"", "location");
     Path source =
         Files.writeString(
             folder.resolve("Example.java"),
