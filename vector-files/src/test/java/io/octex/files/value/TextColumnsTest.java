@@ -77,6 +77,17 @@ class TextColumnsTest {
   }
 
   @Test
+  void spacesAfterTheDelimiterBelongToAValueUnlessTheHeaderHasThemToo() throws IOException {
+    String rows = "[1], acme\r\n[1], \" a, b\"\r\n[1], \r\n[1], \"\"\r\n";
+    Path spaced = writeText(folder.resolve("a.csv"), "vector, c\r\n" + rows);
+    Path tight = writeText(folder.resolve("b.csv"), "vector,c\n[1], acme\n");
+
+    assertThat(TestFiles.read(openWith(spaced, "c")).columns().values("c").asList())
+        .containsExactly("acme", " a, b", null, "");
+    assertThat(columns(tight, "c")).containsExactly("c string [ acme]");
+  }
+
+  @Test
   void csvTellsAnEmptyStringFromANull() throws IOException {
     Path input =
         writeText(folder.resolve("a.csv"), "c,vector\n\"\",[1]\n,[1]\nnull,[1]\n\"a\nb\",[1]\n");

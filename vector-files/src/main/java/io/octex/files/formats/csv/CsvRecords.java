@@ -4,18 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.univocity.parsers.common.TextParsingException;
 import com.univocity.parsers.csv.CsvParser;
-import com.univocity.parsers.csv.CsvParserSettings;
-import com.univocity.parsers.csv.UnescapedQuoteHandling;
 import io.octex.files.io.OpenFile;
 import io.octex.files.io.TextFiles;
 import io.octex.files.value.Literal;
-import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.SequenceInputStream;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -26,9 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A cursor over the rows of a CSV or TSV file, below its header. Blank rows are passed over. */
 public final class CsvRecords {
-  private static final int MAX_COLUMNS = 1 << 14;
-  private static final int MAX_VALUE_CHARS = 1 << 22;
-
   /**
    * The library lets a quote that is never closed swallow the rest of the file. This line is added
    * after the last, and comes back as a row only if nothing swallowed it.
@@ -39,6 +32,7 @@ public final class CsvRecords {
   private static final Pattern NULL = Pattern.compile("\\s*|\\\\N");
 
   private final OpenFile file;
+  private final CsvDialect dialect;
   private final CsvParser parser;
   private final List<String> header;
   private String[] fields = {};
@@ -57,19 +51,23 @@ public final class CsvRecords {
   /** {@code usual} is the delimiter if the header has none. */
   public CsvRecords(OpenFile file, char usual) throws IOException {
     this.file = file;
-    this.parser = new CsvParser(settings(delimiter(firstLine(file), usual)));
+    this.dialect = CsvDialect.of(file, usual);
+    this.parser = dialect.newParser();
+    String lastLine = dialect.lineEnd() + END + dialect.lineEnd();
     parser.beginParsing(
         TextFiles.decode(
             new SequenceInputStream(
-                TextFiles.bytes(file),
-                new ByteArrayInputStream(("\n" + END + "\n").getBytes(UTF_8)))));
+                TextFiles.bytes(file), new ByteArrayInputStream(lastLine.getBytes(UTF_8)))));
     this.header = advance() ? Stream.of(fields).map(String::strip).toList() : List.of();
   }
 
   /** The names in the first line, were it a header. */
   public static List<String> firstFields(OpenFile file) throws IOException {
-    String line = firstLine(file);
-    return split(line, delimiter(line, ','));
+    return CsvDialect.of(file, ',').firstFields().stream().map(String::strip).toList();
+  }
+
+  char delimiter() {
+    return dialect.delimiter();
   }
 
   /** Empty if the file is blank. */
@@ -96,8 +94,7 @@ public final class CsvRecords {
       }
       ended = next.length == 1 && next[0].strip().equals(END);
       if (!ended && !Stream.of(next).allMatch(String::isBlank)) {
-        // The parser expects every line to end as the first does, so a later CRLF leaves its CR in
-        // the last field.
+        // The parser cuts at line feeds, so a CRLF leaves its CR in the last field.
         fields[fields.length - 1] = StringUtils.removeEnd(fields[fields.length - 1], "\r");
         return true;
       }
@@ -150,60 +147,12 @@ public final class CsvRecords {
               "the row on line "
                   + start
                   + " has a quote out of place, more than "
-                  + MAX_COLUMNS
+                  + CsvDialect.MAX_COLUMNS
                   + " fields or one of more than "
-                  + MAX_VALUE_CHARS
+                  + CsvDialect.MAX_VALUE_CHARS
                   + " characters",
               e);
     }
-  }
-
-  private static String firstLine(OpenFile file) throws IOException {
-    try (OpenFile reading = file.reopen()) {
-      BufferedReader lines = new BufferedReader(TextFiles.decode(TextFiles.bytes(reading)));
-      String line = lines.readLine();
-      while (line != null && line.isBlank()) {
-        line = lines.readLine();
-      }
-      return line == null ? "" : line;
-    }
-  }
-
-  /**
-   * The delimiter that cuts the header into the most names. The rows are no guide, since their
-   * vectors are full of commas.
-   */
-  private static char delimiter(String header, char usual) {
-    return Stream.of(usual, '\t', ',', ';')
-        .max(Comparator.comparingInt(delimiter -> split(header, delimiter).size()))
-        .orElseThrow();
-  }
-
-  private static List<String> split(String line, char delimiter) {
-    CsvParserSettings settings = settings(delimiter);
-    settings.setNullValue("");
-    settings.setMaxCharsPerColumn(line.length() + 1);
-    settings.setMaxColumns(line.length() + 2);
-    settings.setUnescapedQuoteHandling(UnescapedQuoteHandling.STOP_AT_CLOSING_QUOTE);
-    String[] fields = new CsvParser(settings).parseLine(line);
-    return fields == null ? List.of() : Stream.of(fields).map(String::strip).toList();
-  }
-
-  /** Values are kept as written: none is trimmed, and no line is taken for a comment. */
-  private static CsvParserSettings settings(char delimiter) {
-    CsvParserSettings settings = new CsvParserSettings();
-    settings.getFormat().setDelimiter(delimiter);
-    settings.setLineSeparatorDetectionEnabled(true);
-    settings.setCommentProcessingEnabled(false);
-    settings.setSkipEmptyLines(false);
-    settings.trimValues(false);
-    settings.setEmptyValue("");
-    settings.setUnescapedQuoteHandling(UnescapedQuoteHandling.RAISE_ERROR);
-    settings.setMaxColumns(MAX_COLUMNS);
-    settings.setMaxCharsPerColumn(MAX_VALUE_CHARS);
-    settings.setInputBufferSize(TextFiles.BUFFER_BYTES);
-    settings.setReadInputOnSeparateThread(false);
-    return settings;
   }
 
   /** Whether a field stands for null. */
