@@ -37,6 +37,7 @@ class TextColumnsTest {
       1;2.50;1e-05;-0.0;NaN;-inf               | double [1.0, 2.5, 1.0E-5, -0.0, NaN, -Infinity]
       True;false                               | boolean [true, false]
       true;1                                   | string [true, 1]
+      1.2.3;10.0.0.1;555-0100                  | string [1.2.3, 10.0.0.1, 555-0100]
       NA;DE;null;"";;" "                       | string [NA, DE, null, , null,  ]
       2024-02-29                               | date [2024-02-29]
       2024-02-29;2023-02-29                    | string [2024-02-29, 2023-02-29]
@@ -62,8 +63,32 @@ class TextColumnsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"19,99", "1,219.99", "1.219,99", "01/02/2024", "1.2.2024 10:00"})
-  void regionalNumbersAndDatesAreTextOnlyOnRequestOrAmongOtherText(String value)
+  @ValueSource(
+      strings = {
+        "19,99",
+        "1,219.99",
+        "1.219,99",
+        "1.219.000",
+        "1\u00a0219",
+        "1'219.50",
+        "1,23,456",
+        "\u22125",
+        "(5)",
+        "5-",
+        "$1,219.99",
+        "-19,99 €",
+        "12%",
+        "１２．５",
+        "#DIV/0!",
+        "01/02/2024",
+        "1/2/24",
+        "1.2.2024 10:00",
+        "2024-01-02 9:30",
+        "2 Jan 2024",
+        "02-JAN-24",
+        "January 2, 2024"
+      })
+  void formattedNumbersAndDatesAreTextOnlyOnRequestOrAmongOtherText(String value)
       throws IOException {
     Path input =
         writeText(
@@ -74,6 +99,20 @@ class TextColumnsTest {
         () -> openWith(input, "c"), "line 3 has \"" + value + "\" in column 'c'", "c:string");
     assertThat(columns(input, "c:string", "title"))
         .containsExactly("c string [5, " + value + "]", "title string [" + value + ", Emma]");
+  }
+
+  @Test
+  void aPointThatMayGroupThousandsIsAFractionOnlyWithEvidence() throws IOException {
+    Path input =
+        writeText(folder.resolve("a.csv"), "vector;stock;weight\n[1];7;0.125\n[1];1.000;1.250\n");
+    Path commas = writeText(folder.resolve("b.csv"), "vector,stock\n[1],1.200\n");
+
+    assertRefused(
+        () -> openWith(input, "stock"), "line 3 has \"1.000\" in column 'stock'", "stock:double");
+    assertRefused(() -> openWith(input, "stock:int32"), "line 3", "may group thousands");
+    assertThat(columns(input, "stock:double", "weight"))
+        .containsExactly("stock double [7.0, 1.0]", "weight double [0.125, 1.25]");
+    assertThat(columns(commas, "stock")).containsExactly("stock double [1.2]");
   }
 
   @Test

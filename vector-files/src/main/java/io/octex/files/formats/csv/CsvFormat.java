@@ -50,7 +50,7 @@ public final class CsvFormat implements Format {
 
     CsvRecords records = new CsvRecords(file);
     CsvIds ids = new CsvIds();
-    CsvColumns values = new CsvColumns(file, offered, columns);
+    CsvColumns values = new CsvColumns(file, records.delimiter(), offered, columns);
     // pandas and R write a frame's index as a first column without a name.
     boolean unnamedIndex =
         columns.id() == null && id == NO_COLUMN && records.header().get(0).isEmpty();
