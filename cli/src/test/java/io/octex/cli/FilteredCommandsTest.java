@@ -100,6 +100,20 @@ class FilteredCommandsTest {
   }
 
   @Test
+  void digitsInACsvFileOfQueriesAreComparedWithStringsAsText() throws IOException {
+    String vector = Arrays.toString(Vectors.embeddings(1, DIMENSION, 3)[0]);
+    Files.writeString(folder.resolve("digits.csv"), "vector;word;price\n" + vector + ";90210;7\n");
+    String common =
+        " --index my-index --queries digits.csv --recall 1 --k 100 --where \"text > query.word AND price = query.price\" --output ";
+
+    run("search" + common + "digits.jsonl").succeeded();
+    Run join = run("join" + common + "digits").succeeded();
+
+    assertThat(ids("digits.jsonl").get(0)).hasSize(50).allMatch(id -> id % 100 == 7);
+    assertThat(join.out()).contains("1 queries with 50 hits");
+  }
+
+  @Test
   void searchAndJoinAuditEachQueryUnderItsOwnFilterAndAgree() throws IOException {
     String common =
         " --index my-index --queries queries.jsonl --where \"" + ANOTHER_TENANT + "\" --output ";

@@ -74,7 +74,8 @@ record ValueColumns(List<ValueRequest> requests) {
     if (common == null) {
       throw missing(request.name(), files.get(0));
     }
-    return common.type();
+    boolean untypedScalars = common.text() && common.type().element() == null;
+    return request.prefersString() && untypedScalars ? ColumnType.STRING : common.type();
   }
 
   private @Nullable FoundType found(int number, InspectedFile file) {

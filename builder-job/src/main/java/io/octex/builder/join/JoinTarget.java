@@ -79,7 +79,9 @@ public final class JoinTarget implements AutoCloseable {
 
   /** Opens and checks files of queries. Beside an early load, it also begins to sample them. */
   public VectorInput open(String queries, Columns columns) throws IOException {
-    VectorInput files = VectorFiles.openQueries(queries, columns, hadoop);
+    List<String> strings = request.terms().stringQueryColumns(build.columns());
+    VectorInput files =
+        VectorFiles.openQueries(queries, columns.preferringStrings(strings), hadoop);
     SearchTerms.checkDimension(build, files.dimension());
     request.terms().checkQueries(build, files.positional(), files.valueColumns());
     if (early != null && isAudited()) {

@@ -29,7 +29,11 @@ public final class QueryFiles implements Queries {
     this.terms = terms;
     this.hadoop = hadoop;
     batchSize = TableSearch.batchSize(build, terms);
-    input = VectorFiles.openQueries(location, columns.withValues(terms.queryColumns()), hadoop);
+    Columns wanted =
+        columns
+            .withValues(terms.queryColumns())
+            .preferringStrings(terms.stringQueryColumns(build.columns()));
+    input = VectorFiles.openQueries(location, wanted, hadoop);
     SearchTerms.checkDimension(build, input.dimension());
     terms.checkQueries(build, input.positional(), input.valueColumns());
   }

@@ -52,6 +52,13 @@ public record SearchTerms(
         .toList();
   }
 
+  /** Those of the {@link #queryColumns} for which the predicate takes strings, and no numbers. */
+  public List<String> stringQueryColumns(List<Column> indexColumns) {
+    return queryColumns().stream()
+        .filter(name -> accepts(name, "text", indexColumns) && !accepts(name, 0L, indexColumns))
+        .toList();
+  }
+
   public List<String> filteredColumns() {
     return filter().columns();
   }
@@ -110,6 +117,15 @@ public record SearchTerms(
     options = recall == null ? options : options.withRecall(recall);
     options = label == null ? options : options.withLabel(label);
     return maxDistance == null ? options : options.withMaxDistance(maxDistance);
+  }
+
+  private boolean accepts(String queryColumn, Object value, List<Column> indexColumns) {
+    try {
+      options().withFilter(filter().bind(OWN_ROW + queryColumn, value)).check(indexColumns);
+      return true;
+    } catch (InvalidInputException e) {
+      return false;
+    }
   }
 
   private Filter filter() {

@@ -37,6 +37,17 @@ public record Columns(@Nullable String id, @Nullable String vector, List<ValueRe
     return new Columns(id, vector, names.stream().map(ValueRequest::parse).toList());
   }
 
+  /** Has these of the values read as strings where the input states no type for them. */
+  public Columns preferringStrings(List<String> names) {
+    return new Columns(
+        id,
+        vector,
+        values.stream()
+            .map(
+                value -> new ValueRequest(value.name(), value.type(), names.contains(value.name())))
+            .toList());
+  }
+
   /** A value that its column's type cannot hold makes a bad row. */
   public Columns withTypedValues(List<Column> columns) {
     return new Columns(id, vector, columns.stream().map(ValueRequest::of).toList());

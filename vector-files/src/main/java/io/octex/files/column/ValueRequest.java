@@ -18,8 +18,10 @@ import org.jspecify.annotations.Nullable;
  * A column whose values are to be read with each id.
  *
  * @param type what to convert its values to; null for the type that the input has
+ * @param prefersString whether text that states no type stays a string, even if it looks like a
+ *     number or a date
  */
-public record ValueRequest(String name, @Nullable ColumnType type) {
+public record ValueRequest(String name, @Nullable ColumnType type, boolean prefersString) {
   private static final int MAX_NAME_LENGTH = 255;
   private static final Pattern TYPED = Pattern.compile("(?s)(.+):\\s*(\\w[\\w(,)<> ]{0,40})");
 
@@ -32,6 +34,10 @@ public record ValueRequest(String name, @Nullable ColumnType type) {
                 c -> Character.isISOControl(c) || Character.getType(c) == Character.SURROGATE),
         Location.oneLine(
             "the column name '" + name + "' holds a character that cannot be printed"));
+  }
+
+  public ValueRequest(String name, @Nullable ColumnType type) {
+    this(name, type, false);
   }
 
   /** Takes NAME or NAME:TYPE. A colon that is not followed by a type belongs to the name. */

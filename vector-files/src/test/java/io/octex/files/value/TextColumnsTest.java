@@ -8,9 +8,12 @@ import static io.octex.files.TestFiles.writeText;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.octex.files.TestFiles;
+import io.octex.files.VectorFiles;
+import io.octex.files.column.Columns;
 import io.octex.lattice.column.ColumnBlock;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -113,6 +116,20 @@ class TextColumnsTest {
     assertThat(columns(input, "stock:double", "weight"))
         .containsExactly("stock double [7.0, 1.0]", "weight double [0.125, 1.25]");
     assertThat(columns(commas, "stock")).containsExactly("stock double [1.2]");
+  }
+
+  @Test
+  void untypedTextCanBeKeptAsStringsWithoutChangingListsOrTypedValues() throws IOException {
+    writeText(folder.resolve("shop=12/a.csv"), "vector;zip;code;tags\n[1];90210;1,200;['a']\n");
+    writeText(folder.resolve("shop=12/b.jsonl"), "{\"vector\": [1], \"size\": 7}\n");
+    List<String> names = List.of("shop", "zip", "code", "tags", "size");
+    Columns wanted = Columns.AUTOMATIC.withValues(names).preferringStrings(names);
+
+    ColumnBlock read =
+        TestFiles.read(VectorFiles.open(folder.toString(), wanted, TestFiles.HADOOP)).columns();
+
+    assertThat(names.stream().map(name -> read.values(name).get(name.equals("size") ? 1 : 0)))
+        .containsExactly("12", "90210", "1,200", List.of("a"), 7L);
   }
 
   @Test

@@ -56,7 +56,7 @@ final class CsvColumnType {
    * would sort in the wrong order.
    */
   FoundType result(OpenFile file) {
-    if (isText(type)) {
+    if (isText(type) || request.prefersString()) {
       return type;
     }
     if (firstFormatted != null) {
