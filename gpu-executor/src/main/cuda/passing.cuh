@@ -8,7 +8,7 @@
 
 // Each of a query's gridDim.y blocks tests a share of its source, of at least `least_share`
 // positions, and leaves the best k of the rows that pass.
-KERNEL __launch_bounds__(THREADS, 8) scan_passing(Vectors vectors, Filter filter, Queries queries,
+KERNEL __launch_bounds__(THREADS, 6) scan_passing(Vectors vectors, Filter filter, Queries queries,
                                                   int k, u32 least_share, Candidate* shares) {
   __shared__ Pool::Shared pool_shared;
   __shared__ Shortlist shortlist;

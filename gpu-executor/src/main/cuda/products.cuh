@@ -132,10 +132,6 @@ KERNEL __launch_bounds__(4 * WARP, 2)
 #pragma unroll 1
   for (u32 tile = blockIdx.y; tile < tiles; tile += gridDim.y) {
     u32 first_row = tile * TILE + warp_index() % 2 * (TILE / 2) + lane_index() % 4 * 2;
-    float4 sizes[WARP_GROUPS];  // Of two rows each.
-#pragma unroll
-    for (int j = 0; j < WARP_GROUPS; j++)
-      sizes[j] = __ldg(reinterpret_cast<const float4*>(rows.sizes + first_row + j * GROUP));
     Cosines cosines(rows.steps);
 #pragma unroll 1
     for (int step = 0; step < rows.steps; step++) {
@@ -145,6 +141,10 @@ KERNEL __launch_bounds__(4 * WARP, 2)
       cosines.add_step(stages[fetched % STAGES][0] + warp_index() / 2 * (STEP_LOADS / 2),
                        stages[fetched % STAGES][1] + warp_index() % 2 * (STEP_LOADS / 2));
     }
+    float4 sizes[WARP_GROUPS];  // Of two rows each.
+#pragma unroll
+    for (int j = 0; j < WARP_GROUPS; j++)
+      sizes[j] = __ldg(reinterpret_cast<const float4*>(rows.sizes + first_row + j * GROUP));
     u32 passed[WARP_GROUPS] = {};
 #pragma unroll
     for (int i = 0; i < WARP_GROUPS; i++) {
