@@ -46,6 +46,7 @@ def test_every_form_of_the_same_rows_is_the_same_build(spark: SparkSession, tmp_
     [
         (FEW, {"ids": [1, 2]}, "ids has 2 value"),
         (FEW, {"ids": np.arange(20.0)}, "ids must hold integers or strings"),
+        (FEW, {"ids": set(map(str, range(20)))}, "ids must be a list or an array, not a set"),
         (FEW, {"metric": "hamming"}, "metric must be one of l2, cosine, ip"),
         (FEW, {"shards": "2"}, "shards must be an integer"),
         (FEW, {"input_as_of": datetime(2030, 1, 1)}, "input_as_of must be a datetime with a time"),
@@ -93,6 +94,8 @@ def test_upserts_and_deletes_reach_an_open_index(
     with octex.open(copy, engine="cpu") as index:
         with pytest.raises(octex.InvalidInputError, match="label"):
             octex.upsert(copy, moved)
+        with pytest.raises(octex.InvalidInputError, match="ids goes with data"):
+            octex.upsert(copy, ids=[FIRST_ID], delete_ids=[])
         changes = {"label": "v1", "delete_ids": [FIRST_ID + 5], "writer": "test", "batch": 0}
         report = octex.upsert(
             copy, moved.slice(0, 1).to_pandas(integer_object_nulls=True), **changes
@@ -106,7 +109,7 @@ def test_upserts_and_deletes_reach_an_open_index(
 
         assert octex.upsert(copy, moved.slice(0, 0), label="v1").rows == 0
         assert octex.delete(copy, []) == octex.DeleteReport(None, 0)
-        assert octex.delete(copy, np.array([FIRST_ID + 9])).ids == 1
+        assert octex.delete(copy, {FIRST_ID + 9}).ids == 1
         assert nearest(VECTORS[9]) != 9
     with pytest.raises(octex.InvalidInputError, match="closed"):
         index.search(FEW)

@@ -1,20 +1,19 @@
-"""Signals, forks, progress, and a client's connections."""
+"""Signals, forks, threads and progress."""
 
 import io
 import os
 import signal
-import subprocess
 import sys
-import threading
 from collections.abc import Callable
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
 
 import jpype
 import numpy as np
 import pytest
 
 import octex
-from conftest import FIRST_ID, TOKEN, VECTORS
+from conftest import FIRST_ID, VECTORS
+from octex import _jobs
 from octex._progress import Display
 
 
@@ -58,6 +57,27 @@ def test_ctrl_c_stops_a_long_search(
     assert local.search(VECTORS[3], recall=1).ids[0] == FIRST_ID + 3
 
 
+def test_ctrl_c_at_the_end_of_a_load_frees_the_index(
+    shop: Path, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    jobs = []
+
+    def ctrl_c_once_loaded(job: object) -> bool:
+        if jobs:
+            return True
+        jobs.append(job)
+        assert job.waitFor(60_000)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(_jobs, "_wait", ctrl_c_once_loaded)
+        octex.open(shop, engine="cpu")
+    # Python takes this for open, as does a thread that searches while another closes.
+    abandoned = octex.LocalIndex(jobs[0].result(), progress=False)
+    with pytest.raises(octex.InvalidInputError, match=r"^the index is closed$"):
+        abandoned.search(VECTORS[0])
+
+
 @pytest.mark.parametrize("place", ["terminal", "notebook", "log"])
 def test_progress_is_redrawn_only_where_that_works(
     place: str, monkeypatch: pytest.MonkeyPatch
@@ -74,65 +94,3 @@ def test_progress_is_redrawn_only_where_that_works(
         display.show({"finished": [{**stage, "tasks": 0}], "running": None})
     assert ("[##########--------------------] 1/3" in stream.getvalue()) == (place != "log")
     assert stream.getvalue().split("\r")[-1] == "fit            1.2 s\n"
-
-
-def test_a_client_needs_no_java_and_no_spark(url: str) -> None:
-    code = (
-        "import sys; sys.modules.update(jpype=None, pyspark=None); import octex;"
-        f"print(octex.connect('{url}').search([0] * 16, k=2).counts)"
-    )
-    environment = {"OCTEX_TOKEN": TOKEN + "\n", "PATH": ""}
-    assert subprocess.check_output([sys.executable, "-c", code], env=environment) == b"[2]\n"
-
-
-def test_a_client_names_what_is_wrong(url: str) -> None:
-    with pytest.raises(octex.ServerError, match="give token") as refusal:
-        octex.connect(url, token="x" * 16)
-    assert refusal.value.status == 401
-    for mistake in ("localhost:8080", url.replace("//", "//me:secret@")):
-        with pytest.raises(octex.InvalidInputError, match="url must") as error:
-            octex.connect(mistake)
-        assert "secret" not in str(error.value)
-
-
-def test_a_client_outlasts_a_busy_server_and_a_closed_connection() -> None:
-    statuses = [429, 503, 200, 200]
-
-    class Forgetful(BaseHTTPRequestHandler):
-        """It closes each connection after one answer, without saying so."""
-
-        protocol_version = "HTTP/1.1"
-
-        def do_GET(self) -> None:
-            body = b'{"limits": {}}'
-            self.send_response(statuses.pop(0))
-            self.send_header("Content-Length", str(len(body)))
-            self.end_headers()
-            self.wfile.write(body)
-            self.close_connection = True
-
-    with HTTPServer(("127.0.0.1", 0), Forgetful) as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        with octex.connect(f"http://127.0.0.1:{server.server_port}") as index:
-            assert index.version() == {"limits": {}} and not statuses
-        server.shutdown()
-
-
-def test_the_parts_of_a_search_come_from_one_build(
-    remote: octex.RemoteIndex, monkeypatch: pytest.MonkeyPatch
-) -> None:
-    build, ask = remote.version()["build"].encode(), remote._ask
-    swapped = [b"0" * len(build)]
-
-    def swapping(*request: object) -> bytes:
-        return ask(*request).replace(build, swapped.pop() if swapped else build)
-
-    monkeypatch.setattr(remote, "_ask", swapping)
-    parts = []
-    monkeypatch.setattr(
-        remote,
-        "_for_each",
-        lambda answer, count: parts.append(count) or [answer(n) for n in range(count)],
-    )
-    assert remote.search(VECTORS).build == build.decode()
-    assert len(parts) == 2 and parts[0] > 1

@@ -1,5 +1,6 @@
 """A search in this process and one through a server behave alike."""
 
+import pickle
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date, datetime, timezone
 from decimal import Decimal
@@ -12,6 +13,7 @@ import pytest
 
 import octex
 from conftest import COLUMNS, FIRST_ID, ROWS, TABLE, VECTORS
+from octex._arrays import value_column
 
 QUERIES = VECTORS[:6] + 1
 
@@ -23,7 +25,7 @@ def test_exact_hits_are_those_of_numpy(index: octex.Index) -> None:
         assert hits.distances[query].tolist() == np.sort(distances)[:7].tolist()
         assert distances[hits.ids[query] - FIRST_ID].tolist() == hits.distances[query].tolist()
     assert (hits.ids.shape, hits.ids.dtype, len(hits)) == ((ROWS, 7), np.int64, ROWS)
-    assert (hits.build, hits.label, hits.shards) == (index.version()["build"], "v1", None)
+    assert (hits.build, hits.label) == (index.version()["build"], "v1")
 
 
 @pytest.mark.parametrize(
@@ -95,6 +97,11 @@ def test_a_parameter_keeps_its_value(index: octex.Index, column: str, value: obj
         assert hits.ids.tolist() == [FIRST_ID + 4]
 
 
+def test_a_list_of_times_keeps_its_nanoseconds() -> None:
+    times = [pd.Timestamp(1000, tz="UTC"), None, pd.Timestamp(1001, tz="UTC")]
+    assert value_column("times", times).cast(pa.int64()).to_pylist() == [1000, None, 1001]
+
+
 def test_each_query_keeps_its_own_id_and_parameter(index: octex.Index) -> None:
     tenants = TABLE["tenant"].to_pandas().astype("category")
     hits = index.search(
@@ -130,6 +137,33 @@ def test_each_query_keeps_its_own_id_and_parameter(index: octex.Index) -> None:
         ({"allow": [1.5]}, "allow must hold integers or strings"),
         ({"deny": "17"}, "deny must be a collection"),
         ({"queries": None, "ids": [7]}, "7"),
+        ({"queries": TABLE.select(["id", "vector"]).to_pandas()}, "queries is a table"),
+        ({"queries": TABLE.select(["vector"]).to_pandas()}, "queries is a table"),
+        ({"queries": "boots"}, "queries holds text"),
+        ({"where": "price < :p", "params": [1]}, "params must be a dict"),
+        (
+            {"query_params": {"t": [date(2030, 1, 1), datetime(2030, 1, 1, 8)] * 3}},
+            "mixes dates, times",
+        ),
+        ({"deny": pd.DataFrame({"id": [FIRST_ID]})}, "deny is a table"),
+        ({"allow": TABLE.select(["id"])}, "allow is a table"),
+        ({"ids": set(range(6)), "exclude_self": True}, "ids must be a list or an array, not a set"),
+        ({"where": "tenant IN :t", "params": {"t": pd.DataFrame({"t": ["t1"]})}}, "type DataFrame"),
+        ({"where": "price < :p", "query_params": [1] * 6}, "query_params must be a dict"),
+        (
+            {"where": "price < :p", "query_params": pd.DataFrame({"p": [9] * 6}).to_dict()},
+            "must be a list or an array, not a dict",
+        ),
+        ({"where": "price < :maxDistance"}, ":maxDistance, .* query_params has 'maxDistance'"),
+        (
+            {
+                "queries": VECTORS,
+                "k": 1000,
+                "where": "price < :p",
+                "query_params": {"p": np.where(np.arange(ROWS) == 1234, "cheap", "0")},
+            },
+            "for query 1234,",
+        ),
     ],
 )
 def test_a_mistake_names_its_argument(
@@ -139,9 +173,21 @@ def test_a_mistake_names_its_argument(
         index.search(**{"queries": QUERIES, **arguments})
 
 
+def test_a_set_of_ids_and_a_table_of_parameters_will_do(index: octex.Index) -> None:
+    each = pd.DataFrame({"t": ["t1", "t2"]})
+    allowed = {FIRST_ID + row for row in range(3)}
+    hits = index.search(QUERIES[:2], k=1, allow=allowed, where="tenant = :t", query_params=each)
+    assert (hits.ids - FIRST_ID).tolist() == [[1], [2]]
+
+
 def test_another_models_label_is_refused(index: octex.Index) -> None:
     with pytest.raises(octex.LabelMismatchError, match="'v1'"):
         index.search(QUERIES, label="v2")
+
+
+def test_an_index_is_not_pickled(index: octex.Index) -> None:
+    with pytest.raises(octex.InvalidInputError, match="open or connect there"):
+        pickle.dumps(index)
 
 
 def test_threads_get_their_own_hits(index: octex.Index) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -16,8 +15,8 @@ class Source(NamedTuple):
 
     build: str
     label: str
-    shards: list[int] | None = None
-    place: str | None = None
+    shards: str | None = None
+    """Those that were searched, if not all were."""
 
 
 @dataclass(frozen=True)
@@ -34,13 +33,12 @@ class Answer:
         """Reads a server's answer from any buffer. The arrays are copies, so they are writable."""
         batch = pa.ipc.open_stream(pa.py_buffer(stream)).read_next_batch()
         about = {key.decode(): value.decode() for key, value in batch.schema.metadata.items()}
-        shards = json.loads(about.get("shards", "null"))
         columns = {}
         if "columns" in batch.schema.names:
             selected = batch["columns"]
             columns = {field.name: selected.field(field.name).values for field in selected.type}
         return Answer(
-            Source(about["build"], about["label"], shards, about.get("place")),
+            Source(about["build"], about["label"], about.get("shards")),
             np.diff(batch["ids"].offsets.to_numpy()),
             batch["ids"].values.to_numpy(zero_copy_only=False, writable=True),
             batch["distances"].values.to_numpy(zero_copy_only=False, writable=True),

@@ -70,6 +70,8 @@ def upsert(
     on_spark = _inputs.is_spark(data)
     if data is None and delete_ids is None:
         raise InvalidInputError("give data, delete_ids or both")
+    if data is None and ids is not None:
+        raise InvalidInputError("ids goes with data; to delete ids, give delete_ids")
     if (delete_ids if on_spark else delete_column) is not None:
         raise InvalidInputError("a Spark DataFrame takes delete_column, and other data delete_ids")
     if (writer is None) != (batch is None) and not (on_spark and writer is None):

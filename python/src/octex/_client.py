@@ -1,13 +1,14 @@
-"""An index behind `octex serve`. Nothing here needs Java."""
+"""An index behind `octex serve` or `octex route`. Nothing here needs Java."""
 
 import json
 import os
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from http import HTTPStatus
+from itertools import chain
 from typing import Any
 
 from octex._answer import Answer
-from octex._errors import InvalidInputError
+from octex._errors import InvalidInputError, ServerError, TooLargeError
 from octex._http import Connections
 from octex._index import Index
 from octex._request import Request
@@ -23,7 +24,13 @@ class RemoteIndex(Index):
     def __init__(self, connections: Connections) -> None:
         self._connections = connections
         self._closed = False
-        self._limits = self.version()["limits"]
+        try:
+            self._limits = self.version()["limits"]
+        except (ValueError, KeyError, TypeError) as error:
+            connections.close()
+            raise ServerError(
+                f"{connections.server} is not a server of OctEx 0.2 or later", HTTPStatus.OK
+            ) from error
 
     def version(self) -> dict[str, Any]:
         described: dict[str, Any] = json.loads(self._ask("/version"))
@@ -47,20 +54,38 @@ class RemoteIndex(Index):
         return whole.split(max(1, min(by_size, self._limits["hits"] // whole.k)))
 
     def _answer(self, part: Request) -> Answer:
-        return Answer.from_arrow(self._ask("/search", memoryview(part.stream(with_vectors=True))))
+        stream, most = part.stream(with_vectors=True), self._limits["requestBytes"]
+        if stream.size > most:
+            # The server would refuse it too, but may hang up before all of it is sent.
+            raise TooLargeError(
+                f"one query with its allow, deny and parameters takes {stream.size:,} bytes,"
+                f" but the server's --max-request-bytes is {most:,}"
+            )
+        answer = Answer.from_arrow(self._ask("/search", memoryview(stream)))
+        # Each answer is checked, since the next version may have more shards than this one.
+        if answer.source.shards is not None:
+            raise ServerError(
+                f"{self._connections.server} searched only the shards {answer.source.shards} of the"
+                " index, so hits are missing; connect to an `octex route` over all shard groups",
+                HTTPStatus.OK,
+            )
+        return answer
 
-    def _for_each(self, answer: Callable[[int], Answer], parts: int) -> list[Answer]:
-        if parts == 1:
-            return [answer(0)]
+    def _answer_each(self, parts: list[Request]) -> list[Answer]:
+        if len(parts) == 1:
+            return self._answer_or_halve(parts[0])
         threads = ThreadPoolExecutor(_PARTS_AT_ONCE, "octex-client")
         try:
-            return list(threads.map(answer, range(parts)))
+            return list(chain.from_iterable(threads.map(self._answer_or_halve, parts)))
         finally:
             threads.shutdown(wait=False, cancel_futures=True)
 
 
 def connect(url: str, *, token: str | None = None, timeout: float = 300) -> RemoteIndex:
-    """Connects to `octex serve`. A search of any size is sent in parts that are within its limits.
+    """Connects to `octex serve` or `octex route`.
+
+    A search of any size is sent in parts that are within the server's limits. A search of a server
+    that holds only a group of the shards raises `ServerError`, since hits would be missing.
 
     Args:
         url: Such as `http://host:8080`.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -13,6 +14,8 @@ _ARGUMENTS = {
     "maxDistance": "max_distance",
     "excludeSelf": "exclude_self",
 }
+# In quotes, in a path or as a parameter, such a word is the user's own.
+_FIELD = re.compile(rf"(?<![\w'`:./])({'|'.join(_ARGUMENTS)})\b")
 
 
 class OctexError(Exception):
@@ -25,6 +28,10 @@ class InvalidInputError(OctexError, ValueError):
 
 class LabelMismatchError(InvalidInputError):
     """The index holds vectors of another model than `label` names."""
+
+
+class TooLargeError(InvalidInputError):
+    """A request or its answer exceeds the limits of one call. Fewer queries may fit."""
 
 
 class IndexNotFoundError(OctexError, FileNotFoundError):
@@ -64,6 +71,4 @@ class BuildHeldError(OctexError):
 
 def in_python_terms(message: str) -> str:
     """A message about a search, with Python's arguments in the place of the request's fields."""
-    for field, argument in _ARGUMENTS.items():
-        message = message.replace(field, argument)
-    return message
+    return _FIELD.sub(lambda field: _ARGUMENTS[field[0]], message)

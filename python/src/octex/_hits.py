@@ -37,11 +37,6 @@ class Hits:
         return self._answer.source.label
 
     @property
-    def shards(self) -> list[int] | None:
-        """The shards that a server of a shard group searched, or None if all were."""
-        return self._answer.source.shards
-
-    @property
     def counts(self) -> NDArray[np.int32]:
         """The number of each query's hits."""
         return self._answer.counts

@@ -4,9 +4,15 @@ import http.client
 import json
 import os
 import time
-from urllib.parse import urlsplit
+from urllib.parse import SplitResult, urlsplit
 
-from octex._errors import InvalidInputError, LabelMismatchError, ServerError, in_python_terms
+from octex._errors import (
+    InvalidInputError,
+    LabelMismatchError,
+    ServerError,
+    TooLargeError,
+    in_python_terms,
+)
 
 _ARROW = "application/vnd.apache.arrow.stream"
 _BUSY = (429, 503)
@@ -18,15 +24,11 @@ class Connections:
     """Safe for threads, and after a fork."""
 
     def __init__(self, url: str, token: str | None, timeout: float) -> None:
-        parts = urlsplit(url)
-        # The URL is in no message, in case it holds a password.
-        if parts.scheme not in ("http", "https") or not parts.hostname or parts.query:
-            raise InvalidInputError("url must be such as http://host:8080")
-        if "@" in parts.netloc:
-            raise InvalidInputError("url must hold no credentials; give token")
+        parts = _checked(url)
         token = token.strip() if token else None
         if token and not (token.isascii() and token.isprintable()):
             raise InvalidInputError("token must be one line of ASCII")
+        self.server = parts.netloc
         self._parts = parts
         self._timeout = timeout
         self._headers = {"Authorization": f"Bearer {token}"} if token else {}
@@ -47,9 +49,11 @@ class Connections:
             raise LabelMismatchError(message)
         if status == 400:
             raise InvalidInputError(message)
+        if status == 413:
+            raise TooLargeError(message)
         if status == 401:
             message = "the token is missing or wrong; give token, or set OCTEX_TOKEN"
-        raise ServerError(f"{self._parts.netloc} answered {status}: {message}", status)
+        raise ServerError(f"{self.server} answered {status}: {message}", status)
 
     def close(self) -> None:
         for connection in self._idle.pop(os.getpid(), []):
@@ -70,15 +74,15 @@ class Connections:
                 if not isinstance(error, OSError | http.client.HTTPException):
                     raise
                 if not reused or isinstance(error, TimeoutError):
-                    raise ServerError(f"no answer from {self._parts.netloc}: {error}") from error
+                    raise ServerError(f"no answer from {self.server}: {error}") from error
             else:
                 idle.append(connection)
                 return answer
 
     def _connect(self) -> http.client.HTTPConnection:
         if self._parts.scheme == "https":
-            return http.client.HTTPSConnection(self._parts.netloc, timeout=self._timeout)
-        return http.client.HTTPConnection(self._parts.netloc, timeout=self._timeout)
+            return http.client.HTTPSConnection(self.server, timeout=self._timeout)
+        return http.client.HTTPConnection(self.server, timeout=self._timeout)
 
     def _send(
         self, connection: http.client.HTTPConnection, path: str, stream: memoryview | None
@@ -90,6 +94,22 @@ class Connections:
             connection.request("POST", target, stream, {**self._headers, "Content-Type": _ARROW})
         response = connection.getresponse()
         return response.status, response.read()
+
+
+def _checked(url: object) -> SplitResult:
+    """The URL is in no message, in case it holds a password."""
+    try:
+        parts = urlsplit(str(url))
+        usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        usable = False
+    if not usable or parts.query:
+        raise InvalidInputError(
+            "url must be such as http://host:8080; for a folder, use octex.open"
+        )
+    if "@" in parts.netloc:
+        raise InvalidInputError("url must hold no credentials; give token")
+    return parts
 
 
 def _cause(body: bytes) -> str:

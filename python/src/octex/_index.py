@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, TypeVar
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NoReturn, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from octex import _arrays, _inputs
 from octex._answer import Answer
-from octex._errors import InvalidInputError, OctexError
+from octex._errors import InvalidInputError, OctexError, TooLargeError
 from octex._hits import Hits
 from octex._request import Request, request
 
@@ -44,6 +44,9 @@ class Index(ABC):
     ) -> Hits:
         """Finds the k nearest rows to each query.
 
+        All hits come from one build, and each query's from one state of the upserts and deletes. A
+        large search runs in parts, so its later queries may see changes that its first did not.
+
         Args:
             queries: One vector, or a matrix with one in each row, of any real type and layout.
             k: The hits for each query, up to 2,048.
@@ -64,6 +67,8 @@ class Index(ABC):
             raise InvalidInputError("give queries, or the ids of stored rows")
         if isinstance(k, bool) or not isinstance(k, int | np.integer) or not 1 <= k <= _MAX_K:
             raise InvalidInputError(f"k must be an integer from 1 to {_MAX_K}, not {k!r}")
+        if params is not None and not isinstance(params, Mapping):
+            raise InvalidInputError("params must be a dict with a value for each name")
         vectors = None if queries is None else _arrays.numbers("queries", queries)
         fields = {
             "where": where,
@@ -71,13 +76,13 @@ class Index(ABC):
             "select": _inputs.names(select),
             "maxDistance": max_distance,
             "excludeSelf": exclude_self,
-            "allow": None if allow is None else _arrays.id_column("allow", allow).to_pylist(),
-            "deny": None if deny is None else _arrays.id_column("deny", deny).to_pylist(),
+            "allow": None if allow is None else _arrays.id_set("allow", allow).to_pylist(),
+            "deny": None if deny is None else _arrays.id_set("deny", deny).to_pylist(),
             "recall": recall,
             "label": label,
         }
         matrix = None if vectors is None else np.atleast_2d(vectors)
-        answer = self._from_one_build(request(matrix, ids, int(k), query_params or {}, fields))
+        answer = self._from_one_build(request(matrix, ids, int(k), query_params, fields))
         return Hits(answer, int(k), single=vectors is not None and vectors.ndim == 1)
 
     @abstractmethod
@@ -94,6 +99,9 @@ class Index(ABC):
     def __exit__(self, *exception: object) -> None:
         self.close()
 
+    def __reduce__(self) -> NoReturn:
+        raise InvalidInputError("an open index cannot go to another process; open or connect there")
+
     @abstractmethod
     def _split(self, whole: Request) -> list[Request]:
         """Parts that are each within the limits of one call."""
@@ -102,28 +110,37 @@ class Index(ABC):
     def _answer(self, part: Request) -> Answer:
         """Makes one call."""
 
-    def _for_each(self, answer: Callable[[int], Answer], parts: int) -> list[Answer]:
-        return [answer(number) for number in range(parts)]
+    def _answer_each(self, parts: list[Request]) -> list[Answer]:
+        return [answer for part in parts for answer in self._answer_or_halve(part)]
+
+    def _answer_or_halve(self, part: Request) -> list[Answer]:
+        """Only a search shows how large its selected values are, so a part may prove too large."""
+        try:
+            return [self._answer(part)]
+        except TooLargeError:
+            if part.count <= 1:
+                raise
+        except InvalidInputError as error:
+            _renumber(error, part.first)
+            raise
+        halves = part.split((part.count + 1) // 2)
+        return [answer for half in halves for answer in self._answer_or_halve(half)]
 
     def _from_one_build(self, whole: Request) -> Answer:
         """A search in several parts starts again if a new build goes live between them."""
         parts = self._split(whole)
-
-        def answer(number: int) -> Answer:
-            try:
-                return self._answer(parts[number])
-            except InvalidInputError as error:
-                _renumber(error, sum(part.count for part in parts[:number]))
-                raise
-
         for _ in range(_ATTEMPTS_AT_ONE_BUILD):
-            answers = self._for_each(answer, len(parts))
+            answers = self._answer_each(parts)
             if all(each.source == answers[0].source for each in answers):
                 return Answer.concat(answers)
-        raise OctexError("the parts of this search keep being answered from different builds")
+        builds = " and ".join(sorted({each.source.build for each in answers}))
+        raise OctexError(
+            f"the parts of this search keep coming from builds {builds};"
+            " search again once all servers have swapped"
+        )
 
 
 def _renumber(error: InvalidInputError, first_query: int) -> None:
     """Makes a message about a part of a search count the queries of the whole."""
-    message = re.sub(r"^query (\d+)", lambda at: f"query {int(at[1]) + first_query}", str(error))
-    error.args = (message,)
+    number = re.compile(r"(?:(?<=^query )|(?<=for query ))\d+")
+    error.args = (number.sub(lambda at: str(int(at[0]) + first_query), str(error), 1),)

@@ -47,6 +47,8 @@ def location(name: str, given: object) -> str:
     """A local path becomes absolute, since Java does not follow `os.chdir`."""
     if not isinstance(given, str | os.PathLike) or not (path := os.fspath(given)):
         raise InvalidInputError(f"{name} must be a path or a URI, not {given!r:.80}")
+    if name == "index" and path.startswith(("http://", "https://")):
+        raise InvalidInputError("index must be a folder; to search a server, use octex.connect")
     return path if _URI.match(path) else os.path.abspath(os.path.expanduser(path))
 
 
@@ -102,7 +104,7 @@ def id_file(name: str, ids: _arrays.Ids) -> Iterator[str]:
     """Parquet, since a line of text cannot hold every id."""
     import pyarrow.parquet
 
-    table = pa.table({"id": _arrays.id_column(name, ids)})
+    table = pa.table({"id": _arrays.id_set(name, ids)})
     with _temporary(name, "ids.parquet") as path:
         pyarrow.parquet.write_table(table, path)
         yield f"file:{path}"

@@ -13,6 +13,7 @@ from octex._errors import (
     LabelMismatchError,
     OctexError,
     StorageError,
+    TooLargeError,
     in_python_terms,
 )
 from octex._progress import Display
@@ -22,6 +23,7 @@ _POLL_MILLISECONDS = 200
 _ERRORS: Mapping[str, type[OctexError]] = {
     "INVALID_INPUT": InvalidInputError,
     "LABEL_MISMATCH": LabelMismatchError,
+    "TOO_LARGE": TooLargeError,
     "NO_INDEX": IndexNotFoundError,
     "STORAGE": StorageError,
     "OTHER": OctexError,

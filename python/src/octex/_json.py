@@ -8,6 +8,7 @@ from decimal import Decimal
 import numpy as np
 import pyarrow as pa
 
+from octex import _arrays
 from octex._errors import InvalidInputError
 
 
@@ -33,6 +34,6 @@ def _plain(value: object) -> object:
         return value.as_py()
     if isinstance(value, Mapping):
         return dict(value)
-    if isinstance(value, Iterable) and not isinstance(value, bytes):
+    if isinstance(value, Iterable) and not isinstance(value, bytes) and not _arrays.is_table(value):
         return list(value)
     raise InvalidInputError(f"an argument or parameter cannot be of type {type(value).__name__}")

@@ -23,6 +23,8 @@ class Request:
     """The queries' ids and parameters."""
     fields: bytes
     """As JSON."""
+    first: int = 0
+    """The number of its first query in the whole search."""
 
     def split(self, most_queries: int) -> list["Request"]:
         """As few requests of even size as will do."""
@@ -56,6 +58,7 @@ class Request:
             None if self.vectors is None else self.vectors[first:end],
             {name: column[first:end] for name, column in self.columns.items()},
             self.fields,
+            self.first + first,
         )
 
 
@@ -63,12 +66,14 @@ def request(
     vectors: NDArray[Any] | None,
     ids: _arrays.Ids | None,
     k: int,
-    query_params: Mapping[str, Iterable[object]],
+    query_params: Mapping[str, Iterable[object]] | None,
     fields: Mapping[str, object],
 ) -> Request:
     """Checks that every query has its id and its parameters."""
     columns = {}
-    for name, values in query_params.items():
+    if query_params is not None and not hasattr(query_params, "items"):
+        raise InvalidInputError("query_params must be a dict with a list of values for each name")
+    for name, values in () if query_params is None else query_params.items():
         if name in ("id", "vector"):
             raise InvalidInputError(f"query_params cannot have the name '{name}'; choose another")
         columns[name] = _arrays.value_column(f"query_params['{name}']", values)

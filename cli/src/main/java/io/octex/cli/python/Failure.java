@@ -20,6 +20,7 @@ public record Failure(Kind kind, String message) {
   public enum Kind {
     INVALID_INPUT,
     LABEL_MISMATCH,
+    TOO_LARGE,
     NO_INDEX,
     STORAGE,
     OTHER
@@ -31,7 +32,10 @@ public record Failure(Kind kind, String message) {
     if (failure instanceof LabelMismatchException) {
       return new Failure(Kind.LABEL_MISMATCH, message);
     }
-    if (failure instanceof InvalidInputException || failure instanceof AnswerTooLargeException) {
+    if (failure instanceof AnswerTooLargeException) {
+      return new Failure(Kind.TOO_LARGE, message);
+    }
+    if (failure instanceof InvalidInputException) {
       return new Failure(Kind.INVALID_INPUT, message);
     }
     if (failure instanceof IndexException.NoIndex) {

@@ -68,11 +68,16 @@ public final class Job implements Progress {
     return failure;
   }
 
-  /** Interrupts the work, which ends once it has cleaned up. */
-  public synchronized void cancel() {
+  /**
+   * Interrupts the work, which ends once it has cleaned up. Nobody will take its result, so one
+   * that holds memory is closed, even if the work had just ended.
+   */
+  public synchronized void cancel() throws Exception {
     cancelled = true;
     if (thread != null) {
       thread.interrupt();
+    } else {
+      closeResult();
     }
   }
 
@@ -102,8 +107,8 @@ public final class Job implements Progress {
     try {
       if (runsOn(Thread.currentThread())) {
         result = work.run(this);
-        if (!runsOn(null) && result instanceof AutoCloseable unwanted) {
-          unwanted.close();
+        if (!runsOn(null)) {
+          closeResult();
         }
       }
     } catch (Exception | Error e) {
@@ -111,6 +116,12 @@ public final class Job implements Progress {
     } finally {
       runsOn(null);
       done.countDown();
+    }
+  }
+
+  private void closeResult() throws Exception {
+    if (result instanceof AutoCloseable unwanted) {
+      unwanted.close();
     }
   }
 

@@ -34,6 +34,7 @@ public final class LocalIndex implements AutoCloseable {
 
   private final OctexIndex index;
   private final FilterCache filters = new FilterCache();
+  private volatile boolean closed;
 
   private LocalIndex(OctexIndex index) {
     this.index = index;
@@ -68,8 +69,16 @@ public final class LocalIndex implements AutoCloseable {
     return Job.start(
         "search",
         background ? SEARCHERS : Runnable::run,
-        progress ->
-            new Found(search(request, vectors, dimension), new Found.Room(starts, ids, distances)));
+        progress -> {
+          try {
+            return new Found(
+                search(request, vectors, dimension), new Found.Room(starts, ids, distances));
+          } catch (IllegalStateException e) {
+            // Another thread may have closed the index since Python checked.
+            InvalidInputException.check(!closed, "the index is closed");
+            throw e;
+          }
+        });
   }
 
   private Answer search(byte[] request, long vectors, int dimension) {
@@ -107,6 +116,7 @@ public final class LocalIndex implements AutoCloseable {
 
   @Override
   public void close() {
+    closed = true;
     index.close();
   }
 
