@@ -157,6 +157,22 @@ class UpsertTest {
     assertThat(folder.resolve("typo")).doesNotExist();
   }
 
+  @Test
+  void idsInCsvStayAsWrittenForAnIndexOfStrings() throws IOException {
+    index = folder.resolve("versions");
+    build(
+            index,
+            Files.writeString(
+                folder.resolve("versions.csv"),
+                "id,vector,price\nv1,\"[1,0]\",1\n2.0,\"[2,0]\",2\n"))
+        .succeeded();
+
+    upsert("2.0,\"[2,0]\",20").succeeded();
+    upsert("3,\"[3,0]\",30", "3.10,\"[4,0]\",40").succeeded();
+
+    assertThat(prices()).isEqualTo(Map.of("v1", 1L, "2.0", 20L, "3", 30L, "3.10", 40L));
+  }
+
   private Run upsert(String... lines) throws IOException {
     return upsertFile("id,vector,price\n" + String.join("\n", lines));
   }

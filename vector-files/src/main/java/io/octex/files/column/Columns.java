@@ -9,8 +9,14 @@ import org.jspecify.annotations.Nullable;
  * row positions.
  *
  * @param values the columns to read with each id
+ * @param prefersStringIds whether ids in text that states no type stay strings, even if they look
+ *     like numbers
  */
-public record Columns(@Nullable String id, @Nullable String vector, List<ValueRequest> values) {
+public record Columns(
+    @Nullable String id,
+    @Nullable String vector,
+    List<ValueRequest> values,
+    boolean prefersStringIds) {
   public static final Columns AUTOMATIC = new Columns(null, null);
 
   /** For readers that have no use for the file's ids. */
@@ -21,20 +27,21 @@ public record Columns(@Nullable String id, @Nullable String vector, List<ValueRe
   }
 
   public Columns(@Nullable String id, @Nullable String vector) {
-    this(id, vector, List.of());
+    this(id, vector, List.of(), false);
   }
 
   public Columns withId(String name) {
-    return new Columns(name, vector, values);
+    return new Columns(name, vector, values, prefersStringIds);
   }
 
   public Columns withVector(String name) {
-    return new Columns(id, name, values);
+    return new Columns(id, name, values, prefersStringIds);
   }
 
   /** Each is a name, or as {@link ValueRequest#parse} takes it. */
   public Columns withValues(List<String> names) {
-    return new Columns(id, vector, names.stream().map(ValueRequest::parse).toList());
+    return new Columns(
+        id, vector, names.stream().map(ValueRequest::parse).toList(), prefersStringIds);
   }
 
   /** Has these of the values read as strings where the input states no type for them. */
@@ -45,11 +52,17 @@ public record Columns(@Nullable String id, @Nullable String vector, List<ValueRe
         values.stream()
             .map(
                 value -> new ValueRequest(value.name(), value.type(), names.contains(value.name())))
-            .toList());
+            .toList(),
+        prefersStringIds);
+  }
+
+  public Columns preferringStringIds() {
+    return new Columns(id, vector, values, true);
   }
 
   /** A value that its column's type cannot hold makes a bad row. */
   public Columns withTypedValues(List<Column> columns) {
-    return new Columns(id, vector, columns.stream().map(ValueRequest::of).toList());
+    return new Columns(
+        id, vector, columns.stream().map(ValueRequest::of).toList(), prefersStringIds);
   }
 }

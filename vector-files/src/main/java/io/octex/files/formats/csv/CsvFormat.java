@@ -49,7 +49,7 @@ public final class CsvFormat implements Format {
     int id = chosen.id().map(offered::indexOf).orElse(NO_COLUMN);
 
     CsvRecords records = new CsvRecords(file);
-    CsvIds ids = new CsvIds();
+    CsvIds ids = new CsvIds(columns.prefersStringIds());
     CsvColumns values = new CsvColumns(file, records.delimiter(), offered, columns);
     // pandas and R write a frame's index as a first column without a name.
     boolean unnamedIndex =

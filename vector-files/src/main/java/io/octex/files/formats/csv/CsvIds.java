@@ -21,9 +21,13 @@ final class CsvIds {
 
   private static final Pattern ROUNDED = Pattern.compile("-?\\d([.,]\\d+)?[eE]\\+\\d+");
 
-  private IdKind kind = IdKind.NATURAL;
+  private IdKind kind;
   private boolean integers;
   private boolean fractions;
+
+  CsvIds(boolean strings) {
+    kind = strings ? IdKind.STRING : IdKind.NATURAL;
+  }
 
   void observe(String field) {
     String text = field.strip();
