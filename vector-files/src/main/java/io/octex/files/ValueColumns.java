@@ -3,9 +3,9 @@ package io.octex.files;
 import io.octex.files.column.ValueRequest;
 import io.octex.files.io.Location;
 import io.octex.files.spi.Piece;
-import io.octex.files.value.FoundColumns;
-import io.octex.files.value.FoundType;
+import io.octex.files.value.InferredType;
 import io.octex.files.value.Literal;
+import io.octex.files.value.MatchedColumns;
 import io.octex.files.value.PartitionFolders;
 import io.octex.lattice.column.Column;
 import io.octex.lattice.column.ColumnType;
@@ -46,17 +46,17 @@ record ValueColumns(List<ValueRequest> requests) {
 
   private ColumnType type(int number, List<InspectedFile> files) {
     ValueRequest request = requests.get(number);
-    FoundType common = null;
+    InferredType common = null;
     InspectedFile decisive = files.get(0);
     for (InspectedFile file : files) {
-      FoundType own = found(number, file);
+      InferredType own = found(number, file);
       if (own == null) {
         continue;
       }
       if (request.type() != null) {
         return request.type();
       }
-      Optional<FoundType> joined = common == null ? Optional.of(own) : common.join(own);
+      Optional<InferredType> joined = common == null ? Optional.of(own) : common.join(own);
       if (joined.isEmpty()) {
         throw file.differs(
             "'" + request.name() + "' as " + own.type(),
@@ -78,17 +78,17 @@ record ValueColumns(List<ValueRequest> requests) {
     return request.prefersString() && untypedScalars ? ColumnType.STRING : common.type();
   }
 
-  private @Nullable FoundType found(int number, InspectedFile file) {
+  private @Nullable InferredType found(int number, InspectedFile file) {
     Map<Integer, @Nullable Literal> constants = fromFolders(file);
     if (!constants.containsKey(number)) {
       return file.contents().values().types().get(number);
     }
     Literal constant = constants.get(number);
-    return constant == null ? FoundType.NOTHING : constant.type();
+    return constant == null ? InferredType.NOTHING : constant.type();
   }
 
   private Map<Integer, @Nullable Literal> fromFolders(InspectedFile file) {
-    Map<Integer, FoundType> own = file.contents().values().types();
+    Map<Integer, InferredType> own = file.contents().values().types();
     Map<Integer, @Nullable Literal> constants = new HashMap<>();
     if (own.size() < requests.size()) {
       PartitionFolders folders = new PartitionFolders(file.file().location());
@@ -109,6 +109,6 @@ record ValueColumns(List<ValueRequest> requests) {
                 Stream.of(first.contents().values().offered()).filter(text -> !text.isEmpty()),
                 new PartitionFolders(file).names().stream().map(folder -> folder + " (folder)"))
             .collect(Collectors.joining(", "));
-    return FoundColumns.missing(file.toString(), name, offered);
+    return MatchedColumns.missing(file.toString(), name, offered);
   }
 }

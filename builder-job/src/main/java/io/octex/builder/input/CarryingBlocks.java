@@ -31,13 +31,13 @@ final class CarryingBlocks implements Iterator<InputBlock> {
 
   @Override
   public InputBlock next() {
-    Keeping keeping = new Keeping();
-    RowBlock block = Uncheck.get(reading.of(keeping)::next).orElseThrow();
-    return new InputBlock(reading.name(), block, keeping.kept);
+    BlockRows own = new BlockRows();
+    RowBlock block = Uncheck.get(reading.of(own)::next).orElseThrow();
+    return new InputBlock(reading.name(), block, own.kept);
   }
 
   /** The rows of one block. */
-  private final class Keeping implements Iterator<RawRow> {
+  private final class BlockRows implements Iterator<RawRow> {
     final List<RawRow> kept = new ArrayList<>();
     private long bytes;
 

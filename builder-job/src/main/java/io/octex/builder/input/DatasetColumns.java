@@ -7,8 +7,8 @@ import io.octex.files.column.ColumnSample;
 import io.octex.files.column.Columns;
 import io.octex.files.column.InputColumn;
 import io.octex.files.column.InputColumn.Kind;
-import io.octex.files.value.FoundColumns;
-import io.octex.files.value.FoundType;
+import io.octex.files.value.InferredType;
+import io.octex.files.value.MatchedColumns;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -76,18 +76,18 @@ public final class DatasetColumns {
 
   /** The columns to store with each id, in the order of the requests. */
   List<Typed> valueColumns(String source, Columns requested) {
-    FoundColumns found =
-        FoundColumns.of(
+    MatchedColumns found =
+        MatchedColumns.of(
             source,
             columns,
             requested,
-            column -> DatasetValue.typeOf(valuesOf(column).type()).map(FoundType::of));
+            column -> DatasetValue.typeOf(valuesOf(column).type()).map(InferredType::of));
     for (int i = 0; i < requested.values().size(); i++) {
       if (!found.types().containsKey(i)) {
-        throw FoundColumns.missing(source, requested.values().get(i).name(), found.offered());
+        throw MatchedColumns.missing(source, requested.values().get(i).name(), found.offered());
       }
     }
-    return FoundColumns.choose(source, columns, requested).values().stream()
+    return MatchedColumns.choose(source, columns, requested).values().stream()
         .map(this::valuesOf)
         .toList();
   }

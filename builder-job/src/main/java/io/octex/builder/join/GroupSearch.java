@@ -19,8 +19,7 @@ import org.jspecify.annotations.Nullable;
  * while the task's own reads the next and writes the last, so that none waits for the others.
  */
 final class GroupSearch implements Iterator<QueryBatch> {
-  /** The threads that work beside Spark's own. */
-  static final Executor HELPERS =
+  private static final Executor SEARCH_THREADS =
       Executors.newCachedThreadPool(
           work -> {
             Thread thread = new Thread(work, "octex-join");
@@ -72,7 +71,7 @@ final class GroupSearch implements Iterator<QueryBatch> {
 
   private CompletableFuture<QueryBatch> start(QueryBatch batch) {
     TaskContext.get().killTaskIfInterrupted();
-    return CompletableFuture.supplyAsync(() -> batch.searched(group, request), HELPERS);
+    return CompletableFuture.supplyAsync(() -> batch.searched(group, request), SEARCH_THREADS);
   }
 
   private static QueryBatch await(CompletableFuture<QueryBatch> search) {

@@ -43,24 +43,24 @@ final class Trial {
 
   private final Shard shard;
   private final ShardBatch batch;
-  private final TrialQueries probes;
+  private final TrialQueries queries;
   private final double[] weights;
 
   /** Most anchors stay the same from one effort to the next, and a GPU is slow to give a length. */
   private final Map<Integer, Float> nearestByRow = new HashMap<>();
 
-  Trial(Shard shard, ShardBatch batch, TrialQueries probes, int k, double share) {
+  Trial(Shard shard, ShardBatch batch, TrialQueries queries, int k, double share) {
     this.shard = shard;
     this.batch = batch;
-    this.probes = probes;
+    this.queries = queries;
     weights = chancesOfAtLeast(k, share);
   }
 
   /** Walks once, and measures each of these efforts, which differ only in their rerank. */
   List<Outcome> measure(List<Effort> efforts) {
     int size = efforts.get(0).pool();
-    long[][] truth = probes.truth();
-    probes.loadInto(batch);
+    long[][] truth = queries.truth();
+    queries.loadInto(batch);
     LongBuffer pools = batch.walk(efforts.get(0));
     double expansions = (double) batch.work().expansions() / truth.length;
     Result[] results = new Result[truth.length];

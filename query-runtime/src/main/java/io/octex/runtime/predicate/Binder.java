@@ -68,7 +68,7 @@ public final class Binder {
     } else if (expression instanceof In test) {
       return in(test, wanted);
     } else if (expression instanceof Contains test) {
-      ColumnTests column = column(test.list());
+      ColumnConditions column = column(test.list());
       if (!column.isList()) {
         throw fault(test.list().at(), column + ", and array_contains needs a list");
       }
@@ -85,7 +85,7 @@ public final class Binder {
 
   private Term comparison(Operand left, Operator operator, Operand right) {
     if (left instanceof Name name && right instanceof Value value) {
-      ColumnTests column = scalarColumn(name);
+      ColumnConditions column = scalarColumn(name);
       return term(
           value,
           column + ", and ",
@@ -96,17 +96,17 @@ public final class Binder {
           query -> {
             try {
               return constant(
-                  ValueOrder.holds(
+                  ConstantComparison.holds(
                       clause.valueOf(first, query), operator, clause.valueOf(second, query)));
-            } catch (BadValue e) {
+            } catch (ValueException e) {
               throw fault(clause.varies(first) ? first : second, query, e.problem());
             }
           });
     }
     ColumnPair pair = new ColumnPair(find((Name) left), find((Name) right));
     try {
-      return new Term.Fixed(PairTests.compare(pair, operator, table.segments()));
-    } catch (BadValue e) {
+      return new Term.Fixed(PairConditions.compare(pair, operator, table.segments()));
+    } catch (ValueException e) {
       throw fault(left.at(), e.problem());
     }
   }
@@ -118,14 +118,14 @@ public final class Binder {
         query -> {
           try {
             return test.apply(clause.valueOf(operand, query));
-          } catch (BadValue e) {
+          } catch (ValueException e) {
             throw fault(operand, query, context + e.problem());
           }
         });
   }
 
   private Term in(In test, boolean wanted) {
-    ColumnTests column = scalarColumn(test.column());
+    ColumnConditions column = scalarColumn(test.column());
     for (Value operand : test.values()) {
       listed += clause.mostValues(operand);
       if (listed > Predicate.MAX_LIST_VALUES) {
@@ -148,7 +148,7 @@ public final class Binder {
             }
             blamed = test.values().get(0);
             return column.in(values, wanted);
-          } catch (BadValue e) {
+          } catch (ValueException e) {
             throw fault(blamed, query, column + ", and " + e.problem());
           }
         });
@@ -180,13 +180,13 @@ public final class Binder {
     return table.find(name.text()).orElseThrow(() -> fault(name.at(), table.unknown(name.text())));
   }
 
-  private ColumnTests column(Name name) {
+  private ColumnConditions column(Name name) {
     Column column = find(name);
-    return new ColumnTests(column, table.parts(column));
+    return new ColumnConditions(column, table.parts(column));
   }
 
-  private ColumnTests scalarColumn(Name name) {
-    ColumnTests column = column(name);
+  private ColumnConditions scalarColumn(Name name) {
+    ColumnConditions column = column(name);
     if (column.isList()) {
       throw fault(name.at(), column + ", so only array_contains and IS NULL can test it");
     }

@@ -55,7 +55,7 @@ final class Coercion {
           default -> value instanceof String text ? number(text, type, isParameter) : number(value);
         };
     if (converted == null) {
-      throw new BadValue(describe(value) + " is of another type");
+      throw new ValueException(describe(value) + " is of another type");
     }
     return converted;
   }
@@ -106,7 +106,7 @@ final class Coercion {
       }
     }
     if (whole + fraction > ColumnType.MAX_PRECISION) {
-      throw new BadValue("the comparison would need more than 38 digits");
+      throw new ValueException("the comparison would need more than 38 digits");
     }
   }
 
@@ -119,7 +119,7 @@ final class Coercion {
         && type.kind() != Kind.UINT64
         && value instanceof BigDecimal bound
         && (bound.compareTo(LEAST_LONG) < 0 || bound.compareTo(GREATEST_LONG) > 0)) {
-      throw new BadValue(describe(value) + " is beyond any integer of 64 bits");
+      throw new ValueException(describe(value) + " is beyond any integer of 64 bits");
     }
   }
 
@@ -191,7 +191,7 @@ final class Coercion {
     for (int at = 0; at < text.length(); at++) {
       if (Character.isSurrogate(text.charAt(at))
           && Character.isBmpCodePoint(text.codePointAt(at++))) {
-        throw new BadValue(describe(text) + " holds half of a surrogate pair");
+        throw new ValueException(describe(text) + " holds half of a surrogate pair");
       }
     }
     return text;

@@ -18,17 +18,17 @@ final class Lexer {
   private static final Pattern SYMBOL = Pattern.compile("<=>|<=|>=|<>|!=|==|[-+=<>(),.]");
   private static final Pattern CODE_UNIT = Pattern.compile("u[0-9a-fA-F]{4}");
 
-  private final Source source;
+  private final PredicateText source;
   private final String text;
   private int at;
 
-  private Lexer(Source source) {
+  private Lexer(PredicateText source) {
     this.source = source;
     text = source.text();
   }
 
   /** The last token is the end. */
-  static List<Token> tokens(Source source) {
+  static List<Token> tokens(PredicateText source) {
     Lexer lexer = new Lexer(source);
     List<Token> tokens = new ArrayList<>();
     do {

@@ -31,7 +31,7 @@ final class OperandParser {
     Operand operand;
     try {
       operand = operand(token);
-    } catch (BadValue e) {
+    } catch (ValueException e) {
       throw tokens.fault(token.at(), e.problem());
     }
     if (!(operand instanceof Literal)) {
@@ -54,20 +54,20 @@ final class OperandParser {
       case NUMBER -> new Literal(number("", token.text()), at);
       case PARAMETER -> new Parameter(token.text(), at);
       case WORD, QUOTED_NAME -> word(token);
-      case SYMBOL, END -> throw new BadValue("expected a column or a value");
+      case SYMBOL, END -> throw new ValueException("expected a column or a value");
     };
   }
 
   private Operand word(Token word) {
     int at = word.at();
     if (Stream.of("AND", "OR", "NOT").anyMatch(word::is)) {
-      throw new BadValue("expected a column or a value");
+      throw new ValueException("expected a column or a value");
     } else if (word.is("NULL")) {
       return new Literal(null, at);
     } else if (word.is("TRUE") || word.is("FALSE")) {
       return new Literal(word.is("TRUE"), at);
     } else if (tokens.peek().is("(")) {
-      throw new BadValue("the only function is array_contains, which is a test of its own");
+      throw new ValueException("the only function is array_contains, which is a test of its own");
     } else if (tokens.peek().kind() == Token.Kind.STRING) {
       if (word.is("DATE")) {
         return new Literal(Times.date(tokens.take().text()), at);
@@ -91,7 +91,7 @@ final class OperandParser {
   private static Number number(String sign, String text) {
     Matcher parts = NUMBER.matcher(text);
     if (text.length() > Coercion.MAX_NUMBER_LENGTH || !parts.matches()) {
-      throw new BadValue("this is not a number");
+      throw new ValueException("this is not a number");
     }
     String digits = sign + parts.group("digits");
     String suffix = parts.group("suffix").toUpperCase(Locale.ROOT);
@@ -100,17 +100,17 @@ final class OperandParser {
         || (suffix.isEmpty() && parts.group("exponent") != null)) {
       double real = suffix.equals("F") ? Float.parseFloat(digits) : Double.parseDouble(digits);
       if (Double.isInfinite(real)) {
-        throw new BadValue("the number is too large for its type");
+        throw new ValueException("the number is too large for its type");
       }
       return suffix.equals("F") ? (Number) (float) real : (Number) real;
     }
     BigDecimal exact = new BigDecimal(digits);
     boolean isLong = digits.matches("[-+]?[0-9]+") && exact.toBigInteger().bitLength() < Long.SIZE;
     if (suffix.equals("L") && !isLong) {
-      throw new BadValue("the suffix L needs an integer of 64 bits");
+      throw new ValueException("the suffix L needs an integer of 64 bits");
     } else if (Math.max(exact.precision() - Math.min(0, exact.scale()), exact.scale())
         > ColumnType.MAX_PRECISION) {
-      throw new BadValue(
+      throw new ValueException(
           "a decimal has at most 38 digits; with an exponent, the number is a double");
     } else if (!isLong || suffix.equals("BD")) {
       return exact;

@@ -34,7 +34,7 @@ final class Parser {
   private final OperandParser operands;
   private int depth;
 
-  Parser(Source source) {
+  Parser(PredicateText source) {
     tokens = new Tokens(source);
     operands = new OperandParser(tokens);
   }

@@ -21,12 +21,12 @@ public final class Predicate {
 
   static final String QUERY_PREFIX = "query.";
 
-  private final Source source;
+  private final PredicateText source;
   private final Expression expression;
   private final List<String> columns;
   private final List<String> parameters;
 
-  private Predicate(Source source) {
+  private Predicate(PredicateText source) {
     this.source = source;
     Parser parser = new Parser(source);
     expression = parser.parse();
@@ -45,7 +45,7 @@ public final class Predicate {
               + MAX_LENGTH
               + "; bind long values and lists as parameters");
     }
-    return new Predicate(new Source(text));
+    return new Predicate(new PredicateText(text));
   }
 
   /** The names of the columns that it reads, as it spells them. */
@@ -58,7 +58,7 @@ public final class Predicate {
     return parameters;
   }
 
-  Source source() {
+  PredicateText source() {
     return source;
   }
 

@@ -30,7 +30,7 @@ final class Times {
   static LocalDate date(String text) {
     Matcher parts = TIME.matcher(text);
     if (!parts.matches() || parts.group(HOUR) != null) {
-      throw new BadValue(quoted(text) + " is not a date such as '2030-12-31'");
+      throw new ValueException(quoted(text) + " is not a date such as '2030-12-31'");
     }
     return LocalDate.ofInstant(instant(parts), ZoneOffset.UTC);
   }
@@ -39,9 +39,10 @@ final class Times {
   static Instant timestamp(String text, boolean zoned) {
     Matcher parts = TIME.matcher(text);
     if (!parts.matches()) {
-      throw new BadValue(quoted(text) + " is not a timestamp such as '2030-12-31 23:59:59'");
+      throw new ValueException(quoted(text) + " is not a timestamp such as '2030-12-31 23:59:59'");
     } else if (!zoned && parts.group(ZONE) != null) {
-      throw new BadValue(quoted(text) + " has a time zone, which a timestamp_ntz cannot have");
+      throw new ValueException(
+          quoted(text) + " has a time zone, which a timestamp_ntz cannot have");
     }
     return instant(parts);
   }
@@ -81,7 +82,7 @@ final class Times {
               Integer.parseInt(fraction, 0, 9, 10))
           .toInstant(zone.equals("UTC") ? ZoneOffset.UTC : ZoneOffset.of(zone));
     } catch (DateTimeException e) {
-      throw new BadValue("there is no such day or time as " + quoted(parts.group()));
+      throw new ValueException("there is no such day or time as " + quoted(parts.group()));
     }
   }
 

@@ -5,11 +5,11 @@ import java.util.List;
 
 /** The tokens of a predicate, read from first to last. */
 final class Tokens {
-  private final Source source;
+  private final PredicateText source;
   private final List<Token> tokens;
   private int next;
 
-  Tokens(Source source) {
+  Tokens(PredicateText source) {
     this.source = source;
     tokens = Lexer.tokens(source);
   }

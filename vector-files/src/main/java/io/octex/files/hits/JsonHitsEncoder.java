@@ -59,7 +59,7 @@ public final class JsonHitsEncoder implements HitsEncoder {
       for (Map.Entry<String, Values> column : columns.entrySet()) {
         json.writeFieldName(column.getKey());
         int first = hits.start(query);
-        JsonValues.writeArray(json, column.getValue(), first, first + hits.count(query));
+        JsonColumnWriter.writeArray(json, column.getValue(), first, first + hits.count(query));
       }
       json.writeEndObject();
     }

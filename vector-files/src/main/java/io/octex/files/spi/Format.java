@@ -4,7 +4,7 @@ import io.octex.files.column.Columns;
 import io.octex.files.io.Location;
 import io.octex.files.io.OpenFile;
 import io.octex.files.row.IdKind;
-import io.octex.files.value.FoundColumns;
+import io.octex.files.value.MatchedColumns;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -48,14 +48,14 @@ public interface Format {
       IdKind ids,
       Columns columns,
       List<Piece> pieces,
-      FoundColumns values,
+      MatchedColumns values,
       Optional<PandasIndex> unusedIndex) {
     public Contents(
         OptionalInt dimension,
         IdKind ids,
         Columns columns,
         List<Piece> pieces,
-        FoundColumns values) {
+        MatchedColumns values) {
       this(dimension, ids, columns, pieces, values, Optional.empty());
     }
   }

@@ -6,8 +6,8 @@ import io.octex.files.column.Columns;
 import io.octex.files.column.InputColumn;
 import io.octex.files.io.OpenFile;
 import io.octex.files.row.IdKind;
-import io.octex.files.value.FoundColumns;
-import io.octex.files.value.FoundType;
+import io.octex.files.value.InferredType;
+import io.octex.files.value.MatchedColumns;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,7 +29,7 @@ public interface TypedTable {
   IdKind idKind(InputColumn id);
 
   /** Nothing for a column whose values cannot be stored. */
-  Optional<FoundType> valueType(InputColumn column);
+  Optional<InferredType> valueType(InputColumn column);
 
   /** {@code values} are the columns to read with each id, by their numbers in a row. */
   List<Piece> pieces(
@@ -51,8 +51,8 @@ public interface TypedTable {
 
     ColumnChoice.Chosen chosen = new ColumnChoice(source, columns).choose(requested);
     boolean fromRange = range.isPresent() && range.equals(chosen.id());
-    FoundColumns found = FoundColumns.of(source, columns(), requested, this::valueType);
-    Map<Integer, InputColumn> values = FoundColumns.choose(source, columns(), requested);
+    MatchedColumns found = MatchedColumns.of(source, columns(), requested, this::valueType);
+    Map<Integer, InputColumn> values = MatchedColumns.choose(source, columns(), requested);
     List<Piece> pieces =
         fromRange
             ? index.orElseThrow().number(pieces(chosen.vector(), Optional.empty(), values))

@@ -39,13 +39,13 @@ public final class JsonValues {
   }
 
   /** The type of what {@link #read} gave; nothing if no column can hold it. */
-  public static Optional<FoundType> typeOf(@Nullable Object value) {
+  public static Optional<InferredType> typeOf(@Nullable Object value) {
     if (value == null) {
-      return Optional.of(FoundType.NOTHING);
+      return Optional.of(InferredType.NOTHING);
     } else if (value instanceof Literal literal) {
-      return Optional.of(FoundType.of(typeOfWord(literal.text())));
+      return Optional.of(InferredType.of(typeOfWord(literal.text())));
     } else if (value instanceof List<?> elements) {
-      Optional<FoundType> common = Optional.of(FoundType.NOTHING);
+      Optional<InferredType> common = Optional.of(InferredType.NOTHING);
       for (Object element : elements) {
         common = common.flatMap(before -> typeOf(element).flatMap(before::join));
       }
@@ -54,17 +54,17 @@ public final class JsonValues {
           .map(
               found ->
                   found.empty()
-                      ? FoundType.EMPTY_LISTS
-                      : FoundType.of(ColumnType.list(found.type())));
+                      ? InferredType.EMPTY_LISTS
+                      : InferredType.of(ColumnType.list(found.type())));
     }
     return value instanceof String
-        ? Optional.of(FoundType.of(ColumnType.STRING))
+        ? Optional.of(InferredType.of(ColumnType.STRING))
         : Optional.empty();
   }
 
   /** The type of text that may spell a list. */
-  static FoundType typeOfList(String text) {
-    return list(text).flatMap(JsonValues::typeOf).orElse(FoundType.of(ColumnType.STRING));
+  static InferredType typeOfList(String text) {
+    return list(text).flatMap(JsonValues::typeOf).orElse(InferredType.of(ColumnType.STRING));
   }
 
   static Optional<Object> list(String text) {

@@ -45,20 +45,20 @@ public record Literal(String text) implements Serializable {
   }
 
   /** The type that holds what the text says, and loses nothing that may have a meaning. */
-  public FoundType type() {
+  public InferredType type() {
     String bare = bare();
     if (isNullWord()) {
-      return FoundType.NOTHING.written();
+      return InferredType.NOTHING.written();
     }
     if (bare.startsWith("[")) {
       return JsonValues.typeOfList(text).written();
     }
-    return FoundType.of(scalarType(bare)).written();
+    return InferredType.of(scalarType(bare)).written();
   }
 
   private ColumnType scalarType(String bare) {
     if (INTEGER.matcher(bare).matches()) {
-      return FoundType.typeOf(new BigInteger(bare));
+      return InferredType.typeOf(new BigInteger(bare));
     } else if (FRACTION.matcher(bare).matches() || NOT_FINITE.matcher(bare).matches()) {
       return ColumnType.DOUBLE;
     } else if (BOOLEAN.matcher(bare).matches()) {

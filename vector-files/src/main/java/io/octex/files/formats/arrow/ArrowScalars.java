@@ -1,7 +1,7 @@
 package io.octex.files.formats.arrow;
 
 import io.octex.files.value.BadValue;
-import io.octex.files.value.FoundType;
+import io.octex.files.value.InferredType;
 import io.octex.files.value.RawValues;
 import io.octex.lattice.column.ColumnType;
 import java.nio.ByteBuffer;
@@ -29,20 +29,20 @@ final class ArrowScalars {
   private ArrowScalars() {}
 
   /** Nothing for a column whose values cannot be stored. */
-  static Optional<FoundType> typeOf(Field field) {
+  static Optional<InferredType> typeOf(Field field) {
     if (field.getType() instanceof ArrowType.Null) {
-      return Optional.of(FoundType.NOTHING);
+      return Optional.of(InferredType.NOTHING);
     }
     if (!ArrowLists.isList(field)) {
-      return Optional.ofNullable(scalarType(field)).map(FoundType::of);
+      return Optional.ofNullable(scalarType(field)).map(InferredType::of);
     }
     return typeOf(ArrowLists.element(field))
         .filter(element -> element.type().fitsInList())
         .map(
             element ->
                 element.empty()
-                    ? FoundType.EMPTY_LISTS
-                    : FoundType.of(ColumnType.list(element.type())));
+                    ? InferredType.EMPTY_LISTS
+                    : InferredType.of(ColumnType.list(element.type())));
   }
 
   /** Reads a value that is not null. */

@@ -8,7 +8,7 @@ import io.octex.files.row.Row;
 import io.octex.files.spi.Piece;
 import io.octex.files.spi.ReadSizes;
 import io.octex.files.spi.TypedTable;
-import io.octex.files.value.FoundType;
+import io.octex.files.value.InferredType;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -68,7 +68,7 @@ record ArrowTable(OpenFile file, ArrowIndex index) implements TypedTable {
   }
 
   @Override
-  public Optional<FoundType> valueType(InputColumn column) {
+  public Optional<InferredType> valueType(InputColumn column) {
     return ArrowScalars.typeOf(field(column));
   }
 

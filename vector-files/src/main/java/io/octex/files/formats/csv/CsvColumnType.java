@@ -2,7 +2,7 @@ package io.octex.files.formats.csv;
 
 import io.octex.files.column.ValueRequest;
 import io.octex.files.io.OpenFile;
-import io.octex.files.value.FoundType;
+import io.octex.files.value.InferredType;
 import io.octex.files.value.Literal;
 import io.octex.lattice.column.ColumnType;
 import java.util.Locale;
@@ -16,7 +16,7 @@ final class CsvColumnType {
   private final boolean pointMayGroup;
 
   /** Of all values but those in a {@linkplain DisplayFormats display format}. */
-  private FoundType type = FoundType.NOTHING;
+  private InferredType type = InferredType.NOTHING;
 
   private @Nullable String firstFormatted;
   private @Nullable String firstGrouped;
@@ -42,7 +42,7 @@ final class CsvColumnType {
       }
     }
     if (request.type() == null) {
-      FoundType own = value.type();
+      InferredType own = value.type();
       if (!isText(own) || !DisplayFormats.isNumberOrDate(text)) {
         type = type.join(own).orElseThrow(); // All text can be strings.
       } else if (firstFormatted == null) {
@@ -55,7 +55,7 @@ final class CsvColumnType {
    * Formatted numbers and dates are refused unless other text is among them, since as strings they
    * would sort in the wrong order.
    */
-  FoundType result(OpenFile file) {
+  InferredType result(OpenFile file) {
     if (isText(type) || request.prefersString()) {
       return type;
     }
@@ -82,7 +82,7 @@ final class CsvColumnType {
         Locale.ROOT, "line %d has \"%.40s\" in column '%s'", line, value.text(), request.name());
   }
 
-  private static boolean isText(FoundType found) {
+  private static boolean isText(InferredType found) {
     return !found.empty() && found.type().equals(ColumnType.STRING);
   }
 }

@@ -3,8 +3,8 @@ package io.octex.files.formats.csv;
 import io.octex.files.column.Columns;
 import io.octex.files.column.InputColumn;
 import io.octex.files.io.OpenFile;
-import io.octex.files.value.FoundColumns;
 import io.octex.files.value.Literal;
+import io.octex.files.value.MatchedColumns;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,7 +26,7 @@ final class CsvColumns {
     this.file = file;
     this.offered = offered;
     this.requested = requested;
-    FoundColumns.choose(file.location().toString(), offered, requested)
+    MatchedColumns.choose(file.location().toString(), offered, requested)
         .forEach(
             (number, column) -> {
               places.put(number, offered.indexOf(column));
@@ -50,8 +50,8 @@ final class CsvColumns {
     return places;
   }
 
-  FoundColumns found() {
-    return FoundColumns.of(
+  MatchedColumns found() {
+    return MatchedColumns.of(
         file.location().toString(),
         offered,
         requested,

@@ -5,7 +5,7 @@ import io.jhdf.object.datatype.DataType;
 import io.jhdf.object.datatype.EnumDataType;
 import io.jhdf.object.datatype.FixedPoint;
 import io.octex.files.value.BadValue;
-import io.octex.files.value.FoundType;
+import io.octex.files.value.InferredType;
 import io.octex.lattice.column.ColumnType;
 import java.util.Optional;
 import java.util.Set;
@@ -18,16 +18,16 @@ final class Hdf5Columns {
   private Hdf5Columns() {}
 
   /** Nothing for a dataset that cannot be stored. */
-  static Optional<FoundType> typeOf(Dataset dataset) {
+  static Optional<InferredType> typeOf(Dataset dataset) {
     long[] shape = dataset.getDimensionsAsLong();
     DataType type = dataset.getDataType();
     if (shape.length != 1 && (shape.length != 2 || shape[1] != 1)) {
       return Optional.empty();
     } else if (Hdf5Ids.isString(type)) {
-      return Optional.of(FoundType.of(ColumnType.STRING));
+      return Optional.of(InferredType.of(ColumnType.STRING));
     } else if (type instanceof EnumDataType names) {
       return Optional.of(
-          FoundType.of(
+          InferredType.of(
               Set.copyOf(names.getEnumMapping().values()).equals(BOOLEANS)
                   ? ColumnType.BOOLEAN
                   : ColumnType.STRING));
@@ -35,7 +35,7 @@ final class Hdf5Columns {
     return Hdf5Format.elementOf(type)
         .map(
             number ->
-                FoundType.of(
+                InferredType.of(
                     type instanceof FixedPoint integer
                         ? ColumnType.integer(Byte.SIZE * type.getSize(), integer.isSigned())
                         : type.getSize() == Double.BYTES ? ColumnType.DOUBLE : ColumnType.FLOAT));

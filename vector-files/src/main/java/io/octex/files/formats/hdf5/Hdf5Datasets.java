@@ -13,7 +13,7 @@ import io.octex.files.column.InputColumn.Kind;
 import io.octex.files.formats.matrix.NumberType;
 import io.octex.files.io.OpenFile;
 import io.octex.files.spi.Piece;
-import io.octex.files.value.FoundColumns;
+import io.octex.files.value.MatchedColumns;
 import io.octex.lattice.data.OptionName;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -104,8 +104,8 @@ final class Hdf5Datasets {
     return ids;
   }
 
-  FoundColumns values(Columns requested) {
-    return FoundColumns.of(
+  MatchedColumns values(Columns requested) {
+    return MatchedColumns.of(
         file.location().toString(),
         List.copyOf(datasets.keySet()),
         requested,
@@ -116,7 +116,7 @@ final class Hdf5Datasets {
   List<Piece> withValues(Columns requested, InputColumn vectors, List<Piece> pieces) {
     List<Piece> filled = pieces;
     for (Map.Entry<Integer, InputColumn> column :
-        FoundColumns.choose(file.location().toString(), List.copyOf(datasets.keySet()), requested)
+        MatchedColumns.choose(file.location().toString(), List.copyOf(datasets.keySet()), requested)
             .entrySet()) {
       if (rows(column.getValue()) != rows(vectors)) {
         throw file.invalid(column.getValue() + " does not have a value for each row of " + vectors);

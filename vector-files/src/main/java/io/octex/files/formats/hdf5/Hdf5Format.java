@@ -19,7 +19,7 @@ import io.octex.files.io.OpenFile;
 import io.octex.files.row.IdKind;
 import io.octex.files.spi.Format;
 import io.octex.files.spi.Piece;
-import io.octex.files.value.FoundColumns;
+import io.octex.files.value.MatchedColumns;
 import io.octex.lattice.data.Metric;
 import io.octex.lattice.data.OptionName;
 import java.io.IOException;
@@ -57,7 +57,7 @@ public final class Hdf5Format implements Format {
     file.location().checkDimension(matrix.columns());
     Optional<InputColumn> id = datasets.ids(columns.id(), vectors);
     Optional<Dataset> ids = id.map(datasets::get);
-    FoundColumns values = datasets.values(columns);
+    MatchedColumns values = datasets.values(columns);
     List<Piece> pieces = datasets.withValues(columns, vectors, matrix.pieces());
     return Optional.of(
         new Contents(

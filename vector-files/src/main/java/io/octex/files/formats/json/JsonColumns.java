@@ -6,9 +6,9 @@ import io.octex.files.column.Columns;
 import io.octex.files.column.InputColumn;
 import io.octex.files.column.ValueRequest;
 import io.octex.files.io.OpenFile;
-import io.octex.files.value.FoundColumns;
-import io.octex.files.value.FoundType;
+import io.octex.files.value.InferredType;
 import io.octex.files.value.JsonValues;
+import io.octex.files.value.MatchedColumns;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -28,7 +28,7 @@ final class JsonColumns {
   private final OpenFile file;
   private final Columns requested;
   private final Map<String, ValueRequest> requests = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-  private final Map<List<String>, FoundType> types = new LinkedHashMap<>();
+  private final Map<List<String>, InferredType> types = new LinkedHashMap<>();
   private final Set<List<String>> objects = new HashSet<>();
 
   JsonColumns(OpenFile file, Columns requested) {
@@ -51,14 +51,14 @@ final class JsonColumns {
       objects.add(List.copyOf(path));
       return;
     }
-    FoundType before = types.getOrDefault(path, FoundType.NOTHING);
-    FoundType own =
+    InferredType before = types.getOrDefault(path, InferredType.NOTHING);
+    InferredType own =
         request.type() != null
-            ? FoundType.of(request.type())
+            ? InferredType.of(request.type())
             : JsonValues.typeOf(JsonValues.read(value))
                 .orElseThrow(
                     () ->
-                        FoundColumns.unsupported(
+                        MatchedColumns.unsupported(
                             file.location() + ", line " + line,
                             request.name(),
                             "list of floats, booleans, objects, lists or mixed values"));
@@ -81,28 +81,28 @@ final class JsonColumns {
   /** The paths of the requested columns that the file has, by their numbers in a row. */
   Map<List<String>, Integer> numbers(List<InputColumn> sampled) {
     Map<List<String>, Integer> numbers = new HashMap<>();
-    FoundColumns.choose(source(), columns(sampled), requested)
+    MatchedColumns.choose(source(), columns(sampled), requested)
         .forEach((number, column) -> numbers.put(column.path(), number));
     return numbers;
   }
 
-  FoundColumns found(List<InputColumn> sampled) {
+  MatchedColumns found(List<InputColumn> sampled) {
     for (List<String> path : objects) {
       boolean wrapsList =
           types.keySet().stream()
               .anyMatch(
                   inner -> !inner.equals(path) && column(inner).name().equals(column(path).name()));
       if (!wrapsList) {
-        FoundColumns.choose(
+        MatchedColumns.choose(
             source(), sampled, requested); // This names the fields, if the sample has them.
-        throw FoundColumns.unsupported(source(), column(path).name(), "object");
+        throw MatchedColumns.unsupported(source(), column(path).name(), "object");
       }
     }
-    return FoundColumns.of(
+    return MatchedColumns.of(
         source(),
         columns(sampled),
         requested,
-        column -> Optional.of(types.getOrDefault(column.path(), FoundType.NOTHING)));
+        column -> Optional.of(types.getOrDefault(column.path(), InferredType.NOTHING)));
   }
 
   /**

@@ -13,7 +13,7 @@ import io.octex.files.row.JsonVectors;
 import io.octex.files.row.WholeNumbers;
 import io.octex.files.spi.Format;
 import io.octex.files.spi.Piece;
-import io.octex.files.value.FoundColumns;
+import io.octex.files.value.MatchedColumns;
 import java.io.EOFException;
 import java.io.IOException;
 import java.util.HashSet;
@@ -55,7 +55,7 @@ public final class JsonFormat implements Format {
     JsonColumns values = new JsonColumns(file, columns);
     JsonScan scan = new JsonScan(file, id, values);
     List<JsonScan.Run> runs = scan.run();
-    FoundColumns found = values.found(offered);
+    MatchedColumns found = values.found(offered);
     JsonRow fields = new JsonRow(chosen.vector().path(), id, values.numbers(offered));
     List<Piece> pieces = runs.stream().map(run -> piece(run.start(), run.rows(), fields)).toList();
     return Optional.of(

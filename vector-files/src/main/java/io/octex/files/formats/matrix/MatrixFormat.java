@@ -4,7 +4,7 @@ import io.octex.files.column.Columns;
 import io.octex.files.io.OpenFile;
 import io.octex.files.row.IdKind;
 import io.octex.files.spi.Format;
-import io.octex.files.value.FoundColumns;
+import io.octex.files.value.MatchedColumns;
 import io.octex.lattice.data.OptionName;
 import java.io.IOException;
 import java.util.Optional;
@@ -36,6 +36,6 @@ public interface MatrixFormat extends Format {
             IdKind.POSITIONS,
             Columns.AUTOMATIC,
             matrix.pieces(),
-            FoundColumns.NONE));
+            MatchedColumns.NONE));
   }
 }

@@ -8,7 +8,7 @@ import io.octex.files.row.Row;
 import io.octex.files.spi.Piece;
 import io.octex.files.spi.ReadSizes;
 import io.octex.files.spi.TypedTable;
-import io.octex.files.value.FoundType;
+import io.octex.files.value.InferredType;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -72,9 +72,9 @@ final class ParquetTable implements TypedTable {
   }
 
   @Override
-  public Optional<FoundType> valueType(InputColumn column) {
+  public Optional<InferredType> valueType(InputColumn column) {
     return valueField(0, column)
-        .map(field -> new FoundType(field.type(), hasOnlyNulls(field.leaf()), false));
+        .map(field -> new InferredType(field.type(), hasOnlyNulls(field.leaf()), false));
   }
 
   ParquetId idField(InputColumn id) {

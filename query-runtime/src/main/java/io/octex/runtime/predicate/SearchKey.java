@@ -12,16 +12,16 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 
 /** A value, ready to be looked up among the sorted values of a column in any segment. */
-interface Probe {
-  /** Compares the column's value of this rank with the probe's. */
+interface SearchKey {
+  /** Compares the column's value of this rank with the key's. */
   int compareWith(Dictionary values, int rank);
 
-  /** The first rank whose value is not below the probe's. */
+  /** The first rank whose value is not below the key's. */
   default int first(Dictionary values) {
     return search(values, 0, 0);
   }
 
-  /** The first rank whose value is above the probe's. */
+  /** The first rank whose value is above the key's. */
   default int end(Dictionary values, int first) {
     // More than one value is equal only if they are 0 and -0, or round to the same double.
     for (int rank = first; rank < first + 2; rank++) {
@@ -33,7 +33,7 @@ interface Probe {
   }
 
   /** For a value that {@link Coercion#convert} gave for this type. */
-  static Probe of(Object value, ColumnType type) {
+  static SearchKey of(Object value, ColumnType type) {
     if (value instanceof String text) {
       ByteBuffer utf8 = ByteBuffer.wrap(text.getBytes(UTF_8));
       return (values, rank) -> values.compareText(rank, utf8);
@@ -61,7 +61,7 @@ interface Probe {
   }
 
   /** Like Spark, it drops nanoseconds, unless the column has them. */
-  private static Probe ofTime(Instant time, ColumnType type) {
+  private static SearchKey ofTime(Instant time, ColumnType type) {
     long seconds = time.getEpochSecond();
     int nanos = time.getNano();
     if (type.isTimestamp()) {
@@ -73,7 +73,7 @@ interface Probe {
     return at(Math.floorDiv(seconds, day), seconds % day == 0 && nanos < 1000);
   }
 
-  private static Probe at(BigDecimal units) {
+  private static SearchKey at(BigDecimal units) {
     BigDecimal floor = units.setScale(0, RoundingMode.FLOOR);
     if (floor.precision() > 18 && floor.toBigInteger().bitLength() >= Long.SIZE) {
       return (values, rank) -> -floor.signum();
@@ -82,7 +82,7 @@ interface Probe {
   }
 
   /** A value of so many units, or one between that and the next. */
-  private static Probe at(long units, boolean exactly) {
+  private static SearchKey at(long units, boolean exactly) {
     int tie = exactly ? 0 : -1;
     return (values, rank) ->
         values.units(rank) == units ? tie : Long.compare(values.units(rank), units);

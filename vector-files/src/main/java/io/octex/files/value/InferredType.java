@@ -12,16 +12,16 @@ import java.util.Optional;
  *     elements are
  * @param text whether the values are all {@link Literal}s, and so can also be taken as strings
  */
-public record FoundType(ColumnType type, boolean empty, boolean text) {
+public record InferredType(ColumnType type, boolean empty, boolean text) {
   /** Of a column that has only nulls and states no type. */
-  public static final FoundType NOTHING = new FoundType(ColumnType.STRING, true, true);
+  public static final InferredType NOTHING = new InferredType(ColumnType.STRING, true, true);
 
   /** Of lists that have no elements but nulls. */
-  public static final FoundType EMPTY_LISTS =
-      new FoundType(ColumnType.list(ColumnType.STRING), true, false);
+  public static final InferredType EMPTY_LISTS =
+      new InferredType(ColumnType.list(ColumnType.STRING), true, false);
 
-  public static FoundType of(ColumnType type) {
-    return new FoundType(type, false, false);
+  public static InferredType of(ColumnType type) {
+    return new InferredType(type, false, false);
   }
 
   static ColumnType typeOf(BigInteger integer) {
@@ -30,12 +30,12 @@ public record FoundType(ColumnType type, boolean empty, boolean text) {
         : ColumnType.decimal(ColumnType.MAX_PRECISION, 0);
   }
 
-  FoundType written() {
-    return new FoundType(type, empty, true);
+  InferredType written() {
+    return new InferredType(type, empty, true);
   }
 
   /** The type for the values of both, if there is one. */
-  public Optional<FoundType> join(FoundType other) {
+  public Optional<InferredType> join(InferredType other) {
     if (equals(other) || other.yieldsTo(this)) {
       return Optional.of(this);
     }
@@ -46,11 +46,11 @@ public record FoundType(ColumnType type, boolean empty, boolean text) {
     if (wider.isEmpty() && canBeString() && other.canBeString()) {
       wider = Optional.of(ColumnType.STRING);
     }
-    return wider.map(joined -> new FoundType(joined, empty && other.empty, text && other.text));
+    return wider.map(joined -> new InferredType(joined, empty && other.empty, text && other.text));
   }
 
   /** Writers give a column of nulls any type at all. An empty list is still a list. */
-  private boolean yieldsTo(FoundType other) {
+  private boolean yieldsTo(InferredType other) {
     return equals(NOTHING)
         || (empty
             && !other.equals(NOTHING)

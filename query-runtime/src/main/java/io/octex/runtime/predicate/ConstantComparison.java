@@ -9,8 +9,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Compares two values of which neither is a column's, as in {@code :mode = 'all'}. */
-final class ValueOrder {
-  private ValueOrder() {}
+final class ConstantComparison {
+  private ConstantComparison() {}
 
   /** Whether the comparison is true. */
   static boolean holds(@Nullable Object left, Operator operator, @Nullable Object right) {
@@ -33,7 +33,7 @@ final class ValueOrder {
     } else if (leftTime != null && rightTime != null) {
       return leftTime.compareTo(rightTime);
     } else if (leftNumber == null || rightNumber == null) {
-      throw new BadValue(
+      throw new ValueException(
           Coercion.describe(left) + " and " + Coercion.describe(right) + " are of different types");
     } else if (leftNumber instanceof Double || rightNumber instanceof Double) {
       return Double.compare(leftNumber.doubleValue() + 0.0, rightNumber.doubleValue() + 0.0);

@@ -4,7 +4,7 @@ import io.octex.lattice.data.InvalidInputException;
 import io.octex.runtime.column.Excerpt;
 
 /** The text of a predicate, for errors that point into it. */
-record Source(String text) {
+record PredicateText(String text) {
   InvalidInputException fault(int at, String problem) {
     String place =
         at >= text.length()

@@ -11,8 +11,8 @@ import java.util.Objects;
  * Writes a column's values as JSON, with all their digits. Dates and times become ISO 8601 strings.
  * JSON has no number for NaN or an infinity, so those become strings too.
  */
-final class JsonValues {
-  private JsonValues() {}
+final class JsonColumnWriter {
+  private JsonColumnWriter() {}
 
   /** Writes the values from {@code first} up to {@code end} as an array. */
   static void writeArray(JsonGenerator json, Values values, int first, int end) throws IOException {

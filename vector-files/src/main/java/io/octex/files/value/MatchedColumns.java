@@ -18,8 +18,8 @@ import java.util.function.Function;
  * @param offered all its columns, as a message lists them; empty for a format without columns, or
  *     if it has all that were requested
  */
-public record FoundColumns(Map<Integer, FoundType> types, String offered) {
-  public static final FoundColumns NONE = new FoundColumns(Map.of(), "");
+public record MatchedColumns(Map<Integer, InferredType> types, String offered) {
+  public static final MatchedColumns NONE = new MatchedColumns(Map.of(), "");
 
   /** The columns that the requests name, by the requests' numbers. */
   public static Map<Integer, InputColumn> choose(
@@ -39,12 +39,12 @@ public record FoundColumns(Map<Integer, FoundType> types, String offered) {
   }
 
   /** {@code typeOf} gives nothing for a column that cannot be stored. */
-  public static FoundColumns of(
+  public static MatchedColumns of(
       String source,
       List<InputColumn> columns,
       Columns requested,
-      Function<InputColumn, Optional<FoundType>> typeOf) {
-    Map<Integer, FoundType> types = new TreeMap<>();
+      Function<InputColumn, Optional<InferredType>> typeOf) {
+    Map<Integer, InferredType> types = new TreeMap<>();
     choose(source, columns, requested)
         .forEach(
             (number, column) ->
@@ -53,7 +53,7 @@ public record FoundColumns(Map<Integer, FoundType> types, String offered) {
                     typeOf
                         .apply(column)
                         .orElseThrow(() -> unsupported(source, column.name(), column.type()))));
-    return new FoundColumns(
+    return new MatchedColumns(
         types, types.size() == requested.values().size() ? "" : InputColumn.describe(columns));
   }
 

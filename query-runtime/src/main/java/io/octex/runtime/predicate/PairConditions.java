@@ -7,15 +7,15 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** Turns the comparison of two columns into a condition for each segment. */
-final class PairTests {
-  private PairTests() {}
+final class PairConditions {
+  private PairConditions() {}
 
   static Condition[] compare(ColumnPair pair, Operator operator, List<SegmentColumns> segments) {
     if (!pair.isComparable()) {
-      throw new BadValue(
-          ColumnTests.describe(pair.left())
+      throw new ValueException(
+          ColumnConditions.describe(pair.left())
               + " and "
-              + ColumnTests.describe(pair.right())
+              + ColumnConditions.describe(pair.right())
               + ", which cannot be compared");
     }
     Coercion.checkDigits(pair.left().type(), pair.right().type());

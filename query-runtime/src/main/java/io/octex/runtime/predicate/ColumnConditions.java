@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * the positions where the test is true or, if that is not {@code wanted}, false. Values come from
  * {@link #convert}. Safe for many threads.
  */
-final class ColumnTests {
+final class ColumnConditions {
   private final Column column;
 
   /** The column's, or its elements'. */
@@ -27,7 +27,7 @@ final class ColumnTests {
 
   private final Ranking[] segments;
 
-  ColumnTests(Column column, List<StoredColumn> parts) {
+  ColumnConditions(Column column, List<StoredColumn> parts) {
     this.column = column;
     type = Objects.requireNonNullElse(column.type().element(), column.type());
     segments = parts.stream().map(StoredColumn::ranking).toArray(Ranking[]::new);
@@ -65,11 +65,11 @@ final class ColumnTests {
     if (operator.below() != operator.above()) {
       Coercion.checkBound(value, type);
     }
-    Probe probe = Probe.of(value, type);
+    SearchKey key = SearchKey.of(value, type);
     return each(
         segment -> {
-          int first = probe.first(segment.values());
-          int end = probe.end(segment.values(), first);
+          int first = key.first(segment.values());
+          int end = key.end(segment.values(), first);
           int top = segment.nullRank() + (operator.nullSafe() ? 1 : 0);
           if (operator.below() && operator.above()) {
             return within(segment, 0, first, end, top);
@@ -87,14 +87,14 @@ final class ColumnTests {
    */
   Condition[] in(List<@Nullable Object> values, boolean wanted) {
     List<Object> known = values.stream().filter(Objects::nonNull).toList();
-    List<Probe> probes =
-        Coercion.unify(known, type).stream().map(value -> Probe.of(value, type)).toList();
+    List<SearchKey> keys =
+        Coercion.unify(known, type).stream().map(value -> SearchKey.of(value, type)).toList();
     if (!wanted && (values.isEmpty() || known.size() < values.size())) {
       return each(segment -> values.isEmpty() ? Condition.ALWAYS : Condition.NEVER);
     }
     return each(
         segment -> {
-          int[] bounds = bounds(probes, segment.values());
+          int[] bounds = bounds(keys, segment.values());
           if (wanted) {
             return within(segment, bounds);
           }
@@ -112,17 +112,17 @@ final class ColumnTests {
   Condition[] contains(@Nullable Object given, Expression.Value origin, boolean wanted) {
     // Spark refuses the first, and rounds the elements to floats for the second.
     if (given == null ? origin instanceof Expression.Literal : given instanceof Float) {
-      throw new BadValue("array_contains takes neither NULL nor a float");
+      throw new ValueException("array_contains takes neither NULL nor a float");
     }
     Object value = convert(given, origin);
     if (value == null) {
       return each(segment -> Condition.NEVER);
     }
-    Probe probe = Probe.of(Coercion.unify(List.of(value), type).get(0), type);
+    SearchKey key = SearchKey.of(Coercion.unify(List.of(value), type).get(0), type);
     return each(
         segment -> {
-          int first = probe.first(segment.values());
-          int end = probe.end(segment.values(), first);
+          int first = key.first(segment.values());
+          int end = key.end(segment.values(), first);
           return wanted
               ? within(segment, first, end)
               : Condition.all(
@@ -152,12 +152,12 @@ final class ColumnTests {
     return conditions;
   }
 
-  /** The ranks of the probes, as the first and the end of each run of them. */
-  private static int[] bounds(List<Probe> probes, Dictionary values) {
-    long[] ranges = new long[probes.size()];
+  /** The ranks of the keys, as the first and the end of each run of them. */
+  private static int[] bounds(List<SearchKey> keys, Dictionary values) {
+    long[] ranges = new long[keys.size()];
     for (int i = 0; i < ranges.length; i++) {
-      int first = probes.get(i).first(values);
-      ranges[i] = (long) first << Integer.SIZE | probes.get(i).end(values, first);
+      int first = keys.get(i).first(values);
+      ranges[i] = (long) first << Integer.SIZE | keys.get(i).end(values, first);
     }
     Arrays.sort(ranges);
     int[] bounds = new int[2 * ranges.length];
