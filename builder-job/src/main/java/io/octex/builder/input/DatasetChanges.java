@@ -3,18 +3,15 @@ package io.octex.builder.input;
 import static org.apache.spark.sql.functions.coalesce;
 import static org.apache.spark.sql.functions.lit;
 
-import io.octex.builder.input.DatasetColumns.Typed;
 import io.octex.builder.spark.Serialized;
-import io.octex.builder.spark.SparkInternals;
 import io.octex.builder.spark.SparkInternals.RawRow;
 import io.octex.builder.upsert.GatheredRows;
-import io.octex.files.column.ColumnChoice;
 import io.octex.files.column.Columns;
 import io.octex.files.row.RowId;
 import io.octex.format.Manifest;
 import io.octex.format.changes.Rows;
 import io.octex.format.changes.UpsertChecks;
-import io.octex.lattice.column.Column;
+import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
 import io.octex.lattice.data.InvalidInputException;
 import java.io.IOException;
@@ -23,7 +20,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Spliterators;
 import java.util.stream.StreamSupport;
-import org.apache.commons.lang3.ArrayUtils;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.DataTypes;
@@ -41,17 +37,15 @@ public record DatasetChanges(Rows rows, Ids deleted) implements Serializable {
       implements Serializable {}
 
   /** Reads a partition whose last field says which rows are deleted. */
-  private record PartReader(DatasetRow decoder, int flag, int dimension, List<Column> columns)
-      implements Serializable {
+  private record PartReader(DatasetScan.Reading reading, int flag) implements Serializable {
     Part read(Iterator<RawRow> all) throws IOException {
       GatheredRows rows = gatherer();
-      Ids deleted = new Ids(decoder.idType());
+      Ids deleted = new Ids(idType());
       Iterator<RawRow> upserted =
           StreamSupport.stream(Spliterators.spliteratorUnknownSize(all, 0), false)
               .filter(row -> !takeDeleted(row, deleted))
               .iterator();
-      try (DatasetReader reader =
-          new DatasetReader(upserted, SOURCE, decoder, dimension, columns)) {
+      try (DatasetReader reader = reading.of(upserted)) {
         InputBlock.readAll(SOURCE, reader).forEachRemaining(block -> rows.add(block.rows()));
         return new Part(new DatasetChanges(rows.rows(), deleted), null);
       } catch (InvalidInputException e) {
@@ -59,8 +53,12 @@ public record DatasetChanges(Rows rows, Ids deleted) implements Serializable {
       }
     }
 
+    IdType idType() {
+      return reading.decoder().idType();
+    }
+
     GatheredRows gatherer() {
-      return new GatheredRows(SOURCE, decoder.idType(), dimension, columns);
+      return new GatheredRows(SOURCE, idType(), reading.dimension(), reading.columns());
     }
 
     private boolean takeDeleted(RawRow row, Ids deleted) {
@@ -68,9 +66,9 @@ public record DatasetChanges(Rows rows, Ids deleted) implements Serializable {
         return false;
       }
       RowId id = new RowId();
-      decoder.readId(row, id);
+      reading.decoder().readId(row, id);
       InvalidInputException.check(id.fault() == null, SOURCE + ", a deleted row: " + id.fault());
-      UpsertChecks.checkSize(SOURCE, dimension, deleted.size() + 1L, 0);
+      UpsertChecks.checkSize(SOURCE, reading.dimension(), deleted.size() + 1L, 0);
       id.addTo(deleted);
       return true;
     }
@@ -87,27 +85,19 @@ public record DatasetChanges(Rows rows, Ids deleted) implements Serializable {
       throws IOException {
     InvalidInputException.check(
         !dataset.isStreaming(), SOURCE + " is a stream; upsert its batches in foreachBatch");
-    Columns requested = named.withTypedValues(live.columns());
-    DatasetColumns columns = new DatasetColumns(dataset);
-    ColumnChoice.Chosen chosen = columns.choose(SOURCE, requested);
-    Typed id = columns.valuesOf(chosen.id().orElseThrow(() -> DatasetInput.noIds(SOURCE)));
-    Typed vector = columns.valuesOf(chosen.vector());
-    List<Typed> values = columns.valueColumns(SOURCE, requested);
-    DatasetRow decoder = DatasetRow.of(id, vector, values);
-    org.apache.spark.sql.Column[] fields = decoder.select(id, vector, values);
-    PartReader reader = new PartReader(decoder, fields.length, live.dimension(), live.columns());
-    Dataset<Row> selected =
-        columns.rows().select(ArrayUtils.add(fields, flag(dataset, deleteColumn)));
+    DatasetScan scan = new DatasetScan(dataset, SOURCE, named.withTypedValues(live.columns()));
+    scan.requireIds();
+    PartReader reader = new PartReader(scan.reading(live.dimension()), scan.fields());
     return join(
         reader,
-        SparkInternals.rawRows(selected)
+        scan.rowsWith(flag(dataset, deleteColumn))
             .mapPartitions(part -> List.of(new Serialized<>(reader.read(part))).iterator())
             .collect());
   }
 
   private static DatasetChanges join(PartReader reader, List<Serialized<Part>> parts) {
     GatheredRows rows = reader.gatherer();
-    Ids deleted = new Ids(reader.decoder().idType());
+    Ids deleted = new Ids(reader.idType());
     for (Serialized<Part> each : parts) {
       Part part = each.get();
       if (part.changes() == null) {

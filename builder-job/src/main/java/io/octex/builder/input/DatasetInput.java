@@ -4,7 +4,6 @@ import io.octex.builder.spark.SparkInternals.RawRow;
 import io.octex.files.column.Columns;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.data.Limits;
-import io.octex.lattice.data.OptionName;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.Comparator;
@@ -68,19 +67,9 @@ public final class DatasetInput {
 
   /** Reads the first rows, to find the dimension. */
   public static Input of(DatasetScan scan) {
-    if (scan.chosen().id() == null) {
-      throw noIds(scan.name());
-    }
+    scan.requireIds();
     JavaRDD<RawRow> rows = scan.rows();
     return scan.input(rows, dimension(rows, scan.name(), scan.decoder()));
-  }
-
-  static InvalidInputException noIds(String name) {
-    return new InvalidInputException(
-        name
-            + " has no id column, and positions cannot stand in, because Spark may give a retried"
-            + " task other rows; name a column with "
-            + OptionName.ID_COLUMN);
   }
 
   private static int dimension(JavaRDD<RawRow> rows, String name, DatasetRow decoder) {

@@ -5,6 +5,7 @@ import static org.apache.spark.sql.functions.unwrap_udt;
 import io.octex.builder.input.DatasetColumns.Typed;
 import io.octex.builder.spark.SparkInternals.RawArray;
 import io.octex.builder.spark.SparkInternals.RawRow;
+import io.octex.files.row.IdKind;
 import io.octex.files.row.Row;
 import io.octex.files.row.RowId;
 import io.octex.lattice.data.IdType;
@@ -70,7 +71,7 @@ record DatasetRow(DataType id, DataType vector, List<DatasetValue> values) imple
 
   IdType idType() {
     if (id instanceof DecimalType decimal) {
-      return RowId.typeOfDecimal(decimal.precision(), decimal.scale());
+      return IdKind.ofDecimal(decimal.precision(), decimal.scale()).type();
     }
     return id instanceof StringType ? IdType.STRING : IdType.INT64;
   }

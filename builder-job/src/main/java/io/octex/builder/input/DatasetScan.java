@@ -8,12 +8,13 @@ import io.octex.files.column.Columns;
 import io.octex.lattice.column.Column;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.InvalidInputException;
+import io.octex.lattice.data.OptionName;
 import java.io.IOException;
 import java.io.Serializable;
-import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -76,19 +77,32 @@ public final class DatasetScan {
    * @param carried the places of those columns in the Dataset
    */
   public Input carrying(List<Integer> carried, int dimension) {
-    List<org.apache.spark.sql.Column> all = new ArrayList<>(selected);
-    String[] names = columns.rows().columns();
-    all.add(
+    org.apache.spark.sql.Column struct =
         functions.struct(
             carried.stream()
-                .map(field -> functions.col(names[field]))
-                .toArray(org.apache.spark.sql.Column[]::new)));
+                .map(DatasetColumns::renamed)
+                .toArray(org.apache.spark.sql.Column[]::new));
     Reading reading = reading(dimension);
-    int field = selected.size();
-    int fields = carried.size();
+    int field = fields();
+    int structFields = carried.size();
     return input(
         dimension,
-        rows(all).mapPartitions(part -> new CarryingBlocks(part, field, fields, reading)));
+        rowsWith(struct)
+            .mapPartitions(part -> new CarryingBlocks(part, field, structFields, reading)));
+  }
+
+  void requireIds() {
+    InvalidInputException.check(
+        chosen.id() != null,
+        name
+            + " has no id column, and positions cannot stand in, because Spark may give a retried"
+            + " task other rows; name a column with "
+            + OptionName.ID_COLUMN);
+  }
+
+  /** How many fields the {@link #rows} have. */
+  int fields() {
+    return selected.size();
   }
 
   String name() {
@@ -102,6 +116,11 @@ public final class DatasetScan {
   /** Each call plans the Dataset's query anew. */
   JavaRDD<RawRow> rows() {
     return rows(selected);
+  }
+
+  /** The rows with one more field at their end. */
+  JavaRDD<RawRow> rowsWith(org.apache.spark.sql.Column last) {
+    return rows(Stream.concat(selected.stream(), Stream.of(last)).toList());
   }
 
   Input input(JavaRDD<RawRow> rows, int dimension) {
@@ -120,7 +139,7 @@ public final class DatasetScan {
     return new Input(dimension, idType(), false, chosen, valueColumns, List.of(name), blocks);
   }
 
-  private Reading reading(int dimension) {
+  Reading reading(int dimension) {
     return new Reading(name, decoder, dimension, valueColumns);
   }
 

@@ -3,7 +3,6 @@ package io.octex.builder.join;
 import io.octex.files.Split;
 import io.octex.files.VectorInput;
 import io.octex.runtime.Audit;
-import io.octex.runtime.table.QueryRows;
 import io.octex.runtime.table.QuerySample;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -51,8 +50,7 @@ final class EarlySample implements AutoCloseable {
 
   private QuerySample add(Split split, Configuration hadoop) throws IOException {
     QuerySample own = new QuerySample(Audit.MAX_QUERIES);
-    split.forEachBlock(
-        hadoop, block -> own.add(new QueryRows(block.ids(), block.values(), block.columns())));
+    split.forEachBlock(hadoop, block -> own.add(QueryBatch.queriesOf(block)));
     synchronized (sample) {
       return sample.merge(own);
     }

@@ -5,7 +5,6 @@ import io.octex.builder.input.InputBlock;
 import io.octex.builder.spark.Serialized;
 import io.octex.builder.spark.TreeMerge;
 import io.octex.runtime.Audit;
-import io.octex.runtime.table.QueryRows;
 import io.octex.runtime.table.QuerySample;
 import io.octex.runtime.table.TableSearch;
 import java.io.Serializable;
@@ -78,10 +77,7 @@ record JoinAudit(
 
   private static QuerySample sample(Iterator<InputBlock> blocks) {
     QuerySample sample = new QuerySample(Audit.MAX_QUERIES);
-    blocks.forEachRemaining(
-        block ->
-            sample.add(
-                new QueryRows(block.rows().ids(), block.rows().values(), block.rows().columns())));
+    blocks.forEachRemaining(block -> sample.add(QueryBatch.queriesOf(block.rows())));
     return sample;
   }
 }

@@ -28,9 +28,8 @@ record QueryBatch(
 
   /** Cuts a block into batches of at most so many queries. No row of it may be bad. */
   static List<QueryBatch> of(InputBlock block, int size) {
-    RowBlock rows = block.rows();
-    rows.requireNoBadRows();
-    QueryRows queries = new QueryRows(rows.ids(), rows.values(), rows.columns());
+    block.rows().requireNoBadRows();
+    QueryRows queries = queriesOf(block.rows());
     List<QueryBatch> batches = new ArrayList<>();
     for (int first = 0; first < queries.size(); first += size) {
       int end = Math.min(queries.size(), first + size);
@@ -40,6 +39,11 @@ record QueryBatch(
           new QueryBatch(block.file(), queries.slice(first, end), carried, null, new BitSet()));
     }
     return batches;
+  }
+
+  /** The good rows of a block. */
+  static QueryRows queriesOf(RowBlock rows) {
+    return new QueryRows(rows.ids(), rows.values(), rows.columns());
   }
 
   /** These queries with the hits of one more group. */

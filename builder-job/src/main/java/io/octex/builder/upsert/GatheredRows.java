@@ -7,7 +7,6 @@ import io.octex.lattice.column.Column;
 import io.octex.lattice.column.ColumnBlock;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
-import io.octex.lattice.data.InvalidInputException;
 import java.nio.FloatBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,9 +27,7 @@ public final class GatheredRows {
   }
 
   public void add(RowBlock block) {
-    if (!block.badRows().isEmpty()) {
-      throw new InvalidInputException(block.badRows().get(0).message());
-    }
+    block.requireNoBadRows();
     add(new Rows(block.ids(), block.values(), block.columns()));
   }
 

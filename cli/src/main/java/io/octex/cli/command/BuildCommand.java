@@ -10,6 +10,7 @@ import io.octex.cli.option.IndexOption;
 import io.octex.cli.option.InputAsOfOption;
 import io.octex.cli.option.JsonOption;
 import io.octex.cli.option.SizingOptions;
+import io.octex.cli.option.SparkEngineOption;
 import io.octex.cli.option.StoredColumnsOption;
 import io.octex.cli.output.ExitStatus;
 import io.octex.cli.output.Messages;
@@ -22,7 +23,6 @@ import io.octex.format.history.Commits;
 import io.octex.format.history.Version;
 import io.octex.format.storage.Storage;
 import io.octex.lattice.data.InvalidInputException;
-import io.octex.runtime.EngineChoice;
 import io.octex.s3.S3Defaults;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -76,11 +76,7 @@ public final class BuildCommand implements Callable<Integer> {
   @Option(names = "--no-publish", description = "Stores the build, for octex promote to make live.")
   boolean noPublish;
 
-  @Option(
-      names = "--engine",
-      paramLabel = "ENGINE",
-      description = "auto, gpu or cpu. Default: auto, the GPU if the executors have one.")
-  EngineChoice engine = EngineChoice.AUTO;
+  @Mixin SparkEngineOption engine;
 
   @Option(
       names = "--target-recall",
@@ -124,7 +120,7 @@ public final class BuildCommand implements Callable<Integer> {
             .withColumns(stored.names())
             .withLabel(label)
             .withPublish(!noPublish)
-            .withEngine(engine)
+            .withEngine(engine.choice)
             .withTargetRecall(targetRecall);
     options = columns.id == null ? options : options.withIdColumn(columns.id);
     options = columns.vector == null ? options : options.withVectorColumn(columns.vector);
@@ -133,7 +129,7 @@ public final class BuildCommand implements Callable<Integer> {
 
   private Built build(BuildOptions options, StageDisplay display) throws IOException {
     S3Defaults.install();
-    try (SparkSession spark = Sessions.start("OctEx build", engine, table != null)) {
+    try (SparkSession spark = Sessions.start("OctEx build", engine.choice, table != null)) {
       IndexBuilder builder = new IndexBuilder(spark, options, display);
       BuildReport report =
           input != null

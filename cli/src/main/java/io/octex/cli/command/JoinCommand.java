@@ -11,6 +11,8 @@ import io.octex.cli.option.ColumnOptions;
 import io.octex.cli.option.HitOptions;
 import io.octex.cli.option.IndexOption;
 import io.octex.cli.option.JsonOption;
+import io.octex.cli.option.RecallOption;
+import io.octex.cli.option.SparkEngineOption;
 import io.octex.cli.output.Printout;
 import io.octex.cli.output.StageDisplay;
 import io.octex.cli.output.Summary;
@@ -18,7 +20,6 @@ import io.octex.files.VectorInput;
 import io.octex.files.column.Columns;
 import io.octex.files.hits.HitsWriter;
 import io.octex.lattice.data.InvalidInputException;
-import io.octex.runtime.EngineChoice;
 import io.octex.s3.S3Defaults;
 import java.io.IOException;
 import java.util.Objects;
@@ -71,11 +72,7 @@ public final class JoinCommand implements Callable<Integer> {
       description = "Hits for each query. Default: ${DEFAULT-VALUE}.")
   int k = 10;
 
-  @Option(
-      names = "--recall",
-      paramLabel = "R",
-      description = "The recall to reach; 1 is exact search. Default: the build's target.")
-  @Nullable Double recall;
+  @Mixin RecallOption recall;
 
   @Mixin HitOptions hits;
 
@@ -90,11 +87,7 @@ public final class JoinCommand implements Callable<Integer> {
       description = "Refuses a live version with another label.")
   @Nullable String label;
 
-  @Option(
-      names = "--engine",
-      paramLabel = "ENGINE",
-      description = "auto, gpu or cpu. Default: auto, the GPU if the executors have one.")
-  EngineChoice engine = EngineChoice.AUTO;
+  @Mixin SparkEngineOption engine;
 
   @Option(
       names = "--tasks",
@@ -121,7 +114,12 @@ public final class JoinCommand implements Callable<Integer> {
         "a join writes a folder; use octex search for standard output");
     JoinRequest request =
         new JoinRequest(
-            hits.terms(k, recall, label), pairs, engine, tasks, shardGroups, !audit.off);
+            hits.terms(k, recall.target, label),
+            pairs,
+            engine.choice,
+            tasks,
+            shardGroups,
+            !audit.off);
     output.print(
         join(
             request,
@@ -174,7 +172,7 @@ public final class JoinCommand implements Callable<Integer> {
   private Printout join(JoinRequest request, StageDisplay display) throws IOException {
     S3Defaults.install();
     Columns wanted = columns.columns().withValues(request.terms().queryColumns());
-    SparkConf conf = Sessions.conf("OctEx join", engine, table != null);
+    SparkConf conf = Sessions.conf("OctEx join", engine.choice, table != null);
     Configuration hadoop = SparkInternals.hadoopConfiguration(conf);
     new OutputGuard(folder, hadoop).refuse("--index", index.location).refuse("--queries", queries);
     try (JoinTarget target = new JoinTarget(request, index.location, hadoop)) {

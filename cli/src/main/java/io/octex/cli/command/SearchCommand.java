@@ -6,6 +6,7 @@ import io.octex.cli.option.FilterOptions;
 import io.octex.cli.option.HitOptions;
 import io.octex.cli.option.IndexOption;
 import io.octex.cli.option.QueryOptions;
+import io.octex.cli.option.RecallOption;
 import io.octex.cli.query.Queries;
 import io.octex.files.hits.HitsBlock;
 import io.octex.files.hits.HitsLayout;
@@ -27,7 +28,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.apache.hadoop.conf.Configuration;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -54,11 +54,7 @@ public final class SearchCommand implements Callable<Integer> {
           "The hits: JSON Lines for a .jsonl, .ndjson or .json name, else Parquet; - for JSON Lines on standard output.")
   String output;
 
-  @Option(
-      names = "--recall",
-      paramLabel = "R",
-      description = "The recall to reach; 1 is exact search. Default: the build's target.")
-  @Nullable Double recall;
+  @Mixin RecallOption recall;
 
   @Mixin HitOptions hits;
   @Mixin FilterOptions filters;
@@ -71,7 +67,7 @@ public final class SearchCommand implements Callable<Integer> {
     PrintWriter err = spec.commandLine().getErr();
     OpenOptions options = engine.openOptions().withRefresh(Duration.ZERO).withAudits(false);
     Configuration hadoop = options.hadoop();
-    SearchTerms terms = hits.terms(queries.k, recall, null);
+    SearchTerms terms = hits.terms(queries.k, recall.target, null);
     Manifest build = engine.version.searchable(new Storage(index.location, hadoop));
     List<Column> selected = terms.check(build);
     Queries input = queries.open(build, terms, hadoop);

@@ -65,10 +65,6 @@ public final class IdMask {
     return (int) Math.min(k, passed);
   }
 
-  public long passed() {
-    return passed;
-  }
-
   public boolean passes(int shard, int position) {
     return passed == all || passing[shard].contains(position);
   }

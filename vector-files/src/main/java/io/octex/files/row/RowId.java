@@ -12,7 +12,6 @@ import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CharsetEncoder;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** The id of the row that a cursor is on. It decides what makes an id bad. */
@@ -25,11 +24,6 @@ public final class RowId {
   private long number;
   private @Nullable String string;
   private @Nullable String fault;
-
-  /** What the ids in a column of decimals come back as. */
-  public static IdType typeOfDecimal(int precision, int scale) {
-    return IdKind.ofDecimal(precision, scale).type();
-  }
 
   public void clear() {
     present = false;
@@ -90,12 +84,6 @@ public final class RowId {
     } catch (CharacterCodingException e) {
       reject("the id is not valid UTF-8");
     }
-  }
-
-  public void setUuid(byte[] id) {
-    ByteBuffer halves = ByteBuffer.wrap(id);
-    string = new UUID(halves.getLong(), halves.getLong()).toString();
-    present = true;
   }
 
   /** Rejects the id if it is too long. */

@@ -2,6 +2,7 @@ package io.octex.files.formats.arrow;
 
 import io.octex.files.row.IdKind;
 import io.octex.files.row.RowId;
+import io.octex.files.value.RawValues;
 import io.octex.lattice.data.IdType;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
@@ -56,7 +57,7 @@ final class ArrowIds {
           floats.getValueAsDouble(index),
           bytes((ArrowType.FloatingPoint) ids.getField().getType()));
     } else if (ids instanceof FixedSizeBinaryVector uuids) {
-      id.setUuid(uuids.get(index));
+      id.set(RawValues.uuid(uuids.get(index)));
     } else if (ids instanceof VariableWidthFieldVector strings) {
       // The length comes first, so that a corrupt one is never allocated.
       if (id.allowsLength(strings.getValueLength(index))) {

@@ -3,6 +3,7 @@ package io.octex.files.formats.parquet;
 import io.octex.files.row.IdKind;
 import io.octex.files.row.RowId;
 import io.octex.files.spi.Piece;
+import io.octex.files.value.RawValues;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
@@ -32,7 +33,9 @@ record ParquetId(ParquetLeaf leaf, IdKind kind, Decoder decoder) implements Parq
     if (annotation instanceof UUIDLogicalTypeAnnotation) {
       return Optional.of(
           new ParquetId(
-              leaf, IdKind.STRING, (reader, id) -> id.setUuid(reader.getBinary().getBytes())));
+              leaf,
+              IdKind.STRING,
+              (reader, id) -> id.set(RawValues.uuid(reader.getBinary().getBytes()))));
     }
     return field.number().map(number -> new ParquetId(leaf, number.idKind(), number::readId));
   }
