@@ -74,7 +74,10 @@ public final class IndexBuilder {
     return run(start, request, () -> Input.of(spark, files));
   }
 
-  /** It comes before the input's files are listed, which may lack whatever is upserted later. */
+  /**
+   * Notes the start before the input's files are listed, because only the upserts made by then can
+   * be in them.
+   */
   private BuildStart start(String index) throws IOException {
     return BuildStart.now(new Storage(index, spark.hadoopConfiguration()), options.inputAsOf());
   }

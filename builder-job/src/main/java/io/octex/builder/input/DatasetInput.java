@@ -55,7 +55,10 @@ public final class DatasetInput {
     return of(new DatasetScan(dataset, name, requested));
   }
 
-  /** For rows of which only the vectors count. The vector column is taken if they have it. */
+  /**
+   * For rows that need no ids, such as calibration queries. {@code vector} is used only if they
+   * have a column of that name.
+   */
   public static Input withoutIds(Dataset<Row> dataset, String name, @Nullable String vector)
       throws IOException {
     Columns columns = Columns.AUTOMATIC.withId(SAME_ID);

@@ -12,7 +12,8 @@ import org.apache.spark.SparkConf;
 
 /**
  * Loads a join's first group of shards onto this process's GPU, while Spark starts and samples the
- * queries. It stands in for the trial task, which would have to take the GPU from it.
+ * queries. It also measures the GPU's memory, because the trial task that otherwise does so would
+ * evict the shards.
  */
 final class EarlyLoad implements AutoCloseable {
   static final TaskEngine ENGINE = new TaskEngine(EngineScheduling.LOCAL_GPU, 0, 1);
@@ -54,7 +55,8 @@ final class EarlyLoad implements AutoCloseable {
       groups.complete(planned);
       planned.take(0, ENGINE, target.hadoop(), target::changes, UNTIL_CLOSED).close();
     } catch (IOException | RuntimeException | Error e) {
-      // Once the groups are known this does nothing: the first task loads again, and reports it.
+      // A failure after the groups are known is dropped here. The first task then loads again, and
+      // reports its own.
       groups.completeExceptionally(e);
     }
   }

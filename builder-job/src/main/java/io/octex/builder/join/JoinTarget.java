@@ -126,7 +126,7 @@ public final class JoinTarget implements AutoCloseable {
     return Optional.ofNullable(earlySample);
   }
 
-  /** Not if audits are off, or the search is exact anyway. */
+  /** Whether the queries need an audit: not if audits are off, or the search is exact anyway. */
   boolean isAudited() {
     double recall = Objects.requireNonNullElse(request.terms().recall(), build.targetRecall());
     return request.audit() && !build.calibration().effort(recall, request.terms().k()).exact();

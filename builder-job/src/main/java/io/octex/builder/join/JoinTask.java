@@ -26,8 +26,8 @@ record JoinTask(JoinIndex index, JoinRequest request, JoinAudit audit, int batch
     }
     SpillFile<QueryBatch> waiting = null;
     for (int group = 0; group < index.groups().count(); group++) {
-      // The batches come from the group before, or from another join. That has to finish first,
-      // since the engine may not have room for both.
+      // The batches are computed lazily, by the group before or by a join that feeds this one. That
+      // search has to end first, since the engine may not have room for both groups.
       if (group > 0 || index.engine().turns().isHeld()) {
         SpillFile<QueryBatch> earlier = waiting;
         waiting = new SpillFile<>();

@@ -63,7 +63,7 @@ record QueryBatch(
         source, queries, carried, found == null ? own : found.with(own), withMore);
   }
 
-  /** An answer that lacks a shard is refused. */
+  /** The final hits, once every group is searched. Merging checks that no shard is missing. */
   HitsBlock hits() {
     Answer whole = Answer.merge(List.of(Objects.requireNonNull(found)));
     return new HitsBlock(queries.ids(), whole.hits(), whole.columns(), more);

@@ -100,7 +100,8 @@ public record FunctionCall(
     Dataset<Row> hits =
         new JoinPipeline(rows.sparkSession(), target, silent)
             .hits(() -> input.carrying(carried, target.build().dimension()), carriedFields());
-    // By place, since queries without an id may have a column of their own that is called query.
+    // The generated id is dropped by position, since the queries may also have a column called
+    // query.
     String[] places =
         IntStream.range(0, hits.columns().length).mapToObj(i -> "c" + i).toArray(String[]::new);
     return idColumn.isEmpty() ? hits.toDF(places).drop(places[0]) : hits;

@@ -59,7 +59,10 @@ public final class RankedColumn {
     return postings;
   }
 
-  /** Where a rank's positions start in {@link #postings}. It takes {@link #rankCount} too. */
+  /**
+   * Where a rank's positions start in {@link #postings}. For {@link #rankCount}, it gives the end
+   * of the last.
+   */
   public int firstPosting(int rank) {
     return firstPostings[rank];
   }

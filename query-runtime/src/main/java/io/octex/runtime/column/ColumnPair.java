@@ -7,7 +7,10 @@ import io.octex.lattice.filter.RankedColumn;
 import java.math.BigDecimal;
 import java.util.concurrent.TimeUnit;
 
-/** Two columns that a predicate compares. A position's rank says how that comes out for it. */
+/**
+ * Two columns that a predicate compares. The outcome for each position is kept as one of the ranks
+ * below, so that the engines test it like any other column.
+ */
 public record ColumnPair(Column left, Column right) {
   public static final int BELOW = 0;
   public static final int EQUAL = 1;

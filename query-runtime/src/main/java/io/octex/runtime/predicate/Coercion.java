@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Coercion {
   /**
-   * Enough for any double that is written out in full. Parsing takes time that grows with the
-   * square.
+   * Enough for any double that is written out in full. Longer text is refused, since parsing takes
+   * quadratic time.
    */
   static final int MAX_NUMBER_LENGTH = 1100;
 
@@ -111,8 +111,8 @@ final class Coercion {
   }
 
   /**
-   * Spark turns such a comparison into a constant, and so passes or fails the nulls with the other
-   * rows.
+   * Refuses to compare an integer column with a bound beyond 64 bits. Spark folds that comparison
+   * into a constant, which ignores whether a row is null.
    */
   static void checkBound(Object value, ColumnType type) {
     if (type.isInteger()
@@ -152,7 +152,7 @@ final class Coercion {
     };
   }
 
-  /** An Integer, Long or BigDecimal as the last. */
+  /** Converts an Integer, Long or BigDecimal to a BigDecimal. */
   static BigDecimal exact(Number number) {
     return number instanceof BigDecimal decimal ? decimal : BigDecimal.valueOf(number.longValue());
   }

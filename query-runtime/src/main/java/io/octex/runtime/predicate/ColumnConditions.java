@@ -106,11 +106,11 @@ final class ColumnConditions {
   }
 
   /**
-   * It converts its value itself. A null element makes array_contains unknown where it would be
-   * false.
+   * Unlike the other tests, this takes a value that is not yet converted. A null element makes
+   * array_contains unknown where it would be false.
    */
   Condition[] contains(@Nullable Object given, Expression.Value origin, boolean wanted) {
-    // Spark refuses the first, and rounds the elements to floats for the second.
+    // Spark refuses a literal NULL, and would round the elements to compare them with a float.
     if (given == null ? origin instanceof Expression.Literal : given instanceof Float) {
       throw new ValueException("array_contains takes neither NULL nor a float");
     }

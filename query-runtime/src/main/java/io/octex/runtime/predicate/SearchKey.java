@@ -81,7 +81,7 @@ interface SearchKey {
     return at(floor.longValue(), floor.compareTo(units) == 0);
   }
 
-  /** A value of so many units, or one between that and the next. */
+  /** A key of exactly so many units or, if not {@code exactly}, between that and one unit more. */
   private static SearchKey at(long units, boolean exactly) {
     int tie = exactly ? 0 : -1;
     return (values, rank) ->

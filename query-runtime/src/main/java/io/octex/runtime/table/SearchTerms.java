@@ -139,8 +139,9 @@ public record SearchTerms(
   }
 
   /**
-   * A value that a predicate takes if it takes any of this type. A string is read as the type that
-   * it is compared with, so there only the real values can tell.
+   * An example of a type, with which a predicate can be checked before any query is read. For
+   * strings it is null, which always passes, because whether a string can be read as a number or a
+   * date depends on its text.
    */
   private static @Nullable Object specimen(ColumnType type) {
     return switch (type.kind()) {

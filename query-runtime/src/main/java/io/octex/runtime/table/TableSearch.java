@@ -102,7 +102,8 @@ public final class TableSearch {
       return Optional.empty();
     }
     QueryRows queries = sample.select(sound);
-    // This comes first because k + 1 may share its effort with k, whose own audit is to decide.
+    // Searches for k and k + 1 hits may share one effort. The later audit sets it, so that for k
+    // comes last.
     if (forMore && terms.k() < Limits.MAX_K) {
       index.audit(queries.arrays(), oneMore(queries));
     }

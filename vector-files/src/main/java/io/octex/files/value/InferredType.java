@@ -30,6 +30,7 @@ public record InferredType(ColumnType type, boolean empty, boolean text) {
         : ColumnType.decimal(ColumnType.MAX_PRECISION, 0);
   }
 
+  /** The same type, for values that were read from text. */
   InferredType written() {
     return new InferredType(type, empty, true);
   }
@@ -49,7 +50,10 @@ public record InferredType(ColumnType type, boolean empty, boolean text) {
     return wider.map(joined -> new InferredType(joined, empty && other.empty, text && other.text));
   }
 
-  /** Writers give a column of nulls any type at all. An empty list is still a list. */
+  /**
+   * Whether the other type wins, because this one has no values. Writers give a column of nulls any
+   * type at all, but empty lists yield only to other lists.
+   */
   private boolean yieldsTo(InferredType other) {
     return equals(NOTHING)
         || (empty

@@ -25,7 +25,7 @@ public record Literal(String text) implements Serializable {
   /** Without a plus sign or a leading zero, which an integer would lose. */
   private static final Pattern INTEGER = Pattern.compile("0|-?[1-9]\\d{0,37}");
 
-  /** A bare 12e3 is more likely hexadecimal than a float. */
+  /** It leaves out text such as 12e3, which is more likely a hexadecimal code than a float. */
   private static final Pattern FRACTION =
       Pattern.compile("-0|-?(0|[1-9]\\d*)?\\.\\d+([eE][-+]?\\d+)?|-?\\d[eE][-+]\\d+");
 
@@ -98,7 +98,7 @@ public record Literal(String text) implements Serializable {
     } else if (!type.isFloatingPoint() || INTEGER.matcher(bare).matches()) {
       return new BigDecimal(bare);
     }
-    // A fraction stands for the nearest float, but an integer only for itself.
+    // A fraction is rounded to the nearest float. An integer, above, has to fit exactly.
     double real = type.equals(ColumnType.FLOAT) ? Float.parseFloat(bare) : Double.parseDouble(bare);
     return Double.isInfinite(real) || (real == 0 && new BigDecimal(bare).signum() != 0)
         ? text
@@ -124,6 +124,10 @@ public record Literal(String text) implements Serializable {
     }
   }
 
+  /**
+   * The text without spaces around it. Of very long text only the first character stays, which
+   * shows whether it is a list.
+   */
   private String bare() {
     String bare = text.strip();
     return bare.length() <= MAX_LENGTH ? bare : bare.substring(0, 1) + "...";

@@ -76,7 +76,9 @@ final class CsvIds {
     }
   }
 
-  /** A bare 12e3 is more likely hexadecimal than a float. */
+  /**
+   * Text such as 12e3 is no integer here, since it is more likely a hexadecimal id than a float.
+   */
   private static Optional<BigInteger> integer(String text) {
     boolean hexadecimal = !text.contains(".") && (text.contains("e") || text.contains("E"));
     return hexadecimal || DECORATED.matcher(text).matches()

@@ -21,8 +21,8 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /**
- * Finds the JSON fields that are stored with each id, and infers their types. A row may leave out a
- * null, so that takes all rows.
+ * Finds the JSON fields that are stored with each id, and infers their types. All rows are read,
+ * since a row may leave out a field that is null.
  */
 final class JsonColumns {
   private final OpenFile file;

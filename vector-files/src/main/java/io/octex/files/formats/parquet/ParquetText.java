@@ -12,7 +12,9 @@ import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.JsonLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.StringLogicalTypeAnnotation;
 
-/** A Parquet column of strings, read as vectors unless it is only sampled. */
+/**
+ * A Parquet column of strings that spell vectors, or that are sampled to find out whether they do.
+ */
 record ParquetText(ParquetLeaf leaf, Decoder decoder) implements ParquetField {
   interface Decoder extends Serializable {
     /** A null is given as empty text. */
