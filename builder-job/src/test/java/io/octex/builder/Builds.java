@@ -123,13 +123,13 @@ public final class Builds {
   private static SparkSession start(String master, Map<String, Object> settings) {
     return SparkSession.builder()
         .master(master)
-        .config(settings)
         .config("spark.hadoop.fs.faulty.impl", FaultyFileSystem.class.getName())
         .config("spark.driver.host", "127.0.0.1")
         .config("spark.driver.bindAddress", "127.0.0.1")
         .config("spark.ui.enabled", false)
         .config("spark.sql.extensions", OctexExtensions.class.getName())
         .config("spark.serializer", "org.apache.spark.serializer.KryoSerializer")
+        .config(settings)
         .getOrCreate();
   }
 
