@@ -25,6 +25,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -197,6 +198,27 @@ abstract class UpsertsContract {
       try (OctexIndex whole = open(options())) {
         assertThat(rows(merged)).isEqualTo(rows(whole.search(queries, EXACT)));
       }
+    }
+  }
+
+  @Test
+  void shardGroupsThatKnowDifferentDeletesDoNotMerge() throws IOException {
+    try (OctexIndex first = open(options().withShardGroup(0, 2));
+        OctexIndex second = open(options().withShardGroup(1, 2))) {
+      Supplier<Answer> merged = () -> first.search(BUILT[0], 1).with(second.search(BUILT[0], 1));
+      Deletes.Delete delete = delete(0);
+      first.refresh();
+      assertThatThrownBy(merged::get).hasMessageContaining("once all have refreshed");
+      second.refresh();
+      assertThat(merged.get().hits().id(0, 0)).isNotZero();
+
+      // Each now knows one delete, but not the same one.
+      new Deletes(indexes.storage()).undo(delete);
+      delete(1);
+      first.refresh();
+      assertThatThrownBy(merged::get).hasMessageContaining("once all have refreshed");
+      second.refresh();
+      assertThat(merged.get().hits().id(0, 0)).isZero();
     }
   }
 

@@ -4,35 +4,37 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.octex.format.storage.Checksums;
 import java.io.Serializable;
-import java.util.Comparator;
+import java.util.Set;
+import java.util.TreeSet;
 
 /**
- * How far a reader of one build has come in the log. Readers at equal places have the same upserts
- * in force, so their answers may be merged. The place of a reader that has seen more is greater.
+ * How far a reader of one build has come in the log, and which deletes it knows. Readers at equal
+ * places have the same upserts and deletes in force, so their answers may be merged.
  *
- * @param count how many sequences it has seen
- * @param seen which those are, as ranges
+ * @param seen the sequences that it has seen, as ranges
  * @param settlement the name of the settlement in force; empty if there is none
+ * @param deletes a checksum of the names of the deletes in force; empty if there are none
  */
-public record Place(long count, String seen, String settlement)
-    implements Comparable<Place>, Serializable {
-  /** That of an index that has had no upsert. */
-  public static final Place NONE = new Place(0, "", "");
-
-  private static final Comparator<Place> ORDER =
-      Comparator.comparingLong(Place::count)
-          .thenComparing(Place::seen)
-          .thenComparing(Place::settlement);
-
-  @Override
-  public int compareTo(Place other) {
-    return ORDER.compare(this, other);
+public record Place(String seen, String settlement, String deletes) implements Serializable {
+  static Place of(Sequences seen, String settlement, Set<String> deletes) {
+    return new Place(
+        seen.toString(),
+        settlement,
+        deletes.isEmpty() ? "" : checksum(String.join(",", new TreeSet<>(deletes))));
   }
 
-  /** Such as {@code 1-57,59}, followed by a checksum of the settlement's name if there is one. */
+  /**
+   * Such as {@code 1-57,59}. A checksum of the settlement's name follows a slash, and that of the
+   * deletes a plus sign.
+   */
   @Override
   public String toString() {
     return (seen.isEmpty() ? "0" : seen)
-        + (settlement.isEmpty() ? "" : "/" + Checksums.of(settlement.getBytes(UTF_8)));
+        + (settlement.isEmpty() ? "" : "/" + checksum(settlement))
+        + (deletes.isEmpty() ? "" : "+" + deletes);
+  }
+
+  private static String checksum(String text) {
+    return Checksums.of(text.getBytes(UTF_8));
   }
 }

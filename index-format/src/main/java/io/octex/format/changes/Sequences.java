@@ -92,10 +92,6 @@ public final class Sequences {
     return isEmpty() ? 0 : ranges.get(ranges.size() - 1).last();
   }
 
-  long size() {
-    return ranges.stream().mapToLong(range -> range.last() - range.first() + 1).sum();
-  }
-
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof Sequences that && ranges.equals(that.ranges);

@@ -4,6 +4,7 @@ import io.octex.format.Manifest;
 import io.octex.format.deletes.KnownDeletes;
 import io.octex.format.history.Settlements;
 import io.octex.format.history.Version;
+import io.octex.lattice.data.Ids;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.Map;
@@ -59,10 +60,11 @@ public final class Upserts {
    */
   public Changes with(KnownDeletes deletes) {
     Manifest build = version.manifest();
+    Map<String, Ids> applying = deletes.applyingTo(build);
     return new ChangesBuilder(Target.of(build), standing, rows)
         .build(
-            deletes.applyingTo(build),
-            new Place(log.covered().size(), log.covered().toString(), settlement.name()),
+            applying,
+            Place.of(log.covered(), settlement.name(), applying.keySet()),
             standing.pending());
   }
 

@@ -21,7 +21,6 @@ class SequencesTest {
 
       some.removeAll(others);
       assertThat(left).isEqualTo(of(some));
-      assertThat(left.size()).isEqualTo(some.size());
       for (long n = 1; n <= 20; n++) {
         assertThat(left.contains(n)).isEqualTo(some.contains(n));
         assertThat(left.containsUpTo(n))
