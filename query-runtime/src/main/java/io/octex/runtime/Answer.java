@@ -1,6 +1,6 @@
 package io.octex.runtime;
 
-import io.octex.format.changes.Place;
+import io.octex.lattice.column.Column;
 import io.octex.lattice.column.ColumnBlock;
 import io.octex.lattice.column.Values;
 import io.octex.lattice.data.Hits;
@@ -8,6 +8,7 @@ import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.data.Metric;
 import io.octex.runtime.search.HitBuffer;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
@@ -20,8 +21,12 @@ import java.util.stream.IntStream;
 public final class Answer implements Serializable {
   private static final long serialVersionUID = 2;
 
-  /** What answers must share to be merged. */
-  record Source(String build, Place place, String label, Metric metric, int shards, int k)
+  /**
+   * What answers must share to be merged.
+   *
+   * @param shards how many the build has
+   */
+  public record Source(String build, String place, String label, Metric metric, int shards, int k)
       implements Serializable {}
 
   private final Source source;
@@ -42,6 +47,32 @@ public final class Answer implements Serializable {
     this.hits = hits;
     this.columns = columns;
     this.shardOfHit = shardOfHit;
+  }
+
+  /**
+   * Puts an answer together again that came over a network in parts, so that it can be merged.
+   *
+   * @param shardOfHit each hit's {@link #shardOf}, in the order of the hits
+   */
+  public static Answer of(
+      Source source,
+      List<Integer> shards,
+      Hits hits,
+      Map<String, Values> columns,
+      short[] shardOfHit) {
+    InvalidInputException.check(
+        shardOfHit.length == hits.total()
+            && columns.values().stream().allMatch(values -> values.size() == hits.total()),
+        "an answer needs a shard, and a value of each column, for each hit");
+    BitSet searched = new BitSet();
+    for (int shard : shards) {
+      InvalidInputException.checkRange("a shard", shard, 0, source.shards() - 1);
+      searched.set(shard);
+    }
+    List<Column> names = new ArrayList<>();
+    columns.forEach((name, values) -> names.add(new Column(name, values.type())));
+    return new Answer(
+        source, searched, hits, new ColumnBlock(names, List.copyOf(columns.values())), shardOfHit);
   }
 
   /**
@@ -74,7 +105,7 @@ public final class Answer implements Serializable {
             + place()
             + " and "
             + other.place()
-            + " in the log of upserts; ask again once all have refreshed");
+            + " in the upserts and deletes; ask again once all have refreshed");
     InvalidInputException.check(
         source.equals(other.source)
             && hits.queries() == other.hits.queries()
@@ -106,11 +137,11 @@ public final class Answer implements Serializable {
   }
 
   /**
-   * How far in the log of upserts the runtime had come. Answers with the same build and place have
-   * seen the same upserts.
+   * How far in the log of upserts the runtime had come, and which deletes it knew. Answers with the
+   * same build and place have seen the same upserts and deletes.
    */
   public String place() {
-    return source.place().toString();
+    return source.place();
   }
 
   public String label() {
@@ -120,6 +151,11 @@ public final class Answer implements Serializable {
   /** The shards that were searched. */
   public List<Integer> shards() {
     return shards.stream().boxed().toList();
+  }
+
+  /** The shard of a hit, which orders ties. For an upserted row it is the number of shards. */
+  public short shardOf(int query, int rank) {
+    return shardOfHit[hits.start(query) + rank];
   }
 
   /** Whether every shard of the build was searched. */
@@ -172,9 +208,5 @@ public final class Answer implements Serializable {
           };
     }
     return order < 0;
-  }
-
-  private short shardOf(int query, int rank) {
-    return shardOfHit[hits.start(query) + rank];
   }
 }

@@ -153,8 +153,16 @@ public final class OctexIndex implements AutoCloseable {
     return status();
   }
 
+  /** For a router in front of several shard groups. */
+  public States states() {
+    return new States(live, this::status);
+  }
+
   public Status status() {
-    Snapshot now = live.peek();
+    return status(live.peek());
+  }
+
+  private Status status(Snapshot now) {
     SearchCounters counters = live.counters();
     return new Status(
         VersionInfo.of(now.manifest()),

@@ -115,7 +115,7 @@ final class SearchCall {
     return new Answer(
         new Answer.Source(
             manifest.build(),
-            snapshot.place(),
+            snapshot.place().toString(),
             manifest.label(),
             manifest.metric(),
             manifest.shards().size(),

@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Brings new upserts, and new and undone deletes, into the current snapshot. It goes on while a new
- * version loads, which can take minutes.
+ * Brings new upserts, and new and undone deletes, into the current snapshot, and into the former
+ * build while a router holds that. It goes on while a new version loads, which can take minutes.
  */
 final class ChangeFollower {
   private final Storage storage;
@@ -52,9 +52,10 @@ final class ChangeFollower {
 
   private void follow(List<String> reasons) {
     try {
-      current.freeIdle();
+      current.kept().freeIdle();
+      current.updateFormer(former -> refreshed(former, reasons));
       KnownDeletes deletes = current.update(now -> refreshed(now, reasons)).changes().deletes();
-      current.freeIdle();
+      current.kept().freeIdle();
       deletes.unread().forEach(fault -> reasons.add(history.count(fault)));
       if (!deletes.lost().isEmpty()) {
         reasons.add(

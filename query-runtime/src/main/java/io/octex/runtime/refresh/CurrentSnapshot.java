@@ -1,62 +1,61 @@
 package io.octex.runtime.refresh;
 
-import io.octex.runtime.segment.LoadedVersion;
+import io.octex.format.history.Commit;
 import java.io.IOException;
-import java.util.List;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.function.Predicate;
+import java.time.Instant;
 
 /**
  * The snapshot that new searches get. Reading it takes no lock, and changes are made one at a time.
- * It owns the versions of the snapshots that it has held.
  */
 final class CurrentSnapshot {
-  /** Makes the next snapshot from the current one. It may read from storage. */
+  /** Makes the next snapshot from the newest one of a build. It may read from storage. */
   interface Change {
     Snapshot apply(Snapshot current) throws IOException;
   }
 
-  /** The versions that no new search gets, and that are yet to be freed. */
-  private final Queue<LoadedVersion> retired = new ConcurrentLinkedQueue<>();
-
-  private volatile Snapshot snapshot;
+  private final KeptSnapshots kept;
 
   CurrentSnapshot(Snapshot first) {
-    snapshot = first;
+    kept = new KeptSnapshots(first);
   }
 
   Snapshot get() {
-    return snapshot;
+    return kept.current();
+  }
+
+  KeptSnapshots kept() {
+    return kept;
   }
 
   synchronized Snapshot update(Change change) throws IOException {
-    LoadedVersion old = snapshot.version();
-    snapshot = change.apply(snapshot);
-    if (!snapshot.version().equals(old)) {
-      retired.add(old);
-    }
-    return snapshot;
+    Snapshot next = change.apply(get());
+    kept.advance(next);
+    return next;
   }
 
-  /**
-   * Frees the retired versions whose searches have ended. It waits for none, so a long search holds
-   * up no delete.
-   */
-  void freeIdle() {
-    free(LoadedVersion::isIdle);
-  }
-
-  /** Waits for the searches of all retired versions, and frees them. */
-  void freeRetired() {
-    free(version -> true);
-  }
-
-  private void free(Predicate<LoadedVersion> due) {
-    for (LoadedVersion version : List.copyOf(retired)) {
-      if (due.test(version) && retired.remove(version)) {
-        version.close();
+  /** Changes the former build, if a router still holds one. */
+  synchronized void updateFormer(Change change) throws IOException {
+    Snapshot former = kept.former().orElse(null);
+    // Its hold may end meanwhile, and its memory must outlast the change.
+    if (former != null && former.version().retain()) {
+      try {
+        kept.follow(change.apply(former));
+      } finally {
+        former.version().release();
       }
     }
+  }
+
+  /** Makes a commit's build current without loading it, if it is the former one. */
+  synchronized boolean returnTo(Commit commit) {
+    return kept.returnTo(commit.build(), Instant.parse(commit.time()));
+  }
+
+  /** Leaves only one build in memory, and waits for the searches of the other. */
+  void makeRoom() {
+    synchronized (this) {
+      kept.keepOneBuild();
+    }
+    kept.freeRetired();
   }
 }

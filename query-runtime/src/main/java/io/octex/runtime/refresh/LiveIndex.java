@@ -19,10 +19,11 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,8 +36,8 @@ public final class LiveIndex implements AutoCloseable {
   private final VersionFollower versions;
 
   /** Has a thread for changes and one for versions, so that a load holds up no delete or upsert. */
-  private final ScheduledExecutorService scheduler =
-      Executors.newScheduledThreadPool(
+  private final ScheduledThreadPoolExecutor scheduler =
+      new ScheduledThreadPoolExecutor(
           2,
           task -> {
             Thread thread = new Thread(task, "octex-refresh");
@@ -44,10 +45,12 @@ public final class LiveIndex implements AutoCloseable {
             return thread;
           });
 
+  private volatile @Nullable RefreshTimer changeTimer;
   private volatile boolean closed;
 
   private LiveIndex(SnapshotLoader loader, Snapshot first, @Nullable Commit commit) {
     this.loader = loader;
+    scheduler.setRemoveOnCancelPolicy(true);
     current = new CurrentSnapshot(first);
     changes = new ChangeFollower(loader.storage(), current);
     versions = new VersionFollower(loader, current, commit);
@@ -104,26 +107,35 @@ public final class LiveIndex implements AutoCloseable {
    * closed.
    */
   public <T> Optional<T> withSnapshot(Function<Snapshot, T> use) {
-    while (!closed) {
-      Snapshot snapshot = current.get();
-      // This fails only if a swap or a close has just retired the version.
-      if (snapshot.version().retain()) {
-        try {
-          return Optional.of(use.apply(snapshot));
-        } finally {
-          snapshot.version().release();
-        }
-      }
-    }
-    return Optional.empty();
+    return with(() -> Optional.of(current.get()), use);
+  }
+
+  /** As {@link #withSnapshot}, for the snapshot with this {@link Snapshot#state}, if it is kept. */
+  public <T> Optional<T> withState(String state, Function<Snapshot, T> use) {
+    return with(() -> current.kept().find(state), use);
+  }
+
+  /** Keeps a build and a state for a term, and returns all snapshots, newest first. */
+  public List<Snapshot> hold(String build, String state, Duration term) {
+    return current.kept().hold(build, state, term);
+  }
+
+  public String location() {
+    return loader.storage().location();
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // A refresh keeps its failures in its history.
   public void refreshEvery(Duration interval) {
     long nanos = interval.toNanos();
-    scheduler.scheduleWithFixedDelay(changes::refresh, nanos, nanos, TimeUnit.NANOSECONDS);
+    changeTimer = new RefreshTimer(scheduler, interval, changes::refresh);
     scheduler.scheduleWithFixedDelay(
         () -> versions.refresh(false), nanos, nanos, TimeUnit.NANOSECONDS);
+  }
+
+  /** Moves the next refresh of the changes forward to now, if they are refreshed at all. */
+  public CompletableFuture<Void> refreshChangesSoon() {
+    RefreshTimer timer = changeTimer;
+    return timer == null ? CompletableFuture.completedFuture(null) : timer.runSoon();
   }
 
   /** Refreshes on this thread, and tries even a version that has just failed to load. */
@@ -166,9 +178,27 @@ public final class LiveIndex implements AutoCloseable {
       changes.stop();
       Engines engines = loader.engines();
       try (engines) {
-        current.freeRetired();
-        current.get().version().close();
+        current.kept().retireAll();
+        current.kept().freeRetired();
       }
     }
+  }
+
+  private <T> Optional<T> with(Supplier<Optional<Snapshot>> wanted, Function<Snapshot, T> use) {
+    while (!closed) {
+      Snapshot snapshot = wanted.get().orElse(null);
+      if (snapshot == null) {
+        break;
+      }
+      // This fails only if a swap or a close has just retired the version.
+      if (snapshot.version().retain()) {
+        try {
+          return Optional.of(use.apply(snapshot));
+        } finally {
+          snapshot.version().release();
+        }
+      }
+    }
+    return Optional.empty();
   }
 }

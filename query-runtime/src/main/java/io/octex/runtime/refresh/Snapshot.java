@@ -10,9 +10,11 @@ import io.octex.runtime.filter.ShardIds;
 import io.octex.runtime.search.Goal;
 import io.octex.runtime.segment.LoadedVersion;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,13 +37,23 @@ public final class Snapshot {
   private final KnownChanges changes;
   private final @Nullable Instant published;
   private final Efforts efforts;
+  private final String location;
+  private final String state;
 
-  Snapshot(VisibleRows rows, KnownChanges changes, @Nullable Instant published, Efforts efforts) {
+  Snapshot(
+      String location,
+      VisibleRows rows,
+      KnownChanges changes,
+      @Nullable Instant published,
+      Efforts efforts) {
     this.rows = rows;
     this.changes = changes;
     this.published = published;
     this.efforts =
         new Efforts(efforts.name(), efforts.manifest(), efforts.audits().over(rows.version()));
+    this.location = location;
+    String identity = String.join("\n", location, manifest().build(), place().toString());
+    state = UUID.nameUUIDFromBytes(identity.getBytes(StandardCharsets.UTF_8)).toString();
   }
 
   /**
@@ -49,12 +61,21 @@ public final class Snapshot {
    * then owns both.
    */
   Snapshot withChanges(KnownChanges next) throws IOException {
-    return new Snapshot(rows.with(next.inForce()), next, published, efforts);
+    return new Snapshot(location, rows.with(next.inForce()), next, published, efforts);
   }
 
   /** Shares the loaded version, so a new calibration costs no load. */
   Snapshot withEfforts(Efforts next) {
-    return new Snapshot(rows, changes, published, next);
+    return new Snapshot(location, rows, changes, published, next);
+  }
+
+  Snapshot publishedAt(Instant time) {
+    return new Snapshot(location, rows, changes, time, efforts);
+  }
+
+  /** A name that all snapshots of this index, build and place have, in any process. */
+  public String state() {
+    return state;
   }
 
   public LoadedVersion version() {
@@ -74,7 +95,7 @@ public final class Snapshot {
     return changes;
   }
 
-  /** How far in the log of upserts it is. */
+  /** Which upserts and deletes it has. */
   public Place place() {
     return changes.inForce().place();
   }

@@ -60,7 +60,11 @@ record SnapshotLoader(
           Instant published = commit == null ? null : Instant.parse(commit.time());
           Snapshot.Efforts efforts = efforts(built, latestCalibration(built));
           return new Snapshot(
-              VisibleRows.of(built, changes.inForce()), changes, published, efforts);
+              storage.location(),
+              VisibleRows.of(built, changes.inForce()),
+              changes,
+              published,
+              efforts);
         });
   }
 

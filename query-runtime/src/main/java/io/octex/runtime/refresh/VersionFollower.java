@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Brings the live version and its latest calibration into the current snapshot. A new version is
- * loaded and checked beside the old one, which is freed when its last search has ended.
+ * loaded and checked beside the old one, which is freed when its last search has ended and no
+ * router holds it.
  */
 final class VersionFollower {
   /** A version that failed to load is tried again this seldom, since each try reads all of it. */
@@ -81,7 +82,11 @@ final class VersionFollower {
       }
       Commit commit = new Commits(loader.storage()).live();
       if (!commit.build().equals(current.get().manifest().build())) {
-        swapTo(commit);
+        if (!current.returnTo(commit)) {
+          swapTo(commit);
+        }
+        swaps.incrementAndGet();
+        current.kept().freeRetired();
       }
       head = Optional.of(nameOf(commit));
     } catch (IOException | RuntimeException | Error e) {
@@ -92,6 +97,7 @@ final class VersionFollower {
 
   /** Most changes are applied before the swap, so that it holds up new ones only briefly. */
   private void swapTo(Commit commit) throws IOException {
+    current.makeRoom();
     Snapshot next =
         loader.load(
             Version.of(loader.storage(), commit),
@@ -105,8 +111,6 @@ final class VersionFollower {
           }
           return loader.catchUp(next, now.changes().deletes());
         });
-    swaps.incrementAndGet();
-    current.freeRetired();
   }
 
   /** The audits' raises were relative to the old calibration, so a new one starts without them. */
