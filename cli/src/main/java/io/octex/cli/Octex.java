@@ -8,6 +8,7 @@ import io.octex.cli.command.InspectCommand;
 import io.octex.cli.command.JoinCommand;
 import io.octex.cli.command.PlanCommand;
 import io.octex.cli.command.PruneCommand;
+import io.octex.cli.command.RouteCommand;
 import io.octex.cli.command.SearchCommand;
 import io.octex.cli.command.ServeCommand;
 import io.octex.cli.command.SwitchCommand;
@@ -46,6 +47,7 @@ import picocli.CommandLine.ScopeType;
       BuildCommand.class,
       SearchCommand.class,
       ServeCommand.class,
+      RouteCommand.class,
       JoinCommand.class,
       BenchCommand.class,
       CalibrateCommand.class,

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.octex.server.Client;
 import io.octex.server.Indexes;
+import io.octex.server.TestServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -27,7 +28,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** {@code octex serve} as a process of its own. */
+/** {@code octex serve} and {@code octex route} as processes of their own. */
 @Timeout(300)
 class ServeCommandTest {
   private static final String TOKEN = "0123456789abcdef";
@@ -48,28 +49,45 @@ class ServeCommandTest {
     String text = Files.readString(Path.of("../docs", page));
     String manual = text.substring(text.indexOf(heading));
     assertThat(manual).contains(flag.replace('=', ' '));
-    Path items =
-        Files.writeString(
-            folder.resolve("items.jsonl"), manual.split("```jsonl\n", 2)[1].split("```", 2)[0]);
-    Path index = folder.resolve("index");
-    Run.octex("build", "--input", items, "--index", index, flag).succeeded();
-    List<MatchResult> examples = CURL_EXAMPLE.matcher(manual).results().toList();
-    assertThat(examples).isNotEmpty().hasSize(manual.split("\ncurl ", -1).length - 1);
+    Path index = build(manual, flag);
     try (Service server = serve(Map.of(), "--index", index)) {
-      for (MatchResult example : examples) {
-        String command = example.group(1).replace(":8080", ":" + port(server));
-        Map<String, String> environment = Map.of("OCTEX_TOKEN", TOKEN, "no_proxy", "*");
-        String printed = Service.start(folder, environment, "sh", "-c", command).exits(0);
-        if (example.group(2) == null) {
-          assertThat(printed).contains("octex_index_rows 4");
-        } else {
-          String varying = "\"(build|published|placement)\":\"[^\"]+\"";
-          ObjectMapper json = new ObjectMapper();
-          assertThat(json.readTree(printed.replaceAll(varying, "\"$1\":\"...\"")))
-              .isEqualTo(json.readTree(example.group(2)));
-        }
+      assertPrintsWhatItShows(manual, server);
+    }
+  }
+
+  @Test
+  void theRoutersExamplePrintsWhatItShows() throws Exception {
+    String manual = Files.readString(Path.of("../docs/routing.md"));
+    assertThat(manual).contains("--shards 2");
+    Path index = build(manual, "--shards=2");
+    try (TestServer even = TestServer.ofGroup(index, 0, 2);
+        TestServer odd = TestServer.ofGroup(index, 1, 2)) {
+      String command =
+          manual
+              .split("scripts/octex (?=route)", 2)[1]
+              .split("\n", 2)[0]
+              .replace("8080", "0")
+              .replace("8081", Integer.toString(even.port()))
+              .replace("8082", Integer.toString(odd.port()));
+      try (Service router =
+          Service.start(folder, Map.of(), Service.octex((Object[]) command.split(" ")))) {
+        assertPrintsWhatItShows(manual, router.await("routing to build"));
+        router.process().destroy();
+        assertThat(router.exits(0)).endsWith("drained\n");
       }
     }
+  }
+
+  @Test
+  void aRouterRefusesWhatIsNoPlainUrl() {
+    octex("route").failed(2, "--backends");
+    for (String url : List.of("localhost:1", "https://localhost", "http://localhost:1/a", "a b")) {
+      octex("route", "--backends", url).failed(2, "as http://HOST:PORT, not as '" + url + "'");
+    }
+    octex("route", "--backends", "http://localhost:1,http://localhost:1/").failed(2, "twice");
+    Run secret = octex("route", "--backends", "http://me:secret@localhost:1");
+    assertThat(secret.status()).isEqualTo(2);
+    assertThat(secret.err()).doesNotContain("secret@");
   }
 
   @Test
@@ -125,6 +143,33 @@ class ServeCommandTest {
       assertThat(
               Client.ask(port(server), get("/version", "Authorization: Bearer " + TOKEN)).status())
           .isEqualTo(200);
+    }
+  }
+
+  private Path build(String manual, String flag) throws IOException {
+    Path items =
+        Files.writeString(
+            folder.resolve("items.jsonl"), manual.split("```jsonl\n", 2)[1].split("```", 2)[0]);
+    Path index = folder.resolve("index");
+    Run.octex("build", "--input", items, "--index", index, flag).succeeded();
+    return index;
+  }
+
+  private void assertPrintsWhatItShows(String manual, Service server) throws Exception {
+    List<MatchResult> examples = CURL_EXAMPLE.matcher(manual).results().toList();
+    assertThat(examples).isNotEmpty().hasSize(manual.split("\ncurl ", -1).length - 1);
+    for (MatchResult example : examples) {
+      String command = example.group(1).replace(":8080", ":" + port(server));
+      Map<String, String> environment = Map.of("OCTEX_TOKEN", TOKEN, "no_proxy", "*");
+      String printed = Service.start(folder, environment, "sh", "-c", command).exits(0);
+      if (example.group(2) == null) {
+        assertThat(printed).contains("octex_index_rows 4");
+      } else {
+        String varying = "\"(build|published|placement)\":\"[^\"]+\"";
+        ObjectMapper json = new ObjectMapper();
+        assertThat(json.readTree(printed.replaceAll(varying, "\"$1\":\"...\"")))
+            .isEqualTo(json.readTree(example.group(2)));
+      }
     }
   }
 

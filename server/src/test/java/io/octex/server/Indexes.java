@@ -117,17 +117,30 @@ public final class Indexes {
   /** The columns have a value for each id. */
   private static void publish(Path index, String label, int shards, Ids ids, ColumnBlock columns)
       throws IOException {
+    publish(index, label, shards, ids, columns, ROWS, Metric.L2);
+  }
+
+  /** Returns the name of the build, which follows from the number of ids. */
+  static String publish(
+      Path index,
+      String label,
+      int shards,
+      Ids ids,
+      ColumnBlock columns,
+      float[][] vectors,
+      Metric metric)
+      throws IOException {
     Storage storage = new Storage(index.toString(), new Configuration());
     String build = "%016x".formatted(ids.size());
     BuildFiles files = new BuildFiles(storage, build);
     Model model =
         Shards.fit(
-            ROWS, Metric.L2, new Tuning(64, 8, 1, List.of(8.0), null, 1, 8, null, List.of(0)));
+            vectors, metric, new Tuning(64, 8, 1, List.of(8.0), null, 1, 8, null, List.of(0)));
     List<Manifest.ShardFiles> stored = new ArrayList<>();
     List<Calibration> calibrations = new ArrayList<>();
     for (int number = 0; number < shards; number++) {
-      int[] rows = rowsOf(number, shards, ids.size());
-      Part part = part(model, ids, rows);
+      int[] rows = rowsOf(vectors, number, shards, ids.size());
+      Part part = part(model, vectors, ids, rows);
       try (Shard shard = Shards.complete(new CpuEngine(1), model, part)) {
         stored.add(
             new Manifest.ShardFiles(
@@ -138,7 +151,8 @@ public final class Indexes {
                 files.writeLists(number, shard),
                 files.writeNeighbors(number, shard)));
         calibrations.add(
-            new Calibrator(shard, 1.0 / shards, Calibration.Source.ROWS, 0.99).run(List.of(ROWS)));
+            new Calibrator(shard, 1.0 / shards, Calibration.Source.ROWS, 0.99)
+                .run(List.of(vectors)));
       }
     }
     Version.write(
@@ -150,7 +164,7 @@ public final class Indexes {
             ids.size(),
             0,
             model.dimension(),
-            Metric.L2,
+            metric,
             ids.type(),
             false,
             build,
@@ -162,21 +176,23 @@ public final class Indexes {
             stored,
             columns.columns()));
     VersionSwitch.promote(storage, build);
+    return build;
   }
 
   /** The rows whose vectors hash to one shard. */
-  private static int[] rowsOf(int shard, int shards, int count) {
+  private static int[] rowsOf(float[][] vectors, int shard, int shards, int count) {
     return IntStream.range(0, count)
         .filter(
             row ->
-                Hashes.bucket(Hashes.fingerprint(ROWS[row], 0, ROWS[row].length), shards) == shard)
+                Hashes.bucket(Hashes.fingerprint(vectors[row], 0, vectors[row].length), shards)
+                    == shard)
         .toArray();
   }
 
-  private static Part part(Model model, Ids ids, int[] rows) {
+  private static Part part(Model model, float[][] vectors, Ids ids, int[] rows) {
     Ids own = new Ids(ids.type());
     IntStream.of(rows).forEach(row -> own.add(ids, row));
     return Shards.part(
-        model, IntStream.of(rows).mapToObj(row -> ROWS[row]).toArray(float[][]::new), own);
+        model, IntStream.of(rows).mapToObj(row -> vectors[row]).toArray(float[][]::new), own);
   }
 }

@@ -29,17 +29,19 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
-/** Holds the server's description of itself against its real answers. */
+/** Holds the description against a server's and a router's real answers. */
 @Timeout(300)
 class OpenApiTest {
   private static final ObjectMapper JSON = new ObjectMapper();
 
   private TestServer server;
+  private int port;
   private ObjectNode description;
 
   @BeforeEach
   void start() throws IOException {
     server = new TestServer(ServerLimits.of(20_000, 1000, 4), null);
+    port = server.port();
     description = (ObjectNode) server.ask(get("/openapi.json")).json();
     // Clients are to tolerate new fields, but here a field that is not described is a fault.
     for (JsonNode schema : description.get("components").get("schemas").findParents("required")) {
@@ -71,7 +73,8 @@ class OpenApiTest {
     server.load(Indexes.TYPES);
     Status audited = withAnAudit(server.index.status());
     server.server.serve(
-        new ServedIndex(() -> audited, server.index::search, server.index::searchByIds));
+        new ServedIndex(
+            () -> audited, server.index::search, server.index::searchByIds, server.index.states()));
     assertThat(server.ask(get("/version")).json().get("audits")).isNotEmpty();
     assertThat(server.metrics())
         .contains("octex_audit_recall{filtered=\"true\",k=\"10\",target=\"0.99\"} 0.995");
@@ -100,6 +103,30 @@ class OpenApiTest {
     answersAsDescribed(500, search(near(0, "'k': 1")));
   }
 
+  @Test
+  void aRoutersAnswersAreAsDescribedToo() throws Exception {
+    try (TestRouter router = new TestRouter()) {
+      router.patience = Duration.ZERO;
+      router.serve(Indexes.SHOP, "0/2", "1/2").urls.add("http://127.0.0.1:" + port);
+      port = router.ready().port();
+      assertThat(router.ask(get("/nowhere")).body()).isEqualTo(server.ask(get("/nowhere")).body());
+      for (String path : List.of("/version", "/metrics", "/live", "/ready", "/openapi.json")) {
+        answersAsDescribed(200, get(path));
+        answersAsDescribed(403, get(path, "Origin: http://localhost"));
+      }
+      answersAsDescribed(200, search("{'ids': [1, 2], 'select': ['tenant', 'price']}"));
+      answersAsDescribed(200, search(near(0, "'k': 1"), "Accept: " + WireFormat.ARROW.mediaType()));
+      answersAsDescribed(400, search("{'id': -1}"));
+      answersAsDescribed(409, search(near(0, "'label': 'other'")));
+      answersAsDescribed(415, search("{}", "Content-Encoding: gzip"));
+      router.backends.get(0).server.close();
+      TestServer.await(() -> router.metric("octex_missing_shards") == 1);
+      for (String request : List.of(get("/ready"), get("/version"), search(near(0, "'k': 1")))) {
+        answersAsDescribed(503, request);
+      }
+    }
+  }
+
   /** The test's index is so small that its searches are exact, and have no audits. */
   private static Status withAnAudit(Status status) throws ReflectiveOperationException {
     Audit audit = new Audit(10, 0.99, true, 0.995, 100, 1);
@@ -114,7 +141,7 @@ class OpenApiTest {
   }
 
   private void answersAsDescribed(int status, String request) throws IOException {
-    Client.Reply reply = server.ask(request);
+    Client.Reply reply = Client.ask(port, request);
     assertThat(reply.status()).as(reply.body()).isEqualTo(status);
     String[] line = request.split(" ", 3);
     JsonNode operation =

@@ -5,6 +5,7 @@ import io.octex.runtime.OctexIndex;
 import io.octex.runtime.OpenOptions;
 import io.octex.server.http.Access;
 import io.octex.server.http.ServerLimits;
+import io.octex.server.state.ServerState;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -45,22 +46,33 @@ public final class TestServer implements AutoCloseable {
     InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
     server =
         new Server(
-            Access.of(address, token), limits, workers, Duration.ofMillis(5), clock::get, log::add);
+            Access.of(address, token),
+            limits,
+            new ServerState(limits.queue(), clock::get, log::add),
+            workers,
+            Duration.ofMillis(5));
   }
 
   public static TestServer of(Path location) throws IOException {
     return new TestServer(ServerLimits.DEFAULT, null).load(location);
   }
 
+  public static TestServer ofGroup(Path location, int group, int groups) throws IOException {
+    return new TestServer(ServerLimits.DEFAULT, null)
+        .load(location, OpenOptions.defaults().withShardGroup(group, groups));
+  }
+
   public TestServer load(Path location) throws IOException {
-    OpenOptions options =
-        OpenOptions.defaults().withEngine(EngineChoice.CPU).withRefresh(Duration.ZERO);
-    index = OctexIndex.open(location.toString(), options);
+    return load(location, OpenOptions.defaults().withRefresh(Duration.ZERO));
+  }
+
+  TestServer load(Path location, OpenOptions options) throws IOException {
+    index = OctexIndex.open(location.toString(), options.withEngine(EngineChoice.CPU));
     server.serve(index);
     return this;
   }
 
-  int port() {
+  public int port() {
     return server.address().getPort();
   }
 

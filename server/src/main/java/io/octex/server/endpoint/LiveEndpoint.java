@@ -4,15 +4,14 @@ import io.netty.handler.codec.http.FullHttpResponse;
 import io.octex.server.http.Call;
 import io.octex.server.http.Endpoint;
 import io.octex.server.http.Responses;
-import io.octex.server.state.Health;
-import io.octex.server.state.ServerState;
+import io.octex.server.state.ServiceState;
 import java.util.concurrent.CompletableFuture;
 
 /** The liveness probe. It fails only when the engine is beyond what waiting would cure. */
 public final class LiveEndpoint implements Endpoint {
-  private final ServerState state;
+  private final ServiceState state;
 
-  public LiveEndpoint(ServerState state) {
+  public LiveEndpoint(ServiceState state) {
     this.state = state;
   }
 
@@ -28,7 +27,7 @@ public final class LiveEndpoint implements Endpoint {
 
   @Override
   public CompletableFuture<FullHttpResponse> answer(Call call) {
-    state.requireEngine(Health::isLive);
+    state.requireLive();
     return CompletableFuture.completedFuture(
         Responses.json(json -> json.writeStringField("status", "live")));
   }

@@ -8,7 +8,7 @@ import io.netty.handler.codec.http.HttpResponseStatus;
 import io.octex.server.http.Call;
 import io.octex.server.http.Endpoint;
 import io.octex.server.http.Responses;
-import io.octex.server.state.ServerState;
+import io.octex.server.state.ServiceState;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -16,9 +16,9 @@ import java.util.concurrent.CompletableFuture;
 
 /** The metrics, in Prometheus's text format. */
 public final class MetricsEndpoint implements Endpoint {
-  private final ServerState state;
+  private final ServiceState state;
 
-  public MetricsEndpoint(ServerState state) {
+  public MetricsEndpoint(ServiceState state) {
     this.state = state;
   }
 

@@ -4,15 +4,14 @@ import io.netty.handler.codec.http.FullHttpResponse;
 import io.octex.server.http.Call;
 import io.octex.server.http.Endpoint;
 import io.octex.server.http.Responses;
-import io.octex.server.state.Health;
-import io.octex.server.state.ServerState;
+import io.octex.server.state.ServiceState;
 import java.util.concurrent.CompletableFuture;
 
 /** The readiness probe: whether a load balancer should send searches here. */
 public final class ReadyEndpoint implements Endpoint {
-  private final ServerState state;
+  private final ServiceState state;
 
-  public ReadyEndpoint(ServerState state) {
+  public ReadyEndpoint(ServiceState state) {
     this.state = state;
   }
 
@@ -28,9 +27,8 @@ public final class ReadyEndpoint implements Endpoint {
 
   @Override
   public CompletableFuture<FullHttpResponse> answer(Call call) {
-    state.refuseFrom(ServerState.Phase.LEAVING);
-    state.loaded();
-    state.requireEngine(Health::isReady);
+    state.refuseFrom(ServiceState.Phase.LEAVING);
+    state.requireReady();
     return CompletableFuture.completedFuture(
         Responses.json(json -> json.writeStringField("status", "ready")));
   }

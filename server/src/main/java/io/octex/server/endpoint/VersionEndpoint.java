@@ -30,10 +30,11 @@ public final class VersionEndpoint implements Endpoint {
   @Override
   public CompletableFuture<FullHttpResponse> answer(Call call) {
     Status status = state.loaded().status().get();
-    return CompletableFuture.completedFuture(Responses.json(json -> describe(status, json)));
+    return CompletableFuture.completedFuture(
+        Responses.json(json -> describe(status, limits, json)));
   }
 
-  private void describe(Status status, JsonGenerator json) throws IOException {
+  static void describe(Status status, ServerLimits limits, JsonGenerator json) throws IOException {
     JsonVersion.write(json, status);
     json.writeObjectFieldStart("limits");
     json.writeNumberField("requestBytes", limits.requestBytes());

@@ -46,6 +46,13 @@ public final class Access {
     return address;
   }
 
+  /** Adds the token, if there is one, to a request for a server that has the same. */
+  void authorize(HttpHeaders headers) {
+    if (token != null) {
+      headers.set(HttpHeaderNames.AUTHORIZATION, "Bearer " + token);
+    }
+  }
+
   /** Throws if a request with these headers may not be answered. */
   void check(HttpHeaders headers, boolean needsToken) {
     if (token == null) {

@@ -152,7 +152,7 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
     Endpoint endpoint = Objects.requireNonNull(exchange.endpoint);
     if (part instanceof HttpContent chunk) {
       int bytes = chunk.content().readableBytes();
-      dispatcher.checkBodySize(endpoint, (long) body.size() + bytes);
+      dispatcher.checkBodySize(endpoint, exchange.request, (long) body.size() + bytes);
       exchange.share.addBytes(bytes);
       body.add(chunk.content());
     }

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
+import java.util.stream.Collectors;
 
 /**
  * Finds a request's endpoint, makes the checks that all endpoints share, and turns failures into
@@ -51,19 +52,19 @@ public final class Dispatcher {
         known.orElseThrow(
             () ->
                 new HttpException(
-                    HttpResponseStatus.NOT_FOUND,
-                    "unknown path; the paths are " + String.join(", ", endpoints.keySet())));
+                    HttpResponseStatus.NOT_FOUND, "unknown path; the paths are " + usersPaths()));
     checkMethod(endpoint, request.method());
-    checkBodySize(endpoint, HttpUtil.getContentLength(request, 0L));
+    checkBodySize(endpoint, request, HttpUtil.getContentLength(request, 0L));
     endpoint.admit(request);
     return endpoint;
   }
 
-  void checkBodySize(Endpoint endpoint, long bytes) {
+  void checkBodySize(Endpoint endpoint, HttpRequest request, long bytes) {
     if (!endpoint.takesBody() && bytes > 0) {
       throw HttpException.badRequest(endpoint.path() + " takes no body");
     }
-    if (bytes > limits.requestBytes()) {
+    if (bytes > limits.requestBytes()
+        && bytes > limits.requestBytes() + endpoint.bytesBeyondLimit(request)) {
       throw HttpException.tooLarge(
           "the body is above the limit of " + limits.requestBytes() + " bytes");
     }
@@ -97,6 +98,13 @@ public final class Dispatcher {
 
   boolean isStopping() {
     return owner.isStopping();
+  }
+
+  private String usersPaths() {
+    return endpoints.values().stream()
+        .filter(Endpoint::isForUsers)
+        .map(Endpoint::path)
+        .collect(Collectors.joining(", "));
   }
 
   private Optional<Endpoint> find(HttpRequest request) {

@@ -13,6 +13,16 @@ public interface Endpoint {
     return false;
   }
 
+  /** False keeps it out of the API that clients are told of. */
+  default boolean isForUsers() {
+    return true;
+  }
+
+  /** How much of a request's body does not count towards the limit. */
+  default long bytesBeyondLimit(HttpRequest request) {
+    return 0;
+  }
+
   default boolean needsToken() {
     return true;
   }

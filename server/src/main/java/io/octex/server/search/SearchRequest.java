@@ -1,5 +1,6 @@
 package io.octex.server.search;
 
+import io.octex.lattice.data.InvalidInputException;
 import io.octex.runtime.Filter;
 import io.octex.runtime.SearchOptions;
 import java.util.ArrayList;
@@ -39,6 +40,12 @@ public record SearchRequest(
     Map<String, Binding> bindings = new HashMap<>();
     first.bindings.keySet().forEach(name -> bindings.put(name, concat(requests, name)));
     return new SearchRequest(queries, vectors, ids, first.settings, bindings);
+  }
+
+  /** This search in a router's state. The router has looked up the vectors of a search by ids. */
+  public SearchRequest routed(String state, List<float[]> vectors) {
+    InvalidInputException.check(vectors.size() == queries, "a routed search needs its vectors");
+    return new SearchRequest(queries, vectors, ids, settings.routed(state), bindings);
   }
 
   public long hits() {

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param predicate with none of its parameters bound
  * @param byIds whether the queries are stored ids, and not vectors
+ * @param state the one that a router asked for, or null for the newest
  */
 public record Settings(
     int k,
@@ -21,7 +22,13 @@ public record Settings(
     List<String> select,
     @Nullable Double maxDistance,
     boolean byIds,
-    boolean excludeSelf) {
+    boolean excludeSelf,
+    @Nullable String state) {
+
+  Settings routed(String state) {
+    return new Settings(
+        k, recall, label, idLists, predicate, select, maxDistance, false, excludeSelf, state);
+  }
 
   SearchOptions options(Filter boundPredicate) {
     SearchOptions options =

@@ -1,6 +1,5 @@
 package io.octex.server.state;
 
-import io.octex.runtime.Status;
 import io.prometheus.metrics.core.metrics.Counter;
 import io.prometheus.metrics.core.metrics.GaugeWithCallback;
 import io.prometheus.metrics.core.metrics.Histogram;
@@ -8,9 +7,8 @@ import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import java.util.Optional;
 import java.util.function.IntSupplier;
-import java.util.function.Supplier;
 
-/** The server's own metrics, in one registry with those of its index. */
+/** The metrics of HTTP, which a server and a router have alike. */
 public final class Metrics {
   private static final double[] LATENCY_BOUNDS = {
     0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10
@@ -39,7 +37,7 @@ public final class Metrics {
           .withoutExemplars()
           .register(registry);
 
-  Metrics(IntSupplier queued, Supplier<Optional<Status>> status) {
+  Metrics(IntSupplier queued) {
     Runtime jvm = Runtime.getRuntime();
     GaugeWithCallback.builder()
         .name("octex_queue_length")
@@ -51,7 +49,11 @@ public final class Metrics {
         .help("Java heap in use.")
         .callback(gauge -> gauge.call((double) (jvm.totalMemory() - jvm.freeMemory())))
         .register(registry);
-    registry.register(new IndexMetrics(status));
+  }
+
+  /** Where a server or a router adds its own. */
+  public PrometheusRegistry registry() {
+    return registry;
   }
 
   public void countQueries(int count) {

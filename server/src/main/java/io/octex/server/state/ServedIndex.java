@@ -3,6 +3,7 @@ package io.octex.server.state;
 import io.octex.lattice.data.Metric;
 import io.octex.runtime.Answer;
 import io.octex.runtime.SearchOptions;
+import io.octex.runtime.States;
 import io.octex.runtime.Status;
 import io.octex.runtime.VersionInfo;
 import java.util.List;
@@ -13,7 +14,8 @@ import java.util.function.Supplier;
 public record ServedIndex(
     Supplier<Status> status,
     BiFunction<float[][], SearchOptions, Answer> search,
-    BiFunction<List<String>, SearchOptions, Answer> searchByIds) {
+    BiFunction<List<String>, SearchOptions, Answer> searchByIds,
+    States states) {
   /**
    * Runs a search that any working index answers. A zero vector is within the range of every index,
    * and only cosine refuses it.

@@ -1,42 +1,22 @@
 package io.octex.server.state;
 
 import io.octex.runtime.Status;
-import io.octex.server.http.Dispatcher;
 import io.octex.server.http.HttpException;
 import java.util.Optional;
-import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One server's index, queue, health and phase. No method blocks, except {@link #checkEngine}. */
-public final class ServerState implements Dispatcher.Owner {
-  /** The steps of a graceful stop. */
-  public enum Phase {
-    RUNNING,
-    /** Not ready, but still searching, while a load balancer notices. */
-    LEAVING,
-    /** Takes no new searches, and finishes those that have begun. */
-    DRAINING
-  }
-
-  private final int queueLimit;
-  private final Semaphore queue;
+/** One server's index and health. No method blocks, except {@link #checkEngine}. */
+public final class ServerState extends ServiceState {
   private final Health health;
-  private final Metrics metrics;
-  private final Consumer<String> log;
   private volatile @Nullable ServedIndex index;
-  private volatile Phase phase = Phase.RUNNING;
 
   /** The clock gives nanoseconds. */
   public ServerState(int queueLimit, LongSupplier clock, Consumer<String> log) {
-    this.queueLimit = queueLimit;
-    this.log = log;
-    queue = new Semaphore(queueLimit);
+    super(queueLimit, log);
     health = new Health(clock, log);
-    metrics = new Metrics(this::queued, this::status);
+    metrics().registry().register(new IndexMetrics(this::status));
   }
 
   public void serve(ServedIndex loaded) {
@@ -57,41 +37,20 @@ public final class ServerState implements Dispatcher.Owner {
     return Optional.ofNullable(index).map(loaded -> loaded.status().get());
   }
 
-  public Metrics metrics() {
-    return metrics;
+  @Override
+  public boolean isStarting() {
+    return index == null;
   }
 
-  public void enter(Phase next) {
-    phase = next;
+  @Override
+  public void requireReady() {
+    loaded();
+    requireEngine(health.isReady());
   }
 
-  /** Throws a 503 if the server has reached this phase. */
-  public void refuseFrom(Phase first) {
-    if (phase.compareTo(first) >= 0) {
-      throw HttpException.unavailable("the server is stopping");
-    }
-  }
-
-  /** Takes a place for one search, or throws a 429. */
-  public void enterQueue() {
-    if (!queue.tryAcquire()) {
-      throw HttpException.overloaded("the queue of " + queueLimit + " searches is full");
-    }
-  }
-
-  public void leaveQueue() {
-    queue.release();
-  }
-
-  /**
-   * Throws a 503 unless the engine's health passes. Its cause is only logged, since probes need no
-   * token.
-   */
-  public void requireEngine(Predicate<Health> test) {
-    if (!test.test(health)) {
-      throw HttpException.unavailable(
-          "the engine keeps failing or hangs; restart the server if this lasts");
-    }
+  @Override
+  public void requireLive() {
+    requireEngine(health.isLive());
   }
 
   /** May run a trial search, so it is not for the I/O thread. */
@@ -108,23 +67,16 @@ public final class ServerState implements Dispatcher.Owner {
   }
 
   @Override
-  public boolean isStopping() {
-    return phase != Phase.RUNNING;
-  }
-
-  @Override
-  public void answered(Optional<String> path, int status, long nanoseconds) {
-    metrics.countRequest(path, status, nanoseconds);
-  }
-
-  @Override
   public void failed(Throwable failure) {
     health.suspect();
-    log.accept(
-        "a request failed: " + failure + Stream.of(failure.getStackTrace()).limit(3).toList());
+    super.failed(failure);
   }
 
-  private int queued() {
-    return queueLimit - queue.availablePermits();
+  /** The cause is only logged, since probes need no token. */
+  private static void requireEngine(boolean passes) {
+    if (!passes) {
+      throw HttpException.unavailable(
+          "the engine keeps failing or hangs; restart the server if this lasts");
+    }
   }
 }

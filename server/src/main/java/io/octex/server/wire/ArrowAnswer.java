@@ -25,6 +25,7 @@ import java.util.function.Consumer;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.SmallIntVector;
 import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.complex.ListVector;
@@ -40,6 +41,11 @@ import org.apache.arrow.vector.types.pojo.Schema;
  * lists {@code ids} and {@code distances}, and a struct {@code columns} of a list for each column.
  */
 public final class ArrowAnswer implements AutoCloseable {
+  /** What a router gets besides: a column, and a key of the metadata for each selected column. */
+  static final String SHARD_OF_HIT = "shardOfHit";
+
+  static final String TYPE_OF = "type of ";
+
   private final BufferAllocator allocator = new RootAllocator();
   private final AnswerPart part;
   private final Hits hits;
@@ -47,16 +53,34 @@ public final class ArrowAnswer implements AutoCloseable {
   private final VectorSchemaRoot batch;
 
   public ArrowAnswer(AnswerPart part, boolean stringIds) {
+    this(part, schema(part.answer(), stringIds));
+  }
+
+  private ArrowAnswer(AnswerPart part, Schema schema) {
     this.part = part;
     hits = part.answer().hits();
     total = part.endHit() - part.firstHit();
-    batch = VectorSchemaRoot.create(schema(part.answer(), stringIds), allocator);
+    batch = VectorSchemaRoot.create(schema, allocator);
     try {
       fill();
     } catch (RuntimeException | Error e) {
       close();
       throw e;
     }
+  }
+
+  /** An answer with all that a merge needs, for an {@link ArrowAnswerReader}. */
+  public static ArrowAnswer forRouter(AnswerPart part) {
+    Answer answer = part.answer();
+    Schema plain = schema(answer, false);
+    List<Field> fields = new ArrayList<>(plain.getFields());
+    fields.add(listOf(SHARD_OF_HIT, ColumnType.INT16));
+    Map<String, String> metadata = new HashMap<>(plain.getCustomMetadata());
+    describeShards(answer, metadata);
+    answer
+        .columns()
+        .forEach((name, values) -> metadata.put(TYPE_OF + name, values.type().toString()));
+    return new ArrowAnswer(part, new Schema(fields, metadata));
   }
 
   /** Writes a whole stream, and leaves the channel open. */
@@ -121,10 +145,14 @@ public final class ArrowAnswer implements AutoCloseable {
     Map<String, String> metadata =
         new HashMap<>(Map.of("build", answer.build(), "label", answer.label()));
     if (!answer.isComplete()) {
-      metadata.put("shards", answer.shards().toString());
-      metadata.put("place", answer.place());
+      describeShards(answer, metadata);
     }
     return new Schema(fields, metadata);
+  }
+
+  private static void describeShards(Answer answer, Map<String, String> metadata) {
+    metadata.put("shards", answer.shards().toString());
+    metadata.put("place", answer.place());
   }
 
   private static Field listOf(String name, ColumnType type) {
@@ -150,7 +178,19 @@ public final class ArrowAnswer implements AutoCloseable {
         columns.setIndexDefined(row);
       }
     }
+    if (batch.getVector(SHARD_OF_HIT) instanceof ListVector lists) {
+      fillShards((SmallIntVector) elements(lists));
+    }
     batch.setRowCount(part.queries());
+  }
+
+  private void fillShards(SmallIntVector shards) {
+    int at = 0;
+    for (int query = part.first(); query < part.end(); query++) {
+      for (int rank = 0; rank < hits.count(query); rank++) {
+        shards.setSafe(at++, part.answer().shardOf(query, rank));
+      }
+    }
   }
 
   private void fillIds(FieldVector ids) {

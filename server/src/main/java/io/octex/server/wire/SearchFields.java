@@ -45,6 +45,10 @@ public final class SearchFields {
     return stringIds;
   }
 
+  public List<String> ids() {
+    return Objects.requireNonNullElse(ids, List.of());
+  }
+
   public SearchRequest check(FilterCache filters) {
     InvalidInputException.check(
         vectors != null || ids != null,
@@ -79,8 +83,9 @@ public final class SearchFields {
     return new SearchRequest(
         queries,
         Objects.requireNonNullElse(vectors, List.of()),
-        Objects.requireNonNullElse(ids, List.of()),
-        new Settings(k, recall, label, idLists, predicate, select, maxDistance, byIds, excludeSelf),
+        ids(),
+        new Settings(
+            k, recall, label, idLists, predicate, select, maxDistance, byIds, excludeSelf, null),
         bindings(predicate.parameters()));
   }
 

@@ -138,7 +138,8 @@ class HealthTest {
               }
               return server.index.search(queries, options);
             },
-            server.index::searchByIds));
+            server.index::searchByIds,
+            server.index.states()));
     return server;
   }
 }

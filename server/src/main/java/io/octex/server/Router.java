@@ -1,0 +1,64 @@
+package io.octex.server;
+
+import io.netty.util.concurrent.DefaultThreadFactory;
+import io.octex.server.endpoint.RoutedSearchEndpoint;
+import io.octex.server.endpoint.RoutedVersionEndpoint;
+import io.octex.server.http.Access;
+import io.octex.server.http.ServerLimits;
+import io.octex.server.route.Fleet;
+import io.octex.server.route.RouterOptions;
+import io.octex.server.route.RouterState;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Consumer;
+
+/**
+ * One endpoint with the API of a {@link Server}, in front of servers that each hold some shards.
+ */
+public final class Router extends HttpService {
+  private final Fleet fleet;
+  private final ExecutorService workers;
+
+  private Router(
+      Access access, ServerLimits limits, Fleet fleet, RouterState state, ExecutorService workers)
+      throws IOException {
+    super(
+        access,
+        limits,
+        state,
+        List.of(
+            new RoutedSearchEndpoint(state, fleet, limits, workers),
+            new RoutedVersionEndpoint(fleet, limits)));
+    this.fleet = fleet;
+    this.workers = workers;
+  }
+
+  /** Starts a router that is live, and turns ready once its backends can give a whole answer. */
+  public static Router listen(
+      Access access, ServerLimits limits, RouterOptions options, Consumer<String> log)
+      throws IOException {
+    Fleet fleet = new Fleet(options, access, log);
+    ExecutorService workers =
+        Executors.newFixedThreadPool(
+            Runtime.getRuntime().availableProcessors(),
+            new DefaultThreadFactory("octex-merge", true));
+    try {
+      Router router =
+          new Router(access, limits, fleet, new RouterState(limits.queue(), fleet, log), workers);
+      fleet.start();
+      return router;
+    } catch (IOException | RuntimeException e) {
+      fleet.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public void close() {
+    super.close();
+    fleet.close();
+    workers.shutdown();
+  }
+}

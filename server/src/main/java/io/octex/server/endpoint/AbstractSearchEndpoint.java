@@ -1,0 +1,79 @@
+package io.octex.server.endpoint;
+
+import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.octex.server.http.Call;
+import io.octex.server.http.Endpoint;
+import io.octex.server.http.HttpException;
+import io.octex.server.http.MemoryBudget;
+import io.octex.server.http.ResponseBody;
+import io.octex.server.http.Responses;
+import io.octex.server.search.AnswerPart;
+import io.octex.server.search.SearchRequest;
+import io.octex.server.state.ServiceState;
+import io.octex.server.wire.WireFormat;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+
+/**
+ * How a server and a router take a search in. The I/O threads read small requests, and large ones
+ * are left to the workers, so that they hold up no other connection.
+ */
+abstract class AbstractSearchEndpoint implements Endpoint {
+  static final Executor SAME_THREAD = Runnable::run;
+
+  private static final int SMALL_BODY_BYTES = 32 << 10;
+
+  private final ServiceState state;
+  private final Executor workers;
+
+  AbstractSearchEndpoint(ServiceState state, Executor workers) {
+    this.state = state;
+    this.workers = workers;
+  }
+
+  /** Reads and answers a search that has a place in the queue. */
+  abstract CompletableFuture<FullHttpResponse> search(Call call);
+
+  @Override
+  public final String path() {
+    return "/search";
+  }
+
+  @Override
+  public final boolean takesBody() {
+    return true;
+  }
+
+  @Override
+  public void admit(HttpRequest request) {
+    if (request.uri().contains("?")) {
+      throw HttpException.badRequest(
+          "a search takes no parameters in its URL; put them in the body");
+    }
+    WireFormat unused = WireFormat.ofBody(request.headers());
+    state.refuseFrom(ServiceState.Phase.DRAINING);
+  }
+
+  @Override
+  public final CompletableFuture<FullHttpResponse> answer(Call call) {
+    Executor reader = call.body().remaining() <= SMALL_BODY_BYTES ? SAME_THREAD : workers;
+    return state.inQueue(reader, () -> search(call));
+  }
+
+  /** Reserves the memory of an answer before the search is run. */
+  static ResponseBody reserve(Call call, SearchRequest request) {
+    long reserved = request.hits() * MemoryBudget.HIT_BYTES;
+    call.memory().addBytes(reserved);
+    return new ResponseBody(call.memory(), reserved);
+  }
+
+  /** Writes an answer in the format that the client asked for. */
+  final FullHttpResponse respond(Call call, AnswerPart part, boolean stringIds, ResponseBody body) {
+    WireFormat format = WireFormat.ofBody(call.headers()).answeredIn(call.headers());
+    format.write(part, stringIds, body);
+    state.metrics().countQueries(part.queries());
+    return Responses.of(HttpResponseStatus.OK, format.mediaType(), body.contents());
+  }
+}
