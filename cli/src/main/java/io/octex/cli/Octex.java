@@ -71,6 +71,9 @@ public final class Octex {
   private Octex() {}
 
   public static void main(String[] arguments) {
+    if (arguments.length > 0 && arguments[0].equals("route")) {
+      RouteCommand.cacheAddressesBriefly();
+    }
     int status = commandLine().execute(arguments);
     // YARN takes a driver that calls exit, even with 0, to have failed.
     if (status != ExitCode.OK) {

@@ -78,6 +78,22 @@ class ServeCommandTest {
     }
   }
 
+  /** The JVM takes its names from a file here, and asks no name server. */
+  @Test
+  void aRouterFindsABackendWhoseNameResolvesLate() throws Exception {
+    Path hosts = Files.writeString(folder.resolve("hosts"), "");
+    try (TestServer backend = TestServer.withToken(Indexes.SIGNED, TOKEN);
+        Service router =
+            Service.start(
+                folder,
+                Map.of("OCTEX_TOKEN", TOKEN, "JDK_JAVA_OPTIONS", "-Djdk.net.hosts.file=" + hosts),
+                Service.octex("route", "--port=0", "--backends=http://pod:" + backend.port()))) {
+      router.await("its name does not resolve");
+      Files.writeString(hosts, Service.LOOPBACK + " pod\n");
+      router.await("routing to build");
+    }
+  }
+
   @Test
   void aRouterRefusesWhatIsNoPlainUrl() {
     octex("route").failed(2, "--backends");

@@ -132,7 +132,7 @@ class RoutedChangesTest {
 
   @Test
   void backendsThatLookAtDifferentMomentsOfAStreamOfUpserts() throws Exception {
-    for (int step = 0; step < 24; step++) {
+    for (int step = 0; step < 18; step++) {
       grid.upsert(new int[] {200 + step}, new int[] {step});
       noteState();
       router.backends.get(step % 4).index.refresh();

@@ -98,11 +98,17 @@ class RouterFailuresTest {
 
   @Test
   void aReplicaThatFailsOrHangsIsPassedOver() throws Exception {
-    router.timeout = Duration.ofSeconds(1);
+    router.timeout = Duration.ofMillis(200);
     router.serve(Indexes.SHOP, "0/1", "0/1").ready();
     TestServer slow = router.backends.get(0);
     slow.holdSearches();
-    searchUntil("timeout");
+    // On a busy host the other replica may be too slow as well, and the search is then repeated.
+    await(
+        () -> {
+          double before = router.metric("octex_backend_requests_total", "timeout");
+          return router.ask(SEARCH).status() == 200
+              && router.metric("octex_backend_requests_total", "timeout") > before;
+        });
     slow.releaseSearches();
 
     try (FakeBackend broken = new FakeBackend(slow)) {
@@ -158,6 +164,7 @@ class RouterFailuresTest {
     }
 
     router.router.close();
+    router.log.clear();
     router.token = TOKEN + "x";
     router.patience = Duration.ZERO;
     router.start();

@@ -57,6 +57,10 @@ public final class TestServer implements AutoCloseable {
     return new TestServer(ServerLimits.DEFAULT, null).load(location);
   }
 
+  public static TestServer withToken(Path location, String token) throws IOException {
+    return new TestServer(ServerLimits.DEFAULT, token).load(location);
+  }
+
   public static TestServer ofGroup(Path location, int group, int groups) throws IOException {
     return new TestServer(ServerLimits.DEFAULT, null)
         .load(location, OpenOptions.defaults().withShardGroup(group, groups));

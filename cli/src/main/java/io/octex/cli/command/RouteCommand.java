@@ -41,13 +41,19 @@ public final class RouteCommand implements Callable<Integer> {
 
   @Mixin ListenOptions listen;
 
+  /**
+   * Java would keep a restarted backend's old address for 30 seconds. It reads these settings only
+   * once, so they must be made before any library looks up a name, as logging does when it starts.
+   */
+  public static void cacheAddressesBriefly() {
+    Security.setProperty("networkaddress.cache.ttl", "1");
+    Security.setProperty("networkaddress.cache.negative.ttl", "1");
+  }
+
   @Override
   public Integer call() throws IOException, InterruptedException {
     RouterOptions options = RouterOptions.of(backends, timeout);
     Duration delay = listen.drainDelay();
-    // Java would otherwise keep a restarted backend's old address for 30 seconds.
-    Security.setProperty("networkaddress.cache.ttl", "1");
-    Security.setProperty("networkaddress.cache.negative.ttl", "1");
     PrintWriter err = spec.commandLine().getErr();
     try (Router router =
         Router.listen(listen.access(), listen.limits(), options, line -> Messages.say(err, line))) {

@@ -2,14 +2,13 @@ package io.octex.server.endpoint;
 
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.octex.server.http.Call;
-import io.octex.server.http.Endpoint;
 import io.octex.server.http.Responses;
 import io.octex.server.state.ServerState;
 import io.octex.server.wire.RouterProtocol;
 import java.util.concurrent.CompletableFuture;
 
 /** Lets a router have all its backends look for upserts and deletes at the same moment. */
-public final class RefreshEndpoint implements Endpoint {
+public final class RefreshEndpoint implements BackendEndpoint {
   private final ServerState state;
 
   public RefreshEndpoint(ServerState state) {
@@ -19,16 +18,6 @@ public final class RefreshEndpoint implements Endpoint {
   @Override
   public String path() {
     return RouterProtocol.REFRESH;
-  }
-
-  @Override
-  public boolean takesBody() {
-    return true;
-  }
-
-  @Override
-  public boolean isForUsers() {
-    return false;
   }
 
   @Override

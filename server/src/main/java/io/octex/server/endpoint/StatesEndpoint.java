@@ -3,7 +3,6 @@ package io.octex.server.endpoint;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.octex.runtime.States;
 import io.octex.server.http.Call;
-import io.octex.server.http.Endpoint;
 import io.octex.server.http.Responses;
 import io.octex.server.http.ServerLimits;
 import io.octex.server.state.ServerState;
@@ -14,7 +13,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** A router's poll. It fails when the server is not ready, which takes it out of the rotation. */
-public final class StatesEndpoint implements Endpoint {
+public final class StatesEndpoint implements BackendEndpoint {
   /** Outlasts the restart of a router, so that the next one finds the state still held. */
   private static final Duration HOLD = Duration.ofSeconds(30);
 
@@ -29,16 +28,6 @@ public final class StatesEndpoint implements Endpoint {
   @Override
   public String path() {
     return RouterProtocol.STATES;
-  }
-
-  @Override
-  public boolean takesBody() {
-    return true;
-  }
-
-  @Override
-  public boolean isForUsers() {
-    return false;
   }
 
   @Override

@@ -3,7 +3,6 @@ package io.octex.server.endpoint;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.octex.server.http.Call;
-import io.octex.server.http.Endpoint;
 import io.octex.server.http.ResponseBody;
 import io.octex.server.http.Responses;
 import io.octex.server.http.ServerLimits;
@@ -16,7 +15,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 
 /** Gives a router the vectors of a search by ids, each of which only one shard group has. */
-public final class VectorsEndpoint implements Endpoint {
+public final class VectorsEndpoint implements BackendEndpoint {
   private final ServerState state;
   private final ServerLimits limits;
   private final Executor workers;
@@ -30,16 +29,6 @@ public final class VectorsEndpoint implements Endpoint {
   @Override
   public String path() {
     return RouterProtocol.VECTORS;
-  }
-
-  @Override
-  public boolean takesBody() {
-    return true;
-  }
-
-  @Override
-  public boolean isForUsers() {
-    return false;
   }
 
   @Override
