@@ -22,6 +22,8 @@
         <include>LICENSE</include>
         <include>NOTICE</include>
         <include>conf/**</include>
+        <include>deploy/Dockerfile</include>
+        <include>deploy/chart/**</include>
         <include>docs/**</include>
       </includes>
     </fileSet>
