@@ -39,6 +39,14 @@ groups:
           summary: "{{ $labels.instance }} does not follow its index."
           description: It may miss versions, upserts and deletes. See the failure in /version, and octex verify.
 
+      - alert: OctexRouterLagging
+        expr: octex_route_lag_seconds > 300
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} answers without changes that are {{ humanizeDuration $value }} old."
+          description: Its shard groups do not reach the same state. See the backends in its /version.
+
       - alert: OctexIndexOld
         expr: min by (job) (octex_index_age_seconds) > 2 * 86400
         for: 15m

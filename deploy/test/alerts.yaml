@@ -50,7 +50,7 @@ tests:
         exp_samples:
           - {labels: '{alertname="OctexAuditsFailing", instance="always"}', value: 1}
 
-  - name: a refresh fails, or never ends
+  - name: a refresh fails or never ends, or a router stays behind
     interval: 1m
     input_series:
       - {series: 'octex_index_stale{instance="fails"}', values: 0x60 1x20}
@@ -58,12 +58,15 @@ tests:
       - {series: 'octex_index_stale{instance="hangs"}', values: 0x80}
       - {series: 'octex_last_refresh_timestamp_seconds{instance="hangs"}', values: 0x80}
       - {series: 'octex_last_refresh_timestamp_seconds{instance="follows"}', values: 0+60x80}
+      - {series: 'octex_route_lag_seconds{instance="lags"}', values: 0x65 60+60x14}
+      - {series: 'octex_route_lag_seconds{instance="busy"}', values: 10x80}
     promql_expr_test:
       - expr: *byInstance
         eval_time: 80m
         exp_samples:
           - {labels: '{alertname="OctexRefreshFailing", instance="fails"}', value: 1}
           - {labels: '{alertname="OctexRefreshFailing", instance="hangs"}', value: 1}
+          - {labels: '{alertname="OctexRouterLagging", instance="lags"}', value: 1}
 
   - name: age alerts once for an index, and not for one missed night
     interval: 1m
