@@ -15,11 +15,11 @@ spec:
   ports:
     - {name: http, port: 8080}
 {{- /*
-A new pod has a new address, and DNS and Java each cache the old one for up to 30 seconds. Routers
+A new pod has a new address, and the cluster's DNS caches the old one for up to 30 seconds. Routers
 must have found it before it counts as ready, which lets an update or an eviction take the next
 replica away. minReadySeconds would not hold back an eviction.
 */}}
-{{- $readyAfter := gt $groups 1 | ternary 70 0 }}
+{{- $readyAfter := gt $groups 1 | ternary 40 0 }}
 {{- range $number := until $groups }}
 {{- $group := printf "%d-of-%d" $number $groups }}
 {{- $self := dict "root" $ "name" (printf "%s-%s" $.Release.Name $group) "component" "server" "group" $group "values" $server }}
