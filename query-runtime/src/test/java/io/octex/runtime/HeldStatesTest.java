@@ -84,10 +84,11 @@ class HeldStatesTest {
   }
 
   @Test
-  void aRollbackToTheHeldBuildLoadsNothing() throws IOException {
+  void aRollbackToTheHeldBuildLoadsNothing() throws IOException, InterruptedException {
     Snapshot first = live.peek();
     hold(first, LONG);
     Snapshot second = swapTo("0b");
+    Thread.sleep(1000); // A commit's time is in whole seconds.
     indexes.promote("0a");
     live.refreshNow();
 
