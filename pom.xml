@@ -40,6 +40,8 @@
     <!-- For tests that run Spark. The JVM would spend more time optimizing Spark's code than these
          short runs spend in it, so it optimizes only the engine's loops. -->
     <spark.test.options>-XX:+UseParallelGC -XX:+UnlockDiagnosticVMOptions -XX:-DisplayVMOutput -XX:CompilerDirectivesFile=../.mvn/spark-tests-jit.json</spark.test.options>
+    <!-- Spark's small jobs leave a core idle, so two classes of those tests run at once. -->
+    <spark.test.forks>2</spark.test.forks>
 
     <!-- What Spark does not provide, and so goes into octex.jar with Arrow's compression module. -->
     <bundled.groups>io.octex,info.picocli,org.ejml,org.jcuda,io.jhdf,org.brotli</bundled.groups>

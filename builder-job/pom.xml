@@ -15,6 +15,7 @@
 
   <properties>
     <test.options>${spark.test.options}</test.options>
+    <forkCount>${spark.test.forks}</forkCount>
   </properties>
 
   <dependencies>

@@ -148,6 +148,7 @@
 
   <properties>
     <test.options>${spark.test.options}</test.options>
+    <forkCount>${spark.test.forks}</forkCount>
     <arrow.version>${current.arrow.version}</arrow.version>
     <hadoop.version>${current.hadoop.version}</hadoop.version>
     <jackson.version>${current.jackson.version}</jackson.version>

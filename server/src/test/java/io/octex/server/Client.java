@@ -51,6 +51,7 @@ public final class Client implements AutoCloseable {
   public Client(int port) throws IOException {
     socket = new Socket(InetAddress.getLoopbackAddress(), port);
     socket.setSoTimeout(PATIENCE_MILLIS);
+    socket.setTcpNoDelay(true); // Or a body waits 40 ms for the acknowledgement of its head.
     in = new BufferedInputStream(socket.getInputStream());
   }
 
