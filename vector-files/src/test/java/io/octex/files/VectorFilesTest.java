@@ -92,7 +92,7 @@ class VectorFilesTest {
   }
 
   @Test
-  void isSideEntrySideFilesButNotOverPartitions() throws IOException {
+  void passesOverSideFilesButNotOverPartitions() throws IOException {
     writeFlat(folder.resolve("_day=1/a.fbin"), 1, 1);
     for (String name :
         List.of(

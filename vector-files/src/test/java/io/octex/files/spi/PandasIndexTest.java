@@ -45,7 +45,7 @@ class PandasIndexTest {
   }
 
   @Test
-  void isSideEntryAnIndexThatOnlyCountsTheRows() throws IOException {
+  void passesOverAnIndexThatOnlyCountsTheRows() throws IOException {
     frame("1.parquet", range("'row'", 0, 2));
     frame("2.parquet", range("null", 2, 4));
     frame("3.parquet", range("null", 0, 2));

@@ -274,7 +274,7 @@ class ParquetFormatTest {
   }
 
   @Test
-  void isSideEntryColumnsThatOnlyLookUsable() throws IOException {
+  void passesOverColumnsThatOnlyLookUsable() throws IOException {
     String others =
         """
         optional int32 day_id (DATE);
@@ -327,7 +327,7 @@ class ParquetFormatTest {
   }
 
   @Test
-  void isSideEntryPagesWithoutValues() throws IOException {
+  void passesOverPagesWithoutValues() throws IOException {
     MessageType schema = MessageTypeParser.parseMessageType("message m { required int64 id; }");
     ColumnDescriptor column = schema.getColumns().get(0);
     try (ParquetFileWriter writer =
