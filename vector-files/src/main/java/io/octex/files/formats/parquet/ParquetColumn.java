@@ -3,6 +3,7 @@ package io.octex.files.formats.parquet;
 import io.octex.files.spi.Piece;
 import io.octex.files.value.BadValue;
 import io.octex.lattice.column.ColumnType;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -48,14 +49,14 @@ record ParquetColumn(int number, ParquetLeaf leaf, ParquetScalar scalar, int ent
     return row -> row.setColumn(number, leaf.repetitionLevel() == 0 ? next(own) : nextList(own));
   }
 
-  private @Nullable Object next(ParquetValues values) {
+  private @Nullable Object next(ParquetValues values) throws IOException {
     Object value = values.isPresent() ? scalar.decoder().read(values.reader()) : null;
     values.consume();
     return value;
   }
 
-  private @Nullable Object nextList(ParquetValues entries) {
-    int firstLevel = entries.reader().getCurrentDefinitionLevel();
+  private @Nullable Object nextList(ParquetValues entries) throws IOException {
+    int firstLevel = entries.definitionLevel();
     if (firstLevel < entryLevel) {
       entries.consume();
       return firstLevel < entryLevel - 1 ? null : List.of();
@@ -66,7 +67,7 @@ record ParquetColumn(int number, ParquetLeaf leaf, ParquetScalar scalar, int ent
       if (BadValue.ofList(elements.size()).isEmpty()) {
         elements.add(element);
       }
-    } while (entries.reader().getCurrentRepetitionLevel() != 0);
+    } while (entries.continuesRow());
     return elements;
   }
 }

@@ -8,7 +8,7 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import org.apache.parquet.column.ColumnReader;
+import org.apache.parquet.column.values.ValuesReader;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.StringLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.UUIDLogicalTypeAnnotation;
@@ -16,7 +16,7 @@ import org.apache.parquet.schema.LogicalTypeAnnotation.UUIDLogicalTypeAnnotation
 /** A Parquet column with one number, string or UUID a row. */
 record ParquetId(ParquetLeaf leaf, IdKind kind, Decoder decoder) implements ParquetField {
   interface Decoder extends Serializable {
-    void read(ColumnReader reader, RowId id);
+    void read(ValuesReader reader, RowId id);
   }
 
   static Optional<ParquetId> of(ParquetNode field) {
@@ -28,14 +28,14 @@ record ParquetId(ParquetLeaf leaf, IdKind kind, Decoder decoder) implements Parq
     if (annotation instanceof StringLogicalTypeAnnotation) {
       return Optional.of(
           new ParquetId(
-              leaf, IdKind.STRING, (reader, id) -> id.setUtf8(reader.getBinary().toByteBuffer())));
+              leaf, IdKind.STRING, (reader, id) -> id.setUtf8(reader.readBytes().toByteBuffer())));
     }
     if (annotation instanceof UUIDLogicalTypeAnnotation) {
       return Optional.of(
           new ParquetId(
               leaf,
               IdKind.STRING,
-              (reader, id) -> id.set(RawValues.uuid(reader.getBinary().getBytes()))));
+              (reader, id) -> id.set(RawValues.uuid(reader.readBytes().getBytes()))));
     }
     return field.number().map(number -> new ParquetId(leaf, number.idKind(), number::readId));
   }

@@ -3,10 +3,6 @@ package io.octex.files.formats.parquet;
 import java.io.Serializable;
 import java.util.List;
 import org.apache.parquet.column.ColumnDescriptor;
-import org.apache.parquet.column.ColumnReader;
-import org.apache.parquet.column.impl.ColumnReaderImpl;
-import org.apache.parquet.column.page.PageReader;
-import org.apache.parquet.io.api.PrimitiveConverter;
 import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.parquet.schema.Types;
@@ -24,13 +20,10 @@ record ParquetLeaf(
     int repetitionLevel,
     int presentLevel)
     implements Serializable {
-  /** A reader positioned at the first value of the pages. */
-  ColumnReader reader(PageReader pages) {
+  ColumnDescriptor descriptor() {
     PrimitiveType primitive =
         Types.optional(type).length(typeLength).named(path.get(path.size() - 1));
-    ColumnDescriptor column =
-        new ColumnDescriptor(path.toArray(String[]::new), primitive, repetitionLevel, presentLevel);
-    // Values are pulled from the reader, so the converter that it could push them to stays idle.
-    return new ColumnReaderImpl(column, pages, new PrimitiveConverter() {}, null);
+    return new ColumnDescriptor(
+        path.toArray(String[]::new), primitive, repetitionLevel, presentLevel);
   }
 }

@@ -2,10 +2,11 @@ package io.octex.files.formats.parquet;
 
 import io.octex.files.row.Row;
 import io.octex.files.spi.Piece;
+import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import org.apache.parquet.column.ColumnReader;
+import org.apache.parquet.column.values.ValuesReader;
 
 /**
  * A Parquet column whose rows are lists of numbers.
@@ -56,9 +57,8 @@ record ParquetList(ParquetLeaf leaf, ParquetNumber element, int entryLevel)
     return row -> read(entries, row);
   }
 
-  private void read(ParquetValues entries, Row row) {
-    ColumnReader reader = entries.reader();
-    int firstLevel = reader.getCurrentDefinitionLevel();
+  private void read(ParquetValues entries, Row row) throws IOException {
+    int firstLevel = entries.definitionLevel();
     if (firstLevel < entryLevel) {
       if (firstLevel < entryLevel - 1) {
         row.rejectNull();
@@ -66,14 +66,18 @@ record ParquetList(ParquetLeaf leaf, ParquetNumber element, int entryLevel)
       entries.consume();
       return;
     }
-    // Repetition level 0 starts the next row. The reader also reports it after the last value.
     do {
       if (entries.isPresent()) {
-        row.add(element.read(reader));
+        int count = entries.run();
+        ValuesReader reader = entries.reader();
+        for (int i = 0; i < count; i++) {
+          row.add(element.read(reader));
+        }
+        entries.consume(count);
       } else {
         row.addOther("null");
+        entries.consume();
       }
-      entries.consume();
-    } while (reader.getCurrentRepetitionLevel() != 0);
+    } while (entries.continuesRow());
   }
 }

@@ -2,6 +2,7 @@ package io.octex.files.formats.parquet;
 
 import io.octex.files.row.Row;
 import io.octex.files.spi.Piece;
+import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -54,8 +55,8 @@ record ParquetMlVector(ParquetLeaf type, ParquetLeaf size, ParquetList indices, 
   }
 
   /** Null gives -1. */
-  private static int nextInteger(ParquetValues values) {
-    int value = values.isPresent() ? values.reader().getInteger() : -1;
+  private static int nextInteger(ParquetValues values) throws IOException {
+    int value = values.isPresent() ? values.reader().readInteger() : -1;
     values.consume();
     return value;
   }

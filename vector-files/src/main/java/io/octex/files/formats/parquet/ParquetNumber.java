@@ -8,7 +8,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Optional;
 import org.apache.arrow.memory.util.Float16;
-import org.apache.parquet.column.ColumnReader;
+import org.apache.parquet.column.values.ValuesReader;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.DecimalLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.Float16LogicalTypeAnnotation;
@@ -73,22 +73,22 @@ record ParquetNumber(Stored stored, int precision, int scale) implements Seriali
     return stored == Stored.UINT64 ? IdKind.UNSIGNED : IdKind.ofDecimal(precision, scale);
   }
 
-  /** The reader's current value. */
-  double read(ColumnReader reader) {
+  /** The reader's next value. */
+  double read(ValuesReader reader) {
     return switch (stored) {
-      case FLOAT16 -> Float16.toFloat(reader.getBinary().get2BytesLittleEndian());
-      case FLOAT32 -> reader.getFloat();
-      case FLOAT64 -> reader.getDouble();
+      case FLOAT16 -> Float16.toFloat(reader.readBytes().get2BytesLittleEndian());
+      case FLOAT32 -> reader.readFloat();
+      case FLOAT64 -> reader.readDouble();
       case INT32, UINT32, INT64 ->
           scale == 0
               ? (double) readLong(reader)
               : BigDecimal.valueOf(readLong(reader), scale).doubleValue();
-      case UINT64 -> WholeNumbers.unsignedToDouble(reader.getLong());
+      case UINT64 -> WholeNumbers.unsignedToDouble(reader.readLong());
       case BIG_INTEGER -> readDecimal(reader).doubleValue();
     };
   }
 
-  void readId(ColumnReader reader, RowId id) {
+  void readId(ValuesReader reader, RowId id) {
     switch (stored) {
       case FLOAT16 -> id.setFloat(read(reader), Short.BYTES);
       case FLOAT32 -> id.setFloat(read(reader), Float.BYTES);
@@ -104,21 +104,21 @@ record ParquetNumber(Stored stored, int precision, int scale) implements Seriali
     }
   }
 
-  BigDecimal readDecimal(ColumnReader reader) {
+  BigDecimal readDecimal(ValuesReader reader) {
     return stored == Stored.BIG_INTEGER
         ? new BigDecimal(readBigInteger(reader), scale)
         : BigDecimal.valueOf(readLong(reader), scale);
   }
 
-  long readLong(ColumnReader reader) {
+  long readLong(ValuesReader reader) {
     return switch (stored) {
-      case INT32 -> reader.getInteger();
-      case UINT32 -> Integer.toUnsignedLong(reader.getInteger());
-      default -> reader.getLong();
+      case INT32 -> reader.readInteger();
+      case UINT32 -> Integer.toUnsignedLong(reader.readInteger());
+      default -> reader.readLong();
     };
   }
 
-  private static BigInteger readBigInteger(ColumnReader reader) {
-    return new BigInteger(reader.getBinary().getBytes());
+  private static BigInteger readBigInteger(ValuesReader reader) {
+    return new BigInteger(reader.readBytes().getBytes());
   }
 }

@@ -5,21 +5,21 @@ import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.zip.CRC32;
+import org.apache.parquet.bytes.ByteBufferInputStream;
 import org.apache.parquet.bytes.BytesInput;
+import org.apache.parquet.column.ColumnDescriptor;
+import org.apache.parquet.column.Dictionary;
 import org.apache.parquet.column.Encoding;
-import org.apache.parquet.column.page.DataPage;
-import org.apache.parquet.column.page.DataPageV1;
-import org.apache.parquet.column.page.DataPageV2;
+import org.apache.parquet.column.ValuesType;
 import org.apache.parquet.column.page.DictionaryPage;
-import org.apache.parquet.column.page.PageReader;
+import org.apache.parquet.column.values.RequiresPreviousReader;
+import org.apache.parquet.column.values.ValuesReader;
 import org.apache.parquet.compression.CompressionCodecFactory;
 import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.DictionaryPageHeader;
 import org.apache.parquet.format.PageHeader;
-import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.Util;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.io.ParquetDecodingException;
@@ -27,109 +27,129 @@ import org.brotli.dec.BrotliInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Feeds a column reader one page at a time.
+ * Reads the pages of one leaf in one row group, one at a time.
  *
  * <p>The library's own page reader loads a whole row group first. With pyarrow's default of a
  * million rows to a group, that is gigabytes of heap for each task, and for the driver just to
  * learn the dimension.
  */
-final class ParquetPages implements PageReader {
+final class ParquetPages {
+  /** Each of its entries has two levels, and those that are present have a value. */
+  record Page(
+      int entries, ParquetLevels repetitions, ParquetLevels definitions, ValuesReader values) {}
+
   private final InputStream stream;
+  private final ColumnDescriptor column;
   private final ParquetRowGroup.Chunk chunk;
   private final CompressionCodecFactory codecs;
-
-  /** The first data page's header, if it was read while looking for a dictionary page. */
-  private @Nullable PageHeader pending;
+  private @Nullable Dictionary dictionary;
+  private @Nullable ValuesReader lastValues;
 
   /** Borrows {@code file}, which nothing else may read until these pages are done with. */
-  ParquetPages(FileBytes file, ParquetRowGroup.Chunk chunk, CompressionCodecFactory codecs)
+  ParquetPages(
+      FileBytes file, ParquetLeaf leaf, ParquetRowGroup.Chunk chunk, CompressionCodecFactory codecs)
       throws IOException {
     this.stream = new BufferedInputStream(file.position(chunk.offset()), 1 << 16);
+    this.column = leaf.descriptor();
     this.chunk = chunk;
     this.codecs = codecs;
   }
 
-  @Override
-  public long getTotalValueCount() {
-    return chunk.values();
-  }
-
-  @Override
-  public @Nullable DictionaryPage readDictionaryPage() {
-    try {
+  /** The next page that has entries. Some writers leave empty ones. */
+  Page next() throws IOException {
+    while (true) {
       PageHeader header = nextHeader();
-      if (header.getType() != PageType.DICTIONARY_PAGE) {
-        pending = header;
-        return null;
-      }
-      DictionaryPageHeader page = header.getDictionary_page_header();
-      int size = header.getUncompressed_page_size();
-      require(page.getNum_values() <= size, "a dictionary promises more values than it holds");
-      return new DictionaryPage(
-          decompress(body(header), 0, size), page.getNum_values(), encoding(page.getEncoding()));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e.getMessage(), e);
-    }
-  }
-
-  @Override
-  public DataPage readPage() {
-    try {
-      while (true) {
-        PageHeader header = nextHeader();
-        DataPage page =
-            switch (header.getType()) {
-              case DATA_PAGE -> versionOne(header);
-              case DATA_PAGE_V2 -> versionTwo(header);
-              default -> throw new ParquetDecodingException("unexpected " + header.getType());
-            };
-        // Some writers leave empty pages, and the library's reader takes a value from every page.
-        if (page.getValueCount() > 0) {
-          return page;
+      byte[] body = body(header);
+      switch (header.getType()) {
+        case DICTIONARY_PAGE -> readDictionary(header, body);
+        case DATA_PAGE -> {
+          if (header.getData_page_header().getNum_values() > 0) {
+            return versionOne(header, body);
+          }
         }
+        case DATA_PAGE_V2 -> {
+          if (header.getData_page_header_v2().getNum_values() > 0) {
+            return versionTwo(header, body);
+          }
+        }
+        default -> throw new ParquetDecodingException("unexpected " + header.getType());
       }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e.getMessage(), e);
     }
   }
 
-  private DataPage versionOne(PageHeader header) throws IOException {
-    DataPageHeader page = header.getData_page_header();
+  private void readDictionary(PageHeader header, byte[] body) throws IOException {
+    DictionaryPageHeader page = header.getDictionary_page_header();
     int size = header.getUncompressed_page_size();
-    return new DataPageV1(
-        decompress(body(header), 0, size),
-        page.getNum_values(),
-        size,
-        null,
-        encoding(page.getRepetition_level_encoding()),
-        encoding(page.getDefinition_level_encoding()),
-        encoding(page.getEncoding()));
+    require(
+        dictionary == null && lastValues == null, "a dictionary is not its column's first page");
+    require(page.getNum_values() <= size, "a dictionary promises more values than it holds");
+    Encoding encoding = encoding(page.getEncoding());
+    dictionary =
+        encoding.initDictionary(
+            column, new DictionaryPage(decompress(body, 0, size), page.getNum_values(), encoding));
+  }
+
+  private Page versionOne(PageHeader header, byte[] body) throws IOException {
+    DataPageHeader page = header.getData_page_header();
+    int entries = page.getNum_values();
+    ByteBufferInputStream rest =
+        decompress(body, 0, header.getUncompressed_page_size()).toInputStream();
+    return new Page(
+        entries,
+        ParquetLevels.take(
+            rest,
+            encoding(page.getRepetition_level_encoding()),
+            column.getMaxRepetitionLevel(),
+            entries),
+        ParquetLevels.take(
+            rest,
+            encoding(page.getDefinition_level_encoding()),
+            column.getMaxDefinitionLevel(),
+            entries),
+        values(rest, encoding(page.getEncoding()), entries));
   }
 
   /** In this version the levels come first and are never compressed. */
-  private DataPage versionTwo(PageHeader header) throws IOException {
+  private Page versionTwo(PageHeader header, byte[] body) throws IOException {
     DataPageHeaderV2 page = header.getData_page_header_v2();
-    byte[] body = body(header);
     int repetitionBytes = page.getRepetition_levels_byte_length();
     int definitionBytes = page.getDefinition_levels_byte_length();
     int levelBytes = repetitionBytes + definitionBytes;
     int valueBytes = header.getUncompressed_page_size() - levelBytes;
-    return DataPageV2.uncompressed(
-        page.getNum_rows(),
-        page.getNum_nulls(),
-        page.getNum_values(),
-        BytesInput.from(body, 0, repetitionBytes),
-        BytesInput.from(body, repetitionBytes, definitionBytes),
-        encoding(page.getEncoding()),
+    BytesInput values =
         page.isIs_compressed() && valueBytes > 0
             ? decompress(body, levelBytes, valueBytes)
-            : BytesInput.from(body, levelBytes, valueBytes),
-        null);
+            : BytesInput.from(body, levelBytes, valueBytes);
+    return new Page(
+        page.getNum_values(),
+        ParquetLevels.of(
+            BytesInput.from(body, 0, repetitionBytes).toInputStream(),
+            column.getMaxRepetitionLevel()),
+        ParquetLevels.of(
+            BytesInput.from(body, repetitionBytes, definitionBytes).toInputStream(),
+            column.getMaxDefinitionLevel()),
+        values(values.toInputStream(), encoding(page.getEncoding()), page.getNum_values()));
+  }
+
+  private ValuesReader values(ByteBufferInputStream stored, Encoding encoding, int entries)
+      throws IOException {
+    require(dictionary != null || !encoding.usesDictionary(), "a column lacks its dictionary");
+    ValuesReader values =
+        encoding.usesDictionary()
+            ? encoding.getDictionaryBasedValuesReader(column, ValuesType.VALUES, dictionary)
+            : encoding.getValuesReader(column, ValuesType.VALUES);
+    values.initFromPage(entries, stored);
+    // Old writers let a page's first string refer to the last one of the page before.
+    if (values instanceof RequiresPreviousReader chained
+        && lastValues instanceof RequiresPreviousReader) {
+      chained.setPreviousReader(lastValues);
+    }
+    lastValues = values;
+    return values;
   }
 
   private PageHeader nextHeader() throws IOException {
-    PageHeader header = pending == null ? Util.readPageHeader(stream) : pending;
-    pending = null;
+    PageHeader header = Util.readPageHeader(stream);
     require(
         header.getCompressed_page_size() <= chunk.storedBytes()
             && header.getUncompressed_page_size() <= chunk.uncompressedBytes(),

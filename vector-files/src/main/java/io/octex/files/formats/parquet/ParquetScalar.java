@@ -11,7 +11,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.Optional;
-import org.apache.parquet.column.ColumnReader;
+import org.apache.parquet.column.values.ValuesReader;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.DateLogicalTypeAnnotation;
@@ -31,7 +31,7 @@ record ParquetScalar(ColumnType type, Decoder decoder) implements Serializable {
   private static final long JULIAN_DAY_OF_1970 = 2_440_588;
 
   interface Decoder extends Serializable {
-    Object read(ColumnReader reader);
+    Object read(ValuesReader reader);
   }
 
   /** Nothing for a type that cannot be stored. */
@@ -40,17 +40,17 @@ record ParquetScalar(ColumnType type, Decoder decoder) implements Serializable {
     if (annotation instanceof StringLogicalTypeAnnotation
         || annotation instanceof EnumLogicalTypeAnnotation
         || annotation instanceof JsonLogicalTypeAnnotation) {
-      return some(ColumnType.STRING, reader -> reader.getBinary().toByteBuffer());
+      return some(ColumnType.STRING, reader -> reader.readBytes().toByteBuffer());
     } else if (annotation instanceof UUIDLogicalTypeAnnotation) {
-      return some(ColumnType.STRING, reader -> RawValues.uuid(reader.getBinary().getBytes()));
+      return some(ColumnType.STRING, reader -> RawValues.uuid(reader.readBytes().getBytes()));
     } else if (annotation instanceof DateLogicalTypeAnnotation) {
-      return some(ColumnType.DATE, reader -> LocalDate.ofEpochDay(reader.getInteger()));
+      return some(ColumnType.DATE, reader -> LocalDate.ofEpochDay(reader.readInteger()));
     } else if (annotation instanceof TimestampLogicalTypeAnnotation timestamp) {
       return timestamp(timestamp.getUnit(), timestamp.isAdjustedToUTC());
     } else if (stored.getPrimitiveTypeName() == PrimitiveTypeName.INT96) {
-      return some(ColumnType.TIMESTAMP, reader -> int96(reader.getBinary()));
+      return some(ColumnType.TIMESTAMP, reader -> int96(reader.readBytes()));
     } else if (stored.getPrimitiveTypeName() == PrimitiveTypeName.BOOLEAN) {
-      return some(ColumnType.BOOLEAN, ColumnReader::getBoolean);
+      return some(ColumnType.BOOLEAN, ValuesReader::readBoolean);
     }
     return ParquetNumber.of(stored).flatMap(number -> number(number, annotation));
   }
@@ -85,7 +85,7 @@ record ParquetScalar(ColumnType type, Decoder decoder) implements Serializable {
         };
     return some(
         ColumnType.timestamp(zoned, unit == LogicalTypeAnnotation.TimeUnit.NANOS),
-        reader -> RawValues.time(reader.getLong(), perSecond, zoned));
+        reader -> RawValues.time(reader.readLong(), perSecond, zoned));
   }
 
   private static Optional<ParquetScalar> number(
@@ -102,7 +102,7 @@ record ParquetScalar(ColumnType type, Decoder decoder) implements Serializable {
     return switch (number.stored()) {
       case FLOAT16, FLOAT32 -> some(ColumnType.FLOAT, reader -> (float) number.read(reader));
       case FLOAT64 -> some(ColumnType.DOUBLE, number::read);
-      case UINT64 -> some(integer, reader -> RawValues.unsigned(reader.getLong()));
+      case UINT64 -> some(integer, reader -> RawValues.unsigned(reader.readLong()));
       default -> some(integer, number::readLong);
     };
   }

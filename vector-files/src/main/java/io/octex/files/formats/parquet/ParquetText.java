@@ -48,7 +48,7 @@ record ParquetText(ParquetLeaf leaf, Decoder decoder) implements ParquetField {
   public Piece.Cursor cursor(Function<ParquetLeaf, ParquetValues> values) {
     ParquetValues texts = values.apply(leaf);
     return row -> {
-      decoder.read(texts.isPresent() ? texts.reader().getBinary().toStringUsingUTF8() : "", row);
+      decoder.read(texts.isPresent() ? texts.reader().readBytes().toStringUsingUTF8() : "", row);
       texts.consume();
     };
   }

@@ -21,7 +21,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HexFormat;
-import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
@@ -328,41 +327,55 @@ class ParquetFormatTest {
 
   @Test
   void passesOverPagesWithoutValues() throws IOException {
-    MessageType schema = MessageTypeParser.parseMessageType("message m { required int64 id; }");
-    ColumnDescriptor column = schema.getColumns().get(0);
-    try (ParquetFileWriter writer =
-        new ParquetFileWriter(
-            new LocalOutputFile(file()),
-            schema,
-            ParquetFileWriter.Mode.CREATE,
-            1 << 20,
-            0,
-            64,
-            64,
-            true)) {
-      writer.start();
-      writer.startBlock(2);
-      writer.startColumn(column, 2, CompressionCodecName.UNCOMPRESSED);
-      for (String page : List.of("", "0700000000000000", "", "0900000000000000")) {
-        byte[] values = HexFormat.of().parseHex(page);
-        int count = values.length / Long.BYTES;
-        writer.writeDataPage(
-            count,
-            values.length,
-            BytesInput.from(values),
-            Statistics.createStats(column.getPrimitiveType()),
-            count,
-            Encoding.RLE,
-            Encoding.RLE,
-            Encoding.PLAIN);
-      }
-      writer.endColumn();
-      writer.endBlock();
-      writer.end(Map.of());
-    }
+    writePages(
+        "required int64 id;",
+        2,
+        new Page(0, ""),
+        new Page(1, "0700000000000000"),
+        new Page(0, ""),
+        new Page(1, "0900000000000000"));
 
     Ids ids = IdFiles.read(file().toString(), IdType.INT64, TestFiles.HADOOP);
     assertThat(IntStream.range(0, ids.size()).mapToObj(ids::text)).containsExactly("7", "9");
+  }
+
+  @Test
+  void readsAVectorThatGoesOnInTheNextPage() throws IOException {
+    // Each page has its repetition levels, its definition levels and its values.
+    writePages(
+        "repeated int32 v;",
+        2,
+        new Page(2, "02000000 0302  02000000 0401  01000000 02000000"),
+        new Page(2, "02000000 0301  02000000 0401  03000000 04000000"),
+        new Page(2, "02000000 0401  02000000 0401  05000000 06000000"));
+
+    assertThat(open(file()).dimension()).isEqualTo(3);
+    assertThat(read(file()).values()).containsExactly(1, 2, 3, 4, 5, 6);
+  }
+
+  @Test
+  void findsANullAtEveryPositionOfALongVector() throws IOException {
+    int dimension = 40;
+    writeParquet(
+        file(),
+        LIST,
+        2 * dimension,
+        (row, i) ->
+            addVector(
+                row,
+                IntStream.range(0, dimension)
+                    .mapToObj(at -> i == 2 * at ? null : (Float) (float) (i * dimension + at))
+                    .toArray(Float[]::new)));
+
+    TestFiles.Rows rows = read(file());
+    assertThat(rows.faults()).hasSize(dimension);
+    for (int at = 0; at < dimension; at++) {
+      assertThat(rows.faults().get(at))
+          .isEqualTo("row " + 2 * at + ": the vector holds null at position " + at);
+      for (int j = 0; j < dimension; j++) {
+        assertThat(rows.values()[at * dimension + j]).isEqualTo((2f * at + 1) * dimension + j);
+      }
+    }
   }
 
   @Test
@@ -401,6 +414,46 @@ class ParquetFormatTest {
 
   private Path file() {
     return folder.resolve("base.parquet");
+  }
+
+  private record Page(int entries, String hex) {}
+
+  /** Writes a file of one column, from the bytes of its pages. */
+  private void writePages(String field, int rows, Page... pages) throws IOException {
+    MessageType schema = MessageTypeParser.parseMessageType("message m { " + field + " }");
+    ColumnDescriptor column = schema.getColumns().get(0);
+    try (ParquetFileWriter writer =
+        new ParquetFileWriter(
+            new LocalOutputFile(file()),
+            schema,
+            ParquetFileWriter.Mode.CREATE,
+            1 << 20,
+            0,
+            64,
+            64,
+            true)) {
+      writer.start();
+      writer.startBlock(rows);
+      writer.startColumn(
+          column,
+          Arrays.stream(pages).mapToInt(Page::entries).sum(),
+          CompressionCodecName.UNCOMPRESSED);
+      for (Page page : pages) {
+        byte[] bytes = HexFormat.of().parseHex(page.hex().replace(" ", ""));
+        writer.writeDataPage(
+            page.entries(),
+            bytes.length,
+            BytesInput.from(bytes),
+            Statistics.createStats(column.getPrimitiveType()),
+            page.entries(),
+            Encoding.RLE,
+            Encoding.RLE,
+            Encoding.PLAIN);
+      }
+      writer.endColumn();
+      writer.endBlock();
+      writer.end(Map.of());
+    }
   }
 
   private static void addVector(Group row, Float... values) {
