@@ -42,7 +42,7 @@ public final class RecallSummary {
                 ? "the default"
                 : String.format(
                     Locale.ROOT,
-                    "%.1f times the default",
+                    "%.2f times the default",
                     (double) bytes(manifest, point) / bytes(manifest, usual)));
         Map<String, @Nullable Object> cost = new LinkedHashMap<>();
         cost.put("target", point.target());
