@@ -129,16 +129,11 @@ abstract class LifecycleContract {
 
   @Test
   void aSwapFreesTheOldVersion() throws IOException {
-    cycle(options());
+    // CUDA keeps the memory of closed streams for later ones, and a swap needs the most at once.
+    swapAndClose(2);
     Map<String, Long> memory = engineMemory();
-    OctexIndex index = open(options());
-    try (index) {
-      for (int swap = 1; swap <= 60; swap++) {
-        indexes.promote(BUILDS.get(swap % 2));
-        assertThat(index.refresh().swaps()).isEqualTo(swap);
-        index.search(QUERIES, SearchOptions.k(3).withFilter(Filter.allow(1, 10_001)));
-      }
-    }
+
+    OctexIndex index = swapAndClose(60);
 
     assertNoLeakSince(memory);
     // Used last, so that whatever the index still holds was counted.
@@ -205,6 +200,17 @@ abstract class LifecycleContract {
         .forEach(
             (kind, bytes) ->
                 assertThat(bytes - before.get(kind)).as(kind).isLessThanOrEqualTo(memoryNoise()));
+  }
+
+  private OctexIndex swapAndClose(int swaps) throws IOException {
+    try (OctexIndex index = open(options())) {
+      for (int swap = 1; swap <= swaps; swap++) {
+        indexes.promote(BUILDS.get(swap % 2));
+        assertThat(index.refresh().swaps()).isEqualTo(swap);
+        index.search(QUERIES, SearchOptions.k(3).withFilter(Filter.allow(1, 10_001)));
+      }
+      return index;
+    }
   }
 
   private void cycle(OpenOptions options) throws IOException {
