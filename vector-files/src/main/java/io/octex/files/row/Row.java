@@ -56,13 +56,25 @@ public final class Row {
   }
 
   public void add(double value) {
-    if (Math.abs(value) > Math.abs(peak) && Double.isFinite(value)) {
-      peak = value;
-    }
+    peak = higherPeak(peak, value);
     if (length < values.length) {
       values[length] = (float) value;
     }
     length++;
+  }
+
+  /** Adds an array's first values. */
+  public void addAll(double[] more, int count) {
+    double highest = peak;
+    for (int i = 0; i < count; i++) {
+      highest = higherPeak(highest, more[i]);
+    }
+    peak = highest;
+    int room = Math.min(count, values.length - length);
+    for (int i = 0; i < room; i++) {
+      values[length + i] = (float) more[i];
+    }
+    length += count;
   }
 
   /** Adds the values of text such as [1,2,3]. */
@@ -154,6 +166,10 @@ public final class Row {
 
   public void copyTo(float[] target, int offset) {
     System.arraycopy(values, 0, target, offset, length);
+  }
+
+  private static double higherPeak(double peak, double value) {
+    return Math.abs(value) > Math.abs(peak) && Double.isFinite(value) ? value : peak;
   }
 
   private static String tooLarge(String value) {

@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import org.apache.parquet.column.values.ValuesReader;
 
 /**
  * A Parquet column whose rows are lists of numbers.
@@ -54,10 +53,11 @@ record ParquetList(ParquetLeaf leaf, ParquetNumber element, int entryLevel)
   @Override
   public Piece.Cursor cursor(Function<ParquetLeaf, ParquetValues> values) {
     ParquetValues entries = values.apply(leaf);
-    return row -> read(entries, row);
+    ParquetElements elements = new ParquetElements(leaf, element);
+    return row -> read(entries, elements, row);
   }
 
-  private void read(ParquetValues entries, Row row) throws IOException {
+  private void read(ParquetValues entries, ParquetElements elements, Row row) throws IOException {
     int firstLevel = entries.definitionLevel();
     if (firstLevel < entryLevel) {
       if (firstLevel < entryLevel - 1) {
@@ -69,10 +69,7 @@ record ParquetList(ParquetLeaf leaf, ParquetNumber element, int entryLevel)
     do {
       if (entries.isPresent()) {
         int count = entries.run();
-        ValuesReader reader = entries.reader();
-        for (int i = 0; i < count; i++) {
-          row.add(element.read(reader));
-        }
+        elements.read(entries.page(), count, row);
         entries.consume(count);
       } else {
         row.addOther("null");

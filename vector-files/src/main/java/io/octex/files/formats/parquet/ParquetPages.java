@@ -5,6 +5,7 @@ import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.util.zip.CRC32;
 import org.apache.parquet.bytes.ByteBufferInputStream;
 import org.apache.parquet.bytes.BytesInput;
@@ -35,13 +36,20 @@ import org.jspecify.annotations.Nullable;
  */
 final class ParquetPages {
   /** Each of its entries has two levels, and those that are present have a value. */
-  record Page(
-      int entries, ParquetLevels repetitions, ParquetLevels definitions, ValuesReader values) {}
+  record Page(int entries, ParquetRuns repetitions, ParquetRuns definitions, StoredValues values) {}
+
+  /** A page's values as they are stored, and the library's reader of them. */
+  record StoredValues(
+      Encoding encoding,
+      ByteBuffer bytes,
+      @Nullable DictionaryPage dictionary,
+      ValuesReader reader) {}
 
   private final InputStream stream;
   private final ColumnDescriptor column;
   private final ParquetRowGroup.Chunk chunk;
   private final CompressionCodecFactory codecs;
+  private @Nullable DictionaryPage storedDictionary;
   private @Nullable Dictionary dictionary;
   private @Nullable ValuesReader lastValues;
 
@@ -84,9 +92,9 @@ final class ParquetPages {
         dictionary == null && lastValues == null, "a dictionary is not its column's first page");
     require(page.getNum_values() <= size, "a dictionary promises more values than it holds");
     Encoding encoding = encoding(page.getEncoding());
-    dictionary =
-        encoding.initDictionary(
-            column, new DictionaryPage(decompress(body, 0, size), page.getNum_values(), encoding));
+    storedDictionary =
+        new DictionaryPage(decompress(body, 0, size), page.getNum_values(), encoding);
+    dictionary = encoding.initDictionary(column, storedDictionary);
   }
 
   private Page versionOne(PageHeader header, byte[] body) throws IOException {
@@ -96,12 +104,12 @@ final class ParquetPages {
         decompress(body, 0, header.getUncompressed_page_size()).toInputStream();
     return new Page(
         entries,
-        ParquetLevels.take(
+        ParquetRuns.takeLevels(
             rest,
             encoding(page.getRepetition_level_encoding()),
             column.getMaxRepetitionLevel(),
             entries),
-        ParquetLevels.take(
+        ParquetRuns.takeLevels(
             rest,
             encoding(page.getDefinition_level_encoding()),
             column.getMaxDefinitionLevel(),
@@ -122,30 +130,31 @@ final class ParquetPages {
             : BytesInput.from(body, levelBytes, valueBytes);
     return new Page(
         page.getNum_values(),
-        ParquetLevels.of(
+        ParquetRuns.ofLevels(
             BytesInput.from(body, 0, repetitionBytes).toInputStream(),
             column.getMaxRepetitionLevel()),
-        ParquetLevels.of(
+        ParquetRuns.ofLevels(
             BytesInput.from(body, repetitionBytes, definitionBytes).toInputStream(),
             column.getMaxDefinitionLevel()),
         values(values.toInputStream(), encoding(page.getEncoding()), page.getNum_values()));
   }
 
-  private ValuesReader values(ByteBufferInputStream stored, Encoding encoding, int entries)
+  private StoredValues values(ByteBufferInputStream stored, Encoding encoding, int entries)
       throws IOException {
     require(dictionary != null || !encoding.usesDictionary(), "a column lacks its dictionary");
     ValuesReader values =
         encoding.usesDictionary()
             ? encoding.getDictionaryBasedValuesReader(column, ValuesType.VALUES, dictionary)
             : encoding.getValuesReader(column, ValuesType.VALUES);
-    values.initFromPage(entries, stored);
+    ByteBuffer bytes = stored.slice(stored.available());
+    values.initFromPage(entries, ByteBufferInputStream.wrap(bytes));
     // Old writers let a page's first string refer to the last one of the page before.
     if (values instanceof RequiresPreviousReader chained
         && lastValues instanceof RequiresPreviousReader) {
       chained.setPreviousReader(lastValues);
     }
     lastValues = values;
-    return values;
+    return new StoredValues(encoding, bytes, storedDictionary, values);
   }
 
   private PageHeader nextHeader() throws IOException {

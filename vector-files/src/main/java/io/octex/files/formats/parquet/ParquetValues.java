@@ -32,13 +32,18 @@ final class ParquetValues {
     turnPage();
   }
 
+  /** The page of the current entry. */
+  ParquetPages.Page page() {
+    return Objects.requireNonNull(page);
+  }
+
   /** The source of the present entries' values. Read one for each, before it is consumed. */
   ValuesReader reader() {
-    return page().values();
+    return page().values().reader();
   }
 
   int definitionLevel() throws IOException {
-    return page().definitions().level();
+    return page().definitions().value();
   }
 
   /** Whether the current entry has a value. */
@@ -48,7 +53,7 @@ final class ParquetValues {
 
   /** Whether there is a current entry, and it is in the same row as the one before. */
   boolean continuesRow() throws IOException {
-    return leftInGroup > 0 && page().repetitions().level() != 0;
+    return leftInGroup > 0 && page().repetitions().value() != 0;
   }
 
   /** At least one: so many entries, from the current one on, share its row, page and levels. */
@@ -86,9 +91,5 @@ final class ParquetValues {
     if (leftInPage > leftInGroup) {
       throw new ParquetDecodingException("a page holds more values than its column");
     }
-  }
-
-  private ParquetPages.Page page() {
-    return Objects.requireNonNull(page);
   }
 }

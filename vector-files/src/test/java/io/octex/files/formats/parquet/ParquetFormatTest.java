@@ -22,6 +22,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Map;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
@@ -253,6 +254,32 @@ class ParquetFormatTest {
         assertThat(Arrays.copyOfRange(rows.values(), 2 * i, 2 * i + 2))
             .containsExactly((float) i, 0.5f);
       }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"float", "double", "int32"})
+  void readsLongVectorsThatOutgrowTheirDictionary(String type) throws IOException {
+    int dimension = 2500;
+    IntUnaryOperator value = at -> at < 10 * dimension ? at % 7 : at;
+    for (WriterVersion version : WriterVersion.values()) {
+      Path file =
+          writeParquet(
+              folder.resolve(version + ".parquet"),
+              "repeated " + type + " v;",
+              24,
+              (row, i) ->
+                  IntStream.range(i * dimension, (i + 1) * dimension)
+                      .forEach(at -> addParsed(row, "v", "" + value.applyAsInt(at))),
+              builder ->
+                  builder
+                      .withWriterVersion(version)
+                      .withPageRowCountLimit(2)
+                      .withDictionaryPageSize(1000));
+
+      float[] expected = new float[24 * dimension];
+      IntStream.range(0, expected.length).forEach(at -> expected[at] = value.applyAsInt(at));
+      assertThat(read(file).values()).isEqualTo(expected);
     }
   }
 

@@ -16,15 +16,16 @@ import org.apache.parquet.bytes.HeapByteBufferAllocator;
 import org.apache.parquet.column.values.ValuesWriter;
 import org.apache.parquet.column.values.bitpacking.ByteBitPackingValuesWriter;
 import org.apache.parquet.column.values.bitpacking.Packer;
+import org.apache.parquet.column.values.rle.RunLengthBitPackingHybridEncoder;
 import org.apache.parquet.column.values.rle.RunLengthBitPackingHybridValuesWriter;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class ParquetLevelsTest {
+class ParquetRunsTest {
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
-  void readsWhatTheLibraryWrites(boolean inRuns) throws IOException {
+  void readsTheLevelsThatTheLibraryWrites(boolean inRuns) throws IOException {
     Random random = new Random(1);
     for (int trial = 0; trial < 300; trial++) {
       int maxLevel = 1 + random.nextInt(9);
@@ -42,11 +43,44 @@ class ParquetLevelsTest {
       ByteBufferInputStream page =
           BytesInput.concat(writer.getBytes(), BytesInput.fromInt(7)).toInputStream();
 
-      ParquetLevels levels =
-          ParquetLevels.take(page, writer.getEncoding(), maxLevel, written.length);
+      ParquetRuns levels =
+          ParquetRuns.takeLevels(page, writer.getEncoding(), maxLevel, written.length);
 
       assertThat(read(levels, written.length)).isEqualTo(written);
       assertThat(BytesUtils.readIntLittleEndian(page)).as("what follows").isEqualTo(7);
+    }
+  }
+
+  @Test
+  void looksUpPositionsOfAnyWidthInPiecesOfAnySize() throws IOException {
+    Random random = new Random(2);
+    for (int bits = 0; bits <= 18; bits++) {
+      double[] table = random.doubles(1 << bits).toArray();
+      int[] written =
+          random
+              .ints(3000, 0, table.length)
+              .flatMap(at -> IntStream.generate(() -> at).limit(random.nextInt(400) == 0 ? 50 : 1))
+              .toArray();
+      RunLengthBitPackingHybridEncoder encoder =
+          new RunLengthBitPackingHybridEncoder(bits, 64, 4096, new HeapByteBufferAllocator());
+      for (int position : written) {
+        encoder.writeInt(position);
+      }
+      ParquetRuns positions =
+          ParquetRuns.ofPositions(
+              BytesInput.concat(BytesInput.from(new byte[] {(byte) bits}), encoder.toBytes())
+                  .toInputStream());
+
+      for (int done = 0; done < written.length; ) {
+        double[] found = new double[Math.min(written.length - done, 1 + random.nextInt(700))];
+        positions.lookUp(table, found, found.length);
+        assertThat(found)
+            .isEqualTo(
+                Arrays.stream(written, done, done + found.length)
+                    .mapToDouble(at -> table[at])
+                    .toArray());
+        done += found.length;
+      }
     }
   }
 
@@ -65,15 +99,15 @@ class ParquetLevelsTest {
     return 1 + random.nextInt(random.nextBoolean() ? 3 : 200);
   }
 
-  private static ParquetLevels twoBitLevels(String hex) throws IOException {
-    return ParquetLevels.of(BytesInput.from(HexFormat.of().parseHex(hex)).toInputStream(), 3);
+  private static ParquetRuns twoBitLevels(String hex) throws IOException {
+    return ParquetRuns.ofLevels(BytesInput.from(HexFormat.of().parseHex(hex)).toInputStream(), 3);
   }
 
-  private static int[] read(ParquetLevels levels, int count) throws IOException {
+  private static int[] read(ParquetRuns levels, int count) throws IOException {
     int[] read = new int[count];
     for (int done = 0; done < count; ) {
       int run = Math.min(levels.run(), count - done);
-      Arrays.fill(read, done, done + run, levels.level());
+      Arrays.fill(read, done, done + run, levels.value());
       levels.skip(run);
       done += run;
     }
