@@ -3,6 +3,7 @@
 #include "blurred.cuh"
 #include "exact.cuh"
 #include "far.cuh"
+#include "landmarks.cuh"
 #include "lists.cuh"
 #include "neighbors.cuh"
 #include "passing.cuh"

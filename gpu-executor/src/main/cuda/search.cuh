@@ -41,10 +41,15 @@ STEP void rerank(Pool& pool, const float4* prepared, float4* query, const Vector
   pool.merge();
 }
 
+// As Batch.Work.
+struct Work {
+  u32 expansions, reranked, rows_scored;
+};
+
 // Where a search leaves k candidates for each query, and what the query read.
 struct Answers {
   Candidate* candidates;
-  uint2* work;
+  Work* work;
   int k;
 };
 
@@ -71,14 +76,14 @@ STEP void search(const Scorer& scorer, const Graph& graph, const Vectors& vector
   Walk<Scorer> walk(scorer, graph, queries, effort, walk_shared, pool, visited, entered,
                     slots + visited.count() + entered.count());
   uint2 work = walk.run();
+  int depth = effort.rerank > 0 ? walk.rerank_depth() : 0;
+  if (threadIdx.x == 0) answers.work[query] = {work.x, (u32)depth, work.y};
   if (effort.rerank > 0 && vectors.chunks) {
-    rerank(pool, queries.vector(), memory_after_pool<float4>(room), vectors, walk.rerank_depth(),
-           answers.k);
+    rerank(pool, queries.vector(), memory_after_pool<float4>(room), vectors, depth, answers.k);
   } else if (effort.rerank > 0) {
-    pool.trimmed_to(walk.rerank_depth());
+    pool.trimmed_to(depth);
   }
   pool.copy_to(answers.candidates + query * answers.k);
-  if (threadIdx.x == 0) answers.work[query] = work;
 }
 
 // A walk on full vectors. In a self-search, rows with a mark in `skipped` do not search.

@@ -1,4 +1,5 @@
-// The part of a search that finds candidates: lists, then waves. The counterpart of Walk.java.
+// The part of a search that finds candidates: landmarks, lists, then waves. The counterpart of
+// Walk.java.
 #pragma once
 
 #include "lists.cuh"
@@ -11,6 +12,9 @@ constexpr float OWN_DISTANCE = -1;
 // A walk whose lists gave it fewer candidates than this also starts from the first rows.
 constexpr int FEW_CANDIDATES = 64;
 
+// The most landmarks that a walk expands. As in Landmarks.java.
+constexpr int LANDMARK_STARTS = 128;
+
 // Neighbor rows to walk on. As Graph.java.
 struct Graph {
   const uint4* neighbors;
@@ -21,6 +25,7 @@ struct Graph {
 
 // As Effort.java.
 struct Effort {
+  float landmark_slack;
   int read, starts, waves, anchor;
   float slack;
   int pool, rerank;
@@ -34,23 +39,14 @@ struct Queries {
   const ListReference* lists;
   const float4* prepared;
   const u32* own_rows;
-  const u32* hidden;  // Null, or where in this array each query's ascending hidden rows start.
+  const u32* landmarks;  // For each query, the nearest of each group.
+  u32 landmark_groups;
   u32 first_own_row;
   int hide_own_row;
   int stride;
 
   STEP u32 own_row() const { return own_rows ? own_rows[blockIdx.x] : first_own_row + blockIdx.x; }
   STEP const float4* vector() const { return prepared + (size_t)blockIdx.x * (stride / 4); }
-
-  STEP bool is_hidden(u32 row) const {
-    u32 low = hidden[blockIdx.x], end = hidden[blockIdx.x + 1];
-#pragma unroll 1
-    for (u32 high = end; low < high;) {
-      u32 middle = (low + high) / 2;
-      hidden[middle] < row ? low = middle + 1 : high = middle;
-    }
-    return low < end && hidden[low] == row;
-  }
 };
 
 // One block's walk. All its threads call each step together.
@@ -92,17 +88,21 @@ class Walk {
     u32 reciprocal = (1u << 31) / row_quads() + 1;  // To divide by multiplying.
     // One loop for all steps, so that the code to offer rows is in the instruction cache only once.
 #pragma unroll 1
-    for (int step = LISTS; step < effort.waves; step++) {
+    for (int step = effort.landmark_slack > 0 ? LANDMARKS : LISTS; step < effort.waves; step++) {
       if (step == FIRST_ROWS && pool.size() >= min(effort.pool, FEW_CANDIDATES)) continue;
-      int count = step >= 0 ? pick_starts() : 0;
+      bool wave = step >= 0 || step == LANDMARK_WAVE;
+      int count = wave ? pick_starts(step < 0) : 0;
       if (step >= 0 && count == 0) break;
-      int quads = step == LISTS        ? all_list_quads + own_quads
+      int quads = wave                 ? count * row_quads()
+                  : step == LISTS      ? all_list_quads + own_quads
                   : step == FIRST_ROWS ? (first_rows() + 3) / 4
-                                       : count * row_quads();
+                                       : (queries.landmark_groups + 3) / 4;
       offer(quads, [&](u32 quad, u32* rows) {
-        if (step >= 0) {
+        if (wave) {
           u32 start = __umulhi(2 * quad, reciprocal);
           expand(starts[start], quad - start * row_quads(), rows);
+        } else if (step == LANDMARKS) {
+          read_landmarks(quad, rows);
         } else if (step == FIRST_ROWS) {
           read_first_rows(quad, rows);
         } else if (quad < all_list_quads) {
@@ -118,21 +118,29 @@ class Walk {
   // How many of the pool's first rows are to get an exact distance.
   STEP int rerank_depth() const {
     int least = min(effort.rerank, pool.size());
-    return effort.rerank_slack == 0 ? least
-                                    : max(least, pool.count_within(reach(effort.rerank_slack)));
+    return effort.rerank_slack == 0
+               ? least
+               : max(least, pool.count_within(reach(effort.anchor, effort.rerank_slack)));
   }
 
   // The walk is the gate of its own merges.
   STEP void make_room(int rows, const Pool& pool) { entered.make_room(rows, pool); }
 
   STEP bool lets_in(bool present, u32 row) {
-    return entered.add(
-        present && row != shared.own_row && !(queries.hidden && queries.is_hidden(row)), row);
+    return entered.add(present && row != shared.own_row, row);
   }
 
  private:
   // The steps before the first wave.
-  static constexpr int LISTS = -2, FIRST_ROWS = -1;
+  static constexpr int LANDMARKS = -4, LANDMARK_WAVE = -3, LISTS = -2, FIRST_ROWS = -1;
+
+  STEP void read_landmarks(u32 quad, u32* rows) const {
+    const u32* nearest = queries.landmarks + (size_t)blockIdx.x * queries.landmark_groups;
+#pragma unroll
+    for (int i = 0; i < 4; i++) {
+      if (4 * quad + i < queries.landmark_groups) rows[i] = __ldg(nearest + 4 * quad + i);
+    }
+  }
 
   STEP u32 list_quads() const { return (effort.read + 3) / 4; }
 
@@ -154,27 +162,28 @@ class Walk {
     }
   }
 
-  // The furthest that a row within this slack may be.
-  STEP float reach(float slack) const {
-    if (effort.anchor == 0 || pool.size() < effort.anchor) return INFINITY;
-    float anchor = pool.distance(effort.anchor - 1);
-    return fmaf(fabsf(anchor - scorer.nearest(pool.row(effort.anchor - 1))), slack, anchor);
+  // The furthest that a row may be to lie within a slack of the one at a rank, from 1.
+  STEP float reach(int rank, float slack) const {
+    if (rank == 0 || pool.size() < rank) return INFINITY;
+    float anchor = pool.distance(rank - 1);
+    return fmaf(fabsf(anchor - scorer.nearest(pool.row(rank - 1))), slack, anchor);
   }
 
   // Drops the rows that can be neither expanded nor reranked, so that a large pool costs little.
   STEP void trim() {
     if (pool.size() >= effort.trim_from) {
-      float within = reach(fmaxf(effort.slack, effort.rerank_slack));
+      float within = reach(effort.anchor, fmaxf(effort.slack, effort.rerank_slack));
       pool.trim(fmaxf(within, pool.distance(effort.rerank - 1)));
     }
   }
 
-  STEP int pick_starts() {
+  STEP int pick_starts(bool of_landmarks) {
     if (threadIdx.x < WARP) {
-      trim();
-      float within = reach(effort.slack);
+      if (!of_landmarks) trim();
+      float within = reach(of_landmarks ? 1 : effort.anchor,
+                           of_landmarks ? effort.landmark_slack : effort.slack);
       __syncwarp();
-      int count = pool.pick_starts(starts, effort.starts, within);
+      int count = pool.pick_starts(starts, of_landmarks ? LANDMARK_STARTS : effort.starts, within);
       if (threadIdx.x == 0) {
         shared.starts = count, shared.kept = pool.size();
         shared.expansions += count;

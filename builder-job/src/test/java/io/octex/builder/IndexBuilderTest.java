@@ -39,7 +39,7 @@ class IndexBuilderTest {
     }
 
     assertThat(manifest.shards()).hasSize(shards);
-    assertThat(manifest.calibration().point(0.99).effort().exact()).isFalse();
+    assertThat(manifest.searchesExactly()).isFalse();
     try (OctexIndex index = Builds.open(folder.resolve("index"))) {
       Hits hits = index.search(QUERIES, 10).hits();
       assertThat(Vectors.recall(metric, BASE, QUERIES, hits, 10)).isGreaterThan(0.985);

@@ -15,6 +15,7 @@ import io.octex.runtime.EngineChoice;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.lang3.ArrayUtils;
@@ -26,7 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Queries that the default effort serves badly, through each way of getting their recall back. */
+/** Queries that are unlike the rows, through each command that sets an effort. */
 class RecallTest {
   private static final int DIMENSION = 160;
   private static final float[][] BASE = Vectors.embeddings(5000, DIMENSION, 1);
@@ -58,10 +59,10 @@ class RecallTest {
   @Test
   void searchAuditsItsQueriesAndAlwaysWritesTheSame() throws IOException {
     assertThat(search("plain.jsonl", "--no-audit").err()).doesNotContain("audit");
-    assertThat(recall("plain.jsonl")).isLessThan(0.97);
+    assertThat(recall("plain.jsonl")).isGreaterThanOrEqualTo(0.985);
 
     assertThat(search("audited.jsonl").err())
-        .containsPattern("audit: recall@10 (0\\.99|1\\.00).* raised");
+        .containsPattern("audit: (recall@10 (0\\.99|1\\.00)|exact search, since).* on 600 queries");
     assertThat(recall("audited.jsonl")).isGreaterThanOrEqualTo(0.985);
 
     search("again.jsonl", "--threads", 1);
@@ -121,20 +122,32 @@ class RecallTest {
 
   @Test
   void calibrateFitsAStoredBuildInEitherDirection() throws IOException {
-    long withMargin = defaultCost();
+    long ofRows = defaultCost();
 
     assertThat(octex("calibrate", "--index", index, "--queries", otherStrays).succeeded().out())
         .contains("600 real queries", "give later builds --queries");
     search("hits.jsonl", "--no-audit");
     assertThat(recall("hits.jsonl")).isGreaterThanOrEqualTo(0.985);
-    assertThat(defaultCost()).isGreaterThan(withMargin);
+    long ofStrays = defaultCost();
+    assertThat(ofStrays).isGreaterThan(ofRows);
 
     String usual =
         Vectors.writeFbin(folder.resolve("usual.fbin"), Vectors.embeddings(1000, DIMENSION, 4));
     octex("calibrate", "--index", index, "--queries", usual).succeeded();
-    assertThat(defaultCost()).isLessThan(withMargin);
+    assertThat(defaultCost()).isLessThan(ofStrays);
     assertThat(index.resolve("leases")).isEmptyDirectory();
     octex("verify", "--index", index).succeeded();
+  }
+
+  @Test
+  void noRecallIsShownThatRealQueriesHaveNotMeasured() throws IOException {
+    String few = Vectors.writeFbin(folder.resolve("few.fbin"), Arrays.copyOf(STRAYS, 200));
+    JsonNode ofRows = octex("inspect", "--index", index, "--json").succeeded().json();
+
+    assertThat(ofRows.findValues("recall")).hasSize(6).allMatch(JsonNode::isNull);
+    assertThat(octex("calibrate", "--index", index, "--queries", few).succeeded().out())
+        .contains("takes 256 distinct queries");
+    assertThat(octex("inspect", "--index", index, "--json").json().get("recall").isNull()).isTrue();
   }
 
   @Test

@@ -20,6 +20,7 @@ import io.octex.lattice.cpu.CpuEngine;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
 import io.octex.lattice.data.Metric;
+import io.octex.lattice.engine.Landmarks;
 import io.octex.lattice.engine.Part;
 import io.octex.lattice.engine.Shard;
 import io.octex.lattice.fit.ModelFit;
@@ -82,7 +83,8 @@ final class TinyBuilds {
               part.rows(),
               List.of(files.writePart(0, 0, MODEL, part, rows.columns().select(part.arrivals()))),
               files.writeLists(0, shard),
-              files.writeNeighbors(0, shard));
+              files.writeNeighbors(0, shard),
+              files.writeLandmarks(0, Landmarks.draw(shard)));
       return Version.write(
           files.storage(),
           new Manifest(

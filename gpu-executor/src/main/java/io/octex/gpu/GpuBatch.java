@@ -6,7 +6,6 @@ import io.octex.gpu.cuda.DeviceMemory;
 import io.octex.gpu.cuda.PinnedMemory;
 import io.octex.gpu.cuda.Shape;
 import io.octex.gpu.cuda.Stream;
-import io.octex.lattice.data.Metric;
 import io.octex.lattice.engine.Batch.OwnRow;
 import io.octex.lattice.engine.Effort;
 import io.octex.lattice.engine.MergedHits;
@@ -35,15 +34,13 @@ final class GpuBatch implements ShardBatch {
     void queue(int place, long firstAnswers, long answers);
   }
 
-  private final Metric metric;
-
   /** The first shard's stream, which also searches flat ones and does all that the shards share. */
   private final Stream stream;
 
   private final List<Stream> otherStreams = new ArrayList<>();
   private final List<ShardSearch> searches = new ArrayList<>();
   private final Arena arena;
-  private final Arena hiddenArena;
+
   private final GraphCache graphs;
   private final GrowingMemory<PinnedMemory> answers;
   private final GrowingMemory<DeviceMemory> answersByShard;
@@ -52,10 +49,10 @@ final class GpuBatch implements ShardBatch {
 
   GpuBatch(List<GpuShard> shards, int capacity) {
     Device device = shards.get(0).device();
-    metric = shards.get(0).model().format().metric();
+
     stream = new Stream(device);
     arena = new Arena(stream);
-    hiddenArena = new Arena(stream);
+
     graphs = new GraphCache(stream);
     int answerBytes = Long.BYTES + (shards.size() == 1 ? 0 : Integer.BYTES);
     answers =
@@ -85,21 +82,10 @@ final class GpuBatch implements ShardBatch {
   }
 
   @Override
-  public void hide(int[][] rows) {
-    hiddenArena.close();
-    queries.hide(rows, hiddenArena);
-  }
-
-  @Override
   public Supplier<MergedHits> start(SearchRequest request) {
     return request.effort().exact() || searches.get(0).isFlat()
-        ? scan(request, metric)
+        ? scan(request)
         : walk(request.effort(), request.k());
-  }
-
-  @Override
-  public LongBuffer searchEuclidean(int k) {
-    return scan(new SearchRequest(Effort.EXACT, k), Metric.L2).get().candidates();
   }
 
   @Override
@@ -119,7 +105,7 @@ final class GpuBatch implements ShardBatch {
     otherStreams.forEach(Stream::close);
     answersByShard.close();
     answers.close();
-    hiddenArena.close();
+
     arena.close();
     stream.close();
   }
@@ -144,15 +130,11 @@ final class GpuBatch implements ShardBatch {
                       }
                     });
               };
-          if (queries.hidesRows()) { // A graph would keep the address of the hidden rows.
-            launches.run();
-          } else {
-            graphs.launch(new GraphKey(walked, queries.ownRow(), effort, k), launches);
-          }
+          graphs.launch(new GraphKey(walked, queries.ownRow(), effort, k), launches);
         });
   }
 
-  private Supplier<MergedHits> scan(SearchRequest request, Metric by) {
+  private Supplier<MergedHits> scan(SearchRequest request) {
     int k = request.k();
     walked = 0;
     return answer(
@@ -162,7 +144,7 @@ final class GpuBatch implements ShardBatch {
           searchShards(
               k,
               target,
-              (place, first, to) -> searches.get(place).scan(request.filter(place), by, k, to));
+              (place, first, to) -> searches.get(place).scan(request.filter(place), k, to));
         });
   }
 

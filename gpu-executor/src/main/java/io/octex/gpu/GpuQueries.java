@@ -11,9 +11,7 @@ import io.octex.lattice.engine.QueryVectors;
 import io.octex.lattice.engine.Table;
 import io.octex.lattice.model.Model;
 import java.nio.FloatBuffer;
-import java.nio.IntBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 
 /** A batch's queries in GPU memory, and the kernels that make them ready for a search. */
@@ -38,7 +36,7 @@ final class GpuQueries {
   private final DeviceMemory coordinates;
 
   private final int capacity;
-  private long hidden = Struct.NULL;
+
   private int count;
   private OwnRow ownRow = OwnRow.FOUND;
 
@@ -77,22 +75,6 @@ final class GpuQueries {
     vectors.queueUpload(staging, values.position() * Float.BYTES);
     count = queries.count();
     ownRow = treatment;
-    hidden = Struct.NULL;
-  }
-
-  /** Copies each query's hidden rows into new memory, behind the places where they start. */
-  void hide(int[][] rows, Arena arena) {
-    IntBuffer packed =
-        IntBuffer.allocate(count + 1 + Arrays.stream(rows).mapToInt(each -> each.length).sum());
-    packed.position(count + 1);
-    for (int query = 0; query < count; query++) {
-      packed.put(query, packed.position()).put(rows[query]);
-    }
-    hidden = arena.copyOf(packed.put(count, packed.position()).flip()).address();
-  }
-
-  boolean hidesRows() {
-    return hidden != Struct.NULL;
   }
 
   int capacity() {
@@ -124,14 +106,15 @@ final class GpuQueries {
     return ownRow;
   }
 
-  /** The kernels' struct Queries, with one shard's lists and own rows. */
-  Struct struct(DeviceMemory lists, DeviceMemory ownRows) {
+  /** The kernels' struct Queries, with one shard's lists, nearest landmarks and own rows. */
+  Struct struct(DeviceMemory lists, long landmarks, int landmarkGroups, DeviceMemory ownRows) {
     return Struct.of(
         coordinates,
         lists,
         prepared,
         ownRows,
-        hidden,
+        landmarks,
+        landmarkGroups,
         0,
         ownRow == OwnRow.HIDDEN,
         deviceModel.queryFloats());

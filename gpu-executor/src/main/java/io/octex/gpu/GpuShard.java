@@ -3,11 +3,13 @@ package io.octex.gpu;
 import io.octex.gpu.cuda.Arena;
 import io.octex.gpu.cuda.Device;
 import io.octex.gpu.cuda.DeviceMemory;
+import io.octex.gpu.cuda.Shape;
 import io.octex.gpu.cuda.Stream;
 import io.octex.gpu.cuda.Struct;
 import io.octex.lattice.engine.DirectoryBuilder;
 import io.octex.lattice.engine.Effort;
 import io.octex.lattice.engine.FarSearch;
+import io.octex.lattice.engine.Landmarks;
 import io.octex.lattice.engine.Lists;
 import io.octex.lattice.engine.Shard;
 import io.octex.lattice.engine.ShardBatch;
@@ -44,6 +46,8 @@ final class GpuShard implements Shard {
   private final Map<Table, DeviceMemory> tables = new EnumMap<>(Table.class);
   private @Nullable VectorStore vectors;
   private @Nullable Directions directions;
+  private long landmarks = Struct.NULL;
+  private int landmarkCount;
 
   GpuShard(GpuEngine engine, Model model, int rows, VectorPlace vectorPlace, boolean flat) {
     this.flat = flat;
@@ -150,6 +154,36 @@ final class GpuShard implements Shard {
   }
 
   @Override
+  public int[] distancesToNearest(int firstRow, int count, int[] others) {
+    try (Arena scratch = new Arena(stream)) {
+      DeviceMemory distances = scratch.allocate(count, Integer.BYTES).fill(0xff);
+      stream.launch(
+          "distances_to_nearest",
+          Shape.covering(count).withLayers(others.length / Landmarks.GROUP + 1),
+          sketches(),
+          firstRow,
+          count,
+          scratch.copyOf(IntBuffer.wrap(others)),
+          others.length,
+          distances);
+      int[] found = new int[count];
+      distances.download(0, IntBuffer.wrap(found));
+      return found;
+    }
+  }
+
+  @Override
+  public void putLandmarks(int[] rows) {
+    landmarks = arena.copyOf(IntBuffer.wrap(rows)).address();
+    landmarkCount = rows.length;
+  }
+
+  @Override
+  public int landmarkCount() {
+    return landmarkCount;
+  }
+
+  @Override
   public ShardBatch newBatch(int capacity) {
     return new GpuBatch(List.of(this), capacity);
   }
@@ -174,6 +208,11 @@ final class GpuShard implements Shard {
 
   DeviceModel deviceModel() {
     return deviceModel;
+  }
+
+  /** The address of the landmarks' rows. */
+  long landmarks() {
+    return landmarks;
   }
 
   DeviceMemory grids() {

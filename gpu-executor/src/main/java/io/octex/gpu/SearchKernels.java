@@ -6,6 +6,7 @@ import io.octex.gpu.cuda.Stream;
 import io.octex.gpu.cuda.Struct;
 import io.octex.lattice.data.Metric;
 import io.octex.lattice.engine.Effort;
+import io.octex.lattice.engine.Landmarks;
 import io.octex.lattice.model.Model;
 import io.octex.lattice.model.Settings;
 
@@ -13,6 +14,9 @@ import io.octex.lattice.model.Settings;
 record SearchKernels(Stream stream, GpuShard shard, GpuGraph graph, Effort effort) {
   static final int THREADS = 128;
   static final int CHUNK = 4 * THREADS;
+
+  /** The size of the kernels' struct Work. */
+  static final int WORK_BYTES = 3 * Integer.BYTES;
 
   /**
    * Shared memory is taken from the L1 cache, which holds the sketches that are on their way. Up to
@@ -38,6 +42,21 @@ record SearchKernels(Stream stream, GpuShard shard, GpuGraph graph, Effort effor
         shard.grids(),
         finestSpacing,
         lists);
+  }
+
+  /** Finds, for each query, the nearest landmark of each of the shard's groups. */
+  static void findLandmarks(
+      Stream stream, GpuShard shard, DeviceMemory coordinates, int count, long nearest) {
+    stream.launch(
+        "find_landmarks",
+        Shape.of(Shape.blocksFor(shard.landmarkCount(), THREADS), THREADS)
+            .withLayers(Shape.blocksFor(count, Shape.WARP)),
+        shard.sketches(),
+        shard.landmarks(),
+        shard.landmarkCount() / Landmarks.GROUP,
+        coordinates,
+        count,
+        nearest);
   }
 
   /** Walks and, if the effort has a rerank, reranks. Without one, k is the pool's size. */
@@ -113,7 +132,7 @@ record SearchKernels(Stream stream, GpuShard shard, GpuGraph graph, Effort effor
   }
 
   private int walkBytes() {
-    return Integer.BYTES * ((1 << visitedBits()) + (1 << enteredBits()) + effort.starts());
+    return Integer.BYTES * ((1 << visitedBits()) + (1 << enteredBits()) + effort.widestWave());
   }
 
   private Struct graphStruct() {
@@ -123,6 +142,7 @@ record SearchKernels(Stream stream, GpuShard shard, GpuGraph graph, Effort effor
 
   private Struct effortStruct() {
     return Struct.of(
+        effort.landmarkSlack(),
         effort.read(),
         effort.starts(),
         effort.waves(),

@@ -28,12 +28,12 @@ record SelfSearch(GpuShard shard, GpuGraph graph, Effort effort, int finestSpaci
     DeviceMemory coordinates = arena.allocate(slice, shard.model().sketcher().coordinates());
     DeviceMemory lists = arena.allocate(slice, settings.copies() * Long.BYTES);
     DeviceMemory pools = arena.allocate(slice, effort.pool() * Long.BYTES);
-    DeviceMemory work = arena.allocate(slice, 2 * Integer.BYTES);
+    DeviceMemory work = arena.allocate(slice, SearchKernels.WORK_BYTES);
     SearchKernels kernels = new SearchKernels(stream, shard, graph, effort);
     for (int first = 0; first < graph.rows(); first += slice) {
       int count = Math.min(slice, graph.rows() - first);
       Struct queries =
-          Struct.of(coordinates, lists, Struct.NULL, Struct.NULL, Struct.NULL, first, true, 0);
+          Struct.of(coordinates, lists, Struct.NULL, Struct.NULL, Struct.NULL, 0, first, true, 0);
       stream.launch(
           "unpack_sketches",
           Shape.covering(count * loads),

@@ -7,6 +7,7 @@ import io.octex.gpu.cuda.Struct;
 import io.octex.lattice.data.Metric;
 import io.octex.lattice.engine.Batch;
 import io.octex.lattice.engine.Effort;
+import io.octex.lattice.engine.Landmarks;
 import io.octex.lattice.filter.ShardFilter;
 import java.nio.IntBuffer;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,7 @@ final class ShardSearch implements AutoCloseable {
   private final FilteredScan filteredScan;
   private final RegionRerank regionRerank;
   private final GrowingMemory<DeviceMemory> shortlists;
+  private final GrowingMemory<DeviceMemory> nearestLandmarks;
 
   /** Takes its fixed memory from the batch's arena. */
   ShardSearch(GpuQueries queries, int place, Stream stream, Arena arena, GraphCache graphs) {
@@ -32,16 +34,23 @@ final class ShardSearch implements AutoCloseable {
     regionRerank = new RegionRerank(stream, shard);
     ownRows = queries.ownRows(place);
     lists = arena.allocate(queries.capacity(), shard.model().settings().copies() * Long.BYTES);
-    work = arena.allocate(queries.capacity(), 2 * Integer.BYTES);
+    work = arena.allocate(queries.capacity(), SearchKernels.WORK_BYTES);
     exactScan = new ExactScan(shard, queries, stream, graphs);
     filteredScan = new FilteredScan(shard, queries, stream, exactScan);
     shortlists = GrowingMemory.onDevice(stream, Long.BYTES, graphs::clear);
+    nearestLandmarks = GrowingMemory.onDevice(stream, Integer.BYTES, graphs::clear);
   }
 
   /** Queues a walk of the sketched queries. Without a rerank, k is the pool's size. */
   void walk(Effort effort, int k, long answers) {
     int count = queries.count();
-    Struct searching = queries.struct(lists, ownRows);
+    int groups = effort.usesLandmarks() ? shard.landmarkCount() / Landmarks.GROUP : 0;
+    long nearest = Struct.NULL;
+    if (groups > 0) {
+      nearest = nearestLandmarks.atLeast(Math.multiplyExact(count, groups)).address();
+      SearchKernels.findLandmarks(stream, shard, queries.coordinates(), count, nearest);
+    }
+    Struct searching = queries.struct(lists, nearest, groups, ownRows);
     if (effort.read() > 0) {
       SearchKernels.findLists(stream, shard, queries.coordinates(), count, 0, lists);
     }
@@ -56,8 +65,9 @@ final class ShardSearch implements AutoCloseable {
   }
 
   /** Queues an exact search of the rows that pass or, without a filter, of all. */
-  void scan(@Nullable ShardFilter filter, Metric metric, int k, long answers) {
-    Struct searching = queries.struct(lists, ownRows);
+  void scan(@Nullable ShardFilter filter, int k, long answers) {
+    Metric metric = shard.model().format().metric();
+    Struct searching = queries.struct(lists, Struct.NULL, 0, ownRows);
     if (filter == null) {
       exactScan.launch(searching, FilterProgram.NO_FILTER, metric, k, answers);
     } else {
@@ -67,7 +77,7 @@ final class ShardSearch implements AutoCloseable {
 
   /** See {@link ExactScan#launchBelow}. */
   void scanBelow(long best, int k, long answers) {
-    exactScan.launchBelow(queries.struct(lists, ownRows), best, k, answers);
+    exactScan.launchBelow(queries.struct(lists, Struct.NULL, 0, ownRows), best, k, answers);
   }
 
   boolean isFlat() {
@@ -76,19 +86,18 @@ final class ShardSearch implements AutoCloseable {
 
   /** What the last walks of so many queries did. */
   Batch.Work work(int count) {
-    IntBuffer pairs = IntBuffer.allocate(shard.isFlat() ? 0 : 2 * count);
-    work.download(0, pairs);
-    long expansions = 0;
-    long rowsScored = 0;
-    while (pairs.hasRemaining()) {
-      expansions += pairs.get();
-      rowsScored += pairs.get();
+    int[] figures = new int[shard.isFlat() ? 0 : 3 * count];
+    work.download(0, IntBuffer.wrap(figures));
+    Batch.Work sum = Batch.Work.NONE;
+    for (int at = 0; at < figures.length; at += 3) {
+      sum = sum.plus(new Batch.Work(figures[at], figures[at + 1], figures[at + 2]));
     }
-    return new Batch.Work(expansions, rowsScored);
+    return sum;
   }
 
   @Override
   public void close() {
+    nearestLandmarks.close();
     shortlists.close();
     filteredScan.close();
     exactScan.close();

@@ -14,6 +14,7 @@ import io.octex.lattice.engine.Batch.OwnRow;
 import io.octex.lattice.engine.Effort;
 import io.octex.lattice.engine.Engine;
 import io.octex.lattice.engine.FarSearch;
+import io.octex.lattice.engine.Landmarks;
 import io.octex.lattice.engine.Lists;
 import io.octex.lattice.engine.NeighborPasses;
 import io.octex.lattice.engine.Part;
@@ -32,7 +33,6 @@ import java.nio.LongBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -48,10 +48,13 @@ class GpuEngineTest {
           new Effort(16, 8, 0, 32, 12),
           new Effort(5, 16, 6, 96, 24),
           new Effort(0, 1, 40, 10, 10),
-          new Effort(16, 8, 30, 10, 0.2f, 128, 32, 0, false),
-          new Effort(16, 8, 60, 10, 0.15f, 512, 12, 0.1f, false),
-          new Effort(16, 8, 60, 5, 0.05f, 256, 10, 2, false),
-          new Effort(16, 8, 30, 10, 0.3f, 96, 10, 0, true),
+          new Effort(0, 16, 8, 30, 10, 0.2f, 128, 32, 0, false),
+          new Effort(0, 16, 8, 60, 10, 0.15f, 512, 12, 0.1f, false),
+          new Effort(0, 16, 8, 60, 5, 0.05f, 256, 10, 2, false),
+          new Effort(0, 16, 8, 30, 10, 0.3f, 96, 10, 0, true),
+          new Effort(0.1f, 16, 8, 30, 10, 0.05f, 64, 12, 0.05f, false),
+          new Effort(10, 0, 4, 0, 10, 0.05f, 192, 40, 0, false),
+          new Effort(0.5f, 16, 8, 9, 10, 0.05f, 32, 10, 0, true),
           new Effort(16, 128, 3, 2048, 700),
           Effort.EXACT);
 
@@ -202,6 +205,7 @@ class GpuEngineTest {
             .isEqualTo(Shards.neighbors(expected));
       }
       compareFamilyPasses(expected, actual);
+      compareLandmarks(expected, actual);
       for (OwnRow ownRow : OwnRow.values()) {
         compareSearches(expected, actual, queries(given.vectors()), ownRow);
       }
@@ -292,8 +296,6 @@ class GpuEngineTest {
             .as("k %d", k)
             .isEqualTo(Shards.toArray(expected.search(Effort.EXACT, k)));
       }
-      assertThat(Shards.toArray(actual.searchEuclidean(10)))
-          .isEqualTo(Shards.toArray(expected.searchEuclidean(10)));
     }
   }
 
@@ -364,21 +366,22 @@ class GpuEngineTest {
     }
   }
 
+  /** Small shards would have few landmarks or none, so all get five groups of their rows. */
+  private static void compareLandmarks(Shard expected, Shard actual) {
+    assertThat(Landmarks.draw(actual)).isEqualTo(Landmarks.draw(expected));
+    int[] rows = new Random(1).ints(5 * Landmarks.GROUP, 0, expected.rows()).toArray();
+    assertThat(actual.distancesToNearest(0, expected.rows(), rows))
+        .isEqualTo(expected.distancesToNearest(0, expected.rows(), rows));
+    expected.putLandmarks(rows);
+    actual.putLandmarks(rows);
+  }
+
   private static void compareSearches(
       Shard cpuShard, Shard gpuShard, List<float[]> queries, OwnRow ownRow) {
     try (ShardBatch expected = cpuShard.newBatch(queries.size());
         ShardBatch actual = gpuShard.newBatch(queries.size() + 3)) {
       expected.load(queries, ownRow);
       actual.load(queries, ownRow);
-      if (ownRow == OwnRow.HIDDEN) {
-        int[][] hidden = new int[queries.size()][];
-        Arrays.setAll(
-            hidden,
-            query ->
-                IntStream.range(0, cpuShard.rows()).filter(row -> row % 9 < query % 4).toArray());
-        expected.hide(hidden);
-        actual.hide(hidden);
-      }
       for (Effort effort : EFFORTS) {
         for (int k : new int[] {3, effort.exact() ? Limits.MAX_K : effort.rerank()}) {
           long[] hits = Shards.toArray(expected.search(effort, k));
@@ -389,6 +392,7 @@ class GpuEngineTest {
           }
         }
         if (!effort.exact()) {
+          assertThat(actual.work().reranked()).isEqualTo(expected.work().reranked());
           assertThat(Shards.toArray(actual.walk(effort)))
               .isEqualTo(Shards.toArray(expected.walk(effort)));
           assertThat(actual.work().expansions()).isEqualTo(expected.work().expansions());
@@ -399,7 +403,7 @@ class GpuEngineTest {
 
   /** Stored vectors, vectors near them, and vectors far outside the data. */
   private static List<float[]> queries(float[][] vectors) {
-    float[][] stored = Arrays.copyOf(vectors, Math.min(vectors.length, 3));
+    float[][] stored = Arrays.copyOf(vectors, Math.min(vectors.length, 12));
     Random random = new Random(1);
     return List.of(
         Vectors.concat(

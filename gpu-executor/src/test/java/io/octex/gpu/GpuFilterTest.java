@@ -95,7 +95,7 @@ class GpuFilterTest {
           Batch batch = engine.newBatch(List.of(walked, scanned), 200)) {
         batch.load(List.of(Arrays.copyOfRange(vectors, 11_800, 12_000)), Batch.OwnRow.FOUND);
         SearchRequest request =
-            new SearchRequest(new Effort(16, 8, 30, 5, 0.2f, 65, 12, 0.1f, false), 10);
+            new SearchRequest(new Effort(0, 16, 8, 30, 5, 0.2f, 65, 12, 0.1f, false), 10);
         for (int run = 0; run < 3; run++) {
           answers.add(Shards.toArray(batch.start(request).get().candidates()));
         }

@@ -26,9 +26,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 class GpuRegionRerankTest {
   private static final List<Effort> EFFORTS =
       List.of(
-          new Effort(16, 8, 30, 10, 0.15f, 65, 10, 0.1f, false),
+          new Effort(0, 16, 8, 30, 10, 0.15f, 65, 10, 0.1f, false),
           new Effort(16, 16, 9, 1500, 1100),
-          new Effort(16, 8, 30, 10, 0.15f, 65, 10, 0.1f, false),
+          new Effort(0, 16, 8, 30, 10, 0.15f, 65, 10, 0.1f, false),
           new Effort(16, 8, 30, 32, 32));
 
   @ParameterizedTest

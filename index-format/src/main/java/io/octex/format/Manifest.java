@@ -8,7 +8,9 @@ import io.octex.lattice.model.ElementType;
 import io.octex.lattice.model.Settings;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Describes all that one build made. It holds nothing that differs between two runs on the same
@@ -41,14 +43,26 @@ public record Manifest(
     List<Column> columns) {
 
   /** The format version that this release writes. */
-  public static final int FORMAT = 2;
+  public static final int FORMAT = 3;
+
+  /**
+   * The format of the files that are added beside a finished build, such as upserts. It is the
+   * oldest that describes them, so that servers of that release can go on reading them.
+   */
+  public static final int ADDED_FORMAT = 2;
 
   /**
    * One shard's files.
    *
    * @param rows its distinct vectors
+   * @param landmarks null in formats 1 and 2
    */
-  public record ShardFiles(int rows, List<PartFiles> parts, StoredFile lists, StoredFile neighbors)
+  public record ShardFiles(
+      int rows,
+      List<PartFiles> parts,
+      StoredFile lists,
+      StoredFile neighbors,
+      @Nullable StoredFile landmarks)
       implements Serializable {}
 
   public Manifest withCalibration(Calibration other) {
@@ -72,9 +86,13 @@ public record Manifest(
         columns);
   }
 
-  /** Whether a search at the target recall compares the query with every row. */
+  /** Whether no walk gave the target recall to the queries that it was calibrated with. */
   public boolean searchesExactly() {
-    return calibration.point(targetRecall).effort().exact();
+    return targetRecall == 1
+        || calibration
+            .point(targetRecall, Calibration.K)
+            .filter(point -> point.effort().exact())
+            .isPresent();
   }
 
   public long distinctVectors() {
@@ -89,7 +107,8 @@ public record Manifest(
                 s ->
                     Stream.concat(
                         s.parts().stream().flatMap(part -> part.files().stream()),
-                        Stream.of(s.lists(), s.neighbors())));
+                        Stream.of(s.lists(), s.neighbors(), s.landmarks())
+                            .filter(Objects::nonNull)));
     return Stream.concat(Stream.of(model), shardFiles).toList();
   }
 

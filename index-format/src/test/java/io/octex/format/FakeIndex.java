@@ -76,7 +76,8 @@ public record FakeIndex(Path folder) {
                     file(build, "shard-000/ids-00000.arrow"),
                     Map.of("price", file(build, "shard-000/column-00-00000.arrow")))),
             file(build, "shard-000/lists.arrow"),
-            file(build, "shard-000/neighbors.arrow"));
+            file(build, "shard-000/neighbors.arrow"),
+            file(build, "shard-000/landmarks.arrow"));
     return new Manifest(
         Manifest.FORMAT,
         build,

@@ -1,6 +1,5 @@
 package io.octex.runtime;
 
-import io.octex.lattice.calibrate.EffortSteps;
 import io.octex.lattice.calibrate.RecallEstimate;
 import io.octex.runtime.audit.AuditResult;
 import io.octex.runtime.audit.Audits;
@@ -11,10 +10,11 @@ import java.util.Locale;
  * What comparing real queries with exact search has shown of one k and recall.
  *
  * @param target the recall that the effort is to reach
- * @param filtered whether it is of the searches with a filter, which have a raise of their own
+ * @param filtered whether it is of the searches with a filter, which have an effort of their own
  * @param recall what the queries got at the effort now in use
  * @param queries how many that is from; none if the search is exact anyway
- * @param raise the steps by which that effort lies above the calibrated one
+ * @param raise the steps by which that effort costs more than the one stored with the build, each
+ *     half as much again; 12 for exact search
  */
 public record Audit(int k, double target, boolean filtered, double recall, long queries, int raise)
     implements Serializable {
@@ -23,9 +23,9 @@ public record Audit(int k, double target, boolean filtered, double recall, long 
 
   static Audit of(AuditResult result) {
     return new Audit(
-        result.k(),
-        result.target(),
-        result.filtered(),
+        result.kind().k(),
+        result.kind().target(),
+        result.kind().filtered(),
         result.recall(),
         result.queries(),
         result.raise());
@@ -36,16 +36,17 @@ public record Audit(int k, double target, boolean filtered, double recall, long 
     if (queries == 0) {
       return "exact search";
     }
-    return String.format(
-        Locale.ROOT,
-        "recall@%d %.4f on %,d queries, against exact search%s",
-        k,
-        RecallEstimate.shown(recall),
-        queries,
-        raise == 0
-            ? ""
-            : raise == EffortSteps.EXACT
-                ? "; only exact search reached " + target
-                : "; the effort was raised " + raise + " step(s) to reach " + target);
+    return raise == AuditResult.EXACT
+        ? String.format(
+            Locale.ROOT,
+            "exact search, since no faster walk reached %s on %,d queries",
+            target,
+            queries)
+        : String.format(
+            Locale.ROOT,
+            "recall@%d %.4f on %,d queries, against exact search",
+            k,
+            RecallEstimate.shown(recall),
+            queries);
   }
 }

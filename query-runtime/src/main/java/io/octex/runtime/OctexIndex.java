@@ -20,7 +20,7 @@ import java.util.function.Function;
 /**
  * An index in GPU or host memory, which follows its live version, its deletes and its upserts. Any
  * number of threads may search it, and small requests that wait at the same time share a batch. It
- * audits a sample of the queries, and raises its effort while they get less than their recall.
+ * learns from the queries what effort their recall takes, and keeps checking that.
  *
  * <pre>{@code
  * try (OctexIndex index = OctexIndex.open("/data/index")) {
@@ -31,11 +31,9 @@ import java.util.function.Function;
  */
 public final class OctexIndex implements AutoCloseable {
   private final LiveIndex live;
-  private final AuditThread auditThread;
 
   private OctexIndex(LiveIndex live) {
     this.live = live;
-    auditThread = new AuditThread(() -> live.withSnapshot(Snapshot::auditSample).orElse(0));
   }
 
   public static OctexIndex open(String location) throws IOException {
@@ -61,9 +59,7 @@ public final class OctexIndex implements AutoCloseable {
     if (!options.refresh().isZero()) {
       index.live.refreshEvery(options.refresh());
     }
-    if (options.audits()) {
-      index.auditThread.start();
-    }
+
     return index;
   }
 
@@ -130,7 +126,8 @@ public final class OctexIndex implements AutoCloseable {
    * OpenOptions#withAudits} off it then stays so, and the same queries always give the same effort.
    */
   public Audit audit(float[][] queries, SearchOptions options) {
-    return withSnapshot(now -> new SearchCall(now, options, queries.length).audit(queries));
+    return withSnapshot(
+        now -> new SearchCall(now, QueryVectors.of(Arrays.asList(queries)), options).audit());
   }
 
   /** Says why a search would refuse this query, if it would. */
@@ -164,6 +161,7 @@ public final class OctexIndex implements AutoCloseable {
 
   private Status status(Snapshot now) {
     SearchCounters counters = live.counters();
+    AuditThread auditThread = live.auditThread();
     return new Status(
         VersionInfo.of(now.manifest()),
         now.published(),
@@ -180,7 +178,7 @@ public final class OctexIndex implements AutoCloseable {
         counters.queries(),
         counters.scannedQueries(),
         new Status.Auditing(
-            now.audits().results().stream().map(Audit::of).toList(),
+            now.audits().results(now.manifest().calibration()).stream().map(Audit::of).toList(),
             auditThread.queries(),
             auditThread.time(),
             auditThread.failures()));
@@ -189,7 +187,7 @@ public final class OctexIndex implements AutoCloseable {
   /** Waits for the searches and the refresh that are under way, then frees the index. */
   @Override
   public void close() {
-    auditThread.close();
+
     live.close();
   }
 
@@ -199,6 +197,6 @@ public final class OctexIndex implements AutoCloseable {
   }
 
   private static Answer search(Snapshot snapshot, QueryVectors queries, SearchOptions options) {
-    return new SearchCall(snapshot, options, queries.count()).search(queries);
+    return new SearchCall(snapshot, queries, options).search();
   }
 }

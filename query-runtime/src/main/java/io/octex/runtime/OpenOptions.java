@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param build the build to stay on, or null to follow the live version
  * @param changes the deletes and upserts of that build to stay on, or null to follow them
  * @param refresh how often to look for a new version, deletes and upserts; zero for never
- * @param audits whether a sample of the queries is compared with exact search, to keep their recall
+ * @param audits whether the effort is learned from the queries. If not, it is generous and
+ *     unchecked
  * @param shardGroup with {@code shardGroups}, loads the shards whose number has this remainder
  * @param columns the columns to load, or null for all. A search that reads another is refused.
  * @param hadoop the settings of the file system that holds the index

@@ -65,8 +65,7 @@ public final class States {
     return live.withState(
         state,
         snapshot ->
-            new SearchCall(snapshot, options, queries.length)
-                .search(QueryVectors.of(Arrays.asList(queries))));
+            new SearchCall(snapshot, QueryVectors.of(Arrays.asList(queries)), options).search());
   }
 
   /** As {@link OctexIndex#vectorOf} for each id; empty if the state is not here. */

@@ -65,10 +65,10 @@ public record Status(
   }
 
   /**
-   * What the audits have found, and what those in the background have taken.
+   * What the audits have found, and what learning has taken apart from {@link OctexIndex#audit}.
    *
    * @param results for each k and recall that this version's searches have used
-   * @param failures the rounds that the engine could not finish
+   * @param failures the audits and fits that the engine could not finish
    */
   public record Auditing(List<Audit> results, long queries, Duration time, long failures) {}
 }

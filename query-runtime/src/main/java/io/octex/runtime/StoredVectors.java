@@ -11,7 +11,11 @@ import java.util.Optional;
 /** Finds the vectors of ids in one snapshot. */
 record StoredVectors(Snapshot snapshot) {
   Optional<float[]> find(Object id) {
-    return snapshot.find(id).map(at -> snapshot.version().vector(at.segment(), at.position()));
+    return snapshot
+        .corpus()
+        .rows()
+        .find(id)
+        .map(at -> snapshot.version().vector(at.segment(), at.position()));
   }
 
   /** A query for each id. */

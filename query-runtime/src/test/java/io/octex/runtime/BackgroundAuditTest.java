@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.octex.format.Manifest;
 import io.octex.format.history.Version;
+import io.octex.lattice.calibrate.Calibration;
 import io.octex.lattice.data.Metric;
 import io.octex.lattice.testing.Vectors;
 import io.octex.runtime.tools.Recalibration;
@@ -11,20 +12,24 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each wait is for a state, and ends with the test's timeout if that never comes. */
 @Timeout(300)
 class BackgroundAuditTest {
   private static final int DIMENSION = 160;
   private static final float[][] BASE = Vectors.embeddings(5000, DIMENSION, 1);
-  private static final float[][] USUAL = Vectors.embeddings(64, DIMENSION, 2);
+  private static final float[][] USUAL = Vectors.embeddings(1024, DIMENSION, 2);
   private static final float[][] STRAYS = Vectors.strays(500, DIMENSION, 3);
   private static final OpenOptions OPTIONS =
       OpenOptions.defaults().withEngine(EngineChoice.CPU).withRefresh(Duration.ZERO);
@@ -34,13 +39,13 @@ class BackgroundAuditTest {
 
   @BeforeAll
   static void store() throws IOException {
-    new Indexes(shared).store("0a", BASE, 0, 1);
+    new Indexes(shared, Calibration.Source.ROWS).store("0a", BASE, 0, 1);
     new Indexes(shared).promote("0a");
   }
 
   @BeforeEach
   void copy(@TempDir Path folder) throws IOException {
-    indexes = new Indexes(folder);
+    indexes = new Indexes(folder, Calibration.Source.ROWS);
     for (Path file : files(shared)) {
       Path copy = folder.resolve(shared.relativize(file));
       Files.createDirectories(copy.getParent());
@@ -49,25 +54,87 @@ class BackgroundAuditTest {
   }
 
   @Test
-  void hardTrafficRaisesTheEffortAndUsualTrafficTakesThatBack() throws Exception {
+  void loneQueriesAreExactUntilAWalkIsProvedAndNothingIsWritten() throws Exception {
     List<Path> before = files(indexes.folder());
     try (OctexIndex index = OctexIndex.open(indexes.location(), OPTIONS)) {
-      assertThat(recall(index, STRAYS)).isLessThan(0.97);
+      assertThat(scanned(index, Arrays.copyOf(USUAL, 255))).isEqualTo(255);
+      assertThat(audits(index)).isEmpty();
 
-      while (audits(index).noneMatch(audit -> audit.queries() >= 256 && audit.recall() >= 0.99)) {
-        index.search(STRAYS, 10);
-        Thread.sleep(300);
-      }
+      teach(index, USUAL);
+
+      assertThat(scanned(index, Arrays.copyOf(USUAL, 100))).isZero();
       assertThat(recall(index, STRAYS)).isGreaterThanOrEqualTo(0.985);
-
-      int raise = audits(index).findFirst().orElseThrow().raise();
-      while (audits(index).anyMatch(audit -> audit.raise() >= raise)) {
-        index.search(USUAL, 10);
-        Thread.sleep(100);
-      }
       assertThat(index.status().auditing().failures()).isZero();
     }
     assertThat(files(indexes.folder())).isEqualTo(before);
+  }
+
+  @Test
+  void theEffortFallsAgainOnceTheHardTrafficIsOver() throws Exception {
+    try (OctexIndex index = OctexIndex.open(indexes.location(), OPTIONS)) {
+      int raise = index.audit(Vectors.strays(1024, DIMENSION, 5), SearchOptions.k(10)).raise();
+
+      while (audits(index).allMatch(audit -> audit.raise() >= raise)) {
+        index.search(USUAL, 10);
+        Thread.sleep(50);
+      }
+      assertThat(recall(index, USUAL)).isGreaterThanOrEqualTo(0.985);
+    }
+  }
+
+  @Test
+  void filteredSearchesLearnForThemselvesAndScansTeachThemNoLessThanAWalkNeeds()
+      throws IOException {
+    SearchOptions few =
+        SearchOptions.k(10).withFilter(Filter.allow(LongStream.range(0, 30).toArray()));
+    SearchOptions most = SearchOptions.k(10).withFilter(Filter.deny(-1));
+    try (OctexIndex index = OctexIndex.open(indexes.location(), OPTIONS.withAudits(false))) {
+      assertThat(index.audit(STRAYS, few).filtered()).isTrue();
+
+      assertThat(Vectors.recall(Metric.L2, BASE, STRAYS, index.search(STRAYS, most).hits(), 10))
+          .isGreaterThanOrEqualTo(0.985);
+    }
+  }
+
+  @Test
+  void anUpsertKeepsTheSample() throws Exception {
+    try (OctexIndex index = OctexIndex.open(indexes.location(), OPTIONS)) {
+      for (int query = 0; query < 256; query++) {
+        index.search(USUAL[query], 10);
+        if (query == 200) {
+          new IndexUpdater(indexes.location())
+              .upsert(Upsert.of(List.of("-1"), new float[][] {STRAYS[0]}));
+          assertThat(index.refresh().pending().rows()).isOne();
+        }
+      }
+
+      while (audits(index).noneMatch(audit -> audit.queries() >= 256)) {
+        Thread.sleep(20);
+      }
+    }
+  }
+
+  @Test
+  void aBuildThatARouterHoldsIsAudited() throws Exception {
+    indexes.store("0b", Arrays.copyOf(BASE, 100), 0, 1);
+    try (OctexIndex index = OctexIndex.open(indexes.location(), OPTIONS)) {
+      Duration term = Duration.ofHours(1);
+      String held = index.states().hold("0a", "", term).get(0).name();
+      indexes.promote("0b");
+      assertThat(index.refresh().version().build()).isEqualTo("0b");
+
+      for (int query = 0; query < 256; query++) {
+        index
+            .states()
+            .search(held, new float[][] {USUAL[query]}, SearchOptions.k(10))
+            .orElseThrow();
+      }
+
+      while (index.states().hold("0a", held, term).get(1).status().auditing().results().isEmpty()) {
+        Thread.sleep(20);
+      }
+      assertThat(audits(index)).isEmpty();
+    }
   }
 
   @Test
@@ -92,17 +159,36 @@ class BackgroundAuditTest {
     }
   }
 
-  @Test
-  void aRaiseOutlivesASwapToTheSameModel() throws IOException {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void whatWasLearnedIsFittedAgainBeforeASwapToTheSameModel(boolean audits) throws IOException {
     Manifest first = Version.live(indexes.storage()).manifest();
-    indexes.store("0b", first.label(), BASE, 0, 1);
-    try (OctexIndex index = OctexIndex.open(indexes.location(), OPTIONS.withAudits(false))) {
-      index.audit(STRAYS, SearchOptions.k(10));
+    indexes.store("0b", first.label(), BASE, 0, 2);
+    try (OctexIndex index = OctexIndex.open(indexes.location(), OPTIONS.withAudits(audits))) {
+      Audit before = index.audit(Arrays.copyOf(USUAL, 400), SearchOptions.k(10));
       indexes.promote("0b");
 
       assertThat(index.refresh().version().build()).isEqualTo("0b");
-      assertThat(recall(index, STRAYS)).isGreaterThanOrEqualTo(0.985);
+      assertThat(audits(index))
+          .singleElement()
+          .isNotEqualTo(before)
+          .matches(audit -> audit.queries() == 400);
+      assertThat(scanned(index, Arrays.copyOf(USUAL, 50))).isZero();
     }
+  }
+
+  private static void teach(OctexIndex index, float[][] queries) throws InterruptedException {
+    Arrays.stream(queries).forEach(query -> index.search(query, 10));
+    while (audits(index).noneMatch(audit -> audit.queries() >= queries.length)) {
+      Thread.sleep(20);
+    }
+  }
+
+  /** How many of some lone queries get exact search. */
+  private static long scanned(OctexIndex index, float[][] queries) {
+    long before = index.status().scannedQueries();
+    Arrays.stream(queries).forEach(query -> index.search(query, 10));
+    return index.status().scannedQueries() - before;
   }
 
   private static Stream<Audit> audits(OctexIndex index) {

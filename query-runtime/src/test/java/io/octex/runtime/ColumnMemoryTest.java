@@ -9,6 +9,7 @@ import io.octex.lattice.column.Column;
 import io.octex.lattice.column.ColumnBlock;
 import io.octex.lattice.column.ColumnType;
 import io.octex.lattice.column.Values;
+import io.octex.lattice.engine.QueryVectors;
 import io.octex.lattice.testing.Vectors;
 import io.octex.runtime.refresh.LiveIndex;
 import java.io.IOException;
@@ -91,7 +92,7 @@ class ColumnMemoryTest {
     try (LiveIndex live =
         LiveIndex.open(indexes.storage(), null, null, OPTIONS.loadOptions(), false)) {
       assertThat(live.peek().version().columns().segments().get(0).ranked()).isEmpty();
-      new SearchCall(live.peek(), TEXT, 1);
+      new SearchCall(live.peek(), QueryVectors.of(List.of(QUERY)), TEXT);
       publish("0b", 11);
       for (long id = 0; id < 3; id++) {
         new IndexUpdater(indexes.location())

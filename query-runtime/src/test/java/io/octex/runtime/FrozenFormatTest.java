@@ -15,15 +15,23 @@ import io.octex.format.history.Version;
 import io.octex.format.json.JsonFiles;
 import io.octex.format.json.ManifestJson;
 import io.octex.format.storage.Storage;
+import io.octex.lattice.calibrate.Calibration;
+import io.octex.lattice.data.Hits;
 import io.octex.lattice.engine.Effort;
+import io.octex.lattice.testing.Vectors;
+import io.octex.runtime.search.ResidentQueries;
+import io.octex.runtime.segment.LoadedVersion;
+import io.octex.runtime.tools.OfflineEngines;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Random;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -75,14 +83,28 @@ class FrozenFormatTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"l2-bytes", "cosine-floats", "ip-halves"})
-  void format1IsSoundAndGetsTheMargin(String name) throws IOException {
-    Version version = Version.live(new Indexes(FORMAT_1.resolve(name)).storage());
-    Effort effort = version.calibrated().calibration().effort(0.99, 10);
+  @CsvSource({"1, l2-bytes", "1, cosine-floats", "1, ip-halves", "2, ip-walks"})
+  void anOlderFormatLearnsItsEffortToo(int format, String name) throws IOException {
+    Path frozen = format == 1 ? FORMAT_1 : FORMAT_2;
+    float[] like = query(searches(frozen, name).get(0))[0];
+    Random random = new Random(1);
+    float[][] queries =
+        Vectors.map(
+            Stream.generate(() -> like).limit(400).toArray(float[][]::new),
+            x -> x * (1 + random.nextGaussian()));
+    assertThat(Version.live(new Indexes(frozen.resolve(name)).storage()).faults()).isEmpty();
 
-    assertThat(version.faults()).isEmpty();
-    assertThat(effort.slack()).isGreaterThan(0.13f);
-    assertThat(effort.rerankSlack()).isGreaterThan(0.08f);
+    try (OctexIndex index = OctexIndex.open(frozen.resolve(name).toString())) {
+      SearchOptions options = SearchOptions.k(10).withRecall(0.95);
+      List<String> exact = Indexes.hits(index.search(queries, options.withRecall(1)));
+      List<String> found = Indexes.hits(index.search(queries, options));
+
+      assertThat(index.status().auditing().results())
+          .singleElement()
+          .matches(audit -> audit.queries() >= 400 && audit.recall() >= 0.95);
+      assertThat(found.stream().filter(new HashSet<>(exact)::contains).count())
+          .isGreaterThanOrEqualTo(exact.size() * 95L / 100);
+    }
   }
 
   @ParameterizedTest
@@ -96,23 +118,31 @@ class FrozenFormatTest {
     checkExactHits(FORMAT_2.resolve(name), name);
   }
 
+  /** So few rows are scanned by a search, which would leave their graph unread. */
   @Test
   void format2WalksWithItsStoredCalibration() throws IOException {
-    Path folder = FORMAT_2.resolve("ip-walks");
-    assertThat(Version.live(new Indexes(folder).storage()).calibrated().searchesExactly())
-        .isFalse();
-    List<JsonNode> searches = searches(FORMAT_2, "ip-walks");
+    Version version = Version.live(new Indexes(FORMAT_2.resolve("ip-walks")).storage());
+    Calibration stored = version.calibrated().calibration();
+    List<float[]> queries = new ArrayList<>();
+    for (JsonNode search : searches(FORMAT_2, "ip-walks")) {
+      queries.add(query(search)[0]);
+    }
 
-    try (OctexIndex index =
-        OctexIndex.open(folder.toString(), OPTIONS.withEngine(EngineChoice.CPU))) {
-      long found = 0;
-      for (JsonNode expected : searches) {
-        List<String> nearest = texts(expected.get("ids"));
-        found += ids(index.search(query(expected), 10)).stream().filter(nearest::contains).count();
-      }
-      assertThat(index.status().version().calibratedOnQueries()).isTrue();
-      assertThat(index.status().scannedQueries()).isZero();
-      assertThat(found / (10.0 * searches.size())).isGreaterThanOrEqualTo(0.9);
+    try (OfflineEngines engines = new OfflineEngines(OPTIONS);
+        LoadedVersion loaded = engines.load(version);
+        ResidentQueries resident = new ResidentQueries(loaded.shards(), queries)) {
+      Hits exact = resident.hits(Effort.EXACT, 10);
+      Hits walked =
+          resident.hits(
+              stored.point(version.manifest().targetRecall(), 10).orElseThrow().effort(), 10);
+
+      assertThat(stored.source()).isEqualTo(Calibration.Source.QUERIES);
+      assertThat(resident.work().expansions()).isPositive();
+      assertThat(
+              IntStream.range(0, walked.total())
+                  .filter(at -> walked.distance(at / 10, at % 10) >= exact.distance(at / 10, 9))
+                  .count())
+          .isGreaterThanOrEqualTo(9L * queries.size());
     }
   }
 

@@ -8,7 +8,7 @@ import io.octex.format.history.VersionSwitch;
 import io.octex.format.storage.Storage;
 import io.octex.format.tables.BuildFiles;
 import io.octex.lattice.calibrate.Calibration;
-import io.octex.lattice.calibrate.Calibrator;
+import io.octex.lattice.calibrate.Costs;
 import io.octex.lattice.column.ColumnBlock;
 import io.octex.lattice.cpu.CpuEngine;
 import io.octex.lattice.data.Hashes;
@@ -16,6 +16,8 @@ import io.octex.lattice.data.Hits;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
 import io.octex.lattice.data.Metric;
+import io.octex.lattice.engine.Effort;
+import io.octex.lattice.engine.Landmarks;
 import io.octex.lattice.engine.Part;
 import io.octex.lattice.engine.Shard;
 import io.octex.lattice.fit.ModelFit;
@@ -31,8 +33,17 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 
-/** Stores builds without Spark. A row's id is its position plus an offset. */
-record Indexes(Path folder) {
+/**
+ * Stores builds without Spark. A row's id is its position plus an offset.
+ *
+ * @param source what the builds claim to be calibrated with. Real queries give searches without
+ *     audits a fixed walk, which suits {@link Vectors#embeddings}
+ */
+record Indexes(Path folder, Calibration.Source source) {
+  Indexes(Path folder) {
+    this(folder, Calibration.Source.QUERIES);
+  }
+
   String location() {
     return folder.toString();
   }
@@ -58,7 +69,7 @@ record Indexes(Path folder) {
     Model model = ModelFit.fit(sample, Metric.L2, Tuning.AUTOMATIC, false);
     BuildFiles files = new BuildFiles(storage(), build);
     List<Manifest.ShardFiles> stored = new ArrayList<>();
-    List<Calibration> calibrations = new ArrayList<>();
+
     for (int number = 0; number < shards; number++) {
       int wanted = number;
       int[] rows =
@@ -82,10 +93,8 @@ record Indexes(Path folder) {
                     files.writePart(
                         number, number, model, part, columns.select(rows).select(part.arrivals()))),
                 files.writeLists(number, shard),
-                files.writeNeighbors(number, shard)));
-        calibrations.add(
-            new Calibrator(shard, 1.0 / shards, Calibration.Source.ROWS, 0.99)
-                .run(Arrays.stream(sample.vectors()).limit(1000).toList()));
+                files.writeNeighbors(number, shard),
+                files.writeLandmarks(number, Landmarks.draw(shard))));
       }
     }
     return Version.write(
@@ -104,11 +113,22 @@ record Indexes(Path folder) {
                 model.format().type(),
                 model.settings(),
                 0.99,
-                Calibration.combine(calibrations),
+                calibration(model, shards),
                 files.writeModel(model),
                 stored,
                 columns.columns()))
         .manifest();
+  }
+
+  private Calibration calibration(Model model, int shards) {
+    Costs costs = new Costs(model.settings(), model.format().vectorBytes(), 0, 0);
+    List<Calibration.Point> points = new ArrayList<>();
+    for (int k : new int[] {10, 30, 100, 300, 1000}) {
+      Effort effort = new Effort(0, 16, 8, 300, k, 0.1f, 54 + 3 * k / 2, k + k / 2, 0.1f, false);
+      points.add(
+          new Calibration.Point(k, 0.99, 0.99, shards * costs.walk(effort, 1, k, k), effort));
+    }
+    return new Calibration(source, 1000, points);
   }
 
   void promote(String build) throws IOException {

@@ -3,7 +3,6 @@ package io.octex.runtime;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
-import static org.assertj.core.api.Assertions.within;
 
 import io.octex.format.deletes.Deletes;
 import io.octex.format.history.Version;
@@ -238,20 +237,27 @@ abstract class SearchContract {
   }
 
   @Test
-  void anAuditRaisesTheEffortOnlyForQueriesThatNeedIt() throws IOException {
-    float[][] strays = Vectors.strays(300, 200, 3);
+  void anAuditSetsTheEffortFromItsQueriesAlone() throws IOException {
+    float[][] usual = Vectors.embeddings(300, DIMENSION, 5);
+    float[][] strays = Vectors.strays(300, DIMENSION, 3);
     try (OctexIndex audited = open(options())) {
       assertThat(recall(audited, strays)).isLessThan(0.97);
 
       Audit audit = audited.audit(strays, SearchOptions.k(10));
 
       assertThat(audit.raise()).isPositive();
-      assertThat(recall(audited, strays))
-          .isGreaterThanOrEqualTo(0.989)
-          .isCloseTo(audit.recall(), within(0.001));
+      assertThat(recall(audited, strays)).isGreaterThanOrEqualTo(0.99);
       assertThat(audited.status().auditing().results()).containsExactly(audit);
-      assertThat(audited.audit(QUERIES, SearchOptions.k(10)).raise()).isZero();
+      assertThat(audited.audit(usual, SearchOptions.k(10)).raise()).isLessThan(audit.raise());
       assertThat(audited.audit(strays, SearchOptions.k(10))).isEqualTo(audit);
+    }
+  }
+
+  @Test
+  void tooFewQueriesProveNoWalk() throws IOException {
+    try (OctexIndex audited = open(options())) {
+      assertThat(audited.audit(QUERIES, SearchOptions.k(10))).hasToString("exact search");
+      assertThat(recall(audited, Vectors.strays(50, DIMENSION, 3))).isOne();
     }
   }
 

@@ -16,6 +16,7 @@ import io.octex.lattice.data.Hashes;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
 import io.octex.lattice.data.Metric;
+import io.octex.lattice.engine.Landmarks;
 import io.octex.lattice.engine.Part;
 import io.octex.lattice.engine.Shard;
 import io.octex.lattice.fit.Tuning;
@@ -149,7 +150,8 @@ public final class Indexes {
                     files.writePart(
                         number, number, model, part, columns.select(rows).select(part.arrivals()))),
                 files.writeLists(number, shard),
-                files.writeNeighbors(number, shard)));
+                files.writeNeighbors(number, shard),
+                files.writeLandmarks(number, Landmarks.draw(shard))));
         calibrations.add(
             new Calibrator(shard, 1.0 / shards, Calibration.Source.ROWS, 0.99)
                 .run(List.of(vectors)));

@@ -129,7 +129,7 @@ public final class JoinTarget implements AutoCloseable {
   /** Whether the queries need an audit: not if audits are off, or the search is exact anyway. */
   boolean isAudited() {
     double recall = Objects.requireNonNullElse(request.terms().recall(), build.targetRecall());
-    return request.audit() && !build.calibration().effort(recall, request.terms().k()).exact();
+    return request.audit() && recall < 1;
   }
 
   /** The deletes and upserts as they were at the first call. */

@@ -33,7 +33,7 @@ public record Plan(
    * Raise this whenever the same input and options come to give other bytes. BuiltBytesTest fails
    * until you do.
    */
-  static final int BUILDER_VERSION = 3;
+  static final int BUILDER_VERSION = 4;
 
   public static Plan of(
       Input input, InputSummary summary, Model model, BuildRequest request, long queriesDigest)

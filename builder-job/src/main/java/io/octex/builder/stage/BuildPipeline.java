@@ -103,7 +103,7 @@ public final class BuildPipeline {
                     fitted.queries(),
                     request.targetRecall()));
     long rows = parts.stream().mapToLong(EncodedShard::ids).sum();
-    return writeManifest(context.files(), fitted, rows, calibration.forIds(rows), shards);
+    return writeManifest(context.files(), fitted, rows, calibration, shards);
   }
 
   private Version writeManifest(

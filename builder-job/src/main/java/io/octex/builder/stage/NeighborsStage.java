@@ -5,6 +5,7 @@ import io.octex.format.Manifest.ShardFiles;
 import io.octex.format.StoredFile;
 import io.octex.format.resume.Receipt;
 import io.octex.format.tables.BuildFiles;
+import io.octex.lattice.engine.Landmarks;
 import io.octex.lattice.engine.NeighborPasses;
 import io.octex.lattice.engine.Shard;
 import io.octex.lattice.engine.Table;
@@ -15,7 +16,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.commons.io.function.Uncheck;
 
-/** For each shard: the self-search passes with reverse edges, and the far edges. */
+/** For each shard: the self-search passes with reverse edges, the far edges and the landmarks. */
 final class NeighborsStage {
   private record Listed(EncodedShard shard, StoredFile lists) implements Serializable {}
 
@@ -42,15 +43,21 @@ final class NeighborsStage {
                     () ->
                         Uncheck.run(
                             () -> files.readTables(encoded.parts(), Set.of(Table.VECTORS), shard)));
-                return Receipt.of(files.writeNeighbors(encoded.shard(), shard));
+                return Receipt.of(
+                    files.writeNeighbors(encoded.shard(), shard),
+                    files.writeLandmarks(encoded.shard(), Landmarks.draw(shard)));
               }
             });
-    List<StoredFile> neighbors = receipts.stream().map(Receipt::file).toList();
+
     return IntStream.range(0, shards.size())
         .mapToObj(
             i ->
                 new ShardFiles(
-                    shards.get(i).rows(), shards.get(i).parts(), lists.get(i), neighbors.get(i)))
+                    shards.get(i).rows(),
+                    shards.get(i).parts(),
+                    lists.get(i),
+                    receipts.get(i).files().get(0),
+                    receipts.get(i).files().get(1)))
         .toList();
   }
 }

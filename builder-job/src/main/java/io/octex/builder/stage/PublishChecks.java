@@ -1,6 +1,7 @@
 package io.octex.builder.stage;
 
 import io.octex.format.Manifest;
+import io.octex.lattice.calibrate.Calibration;
 import io.octex.lattice.column.Column;
 import io.octex.lattice.data.OptionName;
 import java.util.ArrayList;
@@ -14,9 +15,10 @@ final class PublishChecks {
 
   private PublishChecks() {}
 
-  /** Why the build must be held back, whatever is live. */
+  /** Why the build must be held back, whatever is live: even its own rows find no walk enough. */
   static List<String> of(Manifest build) {
     if (!build.searchesExactly()
+        || build.calibration().source() == Calibration.Source.QUERIES
         || build.targetRecall() == 1
         || build.distinctVectors() <= MAX_EXACT_ROWS) {
       return List.of();

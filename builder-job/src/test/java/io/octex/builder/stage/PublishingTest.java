@@ -145,7 +145,9 @@ class PublishingTest {
         targetRecall,
         build.calibration(),
         build.model(),
-        List.of(new ShardFiles(distinct, shard.parts(), shard.lists(), shard.neighbors())),
+        List.of(
+            new ShardFiles(
+                distinct, shard.parts(), shard.lists(), shard.neighbors(), shard.landmarks())),
         build.columns());
   }
 

@@ -16,7 +16,8 @@ public final class ApiTimer {
   private static final int[] BATCHES = {1, 10, 100, 1000};
 
   /**
-   * A first warm-up, for the JIT and to touch the heap's pages, which are slow when first written.
+   * A first warm-up, for the JIT, for the effort to settle, and to touch the heap's pages, which
+   * are slow when first written.
    */
   private static final long START_NANOS = TimeUnit.SECONDS.toNanos(2);
 
@@ -51,9 +52,10 @@ public final class ApiTimer {
             index.search(vectors, options.withRecall(1)).hits(),
             options.k(),
             null);
-    double recall = meter.recall(index.search(vectors, options).hits());
+
     ApiTimer timer = new ApiTimer(index, search, queries, vectors);
     timer.time(vectors.length, START_NANOS, 1);
+    double recall = meter.recall(index.search(vectors, options).hits());
     IntStream batches =
         IntStream.concat(
             Arrays.stream(BATCHES).filter(batch -> batch < vectors.length),

@@ -20,10 +20,7 @@ import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The contents of results.json: a sweep's points and that of the calibrated effort, or the timings
- * of the API.
- */
+/** The contents of results.json: a sweep's {@link Sweep.Curve}, or the timings of the API. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record Results(
     String build,
@@ -36,6 +33,7 @@ public record Results(
     int queries,
     int k,
     List<Point> points,
+    @Nullable Point settled,
     @Nullable Point calibrated,
     ApiTimer.@Nullable Outcome api) {
   public static Results of(
@@ -44,8 +42,7 @@ public record Results(
       long engineBytes,
       int queries,
       int k,
-      List<Point> points,
-      @Nullable Point calibrated,
+      Sweep.@Nullable Curve curve,
       ApiTimer.@Nullable Outcome api) {
     Map<String, Object> host =
         new TreeMap<>(
@@ -69,8 +66,9 @@ public record Results(
         host,
         queries,
         k,
-        points,
-        calibrated,
+        curve == null ? List.of() : curve.frontier(),
+        curve == null ? null : curve.settled(),
+        curve == null ? null : curve.calibrated(),
         api);
   }
 
@@ -101,8 +99,12 @@ public record Results(
       points.forEach(each -> print(each, out));
     }
     if (calibrated != null) {
-      out.println("at the calibrated effort, before any audit:");
+      out.println("at the effort that is stored with the build:");
       print(calibrated, out);
+    }
+    if (settled != null) {
+      out.println("at the effort that searches settle on:");
+      print(settled, out);
     }
     out.flush();
   }

@@ -16,6 +16,7 @@ import io.octex.files.hits.HitsWriter;
 import io.octex.format.Manifest;
 import io.octex.format.history.Version;
 import io.octex.format.storage.Storage;
+import io.octex.lattice.calibrate.Calibration;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.model.VectorFormat;
 import io.octex.runtime.OctexIndex;
@@ -27,6 +28,7 @@ import io.octex.runtime.table.QueryRows;
 import io.octex.runtime.table.SearchTerms;
 import io.octex.runtime.table.TableSearch;
 import io.octex.runtime.tools.OfflineEngines;
+import io.octex.runtime.tools.Rehearsal;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -46,6 +48,11 @@ import picocli.CommandLine.Spec;
     description = "Measures recall against queries a second, at rising efforts.",
     footer = "%nExample:%n  octex bench --index my-index --queries queries.fbin --output bench")
 public final class BenchCommand implements Callable<Integer> {
+  /** A sweep takes only as many queries as exact search answers in about this time. */
+  private static final double EXACT_SECONDS = 8;
+
+  private static final int LEAST_QUERIES = 500;
+
   @Spec CommandSpec spec;
   @Mixin IndexOption index;
   @Mixin QueryOptions queries;
@@ -67,7 +74,8 @@ public final class BenchCommand implements Callable<Integer> {
 
   @Option(
       names = "--no-lists",
-      description = "Starts every walk from the same arbitrary rows, to show what the lists give.")
+      description =
+          "Starts every walk from the same arbitrary rows, to show what the lists and landmarks give.")
   boolean noLists;
 
   @Option(
@@ -120,21 +128,28 @@ public final class BenchCommand implements Callable<Integer> {
 
   private Results sweep(Version version, QueryFiles input, OpenOptions options) throws IOException {
     GroundTruth groundTruth = truth == null ? null : GroundTruth.read(truth, options.hadoop());
+    Manifest build = version.calibrated();
+    int k = queries.k;
     try (OfflineEngines engines = new OfflineEngines(options);
-        LoadedVersion loaded = engines.load(version);
-        ResidentQueries resident =
-            new ResidentQueries(loaded.shards(), vectors(input, loaded.format()))) {
-      Sweep.Curve curve =
-          Sweep.run(version.calibrated(), resident, queries.k, !noLists, groundTruth);
-      return Results.of(
-          version.manifest(),
-          loaded.placement(),
-          loaded.engineBytes(),
-          resident.count(),
-          queries.k,
-          curve.frontier(),
-          curve.calibrated(),
-          null);
+        LoadedVersion loaded = engines.load(version)) {
+      Rehearsal runtime = Rehearsal.of(loaded, build.calibration());
+      List<float[]> all = vectors(input, loaded.format());
+      double most = Math.max(LEAST_QUERIES, EXACT_SECONDS * runtime.exactRate());
+      List<float[]> used = truth == null ? all.subList(0, (int) Math.min(all.size(), most)) : all;
+      try (ResidentQueries resident = new ResidentQueries(loaded.shards(), used)) {
+        Sweep.Curve curve =
+            new Sweep(build.metric(), resident, k, !noLists, groundTruth)
+                .run(
+                    runtime.corpus().subject().ladder(k),
+                    runtime.settled(used, k),
+                    build
+                        .calibration()
+                        .point(build.targetRecall(), k)
+                        .map(Calibration.Point::effort)
+                        .orElse(null));
+        return Results.of(
+            build, loaded.placement(), loaded.engineBytes(), used.size(), k, curve, null);
+      }
     }
   }
 
@@ -161,7 +176,6 @@ public final class BenchCommand implements Callable<Integer> {
           status.engineBytes(),
           all.size(),
           queries.k,
-          List.of(),
           null,
           ApiTimer.run(opened, search, all));
     }

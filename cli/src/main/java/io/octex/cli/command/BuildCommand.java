@@ -88,7 +88,7 @@ public final class BuildCommand implements Callable<Integer> {
       names = "--queries",
       paramLabel = "PATH",
       description =
-          "Typical queries, to calibrate recall with. Default: the input's own rows, with a margin.")
+          "Typical queries, which give searches a head start. Without them, searches learn from their first queries.")
   @Nullable String queries;
 
   @Mixin JsonOption output;

@@ -24,7 +24,7 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "calibrate",
-    description = "Fits a stored build's efforts to real queries. Running servers follow.",
+    description = "Stores efforts that are fitted to real queries, for searches to start with.",
     footer = "%nExample:%n  octex calibrate --index my-index --queries queries.parquet")
 public final class CalibrateCommand implements Callable<Integer> {
   @Mixin IndexOption index;

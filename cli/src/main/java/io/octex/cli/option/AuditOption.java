@@ -6,6 +6,7 @@ import picocli.CommandLine.Option;
 public final class AuditOption {
   @Option(
       names = "--no-audit",
-      description = "Keeps the calibrated effort, and does not measure the queries' recall.")
+      description =
+          "Does not measure the queries' recall. The effort is then generous, or that of octex calibrate.")
   public boolean off;
 }

@@ -8,77 +8,73 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Says what recall a build's searches can expect, and what each recall costs. */
+/**
+ * Says what each recall cost the queries that a build was calibrated with. It gives a recall only
+ * where those were real ones.
+ */
 public final class RecallSummary {
   private RecallSummary() {}
 
   public static void add(Printout printout, Manifest manifest) {
     Calibration calibration = manifest.calibration();
-    Calibration.Point usual = calibration.point(manifest.targetRecall());
+    Optional<Calibration.Point> usual = calibration.point(manifest.targetRecall(), Calibration.K);
     List<Map<String, @Nullable Object>> costs = new ArrayList<>();
     printout
-        .line("recall@10", "target %s, %s", manifest.targetRecall(), source(calibration))
+        .line("recall@10", "target %s; %s", manifest.targetRecall(), source(calibration))
         .field("targetRecall", manifest.targetRecall())
-        .field("recall", expected(calibration, usual))
+        .field("recall", usual.map(point -> measured(calibration, point)).orElse(null))
         .field("calibratedOn", Summary.lowerCase(calibration.source()))
         .field("exactSearch", manifest.searchesExactly())
         .field("costs", costs);
     for (Calibration.Point point : calibration.points()) {
-      if (point.k() == Calibration.K) {
-        Double expected = expected(calibration, point);
+      long bytes = bytes(manifest, point);
+      if (point.k() == Calibration.K && bytes > 0) {
+        Double recall = measured(calibration, point);
         printout.line(
             "  " + point.target(),
-            "%s%,d KiB a query, %s",
+            "%sreads %,d KiB a query",
             point.effort().exact()
-                ? "exact search; reads "
-                : expected == null
-                    ? "reads "
-                    : String.format(
-                        Locale.ROOT, "expect %.4f; reads ", RecallEstimate.shown(expected)),
-            (bytes(manifest, point) + 1023) >> 10,
-            point.equals(usual)
-                ? "the default"
-                : String.format(
-                    Locale.ROOT,
-                    "%.2f times the default",
-                    (double) bytes(manifest, point) / bytes(manifest, usual)));
+                ? "exact search; "
+                : recall == null
+                    ? ""
+                    : String.format(Locale.ROOT, "got %.4f; ", RecallEstimate.shown(recall)),
+            (bytes + 1023) >> 10);
         Map<String, @Nullable Object> cost = new LinkedHashMap<>();
         cost.put("target", point.target());
-        cost.put("recall", expected);
-        cost.put("bytesPerQuery", bytes(manifest, point));
+        cost.put("recall", recall);
+        cost.put("bytesPerQuery", bytes);
         cost.put("exactSearch", point.effort().exact());
         costs.add(cost);
       }
     }
     if (manifest.searchesExactly()) {
       printout.line("note", "the target uses exact search: each query is compared with every row");
-    } else if (calibration.source() != Calibration.Source.QUERIES) {
+    } else if (usual.isEmpty()) {
       printout.line(
-          "note", "octex calibrate fits the effort to real queries, which is usually faster");
+          "note",
+          "the target takes %,d distinct queries to calibrate; searches will learn it from their own",
+          RecallEstimate.queriesFor(manifest.targetRecall()));
     }
   }
 
   private static String source(Calibration calibration) {
     return switch (calibration.source()) {
       case ROWS ->
-          String.format(
-              Locale.ROOT,
-              "calibrated on %,d rows, with a margin for fresh queries",
-              calibration.queries());
+          "searches learn their effort from real queries, which may cost more than its own rows";
       case QUERIES ->
           String.format(Locale.ROOT, "calibrated on %,d real queries", calibration.queries());
-      case UNKNOWN ->
-          "with a margin; format 1 does not tell what fresh queries get, but an audit does";
+      case UNKNOWN -> "searches learn their effort from real queries";
     };
   }
 
-  private static @Nullable Double expected(Calibration calibration, Calibration.Point point) {
-    if (calibration.source() == Calibration.Source.UNKNOWN && !point.effort().exact()) {
-      return null;
+  private static @Nullable Double measured(Calibration calibration, Calibration.Point point) {
+    if (calibration.source() == Calibration.Source.QUERIES || point.effort().exact()) {
+      return point.recall();
     }
-    return point.recall();
+    return null;
   }
 
   private static long bytes(Manifest manifest, Calibration.Point point) {

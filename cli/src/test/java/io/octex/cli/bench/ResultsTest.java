@@ -21,7 +21,19 @@ class ResultsTest {
     StringWriter out = new StringWriter();
 
     new Results(
-            "b", 1, 1, Tuning.AUTOMATIC.assume(1, 1), "cpu", 0, Map.of(), 1, 10, points, null, null)
+            "b",
+            1,
+            1,
+            Tuning.AUTOMATIC.assume(1, 1),
+            "cpu",
+            0,
+            Map.of(),
+            1,
+            10,
+            points,
+            null,
+            null,
+            null)
         .print(new PrintWriter(out));
 
     assertThat(out.toString().lines().skip(2).map(line -> line.substring(0, 6)))

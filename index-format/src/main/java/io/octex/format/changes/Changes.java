@@ -1,6 +1,7 @@
 package io.octex.format.changes;
 
 import io.octex.lattice.data.Hashes;
+import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
 import java.io.Serializable;
 import java.util.BitSet;
@@ -43,6 +44,14 @@ public final class Changes implements Serializable {
     this.parts = parts;
     this.place = place;
     this.pending = pending;
+  }
+
+  /** No upsert and no delete. */
+  public static Changes none(IdType type) {
+    return new Changes(
+        new Parts(List.of(), Map.of(), new Ids(type)),
+        Place.of(Sequences.NONE, "", Set.of()),
+        Pending.NONE);
   }
 
   /** The shard that answers for an upserted row, so that exactly one shard group has it. */

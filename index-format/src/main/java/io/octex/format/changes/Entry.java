@@ -64,7 +64,7 @@ record Entry(
   ObjectNode json() {
     ObjectNode json =
         JsonFiles.object()
-            .put("format", Manifest.FORMAT)
+            .put("format", Manifest.ADDED_FORMAT)
             .put("covers", covers.toString())
             .put("follows", follows.toString())
             .put("label", shape.label())

@@ -43,7 +43,8 @@ record NumberedFiles(BuildFiles files, String subfolder) {
   String write(ObjectNode fields) throws IOException {
     long sequence = 1 + latest().map(name -> Long.parseLong(name.split("-", 2)[0])).orElse(0L);
     String name = String.format(Locale.ROOT, "%010d-%s.json", sequence, Heartbeat.token());
-    ObjectNode json = JsonFiles.object().put("format", Manifest.FORMAT).put("build", files.build());
+    ObjectNode json =
+        JsonFiles.object().put("format", Manifest.ADDED_FORMAT).put("build", files.build());
     JsonFiles.write(files.storage(), folder() + "/" + name, json.setAll(fields));
     return name;
   }

@@ -3,9 +3,6 @@ package io.octex.format.json;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.octex.lattice.calibrate.Calibration;
-import io.octex.lattice.calibrate.Costs;
-import io.octex.lattice.calibrate.Margin;
-import io.octex.lattice.data.Metric;
 import io.octex.lattice.engine.Effort;
 
 /** How a calibration is stored, in a manifest or in a file of its own. */
@@ -24,29 +21,9 @@ public final class CalibrationJson {
 
   public static Calibration read(JsonNode json) {
     return new Calibration(
-        Calibration.Source.valueOf(json.required("source").asText()),
+        Calibration.Source.valueOf(json.path("source").asText(Calibration.Source.UNKNOWN.name())),
         json.required("queries").asInt(),
-        JsonFiles.list(
-            json,
-            "points",
-            point -> point(point, point.required("cost").asDouble(), effort(point))));
-  }
-
-  /** Format 1 stored efforts without a safety margin or a cost, so both are added here. */
-  static Calibration readFormat1(JsonNode json, Metric metric, Costs costs, int shards) {
-    return new Calibration(
-        Calibration.Source.UNKNOWN,
-        json.required("queries").asInt(),
-        JsonFiles.list(
-            json,
-            "points",
-            point -> {
-              Effort stored = effort(point);
-              double cost =
-                  stored.exact() ? 0 : shards * costs.walk(stored, stored.pool(), stored.rerank());
-              return point(
-                  point, cost, Margin.addTo(stored, point.required("target").asDouble(), metric));
-            }));
+        JsonFiles.list(json, "points", CalibrationJson::point));
   }
 
   private static ObjectNode write(Calibration.Point point) {
@@ -58,6 +35,7 @@ public final class CalibrationJson {
             .put("cost", point.cost());
     Effort effort = point.effort();
     json.putObject("effort")
+        .put("landmarkSlack", effort.landmarkSlack())
         .put("read", effort.read())
         .put("starts", effort.starts())
         .put("waves", effort.waves())
@@ -70,18 +48,18 @@ public final class CalibrationJson {
     return json;
   }
 
-  private static Calibration.Point point(JsonNode json, double cost, Effort effort) {
+  private static Calibration.Point point(JsonNode json) {
     return new Calibration.Point(
         json.required("k").asInt(),
         json.required("target").asDouble(),
         json.required("recall").asDouble(),
-        cost,
-        effort);
+        json.path("cost").asDouble(),
+        effort(json.required("effort")));
   }
 
-  private static Effort effort(JsonNode point) {
-    JsonNode json = point.required("effort");
+  private static Effort effort(JsonNode json) {
     return new Effort(
+        json.path("landmarkSlack").floatValue(),
         json.required("read").asInt(),
         json.required("starts").asInt(),
         json.required("waves").asInt(),

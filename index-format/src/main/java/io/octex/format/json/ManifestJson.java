@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.octex.format.Manifest;
 import io.octex.format.PartFiles;
 import io.octex.format.StoredFile;
-import io.octex.lattice.calibrate.Costs;
 import io.octex.lattice.column.Column;
 import io.octex.lattice.column.ColumnType;
 import io.octex.lattice.data.IdType;
@@ -15,6 +14,7 @@ import io.octex.lattice.model.Settings;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * How a manifest is stored. Every field is spelled out here, so that the types that the engines use
@@ -52,33 +52,23 @@ public final class ManifestJson {
   /** Reads any format up to {@link Manifest#FORMAT}. */
   public static Manifest read(JsonNode json) {
     int format = json.required("format").asInt();
-    int dimension = json.required("dimension").asInt();
-    Metric metric = Metric.valueOf(json.required("metric").asText());
-    ElementType type = ElementType.valueOf(json.required("elementType").asText());
-    Settings settings = settings(json.required("settings"));
-    List<Manifest.ShardFiles> shards =
-        JsonFiles.list(json, "shards", shard -> shard(shard, format));
-    JsonNode calibration = json.required("calibration");
     return new Manifest(
         format,
         json.required("build").asText(),
         json.required("label").asText(),
         json.required("rows").asLong(),
         json.required("skippedRows").asLong(),
-        dimension,
-        metric,
+        json.required("dimension").asInt(),
+        Metric.valueOf(json.required("metric").asText()),
         IdType.valueOf(json.required("idType").asText()),
         json.required("positionalIds").asBoolean(),
         json.required("inputDigest").asText(),
-        type,
-        settings,
+        ElementType.valueOf(json.required("elementType").asText()),
+        settings(json.required("settings")),
         json.required("targetRecall").asDouble(),
-        format == 1
-            ? CalibrationJson.readFormat1(
-                calibration, metric, new Costs(settings, dimension * type.bytes()), shards.size())
-            : CalibrationJson.read(calibration),
+        CalibrationJson.read(json.required("calibration")),
         file(json.required("model")),
-        shards,
+        JsonFiles.list(json, "shards", shard -> shard(shard, format)),
         json.has("columns") ? JsonFiles.list(json, "columns", ManifestJson::column) : List.of());
   }
 
@@ -123,7 +113,9 @@ public final class ManifestJson {
     ObjectNode json = JsonFiles.object().put("rows", shard.rows());
     json.putArray("parts").addAll(shard.parts().stream().map(ManifestJson::write).toList());
     json.set("lists", write(shard.lists()));
-    return json.set("neighbors", write(shard.neighbors()));
+    json.set("neighbors", write(shard.neighbors()));
+    Optional.ofNullable(shard.landmarks()).ifPresent(file -> json.set("landmarks", write(file)));
+    return json;
   }
 
   private static Manifest.ShardFiles shard(JsonNode json, int format) {
@@ -131,7 +123,8 @@ public final class ManifestJson {
         json.required("rows").asInt(),
         JsonFiles.list(json, "parts", part -> part(part, format)),
         file(json.required("lists")),
-        file(json.required("neighbors")));
+        file(json.required("neighbors")),
+        json.has("landmarks") ? file(json.get("landmarks")) : null);
   }
 
   private static ObjectNode write(PartFiles part) {

@@ -11,15 +11,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * What one finished step of a build made.
  *
- * @param files one, or a part's; none for a calibration, and for a part that got no rows
+ * @param files none for a calibration, and for a part that got no rows
  * @param rows a part's distinct vectors
  * @param ids a part's ids
  * @param calibration a shard's, for that step only
  */
 public record Receipt(List<StoredFile> files, int rows, long ids, @Nullable Calibration calibration)
     implements Serializable {
-  public static Receipt of(StoredFile file) {
-    return new Receipt(List.of(file), 0, 0, null);
+  public static Receipt of(StoredFile... files) {
+    return new Receipt(List.of(files), 0, 0, null);
   }
 
   public static Receipt of(Calibration calibration) {

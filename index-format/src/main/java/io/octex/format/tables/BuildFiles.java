@@ -107,6 +107,10 @@ public record BuildFiles(Storage storage, String build) {
     return writer().writeNeighbors(number, shard);
   }
 
+  public StoredFile writeLandmarks(int number, int[] rows) throws IOException {
+    return writer().writeLandmarks(number, rows);
+  }
+
   /** Loads all that a search of a shard needs. */
   public void readShard(Manifest.ShardFiles files, Shard shard) throws IOException {
     readerOf(files, shard).read(storage);
@@ -122,7 +126,8 @@ public record BuildFiles(Storage storage, String build) {
     return new ShardReader(files.parts())
         .tables(Table.ofParts(shard.model()), shard)
         .lists(files.lists(), shard)
-        .neighbors(files.neighbors(), shard);
+        .neighbors(files.neighbors(), shard)
+        .landmarks(files.landmarks(), shard);
   }
 
   /** Whether the file at this path is an Arrow file whose schema names this build. */

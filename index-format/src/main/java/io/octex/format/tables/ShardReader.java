@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.ObjIntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Collects what is wanted of a shard's files, and then reads it all in one parallel load. Of the
@@ -66,6 +67,14 @@ final class ShardReader {
 
   ShardReader neighbors(StoredFile file, Shard shard) {
     afterParts.add(new Storage.Read(file, in -> NeighborsFile.read(in, shard)));
+    return this;
+  }
+
+  /** A shard of format 1 or 2 has no such file. */
+  ShardReader landmarks(@Nullable StoredFile file, Shard shard) {
+    if (file != null) {
+      afterParts.add(new Storage.Read(file, in -> LandmarksFile.read(in, shard)));
+    }
     return this;
   }
 

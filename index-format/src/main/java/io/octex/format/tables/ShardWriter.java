@@ -64,6 +64,10 @@ record ShardWriter(BuildFiles files, int batchBytes) {
         out -> NeighborsFile.write(out, files.build(), shard, batchBytes));
   }
 
+  StoredFile writeLandmarks(int number, int[] rows) throws IOException {
+    return write(number, "landmarks.arrow", out -> LandmarksFile.write(out, files.build(), rows));
+  }
+
   private StoredFile write(int shard, String name, Storage.Contents contents) throws IOException {
     return files.storage().write(files.path(shard, name), contents);
   }

@@ -19,6 +19,7 @@ import io.octex.lattice.data.Metric;
 import io.octex.lattice.engine.Batch;
 import io.octex.lattice.engine.Effort;
 import io.octex.lattice.engine.Engine;
+import io.octex.lattice.engine.Landmarks;
 import io.octex.lattice.engine.Part;
 import io.octex.lattice.engine.Shard;
 import io.octex.lattice.engine.ShardBatch;
@@ -155,7 +156,8 @@ class BuildFilesTest {
             part.rows(),
             List.of(files.writePart(0, 0, MODEL, part, ColumnBlock.NONE)),
             files.writeLists(0, shard),
-            files.writeNeighbors(0, shard));
+            files.writeNeighbors(0, shard),
+            files.writeLandmarks(0, Landmarks.draw(shard)));
     Manifest manifest =
         new Manifest(
             Manifest.FORMAT,

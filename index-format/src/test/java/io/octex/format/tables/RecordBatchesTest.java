@@ -14,6 +14,7 @@ import io.octex.lattice.data.Metric;
 import io.octex.lattice.engine.Batch;
 import io.octex.lattice.engine.Effort;
 import io.octex.lattice.engine.Engine;
+import io.octex.lattice.engine.Landmarks;
 import io.octex.lattice.engine.Part;
 import io.octex.lattice.engine.Shard;
 import io.octex.lattice.engine.ShardBatch;
@@ -70,7 +71,8 @@ class RecordBatchesTest {
                 writer.writePart(
                     0, 1, model, slice(whole, model, 333, whole.rows()), ColumnBlock.NONE)),
             writer.writeLists(0, built),
-            writer.writeNeighbors(0, built));
+            writer.writeNeighbors(0, built),
+            writer.writeLandmarks(0, Landmarks.draw(built)));
     for (PartFiles part : stored.parts()) {
       assertThat(part.files()).allSatisfy(file -> assertThat(batches(file)).isGreaterThan(2));
     }

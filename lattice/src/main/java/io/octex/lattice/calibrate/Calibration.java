@@ -1,11 +1,11 @@
 package io.octex.lattice.calibrate;
 
 import io.octex.lattice.data.InvalidInputException;
-import io.octex.lattice.data.Limits;
 import io.octex.lattice.engine.Effort;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * The cheapest effort for each of several numbers of hits and recall targets.
@@ -18,88 +18,63 @@ public record Calibration(Source source, int queries, List<Point> points) implem
   /** The number of hits that a build's target and its summary speak of. */
   public static final int K = 10;
 
-  /** The highest recall that is calibrated unless a build asks for more. */
-  public static final double TOP_TARGET = 0.999;
-
-  private static final int FEW_IDS = 1000;
-
   /** The queries that a calibration was measured with. */
   public enum Source {
-    /**
-     * The index's own rows, as they are and as if their families were new, with a {@link Margin}.
-     */
+    /** The index's own rows, which say nothing of what real queries need. */
     ROWS,
     /** The user's queries. */
     QUERIES,
-    /** Format 1 does not say. Its efforts get the margin, but its recalls promise nothing. */
+    /** Format 1 does not say. */
     UNKNOWN
   }
 
   /**
-   * An effort that reaches a target.
+   * An effort for a target.
    *
-   * @param recall what fresh queries can expect of it
+   * @param recall what the queries that it was measured with got
    * @param cost about the bytes that a walk reads, over all shards; 0 for exact search
    */
   public record Point(int k, double target, double recall, double cost, Effort effort)
-      implements Serializable {}
+      implements Serializable {
+    public static Point of(int k, double target, Outcome outcome) {
+      return new Point(k, target, outcome.recall(), outcome.cost(), outcome.effort());
+    }
+
+    public static Point exact(int k, double target) {
+      return new Point(k, target, 1, 0, Effort.EXACT);
+    }
+  }
 
   public static void checkRecall(double recall) {
     InvalidInputException.check(
         recall > 0 && recall <= 1, "recall must be above 0 and at most 1, not " + recall);
   }
 
-  /** What suffices for every shard. Shards are alike, so that is little more than each needs. */
+  /**
+   * What suffices for every shard, all of which were calibrated with the same queries. Shards are
+   * alike, so that is little more than each needs.
+   */
   public static Calibration combine(List<Calibration> shards) {
     Calibration first = shards.get(0);
     List<Point> points = new ArrayList<>();
     for (Point like : first.points()) {
-      List<Point> same =
-          shards.stream().map(shard -> shard.point(like.target(), like.k())).toList();
+      List<Point> same = shards.stream().map(shard -> shard.points().get(points.size())).toList();
       Effort effort = same.stream().map(Point::effort).reduce(Effort::atLeast).orElseThrow();
-      double recall =
-          effort.exact() ? 1 : same.stream().mapToDouble(Point::recall).average().orElseThrow();
       points.add(
-          new Point(
-              like.k(),
-              like.target(),
-              recall,
-              effort.exact() ? 0 : same.stream().mapToDouble(Point::cost).sum(),
-              effort));
+          effort.exact()
+              ? Point.exact(like.k(), like.target())
+              : new Point(
+                  like.k(),
+                  like.target(),
+                  same.stream().mapToDouble(Point::recall).average().orElseThrow(),
+                  same.stream().mapToDouble(Point::cost).sum(),
+                  effort));
     }
     return new Calibration(first.source(), first.queries(), points);
   }
 
-  /** This calibration, unless the index has so few ids that exact search is the faster way. */
-  public Calibration forIds(long ids) {
-    return ids > FEW_IDS
-        ? this
-        : new Calibration(
-            source,
-            queries,
-            points.stream()
-                .map(point -> new Point(point.k(), point.target(), 1, 0, Effort.EXACT))
-                .toList());
-  }
-
-  /** The point for {@link #K} hits. */
-  public Point point(double recall) {
-    return point(recall, K);
-  }
-
-  /** The first point with at least this k and this target, or else exact search. */
-  public Point point(double recall, int k) {
-    checkRecall(recall);
-    InvalidInputException.checkRange("k", k, 1, Limits.MAX_K);
-    for (Point point : points) {
-      if (point.k() >= k && point.target() >= recall) {
-        return point;
-      }
-    }
-    return new Point(k, 1, 1, 0, Effort.EXACT);
-  }
-
-  public Effort effort(double recall, int k) {
-    return point(recall, k).effort();
+  /** The first point with at least this k and this target. */
+  public Optional<Point> point(double recall, int k) {
+    return points.stream().filter(each -> each.k() >= k && each.target() >= recall).findFirst();
   }
 }

@@ -1,34 +1,44 @@
 package io.octex.lattice.calibrate;
 
 import io.octex.lattice.engine.Effort;
+import io.octex.lattice.engine.Landmarks;
+import io.octex.lattice.engine.Shard;
 import io.octex.lattice.model.Model;
 import io.octex.lattice.model.Settings;
 
 /**
- * About the bytes that one query reads from a shard. Efforts are chosen by these, never by time.
+ * About the bytes that one query reads. Efforts are chosen by these, never by time, so the same
+ * queries always lead to the same effort.
+ *
+ * @param landmarks those of each shard
+ * @param landmarkWeight what a byte of a landmark counts for: they are few, and read in order
  */
-public record Costs(Settings settings, int vectorBytes) {
+public record Costs(Settings settings, int vectorBytes, int landmarks, double landmarkWeight) {
+  /** Tensor cores compare many queries with the landmarks at once. */
+  public static final double GPU_LANDMARK_WEIGHT = 1 / 40.0;
+
   /** A scan spends at least the time of so many bytes on a row, however short its vector. */
   private static final int LEAST_ROW_BYTES = 64;
 
-  public static Costs of(Model model) {
-    return new Costs(model.settings(), model.format().vectorBytes());
+  public static Costs of(Shard shard, double landmarkWeight) {
+    Model model = shard.model();
+    return new Costs(
+        model.settings(), model.format().vectorBytes(), shard.landmarkCount(), landmarkWeight);
   }
 
-  public double exact(long rows) {
-    return (double) rows * Math.max(LEAST_ROW_BYTES, vectorBytes);
+  public double exact(double rows) {
+    return rows * Math.max(LEAST_ROW_BYTES, vectorBytes);
   }
 
-  /** The most that an effort can cost among so many rows. */
-  public double most(Effort effort, long rows) {
-    return effort.exact() ? exact(rows) : walk(effort, effort.pool(), effort.rerank());
-  }
-
-  /** A walk that expands and reranks so many rows. */
-  public double walk(Effort effort, double expansions, double reranked) {
-    double offered = settings.copies() * effort.read() + expansions * settings.rowLength();
+  /** Walks of so many shards, which together expand and rerank so many rows. */
+  public double walk(Effort effort, int shards, double expansions, double reranked) {
     int scoredBytes = effort.fullVectors() ? vectorBytes : settings.sketchBytes();
+    double offered = shards * settings.copies() * effort.read() + expansions * settings.rowLength();
+    double perLandmark =
+        landmarkWeight * settings.sketchBytes() + scoredBytes / 2.0 / Landmarks.GROUP;
     // About half of the rows offered were seen before.
-    return offered * (Integer.BYTES + scoredBytes / 2.0) + reranked * vectorBytes;
+    return offered * (Integer.BYTES + scoredBytes / 2.0)
+        + reranked * vectorBytes
+        + (effort.usesLandmarks() ? perLandmark * landmarks * shards : 0);
   }
 }

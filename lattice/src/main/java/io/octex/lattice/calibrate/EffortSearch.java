@@ -1,141 +1,157 @@
 package io.octex.lattice.calibrate;
 
-import io.octex.lattice.calibrate.Trial.Outcome;
 import io.octex.lattice.engine.Effort;
-import io.octex.lattice.engine.Shard;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.Predicate;
 
-/** Climbs {@link Ladder}s for one number of hits, and picks the cheapest effort for a recall. */
-final class EffortSearch {
-  /** Three steps between rungs bring the cost within a few percent of the least. */
-  private static final int REFINEMENTS = 3;
+/**
+ * Finds the cheapest rung of a {@link Ladder} for a recall. It climbs in long steps, each time in
+ * the way that spares the most misses for its price, and then gives back what is not needed. So it
+ * finds by itself whether some queries need a longer walk, a deeper rerank or landmarks.
+ */
+public final class EffortSearch {
+  private static final List<Rung> LONG_STEPS =
+      List.of(
+          new Rung(6, 0, 0, 0), new Rung(0, 2, 0, 0), new Rung(0, 0, 2, 0), new Rung(0, 0, 0, 3));
 
-  /** A climb has stalled if so many times the cost still leave this share of the misses. */
-  private static final double STALLED_COST = 4;
+  private static final List<Rung> SHORT_STEPS =
+      List.of(
+          new Rung(1, 0, 0, 0), new Rung(0, 1, 0, 0), new Rung(0, 0, 1, 0), new Rung(0, 0, 0, 1));
 
-  private static final double STALLED_MISSES = 0.8;
+  /** A step has helped if it leaves at most this share of the misses. */
+  private static final double HELPED = 0.93;
 
-  /**
-   * As shares of the misses that a target allows: a gain too slight to count, and the most that
-   * holes explain.
-   */
-  private static final double PLATEAU = 0.2;
+  /** A climb may overshoot, so it goes on to so many times the ceiling. */
+  private static final double OVERSHOOT = 1.5;
 
-  private static final double HOLE_MISSES = 3;
+  /** Where no rung reaches a recall, one with so many times the fewest misses will do. */
+  private static final double NEARLY_BEST = 1.2;
 
-  /** A pool of so many candidates halves the speed at which a GPU reads. */
-  private static final double HALVING_POOL = 1000;
+  /** Keeps a step that is nearly free, or nearly harmless, from seeming infinitely good. */
+  private static final double LEAST_CHANGE = 0.01;
 
-  private final Function<List<Effort>, List<Outcome>> trial;
-  private final int rows;
-  private final double exactCost;
-  private final int k;
-  private final boolean margin;
-  private final List<Outcome> outcomes = new ArrayList<>();
+  /** Prices that are timed differ by about this much from one run to the next. */
+  private static final double NO_DEARER = 1.04;
 
-  /**
-   * Takes a trial of efforts that differ only in their rerank.
-   *
-   * @param margin whether an effort must also have the {@link Margin}'s least slacks
-   */
-  EffortSearch(Shard shard, Function<List<Effort>, List<Outcome>> trial, int k, boolean margin) {
+  private final Ladder ladder;
+  private final Function<Effort, Outcome> trial;
+  private final double ceiling;
+  private final Map<Effort, Outcome> outcomes = new HashMap<>();
+
+  /** No walk is wanted that costs more than the ceiling. */
+  public EffortSearch(Ladder ladder, Function<Effort, Outcome> trial, double ceiling) {
+    this.ladder = ladder;
     this.trial = trial;
-    this.k = k;
-    this.margin = margin;
-    rows = shard.rows();
-    exactCost = Costs.of(shard.model()).exact(rows);
+    this.ceiling = ceiling;
   }
 
-  /** Climbs from a rung to the top target, and returns the rungs, each with its deepest rerank. */
-  List<Outcome> climb(Ladder ladder, Effort first, double top) {
-    List<Outcome> rungs = new ArrayList<>();
-    Outcome lastGain = null;
-    for (Optional<Effort> rung = Optional.of(first);
-        rung.isPresent() && rung.get().pool() < rows; ) {
-      Outcome outcome = measure(ladder, rung.get());
-      rungs.add(outcome);
-      if (lastGain == null || 1 - outcome.recall() <= STALLED_MISSES * (1 - lastGain.recall())) {
-        lastGain = outcome;
-      }
-      if (suffices(outcome, top)
-          || (outcome.recall() == 1 && allows(outcome, top))
-          || outcome.cost() > Math.min(exactCost, STALLED_COST * lastGain.cost())) {
-        break;
-      }
-      rung = ladder.next(rung.get(), outcome.expansions());
-    }
-    return rungs;
+  public Outcome at(Rung rung) {
+    return outcomes.computeIfAbsent(ladder.effort(rung), trial);
   }
 
-  /** Tries efforts between the two rungs that a target lies between. */
-  void refine(Ladder ladder, List<Outcome> rungs, double target) {
-    for (int i = 1; i < rungs.size(); i++) {
-      Outcome lower = rungs.get(i - 1);
-      Outcome upper = rungs.get(i);
-      for (int step = 0;
-          step < REFINEMENTS && !suffices(lower, target) && suffices(upper, target);
-          step++) {
-        Optional<Effort> between = ladder.between(lower.effort(), upper.effort());
-        if (between.isEmpty()) {
+  /** Whether a rung reaches a target, below the ceiling. */
+  public boolean serves(Rung rung, double target) {
+    return reaches(rung, target) && at(rung).cost() < ceiling;
+  }
+
+  /** A cheap rung that reaches the target or, if there is none, comes about as near as any. */
+  public Rung find(Rung start, double target) {
+    Rung high = climb(start.within(ladder.top()), target);
+    double wanted = reaches(high, target) ? target : 1 - NEARLY_BEST * misses(high);
+    return descend(descend(high, wanted, LONG_STEPS), wanted, SHORT_STEPS);
+  }
+
+  /** Tries whether more work in one way lets the others give back more than it costs. */
+  public Rung balance(Rung found, double target) {
+    Rung best = found;
+    for (Rung step : SHORT_STEPS) {
+      List<Rung> others = SHORT_STEPS.stream().filter(other -> !other.equals(step)).toList();
+      while (reaches(best, target)) {
+        Rung traded = descend(move(best, 1, step), target, others);
+        if (!reaches(traded, target) || at(traded).price() >= at(best).price()) {
           break;
         }
-        Outcome middle = measure(ladder, between.get());
-        if (suffices(middle, target)) {
-          upper = middle;
-        } else {
-          lower = middle;
-        }
+        best = traded;
       }
+    }
+    return best;
+  }
+
+  /** The next rung in all ways, unless this is the top. */
+  public Optional<Rung> above(Rung rung) {
+    return Optional.of(move(rung, 1, inAllWays(rung, 1))).filter(next -> !next.equals(rung));
+  }
+
+  /** Returns the first rung that reaches the target, or else the one with the fewest misses. */
+  private Rung climb(Rung start, double target) {
+    Rung best = start;
+    for (Rung now = start; !reaches(now, target) && at(now).cost() < OVERSHOOT * ceiling; ) {
+      Rung from = now;
+      now =
+          LONG_STEPS.stream()
+              .map(step -> move(from, 1, step))
+              .filter(next -> misses(next) <= HELPED * misses(from))
+              .max(Comparator.comparingDouble(next -> gain(from, next) / expense(from, next)))
+              .orElse(move(from, 1, inAllWays(from, 2)));
+      if (now.equals(from)) {
+        break;
+      }
+      best = misses(now) < misses(best) ? now : best;
+    }
+    return best;
+  }
+
+  /** Steps down for as long as the target holds, each time in the way that harms least. */
+  private Rung descend(Rung start, double target, List<Rung> steps) {
+    List<Rung> open = new ArrayList<>(steps);
+    for (Rung now = start; ; ) {
+      Rung from = now;
+      open.removeIf(step -> !spares(from, move(from, -1, step), target));
+      if (open.isEmpty()) {
+        return now;
+      }
+      now =
+          open.stream()
+              .map(step -> move(from, -1, step))
+              .max(Comparator.comparingDouble(next -> expense(next, from) / gain(next, from)))
+              .orElseThrow();
     }
   }
 
-  /** The cheapest walk so far that reaches the target, unless exact search is cheaper still. */
-  Calibration.Point cheapest(double target) {
-    return cheapest(each -> suffices(each, target))
-        .or(() -> onPlateau(target))
-        .map(best -> new Calibration.Point(k, target, best.recall(), best.cost(), best.effort()))
-        .orElse(new Calibration.Point(k, target, 1, 0, Effort.EXACT));
+  /** A step that changes little is taken too, since the next may spare more. */
+  private boolean spares(Rung from, Rung lower, double target) {
+    return !lower.equals(from)
+        && reaches(lower, target)
+        && at(lower).price() <= NO_DEARER * at(from).price();
   }
 
-  /**
-   * A few rows may be linked only through a family that a trial hides, and then no effort finds
-   * them. Real queries meet no such hole. So a walk will do if the rows as they are reach the
-   * target, and more effort gains nothing. Its recall is reported as it was measured.
-   */
-  private Optional<Outcome> onPlateau(double target) {
-    double best = outcomes.stream().mapToDouble(Outcome::recall).max().orElse(0);
-    double least = Math.max(best - PLATEAU * (1 - target), 1 - HOLE_MISSES * (1 - target));
-    return cheapest(
-            each -> each.trusted() >= target && allows(each, target) && each.recall() >= least)
-        .filter(
-            walk -> outcomes.stream().anyMatch(each -> each.expansions() > 2 * walk.expansions()));
+  /** For where no one way helps without the others. Landmarks must have proved their worth. */
+  private static Rung inAllWays(Rung from, int levels) {
+    return new Rung(3 * levels, levels, levels, from.landmarks() == 0 ? 0 : levels);
   }
 
-  private Optional<Outcome> cheapest(Predicate<Outcome> condition) {
-    return outcomes.stream()
-        .filter(each -> each.cost() < exactCost && condition.test(each))
-        .min(
-            Comparator.comparingDouble(
-                each -> each.cost() * (1 + each.effort().pool() / HALVING_POOL)));
+  private Rung move(Rung from, int times, Rung step) {
+    return from.plus(times, step).within(ladder.top());
   }
 
-  private boolean suffices(Outcome outcome, double target) {
-    return Math.min(outcome.recall(), outcome.trusted()) >= target
-        && allows(outcome, target)
-        && (!margin || Margin.losesFew(outcome, target));
+  private boolean reaches(Rung rung, double target) {
+    return at(rung).trusted() >= target;
   }
 
-  private boolean allows(Outcome outcome, double target) {
-    return !margin || Margin.allows(outcome.effort(), target);
+  private double misses(Rung rung) {
+    return Math.max(Double.MIN_NORMAL, 1 - at(rung).trusted());
   }
 
-  private Outcome measure(Ladder ladder, Effort rung) {
-    outcomes.addAll(trial.apply(ladder.reranks(rung)));
-    return outcomes.get(outcomes.size() - 1);
+  private double gain(Rung lower, Rung upper) {
+    return Math.max(LEAST_CHANGE, StrictMath.log(misses(lower) / misses(upper)));
+  }
+
+  private double expense(Rung lower, Rung upper) {
+    return Math.max(LEAST_CHANGE, StrictMath.log(at(upper).price() / at(lower).price()));
   }
 }

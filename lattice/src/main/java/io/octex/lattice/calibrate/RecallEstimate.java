@@ -1,6 +1,6 @@
 package io.octex.lattice.calibrate;
 
-import java.io.Serializable;
+import java.util.Arrays;
 
 /**
  * The recall of some queries, and how well it is known.
@@ -8,13 +8,33 @@ import java.io.Serializable;
  * @param missed the sum of the shares of their true neighbors that the queries missed
  * @param squares the sum of the squares of those shares
  */
-public record RecallEstimate(double queries, double missed, double squares)
-    implements Serializable {
+public record RecallEstimate(double queries, double missed, double squares) {
   public static final RecallEstimate EMPTY = new RecallEstimate(0, 0, 0);
 
-  /** One query that missed this share of its true neighbors. */
-  public static RecallEstimate of(double missed) {
-    return new RecallEstimate(1, missed, missed * missed);
+  /** Standard errors by which a recall must clear a target, or fall below one. */
+  private static final double ERRORS = 2;
+
+  /**
+   * As if one more query had missed this share of its hits. That gives a clean run an error too.
+   */
+  private static final double UNSEEN = 0.5;
+
+  /** A sample must be allowed to miss so many whole queries, or not even a clean one would do. */
+  private static final double ENOUGH = 2.56;
+
+  private static final int LEAST_QUERIES = 128;
+
+  /** Queries that missed these shares of their true neighbors. */
+  public static RecallEstimate of(double... missed) {
+    return new RecallEstimate(
+        missed.length,
+        Arrays.stream(missed).sum(),
+        Arrays.stream(missed).map(share -> share * share).sum());
+  }
+
+  /** How many queries it takes to show that an effort reaches a target. */
+  public static int queriesFor(double target) {
+    return (int) Math.max(LEAST_QUERIES, Math.rint(ENOUGH / (1 - target)));
   }
 
   /**
@@ -30,21 +50,27 @@ public record RecallEstimate(double queries, double missed, double squares)
         queries + other.queries, missed + other.missed, squares + other.squares);
   }
 
-  /** The same recall with the weight of at most so many queries, so that later ones count more. */
-  public RecallEstimate fadedTo(double limit) {
-    double share = limit / queries;
-    return share >= 1 ? this : new RecallEstimate(limit, share * missed, share * squares);
-  }
-
   public double recall() {
     return 1 - missed / queries;
   }
 
-  /**
-   * The standard error of the recall, had one more query missed the share {@code unseen}. That
-   * gives a clean run an error too.
+  /** The least recall that more queries of the same kind are likely to get. */
+  public double trusted() {
+    return 1 - missedWithin(ERRORS) / queries;
+  }
+
+  /** The most that they are likely to get. */
+  public double hoped() {
+    return 1 - missedWithin(-ERRORS) / queries;
+  }
+
+/**
+   * The expected misses that lie so many of their own standard errors from those found. Unlike the
+   * sample's error, that allows for rare queries that lose all their hits.
    */
-  public double error(double unseen) {
-    return Math.sqrt(Math.max(0, squares - missed * missed / queries) + unseen * unseen) / queries;
+  private double missedWithin(double errors) {
+    double usualLoss = (squares + UNSEEN * UNSEEN) / (missed + UNSEEN);
+    double shift = errors * errors * usualLoss / 2;
+    return missed + shift + errors * Math.sqrt(usualLoss * (missed + shift / 2));
   }
 }

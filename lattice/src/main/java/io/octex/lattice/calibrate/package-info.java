@@ -1,6 +1,5 @@
 /**
- * Finds the cheapest effort that reaches each recall at each k, by trying efforts on a shard
- * against exact search. Cost is counted in bytes read and never in time, so every engine finds the
- * same efforts.
+ * Finds the cheapest effort that reaches a recall, by trying efforts against exact search. A build,
+ * the runtime and the benchmark all use it, each with its own way to search.
  */
 package io.octex.lattice.calibrate;

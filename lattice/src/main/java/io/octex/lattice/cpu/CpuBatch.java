@@ -1,6 +1,5 @@
 package io.octex.lattice.cpu;
 
-import io.octex.lattice.data.Metric;
 import io.octex.lattice.engine.Batch.OwnRow;
 import io.octex.lattice.engine.Candidates;
 import io.octex.lattice.engine.Effort;
@@ -28,7 +27,7 @@ final class CpuBatch implements ShardBatch {
   private final Queue<Walk> walks = new ConcurrentLinkedQueue<>();
   private final Queue<Walk> spareWalks = new ConcurrentLinkedQueue<>();
   private QueryVectors queries = QueryVectors.of(List.of());
-  private int[][] hidden = {};
+
   private int count;
   private OwnRow ownRow = OwnRow.FOUND;
 
@@ -44,24 +43,12 @@ final class CpuBatch implements ShardBatch {
     this.queries = queries;
     this.ownRow = ownRow;
     count = queries.count();
-    hidden = new int[count][];
-    Arrays.fill(hidden, new int[0]);
-  }
-
-  @Override
-  public void hide(int[][] rows) {
-    hidden = rows;
   }
 
   @Override
   public Supplier<MergedHits> start(SearchRequest request) {
     MergedHits hits = new MergedHits(answer(request), null, request.k());
     return () -> hits;
-  }
-
-  @Override
-  public LongBuffer searchEuclidean(int k) {
-    return searchExactly(null, Metric.L2, k);
   }
 
   @Override
@@ -78,16 +65,16 @@ final class CpuBatch implements ShardBatch {
   public void close() {}
 
   private LongBuffer answer(SearchRequest request) {
-    Metric metric = model.format().metric();
+
     ShardFilter filter = request.filter(0);
     if (filter != null && count > 0 && filter.isUniform()) {
-      return searchExactly(filter.passingRows(0), metric, request.k());
+      return searchExactly(filter.passingRows(0), request.k());
     }
     if (filter != null) {
       return searchPassing(filter, request.k());
     }
     return request.effort().exact() || shard.isFlat()
-        ? searchExactly(null, metric, request.k())
+        ? searchExactly(null, request.k())
         : walkEach(request.effort(), request.k(), true);
   }
 
@@ -100,11 +87,15 @@ final class CpuBatch implements ShardBatch {
             count,
             () -> {
               Walk walk = walkFor(effort);
+              RowScorer.ByVectors exact = new RowScorer.ByVectors(shard);
               return query -> {
                 float[] prepared = prepare(query);
 
-                Pool pool = walk.run(prepared, findOwnRow(prepared), ownRow, hidden[query]);
-                Pool best = reranks ? rerank(prepared, pool.rows(walk.rerankDepth()), k) : pool;
+                Pool pool = walk.run(prepared, findOwnRow(prepared), ownRow);
+                Pool best =
+                    reranks
+                        ? nearest(exact, prepared, walk.shortlist(), Candidates.NO_ROW, k)
+                        : pool;
                 best.copyTo(answers, query * k);
               };
             });
@@ -127,15 +118,11 @@ final class CpuBatch implements ShardBatch {
     walks.clear();
   }
 
-  private Pool rerank(float[] query, int[] rows, int k) {
-    RowScorer scorer = new RowScorer.ByVectors(shard);
-    scorer.load(query, new byte[0]);
-    float[] distances = new float[rows.length];
-    scorer.score(rows, rows.length, distances);
+  private static Pool nearest(
+      RowScorer.ByVectors scorer, float[] query, int[] rows, int hiddenRow, int k) {
     Pool best = new Pool(k);
-    for (int i = 0; i < rows.length; i++) {
-      best.admit(Candidates.of(distances[i], rows[i]));
-    }
+    scorer.load(query, new byte[0]);
+    scorer.admit(rows, rows.length, hiddenRow, best);
     return best;
   }
 
@@ -147,41 +134,26 @@ final class CpuBatch implements ShardBatch {
         .workers()
         .forEach(
             count,
-            () ->
-                query -> {
-                  float[] prepared = prepare(query);
-                  int hiddenRow = hiddenOwnRow(prepared);
-                  int[] rows =
-                      Arrays.stream(filter.passingRows(query))
-                          .filter(row -> row != hiddenRow)
-                          .toArray();
-                  rerank(prepared, rows, k).copyTo(answers, query * k);
-                });
+            () -> {
+              RowScorer.ByVectors exact = new RowScorer.ByVectors(shard);
+              return query -> {
+                float[] prepared = prepare(query);
+                nearest(exact, prepared, filter.passingRows(query), hiddenOwnRow(prepared), k)
+                    .copyTo(answers, query * k);
+              };
+            });
     return LongBuffer.wrap(answers);
   }
 
-  /** Each thread scans the shard once, for its share of the queries. */
-  private LongBuffer searchExactly(int @Nullable [] selected, Metric metric, int k) {
-    long[] answers = new long[count * k];
-    int share = Math.max(1, (count + shard.workers().threads() - 1) / shard.workers().threads());
+  private LongBuffer searchExactly(int @Nullable [] selected, int k) {
     retireWalks();
-    shard
-        .workers()
-        .forEach(
-            (count + share - 1) / share,
-            () ->
-                part -> {
-                  int first = part * share;
-                  float[][] prepared =
-                      IntStream.range(first, Math.min(count, first + share))
-                          .mapToObj(this::prepare)
-                          .toArray(float[][]::new);
-                  int[] ownRows = Arrays.stream(prepared).mapToInt(this::hiddenOwnRow).toArray();
-                  Pool[] pools = ExactScan.nearest(shard, selected, metric, prepared, ownRows, k);
-                  for (int i = 0; i < pools.length; i++) {
-                    pools[i].copyTo(answers, (first + i) * k);
-                  }
-                });
+    float[][] prepared = IntStream.range(0, count).mapToObj(this::prepare).toArray(float[][]::new);
+    int[] hiddenRows = Arrays.stream(prepared).mapToInt(this::hiddenOwnRow).toArray();
+    Pool[] pools = new ExactScan(shard, selected, prepared, hiddenRows, k).nearest();
+    long[] answers = new long[count * k];
+    for (int query = 0; query < count; query++) {
+      pools[query].copyTo(answers, query * k);
+    }
     return LongBuffer.wrap(answers);
   }
 

@@ -34,7 +34,7 @@ final class CpuShard implements Shard {
   private final Map<Table, RowTable> tables = new EnumMap<>(Table.class);
   private final Grid[] grids;
   private int @Nullable [] order;
-  private float @Nullable [][][] tiles;
+  private int[] landmarks = {};
 
   CpuShard(CpuEngine engine, Model model, int rows, boolean flat) {
     this.engine = engine;
@@ -123,6 +123,37 @@ final class CpuShard implements Shard {
   }
 
   @Override
+  public int[] distancesToNearest(int firstRow, int count, int[] others) {
+    int[] distances = new int[count];
+    workers.forEach(
+        (count + LandmarkScan.RUN - 1) / LandmarkScan.RUN,
+        () -> {
+          LandmarkScan scan = new LandmarkScan(this);
+          return run -> {
+            int first = run * LandmarkScan.RUN;
+            int length = Math.min(LandmarkScan.RUN, count - first);
+            System.arraycopy(
+                scan.distancesToNearest(firstRow + first, length, others),
+                0,
+                distances,
+                first,
+                length);
+          };
+        });
+    return distances;
+  }
+
+  @Override
+  public void putLandmarks(int[] rows) {
+    landmarks = rows;
+  }
+
+  @Override
+  public int landmarkCount() {
+    return landmarks.length;
+  }
+
+  @Override
   public ShardBatch newBatch(int capacity) {
     return new CpuBatch(this, capacity);
   }
@@ -130,7 +161,6 @@ final class CpuShard implements Shard {
   @Override
   public void close() {
     tables.clear();
-    tiles = null;
   }
 
   int[] localityOrder() {
@@ -140,12 +170,8 @@ final class CpuShard implements Shard {
     return order;
   }
 
-  /** Every query scans a flat shard, so it keeps its vectors in the layout of a scan too. */
-  synchronized float[][][] tiles() {
-    if (tiles == null) {
-      tiles = ExactScan.layOut(this);
-    }
-    return tiles;
+  int[] landmarks() {
+    return landmarks;
   }
 
   Workers workers() {

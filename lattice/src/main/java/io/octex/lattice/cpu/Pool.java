@@ -71,12 +71,13 @@ public final class Pool {
   }
 
   /**
-   * Marks the best unexpanded rows within {@code reach}, as many as fit, and returns their number.
+   * Marks the best unexpanded rows within {@code reach}, up to {@code wanted}, and returns their
+   * number.
    */
-  int pickStarts(int[] starts, float reach) {
+  int pickStarts(int[] starts, int wanted, float reach) {
     int count = 0;
     for (int rank = 0;
-        rank < size && count < starts.length && Candidates.distance(get(rank)) <= reach;
+        rank < size && count < wanted && Candidates.distance(get(rank)) <= reach;
         rank++) {
       if ((candidates[rank] & EXPANDED) == 0) {
         starts[count++] = Candidates.row(candidates[rank]);

@@ -1,6 +1,7 @@
 package io.octex.lattice.cpu;
 
 import io.octex.lattice.data.Metric;
+import io.octex.lattice.engine.Candidates;
 import io.octex.lattice.engine.Effort;
 import io.octex.lattice.engine.Table;
 import io.octex.lattice.model.Sketcher;
@@ -17,8 +18,11 @@ interface RowScorer {
   /** Takes one of the shard's rows as the query. */
   void loadRow(int row);
 
-  /** Scores up to {@link Arithmetic.Scorer#CAPACITY} rows. */
-  void score(int[] rows, int count, float[] distances);
+  /**
+   * Scores up to {@link Arithmetic.Scorer#CAPACITY} rows. One that is beyond {@code reach} may get
+   * any distance beyond it.
+   */
+  void score(int[] rows, int count, float reach, float[] distances);
 
   /**
    * The distance that a row would have if it pointed the query's way, where that is known; else 0.
@@ -64,7 +68,7 @@ interface RowScorer {
     }
 
     @Override
-    public void score(int[] rows, int count, float[] distances) {
+    public void score(int[] rows, int count, float reach, float[] distances) {
       scorer.gather(sketches, rows, count);
       scorer.sketchDistances(count, sums);
       for (int i = 0; i < count; i++) {
@@ -79,10 +83,16 @@ interface RowScorer {
    * of a family would have the same few neighbors.
    */
   final class ByVectors implements RowScorer {
+    /** How many rows are held against one reach. */
+    private static final int RUN = 16;
+
+    private final int[] run = new int[RUN];
+    private final float[] runDistances = new float[RUN];
     private final RowTable vectors;
     private final VectorFormat format;
     private final float[] query;
     private final float[] vector;
+    private final Arithmetic.Bounds bounds;
     private boolean product;
 
     ByVectors(CpuShard shard) {
@@ -90,26 +100,57 @@ interface RowScorer {
       format = shard.model().format();
       query = new float[format.dimension()];
       vector = new float[format.dimension()];
+      bounds = Arithmetic.FASTEST.bounds(format.dimension(), format.type().bytes());
     }
 
     @Override
     public void load(float[] prepared, byte[] coordinates) {
       System.arraycopy(prepared, 0, query, 0, query.length);
       product = format.metric() == Metric.IP;
+      bounds.load(query, product);
     }
 
     @Override
     public void loadRow(int row) {
       format.type().decode(vectors.chunk(row), vectors.offset(row), query);
       product = false;
+      bounds.load(query, product);
     }
 
     @Override
-    public void score(int[] rows, int count, float[] distances) {
+    public void score(int[] rows, int count, float reach, float[] distances) {
       vectors.touch(rows, count);
+      scoreTouched(rows, count, reach, distances);
+    }
+
+    /** Offers rows to a pool. The nearer the first ones, the fewer need more than a bound. */
+    void admit(int[] rows, int count, int hiddenRow, Pool pool) {
+      for (int first = 0; first < count; first += run.length) {
+        int length = Math.min(run.length, count - first);
+        System.arraycopy(rows, first, run, 0, length);
+        if (run[length - 1] - run[0] != length - 1) { // The CPU sees a run of rows coming.
+          vectors.touch(run, length);
+        }
+        float reach = pool.reach();
+        scoreTouched(run, length, reach, runDistances);
+        for (int i = 0; i < length; i++) {
+          if (runDistances[i] <= reach && run[i] != hiddenRow) {
+            pool.admit(Candidates.of(runDistances[i], run[i]));
+          }
+        }
+      }
+    }
+
+    private void scoreTouched(int[] rows, int count, float reach, float[] distances) {
       for (int i = 0; i < count; i++) {
-        format.type().decode(vectors.chunk(rows[i]), vectors.offset(rows[i]), vector);
-        distances[i] = Distances.exactDistance(query, vector, format.type(), product);
+        byte[] chunk = vectors.chunk(rows[i]);
+        int offset = vectors.offset(rows[i]);
+        if (reach < Float.POSITIVE_INFINITY && bounds.least(chunk, offset) > reach) {
+          distances[i] = Float.POSITIVE_INFINITY;
+        } else {
+          format.type().decode(chunk, offset, vector);
+          distances[i] = Distances.exactDistance(query, vector, format.type(), product);
+        }
       }
     }
   }

@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
 public final class VectorTile {
   public static final int CAPACITY = 256;
 
-  private float[][] columns;
+  private final float[][] columns;
   private final boolean product;
 
   /** For each lane, the dimensions that it sums, and their columns. */
@@ -33,18 +33,10 @@ public final class VectorTile {
             IntStream.range(0, dimension)
                 .filter(i -> i / turn % Distances.LANES == lane)
                 .toArray());
-    Arrays.setAll(laneColumns, lane -> new float[laneDimensions[lane].length][]);
-    use(columns);
-  }
-
-  /** Takes an array of {@link #CAPACITY} values for each dimension, in place of its own. */
-  void use(float[][] byDimension) {
-    columns = byDimension;
-    for (int lane = 0; lane < Distances.LANES; lane++) {
-      for (int i = 0; i < laneColumns[lane].length; i++) {
-        laneColumns[lane][i] = columns[laneDimensions[lane][i]];
-      }
-    }
+    Arrays.setAll(
+        laneColumns,
+        lane ->
+            Arrays.stream(laneDimensions[lane]).mapToObj(i -> columns[i]).toArray(float[][]::new));
   }
 
   public void set(int index, float[] vector) {

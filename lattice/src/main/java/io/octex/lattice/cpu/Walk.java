@@ -5,16 +5,17 @@ import io.octex.lattice.engine.Batch.OwnRow;
 import io.octex.lattice.engine.Candidates;
 import io.octex.lattice.engine.Directory;
 import io.octex.lattice.engine.Effort;
+import io.octex.lattice.engine.Landmarks;
 import io.octex.lattice.engine.Table;
 import io.octex.lattice.model.Copies;
 import io.octex.lattice.model.Fragments;
 import io.octex.lattice.model.Sketcher;
 import io.octex.lattice.simd.Arithmetic;
 import io.octex.lattice.simd.RowTable;
-import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The part of a search that finds candidates: lists, then waves. For one thread.
+ * The part of a search that finds candidates: landmarks, lists, then waves. For one thread.
  *
  * <p>The pool always holds the best of all rows offered so far, so the order of the offers within a
  * wave does not matter. That lets a GPU take them in any order and reach the same pool.
@@ -26,13 +27,12 @@ final class Walk {
   /** A walk whose lists gave it fewer candidates than this also starts from the first rows. */
   private static final int FEW_CANDIDATES = 64;
 
-  private static final int[] NO_ROWS = {};
-
   private final CpuShard shard;
   private final Graph graph;
   private final Effort effort;
   private final RowScorer scorer;
   private final Fragments fragments;
+  private final @Nullable LandmarkScan landmarkScan;
   private final Pool pool;
   private final Visited visited;
   private final int[] starts;
@@ -40,8 +40,9 @@ final class Walk {
   private final float[] distances = new float[offered.length];
   private int waiting;
   private int ownRow;
-  private int[] hiddenRows = NO_ROWS;
+
   private long expansions;
+  private long reranked;
   private long rowsScored;
 
   Walk(CpuShard shard, Graph graph, Effort effort) {
@@ -50,16 +51,17 @@ final class Walk {
     this.effort = effort;
     scorer = RowScorer.of(shard, effort);
     fragments = new Fragments(shard.model().copies());
+    landmarkScan = effort.usesLandmarks() ? new LandmarkScan(shard) : null;
     pool = new Pool(effort.pool());
     visited = new Visited(Math.min(effort.pool(), 4 * effort.anchor() + 128) * graph.rowLength());
-    starts = new int[effort.starts()];
+    starts = new int[effort.widestWave()];
   }
 
-  /** Searches for a query, past some ascending rows. The next call overwrites the returned pool. */
-  Pool run(float[] prepared, int own, OwnRow treatment, int[] hidden) {
+  /** Searches for a query. The next call overwrites the returned pool. */
+  Pool run(float[] prepared, int own, OwnRow treatment) {
     byte[] coordinates = shard.model().sketcher().sketch(prepared);
     scorer.load(prepared, coordinates);
-    start(own, hidden);
+    start(own);
     if (own != Candidates.NO_ROW && treatment == OwnRow.FOUND) {
       pool.admit(Candidates.of(OWN_DISTANCE, own));
     }
@@ -73,7 +75,7 @@ final class Walk {
     byte[] coordinates = new byte[sketcher.coordinates()];
     sketcher.unpack(sketches.chunk(row), sketches.offset(row), coordinates);
     scorer.loadRow(row);
-    start(row, NO_ROWS);
+    start(row);
     if (effort.waves() > 0) {
       starts[0] = row;
       expand(1);
@@ -81,22 +83,30 @@ final class Walk {
     return walk(coordinates, finestSpacing);
   }
 
-  /** How many of the pool's first rows are to get an exact distance. */
-  int rerankDepth() {
-    int least = Math.min(effort.rerank(), pool.size());
-    return effort.rerankSlack() == 0
-        ? least
-        : Math.max(least, pool.countWithin(reach(effort.rerankSlack())));
+  /** The pool's first rows, as far as they are to get an exact distance. */
+  int[] shortlist() {
+    int depth = Math.min(effort.rerank(), pool.size());
+    if (effort.rerankSlack() > 0) {
+      depth = Math.max(depth, pool.countWithin(reach(effort.anchor(), effort.rerankSlack())));
+    }
+    reranked += depth;
+    return pool.rows(depth);
   }
 
-  private void start(int own, int[] hidden) {
-    hiddenRows = hidden;
+  private void start(int own) {
+
     ownRow = own;
     pool.clear();
     visited.clear();
   }
 
   private Pool walk(byte[] query, int finestSpacing) {
+    if (landmarkScan != null) {
+      landmarkScan.findLandmarks(query, shard.landmarks(), this::offer);
+      score();
+      // Now, since the rows of one large family could push the others out of the pool.
+      expand(pool.pickStarts(starts, Landmarks.WAVE, reach(1, effort.landmarkSlack())));
+    }
     if (effort.read() > 0) {
       readLists(query, finestSpacing);
     }
@@ -105,7 +115,7 @@ final class Walk {
     }
     for (int wave = 0; wave < effort.waves(); wave++) {
       trim();
-      int count = pool.pickStarts(starts, reach(effort.slack()));
+      int count = pool.pickStarts(starts, effort.starts(), reach(effort.anchor(), effort.slack()));
       if (count == 0) {
         break;
       }
@@ -117,13 +127,14 @@ final class Walk {
   /** Forgets the work so far, and says whether this is a walk with that effort. */
   boolean restartFor(Effort wanted) {
     expansions = 0;
+    reranked = 0;
     rowsScored = 0;
     return effort.equals(wanted);
   }
 
   /** What all runs so far did. */
   Batch.Work work() {
-    return new Batch.Work(expansions, rowsScored);
+    return new Batch.Work(expansions, reranked, rowsScored);
   }
 
   /**
@@ -131,17 +142,17 @@ final class Walk {
    */
   private void trim() {
     if (pool.size() >= effort.trimFrom()) {
-      float reach = reach(Math.max(effort.slack(), effort.rerankSlack()));
+      float reach = reach(effort.anchor(), Math.max(effort.slack(), effort.rerankSlack()));
       pool.trim(Math.max(reach, pool.distance(effort.rerank() - 1)));
     }
   }
 
-  /** The furthest that a row within this slack may be. */
-  private float reach(float slack) {
-    if (effort.anchor() == 0 || pool.size() < effort.anchor()) {
+  /** The furthest that a row may be to lie within a slack of the one at a rank, from 1. */
+  private float reach(int rank, float slack) {
+    if (rank == 0 || pool.size() < rank) {
       return Float.POSITIVE_INFINITY;
     }
-    long anchor = pool.get(effort.anchor() - 1);
+    long anchor = pool.get(rank - 1);
     return Effort.reach(Candidates.distance(anchor), scorer.nearest(Candidates.row(anchor)), slack);
   }
 
@@ -209,8 +220,8 @@ final class Walk {
 
   /** Scores first and admits after, so that no mispredicted branch holds up a load. */
   private void score() {
-    scorer.score(offered, waiting, distances);
     float reach = pool.reach();
+    scorer.score(offered, waiting, reach, distances);
     int passed = 0;
     for (int i = 0; i < waiting; i++) {
       float distance = distances[i];
@@ -219,9 +230,7 @@ final class Walk {
       passed += ~Float.floatToRawIntBits((reach + 0f) - distance) >>> 31;
     }
     for (int i = 0; i < passed; i++) {
-      if (hiddenRows.length == 0 || Arrays.binarySearch(hiddenRows, offered[i]) < 0) {
-        pool.admit(Candidates.of(distances[i], offered[i]));
-      }
+      pool.admit(Candidates.of(distances[i], offered[i]));
     }
     rowsScored += waiting;
     waiting = 0;

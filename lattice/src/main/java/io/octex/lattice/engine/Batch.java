@@ -27,13 +27,15 @@ public interface Batch extends AutoCloseable {
    * What walks did.
    *
    * @param expansions the neighbor rows read, which is the same on every engine
+   * @param reranked the rows that got an exact distance after a walk, which is the same too
    * @param rowsScored the sketches read, which depends on how much an engine remembers
    */
-  record Work(long expansions, long rowsScored) {
-    public static final Work NONE = new Work(0, 0);
+  record Work(long expansions, long reranked, long rowsScored) {
+    public static final Work NONE = new Work(0, 0, 0);
 
     public Work plus(Work other) {
-      return new Work(expansions + other.expansions, rowsScored + other.rowsScored);
+      return new Work(
+          expansions + other.expansions, reranked + other.reranked, rowsScored + other.rowsScored);
     }
   }
 

@@ -9,9 +9,11 @@ import java.util.Locale;
 import java.util.function.IntUnaryOperator;
 
 /**
- * How hard a search may work. The two slacks are measured from a query's own best rows, so a query
+ * How hard a search may work. The slacks are measured from a query's own best rows, so a query
  * whose rows are hard to tell apart fills more of the pool and gets a deeper rerank.
  *
+ * @param landmarkSlack if not 0, it first expands the {@link Landmarks} within this slack of the
+ *     nearest
  * @param read how many entries of each list it reads
  * @param starts how many rows each wave expands
  * @param waves the most waves; it stops sooner once no row is left to expand
@@ -23,6 +25,7 @@ import java.util.function.IntUnaryOperator;
  * @param fullVectors whether the walk scores full vectors, for rows that sketches cannot tell apart
  */
 public record Effort(
+    float landmarkSlack,
     int read,
     int starts,
     int waves,
@@ -38,12 +41,16 @@ public record Effort(
   /** A pool of fewer candidates is not worth trimming. */
   private static final int UNTRIMMED = 96;
 
+  /** The places that a pool needs for each further hit. */
+  private static final double HIT_ROOM = 1.35;
+
   /** Compares the query with every row. */
   public static final Effort EXACT = new Effort(0, 0, 0, 0, 0);
 
   public Effort {
     checkRange("read", read, 0, 255);
     checkRange("pool", pool, 0, MAX_POOL);
+    checkSlack(landmarkSlack);
     checkRange("starts", starts, 0, pool);
     checkRange("waves", waves, 0, 1024);
     checkRange("anchor", anchor, 0, pool);
@@ -54,7 +61,16 @@ public record Effort(
 
   /** An effort that expands rows however far they are. */
   public Effort(int read, int starts, int waves, int pool, int rerank) {
-    this(read, starts, waves, 0, 0, pool, rerank, 0, false);
+    this(0, read, starts, waves, 0, 0, pool, rerank, 0, false);
+  }
+
+  public boolean usesLandmarks() {
+    return landmarkSlack > 0;
+  }
+
+  /** The most rows that any wave expands. */
+  public int widestWave() {
+    return usesLandmarks() ? Math.max(starts, Landmarks.WAVE) : starts;
   }
 
   public boolean exact() {
@@ -77,34 +93,40 @@ public record Effort(
   }
 
   public Effort withRerank(int rerank, float rerankSlack) {
-    return new Effort(read, starts, waves, anchor, slack, pool, rerank, rerankSlack, fullVectors);
+    return new Effort(
+        landmarkSlack, read, starts, waves, anchor, slack, pool, rerank, rerankSlack, fullVectors);
   }
 
-  /** The effort for so many times the hits. Its slacks stay, though more hits would need less. */
+  /**
+   * The effort for so many times the hits. The more hits, the fewer of them lie near the edge of a
+   * walk's reach, so the slacks shrink, and the rows beyond the hits grow slowly.
+   */
   public Effort widened(double factor) {
     IntUnaryOperator times = value -> (int) Math.min(MAX_POOL, Math.round(factor * value));
+    int hits = times.applyAsInt(anchor);
+    int room = (int) Math.min(MAX_POOL, Math.sqrt(factor) * pool + HIT_ROOM * (hits - anchor));
+    float shrink = (float) Math.sqrt(Math.sqrt(factor));
     return new Effort(
+        landmarkSlack,
         read,
-        ((int) factor) * starts,
+        Math.min(room, starts * room / pool),
         Math.min(1024, times.applyAsInt(waves)),
-        times.applyAsInt(anchor),
-        slack,
-        times.applyAsInt(pool),
-        times.applyAsInt(rerank),
-        rerankSlack,
+        hits,
+        slack / shrink,
+        room,
+        Math.min(room, times.applyAsInt(rerank)),
+        rerankSlack / shrink,
         fullVectors);
   }
 
-  public Effort withWaves(int waves) {
-    return new Effort(read, starts, waves, anchor, slack, pool, rerank, rerankSlack, fullVectors);
-  }
-
-  public Effort withoutLists() {
-    return new Effort(0, starts, waves, anchor, slack, pool, rerank, rerankSlack, fullVectors);
+  /** With neither lists nor landmarks, so that a walk starts from arbitrary rows. */
+  public Effort withoutStarts() {
+    return new Effort(0, 0, starts, waves, anchor, slack, pool, rerank, rerankSlack, fullVectors);
   }
 
   public Effort onFullVectors() {
-    return new Effort(read, starts, waves, anchor, slack, pool, rerank, rerankSlack, true);
+    return new Effort(
+        landmarkSlack, read, starts, waves, anchor, slack, pool, rerank, rerankSlack, true);
   }
 
   /** The least effort that does no less than this and the other in any respect. */
@@ -112,6 +134,7 @@ public record Effort(
     return exact() || other.exact()
         ? EXACT
         : new Effort(
+            Math.max(landmarkSlack, other.landmarkSlack),
             Math.max(read, other.read),
             Math.max(starts, other.starts),
             Math.max(waves, other.waves),
@@ -129,7 +152,10 @@ public record Effort(
         ? "exact search"
         : String.format(
             Locale.ROOT,
-            "slack %.3f, up to %d waves of %d, pool %d, %s",
+            "%sslack %.3f, up to %d waves of %d, pool %d, %s",
+            usesLandmarks()
+                ? String.format(Locale.ROOT, "landmarks within %.2f, ", landmarkSlack)
+                : "",
             slack,
             waves,
             starts,

@@ -50,6 +50,17 @@ public interface Shard extends AutoCloseable {
   /** Finds the far edges of the search's rows, and returns how many rows gain much from them. */
   int findFarEdges(FarSearch search);
 
+  /**
+   * For each of so many rows from {@code firstRow}, the sketch distance to the nearest of some
+   * others, or the largest int if there are none.
+   */
+  int[] distancesToNearest(int firstRow, int count, int[] others);
+
+  /** Takes its {@link Landmarks}. Until then it has none. */
+  void putLandmarks(int[] rows);
+
+  int landmarkCount();
+
   /** Readies a column for filters now, so that its first search does not have to. */
   default void prepare(RankedColumn column) {}
 

@@ -17,8 +17,10 @@ import java.util.stream.IntStream;
  * @param shrink the factor by which the neighbors would be nearer among all the rows
  * @param nearest the distance to the first of them
  * @param radius the distance within which there are about enough of them for a list
+ * @param extent the distance to the last of them
  */
-record Neighborhood(int probe, int[] neighbors, float shrink, double nearest, double radius) {
+record Neighborhood(
+    int probe, int[] neighbors, float shrink, double nearest, double radius, double extent) {
   private static final int PROBES = 384;
   private static final int SIZE = 128;
 
@@ -93,6 +95,7 @@ record Neighborhood(int probe, int[] neighbors, float shrink, double nearest, do
         neighbors,
         (float) StrictMath.pow(share, Math.min(1, exponent)),
         StrictMath.exp(logs[0]),
-        StrictMath.exp(logs[last]));
+        StrictMath.exp(logs[last]),
+        Math.sqrt(Candidates.distance(pool.get(pool.size() - 1))));
   }
 }

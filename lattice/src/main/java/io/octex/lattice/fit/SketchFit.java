@@ -1,5 +1,6 @@
 package io.octex.lattice.fit;
 
+import io.octex.lattice.model.Lengths;
 import io.octex.lattice.model.Matrices;
 import io.octex.lattice.model.Sketcher;
 import io.octex.lattice.simd.Arithmetic;
@@ -8,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** Fits the sketch: its directions, and the narrowest shape that ranks neighbors well. */
@@ -18,8 +20,12 @@ final class SketchFit {
   /** A shape ranks well if its best SHORTLIST hold this share of the true NEIGHBORS. */
   private static final double WELL = 0.998;
 
+  private static final double NEARLY_ALL = 0.99;
   private static final int NEIGHBORS = 10;
   private static final int SHORTLIST = 32;
+
+  /** Rows crowd if a quarter have all their neighbors within this share of the usual distance. */
+  private static final double CROWDED = 0.45;
 
   /** A sketcher over the coordinates along {@code directions}, and how well it ranks. */
   private record Attempt(float[][] directions, Sketcher sketcher, double recall) {}
@@ -49,20 +55,52 @@ final class SketchFit {
                   && shape.bytes() >= 2 * centered[0].length))) {
         break;
       }
-      Attempt attempt = attempt(shape);
+      Attempt attempt = attempt(shape, false);
       attempts.add(attempt);
 
       best = best == null || attempt.recall() > best.recall() ? attempt : best;
     }
     double top = Objects.requireNonNull(best).recall();
     // If none ranks well, more bytes are not worth a slight gain.
-    return inIndexSpace(
+    Attempt narrowest =
         top >= WELL
             ? best
             : attempts.stream()
-                .filter(each -> each.recall() >= 0.99 * top)
+                .filter(each -> each.recall() >= NEARLY_ALL * top)
                 .findFirst()
-                .orElseThrow());
+                .orElseThrow();
+    return inIndexSpace(forFamilies(narrowest, shapes).orElse(narrowest));
+  }
+
+  /**
+   * A family that is too large to rerank is put in order by its sketches alone, and for queries
+   * from outside it, which may point where the rows hardly vary. The rows cannot show that need. So
+   * where they crowd, a sketch keeps every direction if twice the bytes can, and leaves such
+   * queries room.
+   */
+  private Optional<Attempt> forFamilies(Attempt narrowest, List<SketchShape> shapes) {
+    int dimension = centered[0].length;
+    double[] extents = neighborhoods.stream().mapToDouble(Neighborhood::extent).toArray();
+    if (extents.length == 0
+        || Inliers.quantile(extents, 0.25) > CROWDED * Math.sqrt(2 * dimension)
+        || squares(principal, narrowest.sketcher().coordinates())
+            > NEARLY_ALL * squares(centered, dimension)) {
+      return Optional.empty();
+    }
+    return shapes.stream()
+        .filter(shape -> shape.coordinates() >= dimension)
+        .filter(shape -> shape.bytes() <= 2 * narrowest.sketcher().width())
+        .map(shape -> attempt(shape, true))
+        .filter(wider -> wider.recall() >= NEARLY_ALL * narrowest.recall())
+        .findFirst();
+  }
+
+  /** The sum of the squares of the rows' first values. */
+  private static double squares(float[][] rows, int values) {
+    return Arrays.stream(rows)
+        .mapToDouble(row -> Lengths.of(row, 0, Math.min(values, row.length)))
+        .map(length -> length * length)
+        .sum();
   }
 
   /**
@@ -98,12 +136,12 @@ final class SketchFit {
     return radii.length == 0 ? 1 : Inliers.quantile(radii, 0.25) / Math.sqrt(centered[0].length);
   }
 
-  private Attempt attempt(SketchShape shape) {
+  private Attempt attempt(SketchShape shape, boolean roomy) {
     if (directions.length < Math.min(shape.coordinates(), centered[0].length)) {
       directions = analysis.leading(Math.max(FEW_DIRECTIONS, shape.coordinates()));
       principal = Matrices.multiply(centered, Matrices.transpose(directions));
     }
-    Sketcher sketcher = shape.over(principal);
+    Sketcher sketcher = shape.over(principal, roomy);
     long wanted =
         neighborhoods.stream().mapToInt(each -> Math.min(NEIGHBORS, each.neighbors().length)).sum();
     long found =

@@ -10,6 +10,9 @@ record SketchShape(int bytes, int bits) {
   /** The step between 4-bit levels, in standard deviations; about the best for a bell curve. */
   private static final double NIBBLE_STEP = 0.36;
 
+  /** A longer step, which leaves room for queries that lie twice as far out as the rows. */
+  private static final double ROOMY_STEP = 0.48;
+
   /** The share of the inliers for which no 8-bit coordinate is clipped. */
   private static final double UNCLIPPED = 0.999;
 
@@ -18,14 +21,14 @@ record SketchShape(int bytes, int bits) {
   }
 
   /** A sketcher of this shape whose input is principal coordinates, like those of the sample. */
-  Sketcher over(float[][] principal) {
+  Sketcher over(float[][] principal, boolean roomy) {
     int directions = Math.min(principal[0].length, coordinates());
     float[][] basis = new float[principal[0].length][coordinates()];
     float[] offsets = new float[coordinates()];
     if (bits == Byte.SIZE) {
       inBytes(principal, directions, basis, offsets);
     } else {
-      inNibbles(principal, directions, basis, offsets);
+      inNibbles(principal, directions, roomy ? ROOMY_STEP : NIBBLE_STEP, basis, offsets);
     }
     return new Sketcher(new float[basis.length], basis, offsets, bits, 0);
   }
@@ -56,7 +59,8 @@ record SketchShape(int bytes, int bits) {
   }
 
   /** Sixteen levels cannot serve wide and narrow directions alike, so a rotation evens them out. */
-  private void inNibbles(float[][] principal, int directions, float[][] basis, float[] offsets) {
+  private void inNibbles(
+      float[][] principal, int directions, double step, float[][] basis, float[] offsets) {
     double squares = 0;
     for (float[] row : principal) {
       for (int j = 0; j < directions; j++) {
@@ -69,7 +73,7 @@ record SketchShape(int bytes, int bits) {
     Arrays.fill(offsets, 120.5f);
     for (int i = 0; i < directions; i++) {
       for (int j = 0; j < offsets.length; j++) {
-        basis[i][j] = (float) (rotation[j][i] * 16 / (NIBBLE_STEP * deviation));
+        basis[i][j] = (float) (rotation[j][i] * 16 / (step * deviation));
       }
     }
   }

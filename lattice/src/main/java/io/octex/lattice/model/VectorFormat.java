@@ -1,9 +1,11 @@
 package io.octex.lattice.model;
 
+import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.data.Metric;
 import io.octex.lattice.simd.Arithmetic;
 import java.io.Serializable;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The map from users' vectors to the index's own space, in which full vectors are stored and cosine
@@ -61,6 +63,14 @@ public record VectorFormat(Metric metric, ElementType type, float[] origin, int 
         ? Optional.of(
             "a value of " + largest + " is too far outside the range of the index's vectors")
         : Optional.empty();
+  }
+
+  /** Refuses a vector that cannot be searched for, by its number among a call's queries. */
+  public void checkQuery(float @Nullable [] query, int number) {
+    Optional<String> fault = query == null ? Optional.of("the vector is null") : queryFault(query);
+    if (fault.isPresent()) {
+      throw new InvalidInputException("query " + number + ": " + fault.get());
+    }
   }
 
   /** The user's distance for one in the index's space. */

@@ -45,6 +45,21 @@ public interface Arithmetic {
     }
   }
 
+  /**
+   * Rules out the full vectors that are far from one query, much faster than their exact distances
+   * would. It changes no hit, so its bits need not be the same everywhere. For one thread.
+   */
+  interface Bounds {
+    /** Takes a query, whose distances are negated products or else squared Euclidean ones. */
+    void load(float[] query, boolean product);
+
+    /** No order of summing gives the vector at {@code offset} a smaller distance than this. */
+    float least(byte[] vectors, int offset);
+  }
+
+  /** Bounds for vectors of unsigned bytes, float16 or float32, by the bytes of a value. */
+  Bounds bounds(int dimension, int valueBytes);
+
   /** A scorer for sketches of {@code width} bytes, with coordinates of 4 or 8 bits. */
   Scorer scorer(int width, int bits);
 

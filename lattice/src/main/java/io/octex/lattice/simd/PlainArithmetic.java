@@ -14,6 +14,20 @@ final class PlainArithmetic implements Arithmetic {
     return new PlainScorer(width, bits);
   }
 
+  /** In plain loops, a bound would take as long as the distance. */
+  @Override
+  public Bounds bounds(int dimension, int valueBytes) {
+    return new Bounds() {
+      @Override
+      public void load(float[] query, boolean product) {}
+
+      @Override
+      public float least(byte[] vectors, int offset) {
+        return Float.NEGATIVE_INFINITY;
+      }
+    };
+  }
+
   @Override
   public void addProducts(float[] sums, float[] factors, float[][] matrix) {
     for (int i = 0; i < factors.length; i++) {

@@ -28,6 +28,13 @@ final class VectorArithmetic implements Arithmetic {
     return new VectorScorer(width, bits);
   }
 
+  @Override
+  public Bounds bounds(int dimension, int valueBytes) {
+    return dimension * valueBytes < BYTES.length()
+        ? plain.bounds(dimension, valueBytes)
+        : new VectorBounds(dimension, valueBytes);
+  }
+
   /** Four vectors of sums stay in registers through all the rows. */
   @Override
   public void addProducts(float[] sums, float[] factors, float[][] matrix) {

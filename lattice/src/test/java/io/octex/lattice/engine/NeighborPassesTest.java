@@ -62,7 +62,7 @@ class NeighborPassesTest {
     float[][] cluster = Vectors.map(Vectors.embeddings(2100, 32, 2), x -> 1e-4 * x);
     float[][] rows = Vectors.concat(Vectors.embeddings(2000, 32, 1), Arrays.copyOf(cluster, 2000));
     Model model = Shards.fit(rows, Metric.L2, Tuning.AUTOMATIC);
-    Effort bySketches = new Effort(16, 8, 60, 10, 0.2f, 64, 64, 0, false);
+    Effort bySketches = new Effort(0, 16, 8, 60, 10, 0.2f, 64, 64, 0, false);
 
     try (ShardBatch batch =
         Shards.complete(engine, model, Shards.part(model, rows)).newBatch(100)) {

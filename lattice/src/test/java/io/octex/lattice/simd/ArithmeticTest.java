@@ -3,8 +3,11 @@ package io.octex.lattice.simd;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.octex.lattice.data.Float16;
+import io.octex.lattice.data.Metric;
+import io.octex.lattice.model.ElementType;
 import io.octex.lattice.model.Matrices;
 import io.octex.lattice.model.Settings;
+import io.octex.lattice.testing.Vectors;
 import java.nio.ByteBuffer;
 import java.nio.FloatBuffer;
 import java.util.Arrays;
@@ -14,6 +17,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ArithmeticTest {
@@ -45,6 +49,24 @@ class ArithmeticTest {
           .isEqualTo(scoreFromRow(plain.scorer(width, bits), sketches))
           .containsOnlyOnce(0)
           .startsWith(ones.length * (bits == 4 ? 240 * 240 : 255 * 255));
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(ElementType.class)
+  void aBoundIsJustBelowTheDistance(ElementType type) {
+    for (int dimension : new int[] {64, 77, 384}) {
+      float[] vector = Vectors.bytes(1, dimension, 1)[0];
+      float[] query = Vectors.map(Vectors.bytes(1, dimension, 2), x -> x + 0.25)[0];
+      byte[] stored = new byte[5 + dimension * type.bytes()];
+      type.encode(vector, stored, 5);
+      Arithmetic.Bounds bounds = Arithmetic.FASTEST.bounds(dimension, type.bytes());
+      for (Metric metric : List.of(Metric.L2, Metric.IP)) {
+        double distance = metric.rising(Vectors.distance(metric, query, vector));
+        bounds.load(query, metric == Metric.IP);
+        assertThat((double) bounds.least(stored, 5))
+            .isStrictlyBetween(distance - 1e-3 * Math.abs(distance), distance);
+      }
     }
   }
 

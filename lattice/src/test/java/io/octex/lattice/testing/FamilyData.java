@@ -15,15 +15,22 @@ public enum FamilyData {
   /** Families that are larger than a neighbor row, and loose enough for sketches to tell apart. */
   LARGE_FAMILIES,
   /** Overlapping windows of one long text. The queries are single words. */
-  CHUNKS;
+  CHUNKS,
+  /** Tight families whose sizes fall as one over their rank, as those of log lines do. */
+  FORMS;
 
   private static final int DIMENSION = 96;
   private static final int TOPICS = 28;
   private static final int QUERIES = 500;
   private static final int WINDOW = 10;
+  private static final int FORMS_FAMILIES = 300;
 
   /** The queries belong to no family. */
   public HardData.Case make(int rows) {
+    return make(rows, QUERIES);
+  }
+
+  public HardData.Case make(int rows, int queries) {
     Random random = new Random(7);
     float[][] basis = Matrices.gaussian(TOPICS, DIMENSION, random);
     IntFunction<float[][]> strangers =
@@ -48,10 +55,16 @@ public enum FamilyData {
                   row % 50 == 0 ? sources[0][i] + 2e-6f * noise[row][i] : sources[row][i];
               case LARGE_FAMILIES -> sources[row / 120][i] + noise[row][i];
               case CHUNKS -> window(sources, row, i);
+              case FORMS -> sources[form(row, rows)][i] + 0.12f * sources[row][(i + 1) % DIMENSION];
             };
       }
     }
-    return new HardData.Case(base, strangers.apply(QUERIES));
+    return new HardData.Case(base, strangers.apply(queries));
+  }
+
+  /** The family of one of so many rows of {@link #FORMS}. */
+  public static int form(int row, int rows) {
+    return (int) Math.pow(FORMS_FAMILIES + 1, (double) row / rows) - 1;
   }
 
   private static float window(float[][] words, int first, int i) {

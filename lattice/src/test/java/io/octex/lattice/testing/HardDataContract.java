@@ -45,7 +45,7 @@ public abstract class HardDataContract {
 
     try (Engine engine = openEngine();
         Shard shard = Shards.complete(engine, model, part)) {
-      Effort effort = defaultEffort(shard, data);
+      Effort effort = fitted(shard, Arrays.copyOf(Shards.sample(data.base()).vectors(), 500));
       double recall =
           Vectors.recall(
               kind.metric,
@@ -75,16 +75,16 @@ public abstract class HardDataContract {
   @MethodSource("familiesAndMetrics")
   void reachesItsRecallOnQueriesFromNoFamily(
       FamilyData kind, Metric metric, TestReporter reporter) {
-    HardData.Case data = kind.make(Math.max(FAMILY_ROWS, ROWS));
+    HardData.Case data = kind.make(Math.max(FAMILY_ROWS, ROWS), 1000);
+    float[][] others = Arrays.copyOfRange(data.queries(), 500, 1000);
     Model model = Shards.fit(data.base(), metric, Tuning.AUTOMATIC);
     Part part = Shards.part(model, data.base());
 
     try (Engine engine = openEngine();
         Shard shard = Shards.complete(engine, model, part)) {
-      Effort effort = defaultEffort(shard, data);
+      Effort effort = fitted(shard, Arrays.copyOf(data.queries(), 500));
       double[] recalls =
-          Vectors.recalls(
-              metric, data.base(), data.queries(), search(shard, part, data.queries(), effort), K);
+          Vectors.recalls(metric, data.base(), others, search(shard, part, others, effort), K);
       double recall = Arrays.stream(recalls).average().orElseThrow();
       reporter.publishEntry(kind + " by " + metric, recall + " with " + effort);
 
@@ -101,14 +101,9 @@ public abstract class HardDataContract {
         .flatMap(kind -> Arrays.stream(Metric.values()).map(metric -> Arguments.of(kind, metric)));
   }
 
-  private static Effort defaultEffort(Shard shard, HardData.Case data) {
-    List<float[]> rows =
-        Arrays.stream(Shards.sample(data.base()).vectors())
-            .limit(Math.max(600, ROWS / 100))
-            .toList();
-    return new Calibrator(shard, 1, Calibration.Source.ROWS, 0.99)
-        .runForUsualK(rows)
-        .effort(0.99, K);
+  private static Effort fitted(Shard shard, float[][] queries) {
+    Calibrator calibrator = new Calibrator(shard, 1, Calibration.Source.QUERIES, 0.99);
+    return calibrator.pointsFor(K, List.of(queries), 0.99).get(0).effort();
   }
 
   private static Hits search(Shard shard, Part part, float[][] queries, Effort effort) {

@@ -35,11 +35,11 @@ public abstract class ManyShardsContract {
   private static final int[] FLAT_ROWS = {2, 1500};
   private static final List<SearchRequest> REQUESTS =
       List.of(
-          new SearchRequest(new Effort(16, 8, 30, 5, 0.2f, 65, 12, 0.1f, false), 10),
+          new SearchRequest(new Effort(0.2f, 16, 8, 30, 5, 0.2f, 65, 12, 0.1f, false), 10),
           new SearchRequest(Effort.EXACT, 1),
           new SearchRequest(new Effort(16, 16, 9, 600, 600), 500),
           new SearchRequest(Effort.EXACT, Limits.MAX_K),
-          new SearchRequest(new Effort(16, 8, 30, 5, 0.2f, 65, 12, 0.1f, false), 10));
+          new SearchRequest(new Effort(0, 16, 8, 30, 5, 0.2f, 65, 12, 0.1f, false), 10));
 
   private record Hit(int order, int shard, int row) {}
 

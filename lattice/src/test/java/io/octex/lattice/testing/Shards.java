@@ -4,6 +4,7 @@ import io.octex.lattice.data.Hashes;
 import io.octex.lattice.data.Ids;
 import io.octex.lattice.data.Metric;
 import io.octex.lattice.engine.Engine;
+import io.octex.lattice.engine.Landmarks;
 import io.octex.lattice.engine.Lists;
 import io.octex.lattice.engine.NeighborPasses;
 import io.octex.lattice.engine.Part;
@@ -81,6 +82,7 @@ public final class Shards {
   public static Shard complete(Engine engine, Model model, Part part) {
     Shard shard = withLists(engine, model, part);
     NeighborPasses.run(shard, () -> {});
+    shard.putLandmarks(Landmarks.draw(shard));
     return shard;
   }
 

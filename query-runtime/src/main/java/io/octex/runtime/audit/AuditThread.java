@@ -1,44 +1,43 @@
 package io.octex.runtime.audit;
 
 import java.time.Duration;
-import java.util.concurrent.CountDownLatch;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.IntSupplier;
-import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 
-/** Runs rounds of audits in the background, with rests between them that bound their cost. */
+/**
+ * Runs rounds of audits in the background, with rests between them that bound their cost, and
+ * counts what all of an index's learning takes.
+ */
 public final class AuditThread implements AutoCloseable {
   /**
-   * A rest is this many times as long as the round before it, which leaves audits 4% of the time.
+   * A rest is this many times as long as the round before it, which leaves audits 3% of the time.
    */
-  private static final int REST = 24;
+  private static final int REST = 32;
 
   private static final Duration LEAST_REST = Duration.ofMillis(100);
 
-  private final IntSupplier round;
-  private final CountDownLatch closed = new CountDownLatch(1);
+  private final Semaphore wakings = new Semaphore(0);
   private final AtomicLong queries = new AtomicLong();
   private final AtomicLong nanos = new AtomicLong();
   private final AtomicLong failures = new AtomicLong();
+  private volatile boolean closed;
 
-  /** A round returns how many queries it audited. */
-  public AuditThread(IntSupplier round) {
-    this.round = round;
-  }
-
-  public void start() {
-    Thread thread = new Thread(this::run, "octex-audit");
+  /** Runs {@code round} after each rest, and {@code catchUp} whenever it is woken. */
+  public void start(Runnable round, Runnable catchUp) {
+    Thread thread = new Thread(() -> run(round, catchUp), "octex-audit");
     thread.setDaemon(true);
     thread.start();
   }
 
-  /** How many queries the rounds have audited. */
+  /** How many queries have been compared with exact search. */
   public long queries() {
     return queries.get();
   }
 
-  /** How long the rounds have taken. */
+  /** How long that and the fits have taken, on whatever thread. */
   public Duration time() {
     return Duration.ofNanos(nanos.get());
   }
@@ -50,32 +49,62 @@ public final class AuditThread implements AutoCloseable {
   /** Starts no more rounds. */
   @Override
   public void close() {
-    closed.countDown();
+    closed = true;
+    wakings.release();
+  }
+
+  void wake() {
+    if (wakings.availablePermits() == 0) {
+      wakings.release();
+    }
   }
 
   /**
-   * Runs one round, and returns how long to rest. A failure is counted, and the next round may
-   * work.
+   * Does and counts some work with so many queries. It is empty if that fails, which is no reason
+   * for a search or a swap to fail.
    */
-  Duration runRound(LongSupplier clock) {
-    long start = clock.getAsLong();
+  <T> Optional<T> attempt(int count, Supplier<T> work) {
+    long start = System.nanoTime();
     try {
-      queries.addAndGet(round.getAsInt());
+      T result = work.get();
+      queries.addAndGet(count);
+      return Optional.of(result);
     } catch (RuntimeException | Error e) {
       failures.incrementAndGet();
+      return Optional.empty();
+    } finally {
+      nanos.addAndGet(System.nanoTime() - start);
     }
-    long spent = clock.getAsLong() - start;
-    nanos.addAndGet(spent);
-    return Duration.ofNanos(Math.max(LEAST_REST.toNanos(), REST * spent));
   }
 
-  private void run() {
+  /** How long to rest after a round that took so long. */
+  static Duration restAfter(long spentNanos) {
+    return Duration.ofNanos(Math.max(LEAST_REST.toNanos(), REST * spentNanos));
+  }
+
+  private void run(Runnable round, Runnable catchUp) {
     try {
-      for (Duration rest = LEAST_REST; !closed.await(rest.toNanos(), TimeUnit.NANOSECONDS); ) {
-        rest = runRound(System::nanoTime);
+      for (long next = System.nanoTime() + LEAST_REST.toNanos(); !closed; ) {
+        long start = System.nanoTime();
+        if (start - next >= 0) {
+          guard(round);
+          long end = System.nanoTime();
+          next = end + restAfter(end - start).toNanos();
+        } else if (wakings.tryAcquire(next - start, TimeUnit.NANOSECONDS) && !closed) {
+          guard(catchUp);
+        }
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
+    }
+  }
+
+  /** A failure is counted, and the next round may work. */
+  private void guard(Runnable work) {
+    try {
+      work.run();
+    } catch (RuntimeException | Error e) {
+      failures.incrementAndGet();
     }
   }
 }

@@ -65,6 +65,11 @@ final class KeptSnapshots {
     return all.stream().filter(snapshot -> snapshot.state().equals(state)).findFirst();
   }
 
+  /** The newest snapshot of each build. */
+  synchronized List<Snapshot> heads() {
+    return lines.stream().map(Line::head).toList();
+  }
+
   /** The newest snapshot of the former build. */
   synchronized Optional<Snapshot> former() {
     return lines.stream().skip(1).findFirst().map(Line::head);

@@ -7,6 +7,9 @@ import io.octex.format.history.Commits;
 import io.octex.format.history.Version;
 import io.octex.format.storage.Storage;
 import io.octex.lattice.data.InvalidInputException;
+import io.octex.runtime.audit.AuditThread;
+import io.octex.runtime.audit.Audits;
+import io.octex.runtime.audit.Corpus;
 import io.octex.runtime.placement.Engines;
 import io.octex.runtime.placement.LoadOptions;
 import io.octex.runtime.search.SearchCounters;
@@ -22,6 +25,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -57,6 +61,11 @@ public final class LiveIndex implements AutoCloseable {
     if (loader.given() != null) {
       changes.stop();
     }
+    if (loader.audits()) {
+      loader
+          .auditThread()
+          .start(() -> forEachBuild(Audits::round), () -> forEachBuild(Audits::catchUp));
+    }
   }
 
   /**
@@ -64,7 +73,7 @@ public final class LiveIndex implements AutoCloseable {
    *
    * @param build the build to stay on, or null to follow the live version
    * @param given the changes of that build to stay on, or null to follow those in storage
-   * @param audits whether queries are sampled for audits in the background
+   * @param audits whether the effort is learned from all searches
    */
   public static LiveIndex open(
       Storage storage,
@@ -85,7 +94,14 @@ public final class LiveIndex implements AutoCloseable {
     Engines engines = Engines.open(options);
     try {
       SnapshotLoader loader =
-          new SnapshotLoader(storage, engines, new SearchCounters(), build != null, given, audits);
+          new SnapshotLoader(
+              storage,
+              engines,
+              new SearchCounters(),
+              build != null,
+              given,
+              audits,
+              new AuditThread());
       return new LiveIndex(
           loader, loader.load(stored, commit, KnownDeletes.NONE, built -> {}), commit);
     } catch (IOException | RuntimeException | Error e) {
@@ -148,6 +164,10 @@ public final class LiveIndex implements AutoCloseable {
     return loader.counters();
   }
 
+  public AuditThread auditThread() {
+    return loader.auditThread();
+  }
+
   public long swaps() {
     return versions.swaps();
   }
@@ -173,6 +193,7 @@ public final class LiveIndex implements AutoCloseable {
   public synchronized void close() {
     if (!closed) {
       closed = true;
+      loader.auditThread().close();
       scheduler.shutdown();
       versions.stop();
       changes.stop();
@@ -181,6 +202,18 @@ public final class LiveIndex implements AutoCloseable {
         current.kept().retireAll();
         current.kept().freeRetired();
       }
+    }
+  }
+
+  /** A build that a router holds gets searches, so it is audited like the current one. */
+  private void forEachBuild(BiConsumer<Audits, Corpus> work) {
+    for (Snapshot head : current.kept().heads()) {
+      withState(
+          head.state(),
+          snapshot -> {
+            work.accept(snapshot.audits(), snapshot.corpus());
+            return snapshot;
+          });
     }
   }
 

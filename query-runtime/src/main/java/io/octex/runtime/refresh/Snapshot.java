@@ -3,16 +3,13 @@ package io.octex.runtime.refresh;
 import io.octex.format.Manifest;
 import io.octex.format.changes.Pending;
 import io.octex.format.changes.Place;
-import io.octex.lattice.data.Ids;
 import io.octex.runtime.audit.Audits;
-import io.octex.runtime.filter.IdFilter;
-import io.octex.runtime.filter.ShardIds;
-import io.octex.runtime.search.Goal;
+import io.octex.runtime.audit.Corpus;
 import io.octex.runtime.segment.LoadedVersion;
+import io.octex.runtime.segment.VisibleRows;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
-import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -27,11 +24,9 @@ public final class Snapshot {
    *
    * @param name of the calibration that replaced the build's own, if one did
    * @param manifest with that calibration
+   * @param audits those of the build, which outlast the snapshot
    */
   record Efforts(Optional<String> name, Manifest manifest, Audits audits) {}
-
-  /** Where an id is, by the place of its segment among those of the version. */
-  public record Location(int segment, int position) {}
 
   private final VisibleRows rows;
   private final KnownChanges changes;
@@ -49,8 +44,7 @@ public final class Snapshot {
     this.rows = rows;
     this.changes = changes;
     this.published = published;
-    this.efforts =
-        new Efforts(efforts.name(), efforts.manifest(), efforts.audits().over(rows.version()));
+    this.efforts = efforts;
     this.location = location;
     String identity = String.join("\n", location, manifest().build(), place().toString());
     state = UUID.nameUUIDFromBytes(identity.getBytes(StandardCharsets.UTF_8)).toString();
@@ -118,25 +112,7 @@ public final class Snapshot {
     return efforts.audits();
   }
 
-  /** Finds a user's id, unless it is absent or hidden. */
-  public Optional<Location> find(Object id) {
-    Ids wanted = IdFilter.idOf(id, manifest().idType());
-    List<ShardIds> segments = version().shards().ids();
-    for (int segment = 0; wanted.size() > 0 && segment < segments.size(); segment++) {
-      int position = segments.get(segment).positionOf(wanted, 0);
-      if (position >= 0 && rows.passing(IdFilter.NONE).passes(segment, position)) {
-        return Optional.of(new Location(segment, position));
-      }
-    }
-    return Optional.empty();
-  }
-
-  public Goal goal(int k, double recall, IdFilter filter) {
-    return new Goal(k, recall, rows.passing(filter), manifest().calibration(), 0);
-  }
-
-  /** Audits the queries that were sampled since the last round, and returns their number. */
-  public int auditSample() {
-    return audits().auditSample(manifest().calibration());
+  public Corpus corpus() {
+    return new Corpus(rows, manifest().calibration());
   }
 }

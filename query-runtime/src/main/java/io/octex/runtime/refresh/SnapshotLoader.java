@@ -10,11 +10,13 @@ import io.octex.format.history.Commit;
 import io.octex.format.history.Version;
 import io.octex.format.storage.Storage;
 import io.octex.format.tables.BuildFiles;
+import io.octex.runtime.audit.AuditThread;
 import io.octex.runtime.audit.Audits;
 import io.octex.runtime.placement.Engines;
 import io.octex.runtime.placement.LoadOptions;
 import io.octex.runtime.search.SearchCounters;
 import io.octex.runtime.segment.LoadedVersion;
+import io.octex.runtime.segment.VisibleRows;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Locale;
@@ -27,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param pinned whether the user named a build, in place of following the live version
  * @param given the changes of that build, if they are not to be read from storage
- * @param audits whether queries are sampled for audits in the background
+ * @param audits whether the effort is learned from all searches
  */
 record SnapshotLoader(
     Storage storage,
@@ -35,7 +37,8 @@ record SnapshotLoader(
     SearchCounters counters,
     boolean pinned,
     @Nullable Changes given,
-    boolean audits) {
+    boolean audits,
+    AuditThread auditThread) {
   /**
    * Loads a version with all changes up to now.
    *
@@ -58,7 +61,8 @@ record SnapshotLoader(
           KnownChanges changes =
               given == null ? early.refresh(deletesFor(stored.manifest(), early.deletes())) : early;
           Instant published = commit == null ? null : Instant.parse(commit.time());
-          Snapshot.Efforts efforts = efforts(built, latestCalibration(built));
+          Snapshot.Efforts efforts =
+              efforts(built, latestCalibration(built), new Audits(auditThread, audits));
           return new Snapshot(
               storage.location(),
               VisibleRows.of(built, changes.inForce()),
@@ -83,14 +87,15 @@ record SnapshotLoader(
     return calibrations(version).latest();
   }
 
-  Snapshot.Efforts efforts(LoadedVersion version, Optional<String> calibration) throws IOException {
+  Snapshot.Efforts efforts(LoadedVersion version, Optional<String> calibration, Audits learned)
+      throws IOException {
     Manifest built = version.manifest();
     return new Snapshot.Efforts(
         calibration,
         calibration.isEmpty()
             ? built
             : built.withCalibration(calibrations(version).read(calibration.get())),
-        new Audits(version, audits));
+        learned);
   }
 
   /** Says so if the build has too few shards for this shard group to get one. */

@@ -95,7 +95,10 @@ final class VersionFollower {
     }
   }
 
-  /** Most changes are applied before the swap, so that it holds up new ones only briefly. */
+  /**
+   * Most changes are applied before the swap, so that it holds up new ones only briefly. The
+   * efforts are fitted before it too, so that the first searches after it are fast.
+   */
   private void swapTo(Commit commit) throws IOException {
     current.makeRoom();
     Snapshot next =
@@ -104,23 +107,20 @@ final class VersionFollower {
             commit,
             current.get().changes().deletes(),
             built -> built.prepareLike(current.get().version()));
-    current.update(
-        now -> {
-          if (next.manifest().label().equals(now.manifest().label())) {
-            next.audits().takeRaisesFrom(now.audits());
-          }
-          return loader.catchUp(next, now.changes().deletes());
-        });
+    Snapshot old = current.get();
+    if (next.manifest().label().equals(old.manifest().label())) {
+      next.audits().inherit(old.audits(), next.corpus());
+    }
+    current.update(now -> loader.catchUp(next, now.changes().deletes()));
   }
 
-  /** The audits' raises were relative to the old calibration, so a new one starts without them. */
   private void followCalibration(List<String> reasons) {
     try {
       Snapshot old = current.get();
       Optional<String> latest = loader.latestCalibration(old.version());
       // A listing that has lost the calibration in use is no reason to give it up.
       if (latest.isPresent() && !latest.equals(old.efforts().name())) {
-        Snapshot.Efforts efforts = loader.efforts(old.version(), latest);
+        Snapshot.Efforts efforts = loader.efforts(old.version(), latest, old.audits());
         current.update(now -> now.withEfforts(efforts));
       }
     } catch (IOException | RuntimeException | Error e) {

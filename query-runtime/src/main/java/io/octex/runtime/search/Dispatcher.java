@@ -1,34 +1,38 @@
 package io.octex.runtime.search;
 
+import io.octex.lattice.engine.Batch;
 import io.octex.lattice.engine.Footprint;
 import io.octex.lattice.engine.QueryVectors;
 import io.octex.lattice.engine.VectorPlace;
 import io.octex.runtime.placement.LoadOptions;
+import java.util.function.Consumer;
 
 /** Owns the searchers of one loaded version, and runs calls on them. Safe for many threads. */
 public final class Dispatcher implements AutoCloseable {
   /** Small batches let the host's work on some overlap the GPU's work on others. */
   private static final int GPU_BATCH_QUERIES = 512;
 
-  /** From so many queries with one filter, tensor cores scan at nearly their full speed. */
+  /** From so many queries with one filter, an engine scans at nearly its full speed. */
   private static final int BULK_QUERIES = 256;
 
   private final SearchedShards shards;
   private final boolean onGpu;
   private final int searchers;
   private final QueryBatcher forUsers;
-  private final QueryBatcher forAudits;
+  private final EngineCosts costs;
+  private final FilteredSearch search;
+  private final Searcher forAudits;
 
   public Dispatcher(
       SearchedShards shards, LoadOptions options, VectorPlace vectors, SearchCounters counters) {
     this.shards = shards;
     onGpu = options.onGpu();
     searchers = onGpu ? Footprint.GPU_BATCHES * shards.replicas().size() : options.threads();
-    ScanCosts scans =
+    costs =
         !onGpu
-            ? ScanCosts.CPU
-            : vectors == VectorPlace.HOST ? ScanCosts.GPU_WITH_HOST_VECTORS : ScanCosts.GPU;
-    FilteredSearch search = new FilteredSearch(shards, scans);
+            ? EngineCosts.CPU
+            : vectors == VectorPlace.HOST ? EngineCosts.GPU_WITH_HOST_VECTORS : EngineCosts.GPU;
+    search = new FilteredSearch(shards, costs);
     forUsers =
         new QueryBatcher(
             Footprint.BATCH_QUERIES,
@@ -36,14 +40,14 @@ public final class Dispatcher implements AutoCloseable {
               counters.countBatch(queries.count());
               counters.countScanned(search.run(searcher, queries, goal));
             });
-    forAudits = new QueryBatcher(Footprint.BATCH_QUERIES, search::run);
+
     try {
       for (int number = 0; number < searchers; number++) {
         forUsers.add(shards.newSearcher(number, Footprint.BATCH_QUERIES));
       }
-      forAudits.add(shards.newSearcher(searchers, Footprint.BATCH_QUERIES));
+      forAudits = shards.newSearcher(searchers, Footprint.BATCH_QUERIES);
     } catch (RuntimeException | Error e) {
-      close();
+      forUsers.close();
       throw e;
     }
   }
@@ -53,18 +57,33 @@ public final class Dispatcher implements AutoCloseable {
    * its threads itself.
    */
   public HitBuffer search(QueryVectors vectors, QueryConditions conditions, Goal goal) {
-    boolean inBulk = onGpu && vectors.count() >= BULK_QUERIES;
+    boolean inBulk = vectors.count() >= BULK_QUERIES;
     return run(
         shards.request(vectors, conditions, goal.mask(), goal.k(), inBulk),
         goal,
-        forUsers,
-        onGpu ? searchers : 1);
+        onGpu ? searchers : 1,
+        queries -> forUsers.search(queries, goal));
   }
 
-  /** Audits have a searcher of their own, so that no user's query waits for one. */
-  public HitBuffer searchForAudit(QueryVectors vectors, QueryConditions conditions, Goal goal) {
+  /**
+   * Audits have a searcher of their own, so that no user's query waits for one.
+   *
+   * @param work is told what the last walk of each batch did
+   */
+  public synchronized HitBuffer searchForAudit(
+      QueryVectors vectors, QueryConditions conditions, Goal goal, Consumer<Batch.Work> work) {
     return run(
-        shards.request(vectors, conditions, goal.mask(), goal.k(), false), goal, forAudits, 1);
+        shards.request(vectors, conditions, goal.mask(), goal.k(), false),
+        goal,
+        1,
+        queries -> {
+          search.run(forAudits, queries, goal);
+          work.accept(forAudits.work());
+        });
+  }
+
+  public EngineCosts costs() {
+    return costs;
   }
 
   /** No search may be under way. */
@@ -74,7 +93,7 @@ public final class Dispatcher implements AutoCloseable {
     forAudits.close();
   }
 
-  private HitBuffer run(Request request, Goal goal, QueryBatcher batcher, int threads) {
+  private HitBuffer run(Request request, Goal goal, int threads, Consumer<QueryList> batches) {
     HitBuffer hits = request.hits();
     // A scan's rows are gathered once for each batch, so those batches are as large as can be.
     boolean mostlyWalks =
@@ -86,7 +105,7 @@ public final class Dispatcher implements AutoCloseable {
         threads,
         queries -> {
           if (hits.perQuery() > 0) {
-            batcher.search(queries, goal);
+            batches.accept(queries);
           }
         });
     return hits;

@@ -1,14 +1,11 @@
 package io.octex.runtime.search;
 
 import io.octex.lattice.calibrate.Calibration;
-import io.octex.lattice.calibrate.EffortSteps;
 import io.octex.lattice.data.Limits;
 import io.octex.lattice.engine.Effort;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.DoubleStream;
 
 /**
  * Decides how far a filtered query walks, or that it scans. If k of a query's nearest n rows pass,
@@ -30,30 +27,26 @@ final class FilterPlanner {
   /** Under a broad filter, so many times the rows of a walk's own k are trusted. */
   private static final double BROAD_DEPTH = 1.25;
 
-  /**
-   * Under any other, the ids that pass may be the furthest of the n, and a walk misses those about
-   * twice as often as the others.
-   */
-  private static final double FURTHEST_MISSED = 2;
+  /** A pool needs about so many places for each row that a walk is to find. */
+  private static final double LEAST_ROOM = 1.1;
 
   /** Standard deviations by which the expected number that pass exceeds k. */
   private static final double MARGIN = 2;
 
   private final Goal goal;
-  private final EffortSteps steps;
-  private final ScanCosts scans;
+
+  private final EngineCosts costs;
   private final double shareOfBuild;
   private final int vectorBytes;
   private final Map<Integer, Optional<Walk>> broadWalks = new HashMap<>();
   private final Map<Integer, Optional<Walk>> narrowWalks = new HashMap<>();
 
   /** For a runtime that holds this share of the build's shards. */
-  FilterPlanner(Goal goal, EffortSteps steps, ScanCosts scans, double shareOfBuild) {
-    this.scans = scans;
+  FilterPlanner(Goal goal, EngineCosts costs, int vectorBytes, double shareOfBuild) {
     this.goal = goal;
-    this.steps = steps;
+    this.costs = costs;
+    this.vectorBytes = vectorBytes;
     this.shareOfBuild = shareOfBuild;
-    vectorBytes = steps.costs().vectorBytes();
   }
 
   /** A query's first walk, unless a scan is cheaper. */
@@ -62,7 +55,9 @@ final class FilterPlanner {
       return narrow(needed(filter.share())).filter(walk -> isCheaper(walk, filter, inBulk));
     }
     int nearest = filter.filters() ? (int) Math.ceil(needed(filter.share())) + 2 : goal.k();
-    return broadWalks.computeIfAbsent(Math.min(nearest, Limits.MAX_K), this::broadWalk);
+    return broadWalks
+        .computeIfAbsent(Math.min(nearest, Limits.MAX_K), this::broadWalk)
+        .filter(walk -> isCheaper(walk, filter, inBulk));
   }
 
   /**
@@ -84,12 +79,11 @@ final class FilterPlanner {
   }
 
   private boolean isCheaper(Walk walk, QueryFilter filter, boolean inBulk) {
-    return !scans.isCheaper(filter, inBulk, vectorBytes, walk.cost());
+    return !costs.isCheaper(filter, inBulk, vectorBytes, walk.cost());
   }
 
   private Optional<Walk> broadWalk(int nearest) {
-    Calibration.Point point = goal.point();
-    return walk(nearest, point, Math.max(1, nearest / (BROAD_DEPTH * point.k())));
+    return walk(nearest, nearest / BROAD_DEPTH);
   }
 
   /** Depths rise in steps of the root of two, so that queries with like filters walk together. */
@@ -102,34 +96,27 @@ final class FilterPlanner {
     return narrowWalks.computeIfAbsent(wanted <= between ? between : 2 * power, this::narrowWalk);
   }
 
-  /**
-   * The cheapest calibrated effort, widened if it is for fewer hits. The calibration counts hits
-   * over all of the build's shards, so the nearest n of some of them need the effort for more.
-   */
+  /** An effort counts hits over all of the build's shards, so some of them need that for more. */
   private Optional<Walk> narrowWalk(int nearest) {
-    double overall = nearest / shareOfBuild;
-    double stricter =
-        Math.min(Calibration.TOP_TARGET, 1 - (1 - goal.recall()) / FURTHEST_MISSED - 1e-9);
-    double recall = Math.max(goal.recall(), stricter);
-    return DoubleStream.of(Math.max(goal.k(), overall / 2), overall)
-        .filter(k -> k <= Limits.MAX_K)
-        .mapToObj(k -> goal.calibration().point(recall, (int) Math.ceil(k)))
-        .flatMap(point -> walk(nearest, point, Math.max(1, overall / point.k())).stream())
-        .min(Comparator.comparingDouble(Walk::cost));
+    return walk(nearest, nearest / shareOfBuild);
   }
 
-  private Optional<Walk> walk(int nearest, Calibration.Point point, double widening) {
-    Effort effort = steps.apply(point.effort(), goal.raise());
-    if (effort.exact() || widening * effort.pool() > BROAD_DEPTH * Effort.MAX_POOL) {
+  /** The goal's effort, widened if it is for fewer than so many hits. */
+  private Optional<Walk> walk(int nearest, double hits) {
+    Calibration.Point point = goal.point();
+    if (point.effort().exact()) {
       return Optional.empty();
     }
-    effort = effort.widened(widening);
+    Effort effort = point.effort().widened(Math.max(1, hits / point.k()));
+    if (hits > point.k() && LEAST_ROOM * effort.anchor() > effort.pool()) {
+      return Optional.empty();
+    }
     // Only rows that were reranked are returned.
     int depth = Math.max(effort.rerank(), Math.min(effort.pool(), nearest));
     return Optional.of(
         new Walk(
             nearest,
-            nearest <= point.k() ? effort : effort.withRerank(depth, effort.rerankSlack()),
-            widening * point.cost() * shareOfBuild));
+            effort.withRerank(depth, effort.rerankSlack()),
+            point.cost() * shareOfBuild * effort.pool() / point.effort().pool()));
   }
 }

@@ -1,8 +1,5 @@
 package io.octex.runtime.search;
 
-import io.octex.format.Manifest;
-import io.octex.lattice.calibrate.Costs;
-import io.octex.lattice.calibrate.EffortSteps;
 import io.octex.lattice.data.Limits;
 import io.octex.lattice.engine.Effort;
 import io.octex.lattice.engine.Footprint;
@@ -37,24 +34,21 @@ final class FilteredSearch {
   /** The queries that show whether the others of their call should walk at all. */
   private static final int PILOT = 32;
 
-  private final EffortSteps steps;
-  private final ScanCosts scans;
+  private final EngineCosts costs;
+  private final int vectorBytes;
   private final int segments;
   private final double shareOfBuild;
 
-  FilteredSearch(SearchedShards shards, ScanCosts scans) {
-    this.scans = scans;
-    Manifest manifest = shards.manifest();
+  FilteredSearch(SearchedShards shards, EngineCosts costs) {
+    this.costs = costs;
+    vectorBytes = shards.model().format().vectorBytes();
     segments = shards.ids().size();
     shareOfBuild = shards.shareOfBuild();
-    steps =
-        new EffortSteps(
-            Costs.of(shards.model()), manifest.distinctVectors() / manifest.shards().size());
   }
 
   /** Gives each query its hits, and returns how many of the queries got them by a scan. */
   int run(Searcher searcher, QueryList queries, Goal goal) {
-    FilterPlanner planner = new FilterPlanner(goal, steps, scans, shareOfBuild);
+    FilterPlanner planner = new FilterPlanner(goal, costs, vectorBytes, shareOfBuild);
     Waiting waiting = new Waiting();
     for (int first = 0, end = 1; first < queries.count(); first = end++) {
       while (end < queries.count() && queries.sharesFilter(first, end)) {
@@ -73,7 +67,7 @@ final class FilteredSearch {
       walk(searcher, walkers, goal, planner, walk, waiting);
     }
     QueryList scanned = QueryList.concat(waiting.toScan);
-    for (QueryList group : ScanGroups.of(scanned, steps.costs().vectorBytes())) {
+    for (QueryList group : ScanGroups.of(scanned, vectorBytes)) {
       attempt(searcher, group, goal, goal.k(), some -> scan(searcher, some, goal));
     }
     return scanned.count();
@@ -133,7 +127,7 @@ final class FilteredSearch {
     int atOnce = Math.max(1, MAX_CANDIDATES / Math.max(1, segments * nearest));
     for (int first = 0; first < queries.count(); first += atOnce) {
       QueryList some = queries.slice(first, Math.min(queries.count(), first + atOnce));
-      searcher.load(some);
+      searcher.load(some, goal.ownRow());
       searcher.resolve(some, search.apply(some), goal.mask());
     }
   }

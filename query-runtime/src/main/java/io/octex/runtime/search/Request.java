@@ -1,9 +1,7 @@
 package io.octex.runtime.search;
 
-import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.engine.QueryVectors;
 import io.octex.lattice.model.VectorFormat;
-import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -15,7 +13,7 @@ import java.util.stream.IntStream;
  * One call's vectors, and the room for their hits.
  *
  * @param filters gives a query's filter, on the thread that searches for it
- * @param inBulk whether so many of its queries share a filter that tensor cores can scan for them
+ * @param inBulk whether so many of its queries share a filter that they can share a scan
  */
 record Request(
     QueryVectors vectors,
@@ -28,12 +26,7 @@ record Request(
     QueryList queries = new QueryList(end - first);
     float[] scratch = new float[format.dimension()];
     for (int i = first; i < end; i++) {
-      float[] vector = vectors.get(i, scratch);
-      Optional<String> fault =
-          vector == null ? Optional.of("the vector is null") : format.queryFault(vector);
-      if (fault.isPresent()) {
-        throw new InvalidInputException("query " + i + ": " + fault.get());
-      }
+      format.checkQuery(vectors.get(i, scratch), i);
       queries.add(this, i, filters.apply(i));
     }
     return queries;

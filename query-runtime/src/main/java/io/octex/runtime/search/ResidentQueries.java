@@ -21,7 +21,7 @@ public final class ResidentQueries implements AutoCloseable {
     everything = new IdMask(shards.ids(), null, List.of());
     QueryList queries = request(0).queries(0, count());
     searcher = shards.newSearcher(0, count());
-    searcher.load(queries);
+    searcher.load(queries, Batch.OwnRow.FOUND);
   }
 
   public int count() {

@@ -15,10 +15,14 @@ import java.util.List;
  */
 public record SearchedShards(
     Manifest manifest, Model model, List<ShardIds> ids, List<List<Shard>> replicas) {
+  /** The shards that have a graph, of one replica. */
+  public List<Shard> built() {
+    return replicas.get(0).stream().filter(shard -> !shard.isFlat()).toList();
+  }
+
   /** The share of the build's shards that are here. */
   public double shareOfBuild() {
-    return (double) replicas.get(0).stream().filter(shard -> !shard.isFlat()).count()
-        / manifest.shards().size();
+    return (double) built().size() / manifest.shards().size();
   }
 
   /** A call's queries, with room for up to k hits each. */

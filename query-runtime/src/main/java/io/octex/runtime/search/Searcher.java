@@ -30,8 +30,8 @@ final class Searcher implements AutoCloseable {
     batch = MergingBatch.overEngines(shards, capacity);
   }
 
-  void load(QueryList queries) {
-    batch.load(queries, Batch.OwnRow.FOUND);
+  void load(QueryList queries, Batch.OwnRow ownRow) {
+    batch.load(queries, ownRow);
   }
 
   /** Searches all shards at once, and merges. */

@@ -35,6 +35,6 @@ public final class Recalibration {
         }
       }
     }
-    new Calibrations(version.files()).write(Calibration.combine(shards).forIds(manifest.rows()));
+    new Calibrations(version.files()).write(Calibration.combine(shards));
   }
 }

@@ -50,10 +50,9 @@ class DispatcherTest {
       Goal goal =
           new Goal(
               1,
-              0.9,
               new IdMask(version.shards().ids(), null, List.of()),
-              version.manifest().calibration(),
-              0);
+              version.manifest().calibration().points().get(0),
+              Batch.OwnRow.FOUND);
       ThreadMXBean threads = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
       assertThat(dispatcher.search(queries, QueryConditions.NONE, goal).hits().total())
           .isEqualTo(QUERIES);

@@ -2,6 +2,8 @@ package io.octex.runtime.search;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.octex.lattice.calibrate.Calibration;
+import io.octex.lattice.engine.Batch;
 import io.octex.runtime.filter.IdMask;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,7 +24,11 @@ class QueryBatcherTest {
     List<Thread> threads = new ArrayList<>();
     for (int k : new int[] {1, 2, 1, 1, 1}) {
       Thread thread =
-          new Thread(() -> batcher.search(oneQuery(), new Goal(k, 0.99, mask, null, 0)));
+          new Thread(
+              () ->
+                  batcher.search(
+                      oneQuery(),
+                      new Goal(k, mask, Calibration.Point.exact(k, 1), Batch.OwnRow.FOUND)));
       threads.add(thread);
       thread.start();
       while (thread.getState() != Thread.State.WAITING) {

@@ -1,4 +1,4 @@
-package io.octex.runtime.refresh;
+package io.octex.runtime.segment;
 
 import io.octex.format.changes.Changes;
 import io.octex.format.changes.Rows;
@@ -6,7 +6,6 @@ import io.octex.lattice.data.Ids;
 import io.octex.runtime.filter.IdFilter;
 import io.octex.runtime.filter.IdMask;
 import io.octex.runtime.filter.ShardIds;
-import io.octex.runtime.segment.LoadedVersion;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.Collections;
@@ -20,7 +19,10 @@ import java.util.WeakHashMap;
  * A loaded version with some changes applied: its segments, and which of their ids searches see.
  * Safe for many threads.
  */
-final class VisibleRows {
+public final class VisibleRows {
+  /** Where an id is, by the place of its segment among those of the version. */
+  public record Location(int segment, int position) {}
+
   private final LoadedVersion version;
   private final Changes changes;
 
@@ -47,7 +49,7 @@ final class VisibleRows {
   }
 
   /** If the result has another version than the one given, the caller owns both. */
-  static VisibleRows of(LoadedVersion version, Changes changes) throws IOException {
+  public static VisibleRows of(LoadedVersion version, Changes changes) throws IOException {
     return loading(version, changes, new IdMask(version.builtIds(), null, changes.hidden()));
   }
 
@@ -56,7 +58,7 @@ final class VisibleRows {
    * again only if there are new ones, so a delete needs no memory on the engines. Ownership is as
    * for {@link #of}.
    */
-  VisibleRows with(Changes next) throws IOException {
+  public VisibleRows with(Changes next) throws IOException {
     if (next.equals(changes)) {
       return this;
     }
@@ -70,22 +72,35 @@ final class VisibleRows {
         : loading(version, next, narrowed);
   }
 
-  LoadedVersion version() {
+  public LoadedVersion version() {
     return version;
   }
 
-  long hiddenBuiltIds() {
+  public long hiddenBuiltIds() {
     return built.excluded();
   }
 
   /** Prepares outside the lock, so that one large filter does not hold up other searches. */
-  IdMask passing(IdFilter filter) {
+  public IdMask passing(IdFilter filter) {
     IdMask mask = filter.equals(IdFilter.NONE) ? all : masks.get(filter);
     if (mask == null) {
       mask = filter.narrow(all, version.manifest().idType());
       masks.put(filter, mask);
     }
     return mask;
+  }
+
+  /** Finds a user's id, unless it is absent or hidden. */
+  public Optional<Location> find(Object id) {
+    Ids wanted = IdFilter.idOf(id, version.manifest().idType());
+    List<ShardIds> segments = version.shards().ids();
+    for (int segment = 0; wanted.size() > 0 && segment < segments.size(); segment++) {
+      int position = segments.get(segment).positionOf(wanted, 0);
+      if (position >= 0 && all.passes(segment, position)) {
+        return Optional.of(new Location(segment, position));
+      }
+    }
+    return Optional.empty();
   }
 
   private static VisibleRows loading(LoadedVersion version, Changes changes, IdMask built)

@@ -1,0 +1,35 @@
+package io.octex.lattice.fit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.octex.lattice.data.Metric;
+import io.octex.lattice.model.Sketcher;
+import io.octex.lattice.testing.Shards;
+import io.octex.lattice.testing.Vectors;
+import java.util.Random;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class SketchFitTest {
+  private static final int DIMENSION = 256;
+
+  @ParameterizedTest
+  @CsvSource({"12, 0.7, true", "1000, 0.7, false", "12, 0, false"})
+  void everyDirectionIsKeptOnlyWhereLargeFamiliesDifferInAll(
+      int families, double noise, boolean all) {
+    Random random = new Random(1);
+    float[][] centers = Vectors.embeddings(families, DIMENSION, 1);
+    float[][] rows = Vectors.embeddings(4000, DIMENSION, 2);
+    for (int row = 0; row < rows.length; row++) {
+      for (int i = 0; i < DIMENSION; i++) {
+        rows[row][i] =
+            (float)
+                (centers[row % families][i] + 0.35 * rows[row][i] + noise * random.nextGaussian());
+      }
+    }
+
+    Sketcher sketcher = Shards.fit(rows, Metric.L2, Tuning.AUTOMATIC).sketcher();
+
+    assertThat(sketcher.coordinates() >= DIMENSION).isEqualTo(all);
+  }
+}

@@ -1,0 +1,88 @@
+package io.octex.runtime.audit;
+
+import io.octex.lattice.calibrate.Calibration;
+import io.octex.lattice.data.Metric;
+import io.octex.lattice.engine.Batch;
+import io.octex.lattice.engine.QueryVectors;
+import io.octex.lattice.model.VectorFormat;
+import io.octex.runtime.filter.IdMask;
+import io.octex.runtime.search.Goal;
+import io.octex.runtime.search.HitBuffer;
+import io.octex.runtime.search.QueryConditions;
+import java.lang.ref.SoftReference;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** One call of a user, bound to the rows that are to answer it. */
+public final class Call {
+  private final Corpus corpus;
+  private final QueryVectors vectors;
+  private final QueryConditions conditions;
+  private final IdMask mask;
+  private final int k;
+  private final Kind kind;
+
+  /** A filter may be large, so a sample keeps it only for as long as the heap has room. */
+  private final @Nullable SoftReference<Restriction> sampled;
+
+  /** Refuses a filter that does not fit the rows. */
+  public Call(Corpus corpus, QueryVectors vectors, Restriction restriction, int k, double recall) {
+    this.corpus = corpus;
+    this.vectors = vectors;
+    this.k = k;
+    conditions = restriction.conditions(corpus.rows());
+    mask = corpus.rows().passing(restriction.lists());
+    kind = Kind.of(k, recall, restriction.isFiltered(), corpus.version().manifest());
+    sampled = restriction.isEmpty() ? null : new SoftReference<>(restriction);
+  }
+
+  Corpus corpus() {
+    return corpus;
+  }
+
+  Kind kind() {
+    return kind;
+  }
+
+  int count() {
+    return vectors.count();
+  }
+
+  HitBuffer search(Calibration.Point point) {
+    Goal goal = new Goal(k, mask, point, Batch.OwnRow.FOUND);
+    return corpus.version().dispatcher().search(vectors, conditions, goal);
+  }
+
+  /** See {@link Outlook#remoteness}. */
+  double remoteness(HitBuffer hits, int query) {
+    Metric metric = corpus.version().manifest().metric();
+    return hits.count(query) == 0
+        ? Double.NEGATIVE_INFINITY
+        : Outlook.remoteness(
+            metric, metric.rising(hits.distance(query, 0)), () -> vectors.get(query, new float[0]));
+  }
+
+  /** The places of so many queries from all over the call. */
+  IntStream spread(int count) {
+    return IntStream.range(0, count).map(i -> (int) ((long) i * count() / count));
+  }
+
+  /** A copy of a query that a search has taken, or {@link #isValid would take}. */
+  SampledQuery copy(int query) {
+    return SampledQuery.of(vectors.get(query, new float[0]), sampled, query);
+  }
+
+  /** Refuses the first query that a search would refuse. */
+  void check() {
+    VectorFormat format = corpus.version().format();
+    float[] scratch = new float[format.dimension()];
+    for (int query = 0; query < count(); query++) {
+      format.checkQuery(vectors.get(query, scratch), query);
+    }
+  }
+
+  boolean isValid(int query) {
+    float[] vector = vectors.get(query, new float[0]);
+    return vector != null && corpus.version().format().queryFault(vector).isEmpty();
+  }
+}

@@ -1,0 +1,210 @@
+package io.octex.runtime.audit;
+
+import io.octex.lattice.calibrate.RecallEstimate;
+import io.octex.lattice.calibrate.Rung;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.IntSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is known of one {@link Kind} of search: a sample of its queries, the {@link Lesson} that was
+ * drawn from it, and how that has fared since. It searches nothing itself. Safe for many threads.
+ *
+ * <p>At first every query is <em>gathered</em>, and a fit is due each time that the sample has
+ * doubled. Once the sample is full, only audits renew it. A lesson that proves wrong is forgotten
+ * with its sample, and gathering starts again. A query that is asked again counts only once.
+ */
+final class Evidence {
+  /** Gathering ends after so many times the queries that are wanted: the rest are repeats. */
+  private static final int GATHERED = 4;
+
+  /** So many times the allowed misses may be expected, or be found, before a lesson is wrong. */
+  private static final double TOLERANCE = 1.5;
+
+  /** The expected misses beyond that which end a lesson, in those that one query is allowed. */
+  private static final double MAX_DEBT = 200;
+
+  /** With fewer than this share of the allowed misses, less effort may do. */
+  private static final double SPARE = 0.5;
+
+  private static final int MAX_PATIENCE = 64;
+
+  /**
+   * What a fit works on.
+   *
+   * @param queries in a random order, which depends on nothing but their values
+   * @param era tells whether all was forgotten meanwhile
+   */
+  record Draw(List<SampledQuery> queries, Rung start, int era) {}
+
+  private final double target;
+  private final IntSupplier capacity;
+
+  /** By their fingerprints, from the oldest. */
+  private final Map<Long, SampledQuery> sample = new LinkedHashMap<>();
+
+  /** The fingerprints of the queries that an audit would learn nothing from. */
+  private final Set<Long> judged = new HashSet<>();
+
+  private volatile @Nullable Lesson lesson;
+  private Rung start = Rung.LOWEST;
+  private int era;
+  private boolean gathering = true;
+  private int gathered;
+  private int fitted;
+  private double debt;
+
+  /** What the audits of this window found, and how many queries they were offered. */
+  private RecallEstimate audited = RecallEstimate.EMPTY;
+
+  private int offered;
+
+  /**
+   * The samples' worth of audits before the effort may fall. Each wrong lesson doubles it, so that
+   * traffic that comes in turns settles on the effort of its hard turn.
+   */
+  private int patience = 1;
+
+  /** Takes the number of queries that its sample may have at the time. */
+  Evidence(double target, IntSupplier capacity) {
+    this.target = target;
+    this.capacity = capacity;
+  }
+
+  @Nullable Lesson lesson() {
+    return lesson;
+  }
+
+  /** Whether nothing was forgotten or replaced yet. */
+  synchronized boolean isFirst() {
+    return era == 0;
+  }
+
+  /** What the lesson's sample got, with the latest audits. */
+  synchronized RecallEstimate estimate(Lesson known) {
+    return known.estimate().plus(audited);
+  }
+
+  /** How many more queries are to be gathered. */
+  synchronized int room() {
+    if (!gathering) {
+      return 0;
+    }
+    int wanted = capacity.getAsInt();
+    return lesson == null || gathered < GATHERED * wanted ? Math.max(0, wanted - sample.size()) : 0;
+  }
+
+  /** Takes the queries that were chosen from so many. */
+  synchronized void gather(List<SampledQuery> queries, int looked) {
+    queries.forEach(this::add);
+    gathered += looked;
+  }
+
+  /** How many queries a fit is due for, or 0. */
+  synchronized int due() {
+    int size = sample.size();
+    boolean grown = size >= 2 * fitted || (size > fitted && room() == 0);
+    return gathering && grown && size >= RecallEstimate.queriesFor(target) ? size : 0;
+  }
+
+  synchronized Draw draw() {
+    return new Draw(List.copyOf(new TreeMap<>(sample).values()), start, era);
+  }
+
+  synchronized void learn(Draw draw, Lesson found) {
+    if (draw.era() == era) {
+      lesson = found;
+      start = found.rung();
+      fitted = draw.queries().size();
+      debt = 0;
+      startWindow();
+    }
+  }
+
+  /** Forgets all, and starts again from these queries. */
+  synchronized void restart(List<SampledQuery> queries) {
+    lesson = null;
+    era++;
+    sample.clear();
+    queries.forEach(this::add);
+    gathering = true;
+    gathered = 0;
+    fitted = 0;
+  }
+
+  /**
+   * Charges a lesson for some queries that it answered, and returns whether their hits may stand.
+   *
+   * @param expected the sum of their {@link Outlook#misses}
+   */
+  synchronized boolean charge(Lesson known, int queries, double expected) {
+    boolean current = known.equals(lesson);
+    double owed = Math.max(0, expected - TOLERANCE * queries + (current ? debt : 0));
+    if (current) {
+      debt = owed;
+      if (owed > MAX_DEBT) {
+        refute(List.of());
+      }
+    }
+    return owed <= MAX_DEBT;
+  }
+
+  /** Takes recent queries for an audit, and returns those that it should compare. */
+  synchronized List<SampledQuery> admit(List<SampledQuery> queries) {
+    gathering = room() > 0 || due() > 0;
+    if (!gathering) {
+      queries.forEach(this::add);
+      offered += queries.size();
+    }
+    return queries.stream().filter(query -> judged.add(query.fingerprint())).toList();
+  }
+
+  /** Takes what an audit found. It ends a lesson that it, or all of the window, proves wrong. */
+  synchronized void judge(Lesson known, List<SampledQuery> queries, RecallEstimate found) {
+    if (known.equals(lesson)) {
+      audited = audited.plus(found);
+      double least = 1 - TOLERANCE * (1 - Math.min(target, known.estimate().recall()));
+      if (found.hoped() < least || audited.hoped() < least) {
+        refute(queries);
+      }
+    }
+  }
+
+  /** Whether a whole window of audits calls for more effort or, with patience, for less. */
+  synchronized boolean isStale() {
+    int window = capacity.getAsInt();
+    double missed = audited.missed() / Math.max(1, audited.queries()) / (1 - target);
+    if (lesson == null || offered < window || (missed <= 1 && offered < patience * window)) {
+      return false;
+    }
+    startWindow();
+    return missed > 1 || missed < SPARE;
+  }
+
+  private void refute(List<SampledQuery> kept) {
+    patience = Math.min(MAX_PATIENCE, 2 * patience);
+    restart(kept);
+  }
+
+  private void startWindow() {
+    audited = RecallEstimate.EMPTY;
+    offered = 0;
+    judged.clear();
+    judged.addAll(sample.keySet());
+  }
+
+  private void add(SampledQuery query) {
+    sample.putIfAbsent(query.fingerprint(), query);
+    Iterator<Long> oldest = sample.keySet().iterator();
+    for (int surplus = sample.size() - capacity.getAsInt(); surplus > 0; surplus--) {
+      oldest.next();
+      oldest.remove();
+    }
+  }
+}

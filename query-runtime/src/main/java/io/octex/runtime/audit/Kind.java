@@ -1,0 +1,38 @@
+package io.octex.runtime.audit;
+
+import io.octex.format.Manifest;
+import io.octex.lattice.calibrate.RecallEstimate;
+import io.octex.lattice.data.Limits;
+import java.util.Comparator;
+
+/**
+ * The searches that share one learned effort. Filtered ones walk differently, and plain ones could
+ * hide their shortfall in a mean, so each are a kind of their own.
+ */
+public record Kind(int k, double target, boolean filtered) {
+  static final Comparator<Kind> ORDER =
+      Comparator.comparingInt(Kind::k)
+          .thenComparingDouble(Kind::target)
+          .thenComparing(Kind::filtered);
+
+  private static final int[] HITS = {10, 20, 30, 50, 100, 200, 300, 500, 1000, Limits.MAX_K};
+  private static final double[] TARGETS = {0.9, 0.95, 0.98, 0.99, 0.995, 0.999};
+
+  /** Rounds k up, and a recall that is not the build's own. */
+  public static Kind of(int k, double recall, boolean filtered, Manifest build) {
+    double target = recall <= build.targetRecall() ? build.targetRecall() : 1;
+    for (double usual : TARGETS) {
+      target = usual >= recall ? Math.min(target, usual) : target;
+    }
+    int tier = 0;
+    while (HITS[tier] < k) {
+      tier++;
+    }
+    return new Kind(HITS[tier], target, filtered);
+  }
+
+  /** Whether a sample can show that a walk reaches the target. If not, the search is exact. */
+  boolean isProvable() {
+    return RecallEstimate.queriesFor(target) <= Audits.MAX_QUERIES;
+  }
+}

@@ -1,0 +1,177 @@
+package io.octex.runtime.audit;
+
+import io.octex.lattice.calibrate.Calibration;
+import io.octex.lattice.calibrate.RecallEstimate;
+import io.octex.lattice.calibrate.Rung;
+import io.octex.runtime.search.HitBuffer;
+import java.util.List;
+import java.util.Random;
+import java.util.function.IntPredicate;
+import java.util.function.IntSupplier;
+import java.util.function.Supplier;
+
+/**
+ * Answers one {@link Kind} of search at the effort that its own queries have proved to need, and
+ * does the fits and audits that its {@link Evidence} calls for. Safe for many threads.
+ */
+final class Learner {
+  /** A call of so many queries wants speed more than a steady latency, so it may wait for a fit. */
+  private static final int WAITING_CALL = 64;
+
+  /** The most queries of one call that the outlook is asked about. */
+  private static final int WATCHED = 512;
+
+  /** The queries of an audit, as a share of a sample: enough to pay for a scan of the rows. */
+  private static final int AUDITS_PER_SAMPLE = 16;
+
+  private final Kind kind;
+  private final AuditThread thread;
+  private final Evidence evidence;
+  private final Reservoir<SampledQuery> latest;
+
+  /** Held through a fit or an audit. A search takes it only to wait for a fit. */
+  private final Object studying = new Object();
+
+  /** Takes the number of queries that its sample may have at the time. */
+  Learner(Kind kind, AuditThread thread, IntSupplier capacity) {
+    this.kind = kind;
+    this.thread = thread;
+    evidence = new Evidence(kind.target(), capacity);
+    latest = new Reservoir<>(Math.max(64, capacity.getAsInt() / AUDITS_PER_SAMPLE), new Random());
+  }
+
+  Evidence evidence() {
+    return evidence;
+  }
+
+  /** Answers a call, and learns from it. One whose hits end the lesson is answered again. */
+  HitBuffer search(Call call) {
+    for (int attempt = 0; attempt < 2; attempt++) {
+      if (evidence.lesson() == null) {
+        gather(call, call::isValid);
+      }
+      Lesson known = evidence.lesson();
+      if (known == null) {
+        break;
+      }
+      HitBuffer hits = call.search(known.point());
+      Outlook outlook = known.outlook();
+      if (outlook == null || holds(known, outlook, call, hits)) {
+        latest.offer(call.count(), call::copy);
+        gather(call, query -> outlook == null || !outlook.isEasier(call.remoteness(hits, query)));
+        return hits;
+      }
+      latest.drain();
+    }
+    return call.search(withoutLesson(call.corpus()));
+  }
+
+  /**
+   * Fits, if a fit is due that searches are waiting for, or whose exact search takes little time.
+   */
+  void catchUp(Corpus corpus) {
+    fitIfDue(
+        corpus,
+        queries -> evidence.lesson() == null || corpus.isQuick(queries * corpus.scan(true)));
+  }
+
+  /** One round in the background: audits the latest queries, and fits again if that is due. */
+  void audit(Corpus corpus) {
+    synchronized (studying) {
+      Lesson known = evidence.lesson();
+      List<SampledQuery> taken = latest.drain();
+      List<SampledQuery> fresh = known == null ? List.of() : evidence.admit(taken);
+      if (known != null && !fresh.isEmpty() && !known.point().effort().exact()) {
+        Supplier<RecallEstimate> measure = () -> Lesson.measure(corpus, kind, fresh, known.point());
+        thread
+            .attempt(fresh.size(), measure)
+            .ifPresent(found -> evidence.judge(known, fresh, found));
+      }
+      if (evidence.due() > 0 || evidence.isStale()) {
+        fit(corpus);
+      }
+    }
+  }
+
+  /** Replaces all that is known by what these queries show, up to exact search. */
+  Lesson settle(Corpus corpus, List<SampledQuery> queries) {
+    synchronized (studying) {
+      evidence.restart(queries);
+      Evidence.Draw draw = evidence.draw();
+      Lesson found =
+          draw.queries().size() < RecallEstimate.queriesFor(kind.target())
+              ? Lesson.ofFew(corpus, kind, draw.queries())
+              : Lesson.fit(corpus, kind, draw.queries(), Rung.LOWEST, true);
+      evidence.learn(draw, found);
+      return found;
+    }
+  }
+
+  /**
+   * A stored effort is a guess at these queries too, so it counts only until a lesson has failed.
+   */
+  private Calibration.Point withoutLesson(Corpus corpus) {
+    return corpus
+        .headStart(kind)
+        .filter(stored -> !stored.effort().exact() && evidence.isFirst())
+        .orElseGet(
+            () ->
+                corpus.isSmall()
+                    ? Calibration.Point.exact(kind.k(), kind.target())
+                    : corpus.generous(kind));
+  }
+
+  private boolean holds(Lesson known, Outlook outlook, Call call, HitBuffer hits) {
+    int count = Math.min(call.count(), WATCHED);
+    double expected =
+        call.spread(count).mapToDouble(query -> outlook.misses(call.remoteness(hits, query))).sum();
+    return evidence.charge(known, count, expected);
+  }
+
+  /** Adds some of a call's queries to the sample, and sees to the fit that may then be due. */
+  private void gather(Call call, IntPredicate wanted) {
+    int count = Math.min(call.count(), evidence.room());
+    if (count > 0) {
+      evidence.gather(call.spread(count).filter(wanted).mapToObj(call::copy).toList(), count);
+    }
+    if (call.count() >= WAITING_CALL) {
+      fitIfDue(call.corpus(), queries -> isWorthWaiting(call, queries));
+    }
+    if (count > 0 && evidence.due() > 0) {
+      thread.wake();
+    }
+  }
+
+  /** A call waits for a fit that is quick, or that costs less than its own search. */
+  private boolean isWorthWaiting(Call call, int queries) {
+    Corpus corpus = call.corpus();
+    Lesson known = evidence.lesson();
+    Calibration.Point now = known == null ? withoutLesson(corpus) : known.point();
+    double each = now.effort().exact() ? corpus.scan(true) : now.cost();
+    return corpus.isQuick(corpus.fit(queries)) || corpus.fit(queries) <= call.count() * each;
+  }
+
+  private void fitIfDue(Corpus corpus, IntPredicate affordable) {
+    int queries = evidence.due();
+    if (queries > 0 && affordable.test(queries)) {
+      synchronized (studying) {
+        if (evidence.due() > 0) {
+          fit(corpus);
+        }
+      }
+    }
+  }
+
+  /**
+   * Exact search of a large index would stop a service, so the best walk is then the last resort.
+   */
+  private void fit(Corpus corpus) {
+    Evidence.Draw draw = evidence.draw();
+    List<SampledQuery> queries = draw.queries();
+    if (queries.size() >= RecallEstimate.queriesFor(kind.target())) {
+      Supplier<Lesson> fit =
+          () -> Lesson.fit(corpus, kind, queries, draw.start(), corpus.isSmall());
+      thread.attempt(queries.size(), fit).ifPresent(found -> evidence.learn(draw, found));
+    }
+  }
+}

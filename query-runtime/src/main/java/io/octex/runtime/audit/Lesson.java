@@ -1,0 +1,107 @@
+package io.octex.runtime.audit;
+
+import io.octex.lattice.calibrate.Calibration;
+import io.octex.lattice.calibrate.EffortSearch;
+import io.octex.lattice.calibrate.Outcome;
+import io.octex.lattice.calibrate.RecallEstimate;
+import io.octex.lattice.calibrate.Rung;
+import io.octex.lattice.calibrate.Trial;
+import io.octex.lattice.data.Metric;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The effort that a sample of queries has shown to be enough.
+ *
+ * @param rung where the next fit starts
+ * @param estimate what the sample got
+ * @param outlook null where the effort is not fitted to the sample, and is meant for any query
+ */
+record Lesson(
+    Calibration.Point point, Rung rung, RecallEstimate estimate, @Nullable Outlook outlook) {
+  /**
+   * Finds the cheapest walk that serves the queries without their filters, and then raises it until
+   * it serves them as they were asked. So filters that are scanned cannot talk the effort down.
+   *
+   * @param queries in a random order
+   * @param exactAtWorst whether to end with exact search if no walk serves, and not with the best
+   */
+  static Lesson fit(
+      Corpus corpus, Kind kind, List<SampledQuery> queries, Rung start, boolean exactAtWorst) {
+    Replay replay = Replay.plain(corpus, kind, queries);
+    Trial trial = replay.trial();
+    EffortSearch efforts = trial.efforts();
+    Rung rung = trial.fit(start, kind.target());
+    boolean serves = efforts.serves(rung, kind.target());
+    Replay asked = Replay.asAsked(corpus, kind, queries);
+    if (asked.isRestricted()) {
+      replay = asked;
+      trial = asked.trial();
+    }
+    while (serves || !exactAtWorst) {
+      Calibration.Point point = pointOf(corpus, kind, efforts.at(rung));
+      Trial.Found found = replay.search(point);
+      double[] missed = trial.missed(found);
+      RecallEstimate estimate = RecallEstimate.of(missed);
+      // Few queries may be left of those with lists of ids, and then their mean must do.
+      double shown = missed.length < queries.size() ? estimate.recall() : estimate.trusted();
+      if (!serves || shown >= kind.target()) {
+        return new Lesson(point, rung, estimate, outlook(corpus, kind, replay, found, missed));
+      }
+      Optional<Rung> above = efforts.above(rung);
+      rung = above.orElse(rung);
+      serves = above.isPresent() && efforts.at(rung).cost() < corpus.subject().ceiling();
+    }
+    return exact(kind, rung, queries.size());
+  }
+
+  /** For too few queries to fit to: the generous effort if they reach the target with it. */
+  static Lesson ofFew(Corpus corpus, Kind kind, List<SampledQuery> queries) {
+    Calibration.Point generous = corpus.generous(kind);
+    if (!corpus.isSmall()) {
+      RecallEstimate estimate = measure(corpus, kind, queries, generous);
+      if (estimate.recall() >= kind.target()) {
+        return new Lesson(generous, Rung.LOWEST, estimate, null);
+      }
+    }
+    return exact(kind, Rung.LOWEST, 0);
+  }
+
+  /** What some queries get, as they were asked, at a point. */
+  static RecallEstimate measure(
+      Corpus corpus, Kind kind, List<SampledQuery> queries, Calibration.Point point) {
+    Replay replay = Replay.asAsked(corpus, kind, queries);
+    return RecallEstimate.of(replay.trial().missed(replay.search(point)));
+  }
+
+  private static Lesson exact(Kind kind, Rung rung, int queries) {
+    return new Lesson(
+        Calibration.Point.exact(kind.k(), kind.target()),
+        rung,
+        new RecallEstimate(queries, 0, 0),
+        null);
+  }
+
+  /** A point's cost is that of all of the build's shards. */
+  private static Calibration.Point pointOf(Corpus corpus, Kind kind, Outcome outcome) {
+    double cost = outcome.cost() / corpus.version().shards().shareOfBuild();
+    return new Calibration.Point(kind.k(), kind.target(), outcome.recall(), cost, outcome.effort());
+  }
+
+  private static Outlook outlook(
+      Corpus corpus, Kind kind, Replay replay, Trial.Found found, double[] missed) {
+    Metric metric = corpus.version().manifest().metric();
+    List<float[]> vectors = replay.vectors();
+    double[] remoteness = new double[missed.length];
+    Arrays.setAll(
+        remoteness,
+        query ->
+            found.distances()[query].length == 0
+                ? Double.NEGATIVE_INFINITY
+                : Outlook.remoteness(
+                    metric, found.distances()[query][0], () -> vectors.get(query)));
+    return new Outlook(remoteness, missed, kind.target());
+  }
+}

@@ -1,0 +1,144 @@
+package io.octex.runtime.audit;
+
+import io.octex.lattice.calibrate.Calibration;
+import io.octex.lattice.calibrate.Trial;
+import io.octex.lattice.data.InvalidInputException;
+import io.octex.lattice.data.Metric;
+import io.octex.lattice.engine.Batch;
+import io.octex.lattice.engine.Effort;
+import io.octex.lattice.engine.QueryVectors;
+import io.octex.lattice.filter.Condition;
+import io.octex.runtime.filter.IdFilter;
+import io.octex.runtime.filter.IdMask;
+import io.octex.runtime.search.Goal;
+import io.octex.runtime.search.HitBuffer;
+import io.octex.runtime.search.QueryConditions;
+import io.octex.runtime.segment.VisibleRows;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.IntFunction;
+
+/**
+ * Searches for sampled queries again, at any effort, in the way that users' calls go. A query's own
+ * row is hidden from it, so an index's own rows teach no less effort than fresh queries like them
+ * need. For one thread.
+ */
+final class Replay implements Trial.Searches {
+  /** Each list of ids takes a bit for every row, and a search of its own. */
+  private static final int MAX_ID_LISTS = 64;
+
+  /** Queries that have one mask, and so can share a search. */
+  private record Group(List<float[]> vectors, List<IntFunction<Condition>> conditions) {}
+
+  private final Corpus corpus;
+  private final Kind kind;
+  private final Map<IdMask, Group> groups = new LinkedHashMap<>();
+  private final boolean restricted;
+
+  private Replay(Corpus corpus, Kind kind, boolean restricted) {
+    this.corpus = corpus;
+    this.kind = kind;
+    this.restricted = restricted;
+  }
+
+  /** Searches all rows, the deleted ones too, so that each query is one walk. */
+  static Replay plain(Corpus corpus, Kind kind, List<SampledQuery> queries) {
+    Replay replay = new Replay(corpus, kind, false);
+    IdMask everything = new IdMask(corpus.version().shards().ids(), null, List.of());
+    queries.forEach(query -> replay.add(everything, query, QueryConditions.NONE));
+    return replay;
+  }
+
+  /** Searches as the users did. A query whose filter is gone, or no longer fits, goes without. */
+  static Replay asAsked(Corpus corpus, Kind kind, List<SampledQuery> queries) {
+    VisibleRows rows = corpus.rows();
+    IdMask visible = rows.passing(IdFilter.NONE);
+    boolean restricted =
+        visible.excluded() > 0 || queries.stream().anyMatch(query -> query.restriction() != null);
+    Replay replay = new Replay(corpus, kind, restricted);
+    IdentityHashMap<Restriction, QueryConditions> bound = new IdentityHashMap<>();
+    Set<IdFilter> lists = new HashSet<>();
+    for (SampledQuery query : queries) {
+      Restriction asked = query.restriction() == null ? null : query.restriction().get();
+      if (asked == null) {
+        replay.add(visible, query, QueryConditions.NONE);
+      } else if (lists.contains(asked.lists())
+          || (lists.size() < MAX_ID_LISTS && lists.add(asked.lists()))) {
+        try {
+          QueryConditions conditions = bound.computeIfAbsent(asked, each -> each.conditions(rows));
+          replay.add(rows.passing(asked.lists()), query, conditions);
+        } catch (InvalidInputException e) {
+          replay.add(visible, query, QueryConditions.NONE);
+        }
+      }
+    }
+    return replay;
+  }
+
+  /** Whether it differs from a plain search. */
+  boolean isRestricted() {
+    return restricted;
+  }
+
+  /** In the order of their hits. */
+  List<float[]> vectors() {
+    return groups.values().stream().flatMap(group -> group.vectors().stream()).toList();
+  }
+
+  Trial trial() {
+    return new Trial(corpus.subject(), kind.k(), vectors().size(), this);
+  }
+
+  /** Searches as a call with this point would, which scans wherever that costs less. */
+  Trial.Found search(Calibration.Point point) {
+    return search(point, Integer.MAX_VALUE);
+  }
+
+  /** A walk that is said to cost nothing is never replaced by a scan. */
+  @Override
+  public Trial.Found search(Effort effort, int count) {
+    return search(new Calibration.Point(kind.k(), kind.target(), Double.NaN, 0, effort), count);
+  }
+
+  private Trial.Found search(Calibration.Point point, int count) {
+    Metric metric = corpus.version().manifest().metric();
+    List<double[]> distances = new ArrayList<>();
+    List<Batch.Work> work = new ArrayList<>();
+    groups.forEach(
+        (mask, group) -> {
+          int some = Math.min(group.vectors().size(), count - distances.size());
+          HitBuffer hits =
+              corpus
+                  .version()
+                  .dispatcher()
+                  .searchForAudit(
+                      QueryVectors.of(group.vectors().subList(0, some)),
+                      restricted ? group.conditions()::get : QueryConditions.NONE,
+                      new Goal(kind.k(), mask, point, Batch.OwnRow.HIDDEN),
+                      work::add);
+          for (int query = 0; query < some; query++) {
+            double[] own = new double[hits.count(query)];
+            for (int rank = 0; rank < own.length; rank++) {
+              own[rank] = metric.rising(hits.distance(query, rank));
+            }
+            distances.add(own);
+          }
+        });
+    return new Trial.Found(
+        distances.toArray(double[][]::new),
+        work.stream().reduce(Batch.Work.NONE, Batch.Work::plus));
+  }
+
+  private void add(IdMask mask, SampledQuery query, QueryConditions conditions) {
+    IntFunction<Condition> own = conditions.of(query.number());
+    Group group =
+        groups.computeIfAbsent(mask, each -> new Group(new ArrayList<>(), new ArrayList<>()));
+    group.vectors().add(query.vector());
+    group.conditions().add(own);
+  }
+}

@@ -1,0 +1,65 @@
+package io.octex.runtime.audit;
+
+import io.octex.lattice.data.InvalidInputException;
+import io.octex.lattice.filter.Condition;
+import io.octex.runtime.filter.IdFilter;
+import io.octex.runtime.predicate.Binder;
+import io.octex.runtime.predicate.Clause;
+import io.octex.runtime.predicate.Term;
+import io.octex.runtime.search.QueryConditions;
+import io.octex.runtime.segment.VisibleRows;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which ids the queries of one call may return, as the user put it. It holds for any snapshot, so
+ * an audit can ask the same again after an upsert or a swap.
+ *
+ * @param excludedIds for each query an id that it must not return, or null; or null as a whole
+ */
+public record Restriction(
+    List<Clause> clauses, IdFilter lists, @Nullable List<?> excludedIds, int queries) {
+  /** Whether the user gave a filter. Deletes and leaving out a query's own id are none. */
+  boolean isFiltered() {
+    return !clauses.isEmpty() || !lists.equals(IdFilter.NONE);
+  }
+
+  /** Whether it lets every id pass. */
+  boolean isEmpty() {
+    return !isFiltered() && excludedIds == null;
+  }
+
+  /** Checks the predicates and the excluded ids, and binds them to some rows. */
+  QueryConditions conditions(VisibleRows rows) {
+    List<Term> terms = new ArrayList<>();
+    clauses.forEach(clause -> terms.add(Binder.bind(clause, rows.version().columns(), queries)));
+    List<?> excluded = excludedIds;
+    if (excluded != null) {
+      InvalidInputException.check(
+          excluded.size() == queries,
+          "there are " + excluded.size() + " excluded ids for " + queries + " queries");
+      terms.add(query -> without(rows, excluded.get(query)));
+    }
+    if (terms.isEmpty()) {
+      return QueryConditions.NONE;
+    }
+    Term term = Term.junction(true, terms);
+    QueryConditions each =
+        query -> {
+          Condition[] bySegment = term.forQuery(query);
+          return segment -> bySegment[segment];
+        };
+    return term instanceof Term.Fixed ? QueryConditions.same(each.of(0)) : each;
+  }
+
+  private static Condition[] without(VisibleRows rows, @Nullable Object id) {
+    Condition[] others = new Condition[rows.version().shards().ids().size()];
+    Arrays.fill(others, Condition.ALWAYS);
+    if (id != null) {
+      rows.find(id).ifPresent(at -> others[at.segment()] = Condition.except(at.position()));
+    }
+    return others;
+  }
+}

@@ -1,0 +1,145 @@
+package io.octex.runtime.audit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.octex.lattice.calibrate.Calibration;
+import io.octex.lattice.calibrate.RecallEstimate;
+import io.octex.lattice.calibrate.Rung;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class EvidenceTest {
+  private static final int CAPACITY = 1024;
+
+  private final Evidence evidence = new Evidence(0.99, () -> CAPACITY);
+  private int next;
+
+  @Test
+  void aFitIsDueOnceThereAreEnoughQueriesAndEachTimeThatTheyDouble() {
+    List<Integer> fits = new ArrayList<>();
+    for (int i = 0; i < 2 * CAPACITY && evidence.room() > 0; i++) {
+      evidence.gather(fresh(1), 1);
+      if (evidence.due() > 0) {
+        fits.add(evidence.due());
+        learn();
+      }
+    }
+
+    assertThat(fits).containsExactly(256, 512, 1024);
+  }
+
+  @Test
+  void aQueryThatIsRepeatedCountsOnce() {
+    List<SampledQuery> probe = fresh(1);
+    for (int i = 0; i < 10_000; i++) {
+      evidence.gather(probe, 1);
+    }
+    assertThat(evidence.due()).isZero();
+
+    evidence.gather(fresh(CAPACITY), CAPACITY);
+    learn();
+    List<SampledQuery> other = fresh(1);
+    assertThat(evidence.admit(other)).hasSize(1);
+    assertThat(evidence.admit(other)).isEmpty();
+  }
+
+  @Test
+  void gatheringEndsWhereTheSameFewQueriesComeAgainAndAgain() {
+    List<SampledQuery> all = fresh(300);
+    evidence.gather(all, 300);
+    learn();
+    for (int i = 0; i < 20; i++) {
+      evidence.gather(all, 300);
+    }
+
+    assertThat(evidence.room()).isZero();
+    assertThat(evidence.due()).isZero();
+  }
+
+  @Test
+  void aFewStrangersInARowEndALessonButScatteredOnesDoNot() {
+    Lesson lesson = settle();
+    for (int i = 0; i < 100; i++) {
+      assertThat(evidence.charge(lesson, 1, 50)).isTrue();
+      assertThat(evidence.charge(lesson, 200, 180)).isTrue();
+    }
+
+    assertThat(evidence.charge(lesson, 5, 250)).isFalse();
+    assertThat(evidence.lesson()).isNull();
+    assertThat(evidence.draw().queries()).isEmpty();
+  }
+
+  @Test
+  void aFitFromBeforeALessonEndedIsDropped() {
+    Lesson lesson = settle();
+    Evidence.Draw stale = evidence.draw();
+    evidence.charge(lesson, 10, 500);
+
+    evidence.learn(stale, lesson);
+
+    assertThat(evidence.lesson()).isNull();
+  }
+
+  @Test
+  void trafficThatGetsItsRecallIsLeftAlone() {
+    Lesson lesson = settle();
+
+    assertThat(roundsUntilStale(lesson, 0.008)).isEqualTo(-1);
+    assertThat(evidence.lesson()).isEqualTo(lesson);
+  }
+
+  @Test
+  void aSlightShortfallLeadsToAFitAndAClearOneEndsTheLesson() {
+    Lesson lesson = settle();
+    assertThat(roundsUntilStale(lesson, 0.012)).isEqualTo(16);
+
+    List<SampledQuery> hard = evidence.admit(fresh(64));
+    evidence.judge(lesson, hard, missing(0.1));
+
+    assertThat(evidence.lesson()).isNull();
+    assertThat(evidence.draw().queries()).containsExactlyInAnyOrderElementsOf(hard);
+  }
+
+  @Test
+  void theEffortFallsLaterAfterEachLessonThatProvedWrong() {
+    assertThat(roundsUntilStale(settle(), 0.001)).isEqualTo(16);
+
+    evidence.charge(settle(), 10, 500);
+
+    assertThat(roundsUntilStale(settle(), 0.001)).isEqualTo(32);
+  }
+
+  private int roundsUntilStale(Lesson lesson, double missed) {
+    for (int round = 1; round < 100; round++) {
+      evidence.judge(lesson, evidence.admit(fresh(64)), missing(missed));
+      if (evidence.isStale()) {
+        return round;
+      }
+    }
+    return -1;
+  }
+
+  private Lesson settle() {
+    evidence.gather(fresh(CAPACITY), CAPACITY);
+    return learn();
+  }
+
+  private Lesson learn() {
+    Lesson lesson =
+        new Lesson(Calibration.Point.exact(10, 0.99), Rung.LOWEST, missing(0.008), null);
+    evidence.learn(evidence.draw(), lesson);
+    return lesson;
+  }
+
+  private static RecallEstimate missing(double share) {
+    return new RecallEstimate(64, 64 * share, 6.4 * share);
+  }
+
+  private List<SampledQuery> fresh(int count) {
+    return Stream.generate(() -> SampledQuery.of(new float[] {next++}, null, 0))
+        .limit(count)
+        .toList();
+  }
+}
