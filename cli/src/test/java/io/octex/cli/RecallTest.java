@@ -146,7 +146,7 @@ class RecallTest {
 
     assertThat(ofRows.findValues("recall")).hasSize(6).allMatch(JsonNode::isNull);
     assertThat(octex("calibrate", "--index", index, "--queries", few).succeeded().out())
-        .contains("takes 256 distinct queries");
+        .contains("takes 384 distinct queries");
     assertThat(octex("inspect", "--index", index, "--json").json().get("recall").isNull()).isTrue();
   }
 

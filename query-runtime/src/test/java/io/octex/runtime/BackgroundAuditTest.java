@@ -25,7 +25,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each wait is for a state, and ends with the test's timeout if that never comes. */
-@Timeout(300)
+@Timeout(120)
 class BackgroundAuditTest {
   private static final int DIMENSION = 160;
   private static final float[][] BASE = Vectors.embeddings(5000, DIMENSION, 1);
@@ -57,10 +57,10 @@ class BackgroundAuditTest {
   void loneQueriesAreExactUntilAWalkIsProvedAndNothingIsWritten() throws Exception {
     List<Path> before = files(indexes.folder());
     try (OctexIndex index = OctexIndex.open(indexes.location(), OPTIONS)) {
-      assertThat(scanned(index, Arrays.copyOf(USUAL, 255))).isEqualTo(255);
+      assertThat(scanned(index, Arrays.copyOf(USUAL, 383))).isEqualTo(383);
       assertThat(audits(index)).isEmpty();
 
-      teach(index, USUAL);
+      teach(index, Arrays.copyOf(USUAL, 384));
 
       assertThat(scanned(index, Arrays.copyOf(USUAL, 100))).isZero();
       assertThat(recall(index, STRAYS)).isGreaterThanOrEqualTo(0.985);
@@ -72,13 +72,15 @@ class BackgroundAuditTest {
   @Test
   void theEffortFallsAgainOnceTheHardTrafficIsOver() throws Exception {
     try (OctexIndex index = OctexIndex.open(indexes.location(), OPTIONS)) {
-      int raise = index.audit(Vectors.strays(1024, DIMENSION, 5), SearchOptions.k(10)).raise();
+      SearchOptions rough = SearchOptions.k(10).withRecall(0.9);
+      int raise = index.audit(Vectors.strays(1024, DIMENSION, 5), rough).raise();
 
       while (audits(index).allMatch(audit -> audit.raise() >= raise)) {
-        index.search(USUAL, 10);
-        Thread.sleep(50);
+        index.search(USUAL, rough);
+        Thread.sleep(100);
       }
-      assertThat(recall(index, USUAL)).isGreaterThanOrEqualTo(0.985);
+      assertThat(Vectors.recall(Metric.L2, BASE, USUAL, index.search(USUAL, rough).hits(), 10))
+          .isGreaterThan(0.89);
     }
   }
 
@@ -99,16 +101,16 @@ class BackgroundAuditTest {
   @Test
   void anUpsertKeepsTheSample() throws Exception {
     try (OctexIndex index = OctexIndex.open(indexes.location(), OPTIONS)) {
-      for (int query = 0; query < 256; query++) {
+      for (int query = 0; query < 384; query++) {
         index.search(USUAL[query], 10);
         if (query == 200) {
           new IndexUpdater(indexes.location())
-              .upsert(Upsert.of(List.of("-1"), new float[][] {STRAYS[0]}));
+              .upsert(Upsert.of(List.of("-1"), new float[][] {STRAYS[0]}).withLabel("model-0a"));
           assertThat(index.refresh().pending().rows()).isOne();
         }
       }
 
-      while (audits(index).noneMatch(audit -> audit.queries() >= 256)) {
+      while (audits(index).noneMatch(audit -> audit.queries() >= 384)) {
         Thread.sleep(20);
       }
     }
@@ -123,7 +125,7 @@ class BackgroundAuditTest {
       indexes.promote("0b");
       assertThat(index.refresh().version().build()).isEqualTo("0b");
 
-      for (int query = 0; query < 256; query++) {
+      for (int query = 0; query < 384; query++) {
         index
             .states()
             .search(held, new float[][] {USUAL[query]}, SearchOptions.k(10))
@@ -179,7 +181,7 @@ class BackgroundAuditTest {
 
   private static void teach(OctexIndex index, float[][] queries) throws InterruptedException {
     Arrays.stream(queries).forEach(query -> index.search(query, 10));
-    while (audits(index).noneMatch(audit -> audit.queries() >= queries.length)) {
+    while (audits(index).noneMatch(audit -> audit.queries() >= 384)) {
       Thread.sleep(20);
     }
   }

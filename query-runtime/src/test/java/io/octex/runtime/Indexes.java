@@ -120,13 +120,14 @@ record Indexes(Path folder, Calibration.Source source) {
         .manifest();
   }
 
+  /** Its costs are understated, or most tests would scan their few rows and never walk. */
   private Calibration calibration(Model model, int shards) {
     Costs costs = new Costs(model.settings(), model.format().vectorBytes(), 0, 0);
     List<Calibration.Point> points = new ArrayList<>();
     for (int k : new int[] {10, 30, 100, 300, 1000}) {
       Effort effort = new Effort(0, 16, 8, 300, k, 0.1f, 54 + 3 * k / 2, k + k / 2, 0.1f, false);
       points.add(
-          new Calibration.Point(k, 0.99, 0.99, shards * costs.walk(effort, 1, k, k), effort));
+          new Calibration.Point(k, 0.99, 0.99, shards * costs.walk(effort, 1, k, k) / 8, effort));
     }
     return new Calibration(source, 1000, points);
   }

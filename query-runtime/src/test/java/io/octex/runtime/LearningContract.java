@@ -8,6 +8,7 @@ import io.octex.lattice.data.Metric;
 import io.octex.lattice.testing.FamilyData;
 import io.octex.lattice.testing.HardData;
 import io.octex.lattice.testing.Vectors;
+import io.octex.runtime.audit.AuditResult;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -82,7 +83,9 @@ abstract class LearningContract {
       for (int i = 0; i < 300; i++) {
         index.search(given.base()[0], 10);
       }
-      assertThat(learned.raise()).as("a walk serves the easy queries").isLessThan(3);
+      assertThat(learned.raise())
+          .as("a walk serves the easy queries")
+          .isLessThan(AuditResult.EXACT);
 
       assertThat(missed(index, kind, 0, batch, SearchOptions.k(10), truth)).isLessThan(0.02);
     }

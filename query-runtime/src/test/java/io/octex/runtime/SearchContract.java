@@ -238,8 +238,8 @@ abstract class SearchContract {
 
   @Test
   void anAuditSetsTheEffortFromItsQueriesAlone() throws IOException {
-    float[][] usual = Vectors.embeddings(300, DIMENSION, 5);
-    float[][] strays = Vectors.strays(300, DIMENSION, 3);
+    float[][] usual = Vectors.embeddings(400, DIMENSION, 5);
+    float[][] strays = Vectors.strays(400, DIMENSION, 3);
     try (OctexIndex audited = open(options())) {
       assertThat(recall(audited, strays)).isLessThan(0.97);
 

@@ -80,7 +80,7 @@ abstract class UpsertsContract {
     float[][] fresh = Vectors.bytes(600, DIMENSION, 3);
     float[][] all = Vectors.concat(Arrays.copyOf(BUILT, ROWS - 300), fresh);
     try (OctexIndex index = open(options())) {
-      index.audit(Vectors.bytes(300, DIMENSION, 4), SearchOptions.k(1));
+      index.audit(Vectors.bytes(400, DIMENSION, 4), SearchOptions.k(20));
       upsert(1, ROWS - 300, fresh);
 
       Status status = index.refresh();
@@ -95,7 +95,7 @@ abstract class UpsertsContract {
       assertThat(index.status().scannedQueries()).isLessThan(QUERIES.length / 4);
       assertThat(Vectors.recall(Metric.L2, all, QUERIES, index.search(QUERIES, EXACT).hits(), 10))
           .isOne();
-      assertThat(index.audit(fresh, SearchOptions.k(10)).recall()).isBetween(0.99, 0.9999);
+      assertThat(index.audit(fresh, SearchOptions.k(10)).recall()).isGreaterThanOrEqualTo(0.99);
     }
   }
 

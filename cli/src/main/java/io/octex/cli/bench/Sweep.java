@@ -72,8 +72,7 @@ public final class Sweep {
   }
 
   public Curve run(Ladder ladder, Effort settled, @Nullable Effort calibrated) {
-    Point ofSettled = measure(settled);
-    Point ofCalibrated = calibrated == null ? null : measure(calibrated);
+
     double exactQps =
         exactNanos < SWEEP_NANOS / 16.0
             ? measure(Effort.EXACT).qps()
@@ -88,6 +87,8 @@ public final class Sweep {
     } catch (OutOfTime e) {
       // The points so far make the curve.
     }
+    Point ofSettled = measure(settled);
+    Point ofCalibrated = calibrated == null ? null : measure(calibrated);
     return new Curve(frontier(), ofSettled, ofCalibrated);
   }
 

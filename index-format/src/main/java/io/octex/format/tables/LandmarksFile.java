@@ -11,13 +11,15 @@ final class LandmarksFile {
 
   static void write(OutputStream out, String build, int[] rows) throws IOException {
     try (ArrowOutput arrow = new ArrowOutput(out, build, Fields.plain("row", Fields.INT32))) {
-      arrow.array(rows.length).buffer(rows.length * Integer.BYTES).asIntBuffer().put(rows);
-      arrow.endBatch(rows.length);
+      if (rows.length > 0) {
+        arrow.array(rows.length).buffer(rows.length * Integer.BYTES).asIntBuffer().put(rows);
+        arrow.endBatch(rows.length);
+      }
       arrow.finish();
     }
   }
 
-  /** Gives the shard its landmarks, which are one batch. */
+  /** Gives the shard its landmarks, which are one batch if it has any. */
   static void read(InputStream in, Shard shard) throws IOException {
     ArrowInput.forEachBatch(
         in,

@@ -15,9 +15,14 @@ import java.util.function.Function;
  * finds by itself whether some queries need a longer walk, a deeper rerank or landmarks.
  */
 public final class EffortSearch {
+  private static final int FIRST_LANDMARKS = 3;
+
   private static final List<Rung> LONG_STEPS =
       List.of(
-          new Rung(6, 0, 0, 0), new Rung(0, 2, 0, 0), new Rung(0, 0, 2, 0), new Rung(0, 0, 0, 3));
+          new Rung(6, 0, 0, 0),
+          new Rung(0, 2, 0, 0),
+          new Rung(0, 0, 2, 0),
+          new Rung(0, 0, 0, FIRST_LANDMARKS));
 
   private static final List<Rung> SHORT_STEPS =
       List.of(
@@ -35,23 +40,28 @@ public final class EffortSearch {
   /** Keeps a step that is nearly free, or nearly harmless, from seeming infinitely good. */
   private static final double LEAST_CHANGE = 0.01;
 
-  /** Prices that are timed differ by about this much from one run to the next. */
-  private static final double NO_DEARER = 1.04;
-
   private final Ladder ladder;
   private final Function<Effort, Outcome> trial;
   private final double ceiling;
-  private final Map<Effort, Outcome> outcomes = new HashMap<>();
+  private final Rung bottom;
+  private final Rung top;
 
   /** No walk is wanted that costs more than the ceiling. */
   public EffortSearch(Ladder ladder, Function<Effort, Outcome> trial, double ceiling) {
+    this(ladder, once(trial), ceiling, Rung.LOWEST, ladder.top());
+  }
+
+  private EffortSearch(
+      Ladder ladder, Function<Effort, Outcome> trial, double ceiling, Rung bottom, Rung top) {
     this.ladder = ladder;
     this.trial = trial;
     this.ceiling = ceiling;
+    this.bottom = bottom;
+    this.top = top;
   }
 
   public Outcome at(Rung rung) {
-    return outcomes.computeIfAbsent(ladder.effort(rung), trial);
+    return trial.apply(ladder.effort(rung));
   }
 
   /** Whether a rung reaches a target, below the ceiling. */
@@ -61,7 +71,30 @@ public final class EffortSearch {
 
   /** A cheap rung that reaches the target or, if there is none, comes about as near as any. */
   public Rung find(Rung start, double target) {
-    Rung high = climb(start.within(ladder.top()), target);
+    Rung found = climbAndDescend(start, target);
+    return reaches(found, target) && top.landmarks() > 0 ? orOtherStart(found, target) : found;
+  }
+
+  /** Landmarks cost a fixed sum, which no short step can weigh, so each choice gets a search. */
+  private Rung orOtherStart(Rung found, double target) {
+    boolean adding = found.landmarks() == 0;
+    EffortSearch other =
+        new EffortSearch(
+            ladder,
+            trial,
+            at(found).cost(),
+            bottom.withLandmarks(adding ? 1 : 0),
+            top.withLandmarks(adding ? top.landmarks() : 0));
+    Rung high = other.climb(found.withLandmarks(adding ? FIRST_LANDMARKS : 0), target);
+    if (!reaches(high, target) || at(high).cost() > OVERSHOOT * at(found).cost()) {
+      return found;
+    }
+    Rung second = other.climbAndDescend(high, target);
+    return at(second).price() < at(found).price() ? second : found;
+  }
+
+  private Rung climbAndDescend(Rung start, double target) {
+    Rung high = climb(start.within(bottom, top), target);
     double wanted = reaches(high, target) ? target : 1 - NEARLY_BEST * misses(high);
     return descend(descend(high, wanted, LONG_STEPS), wanted, SHORT_STEPS);
   }
@@ -106,28 +139,27 @@ public final class EffortSearch {
     return best;
   }
 
-  /** Steps down for as long as the target holds, each time in the way that harms least. */
+  /**
+   * Steps down for as long as the target holds, each time in the way that harms least. It returns
+   * the cheapest rung on the way, since a lower one can cost more, as one without landmarks may.
+   */
   private Rung descend(Rung start, double target, List<Rung> steps) {
     List<Rung> open = new ArrayList<>(steps);
+    Rung best = start;
     for (Rung now = start; ; ) {
       Rung from = now;
-      open.removeIf(step -> !spares(from, move(from, -1, step), target));
+      open.removeIf(
+          step -> move(from, -1, step).equals(from) || !reaches(move(from, -1, step), target));
       if (open.isEmpty()) {
-        return now;
+        return best;
       }
       now =
           open.stream()
               .map(step -> move(from, -1, step))
               .max(Comparator.comparingDouble(next -> expense(next, from) / gain(next, from)))
               .orElseThrow();
+      best = at(now).price() <= at(best).price() ? now : best;
     }
-  }
-
-  /** A step that changes little is taken too, since the next may spare more. */
-  private boolean spares(Rung from, Rung lower, double target) {
-    return !lower.equals(from)
-        && reaches(lower, target)
-        && at(lower).price() <= NO_DEARER * at(from).price();
   }
 
   /** For where no one way helps without the others. Landmarks must have proved their worth. */
@@ -136,7 +168,7 @@ public final class EffortSearch {
   }
 
   private Rung move(Rung from, int times, Rung step) {
-    return from.plus(times, step).within(ladder.top());
+    return from.plus(times, step).within(bottom, top);
   }
 
   private boolean reaches(Rung rung, double target) {
@@ -153,5 +185,10 @@ public final class EffortSearch {
 
   private double expense(Rung lower, Rung upper) {
     return Math.max(LEAST_CHANGE, StrictMath.log(at(upper).price() / at(lower).price()));
+  }
+
+  private static Function<Effort, Outcome> once(Function<Effort, Outcome> trial) {
+    Map<Effort, Outcome> outcomes = new HashMap<>();
+    return effort -> outcomes.computeIfAbsent(effort, trial);
   }
 }

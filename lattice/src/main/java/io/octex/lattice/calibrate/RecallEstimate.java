@@ -12,7 +12,7 @@ public record RecallEstimate(double queries, double missed, double squares) {
   public static final RecallEstimate EMPTY = new RecallEstimate(0, 0, 0);
 
   /** Standard errors by which a recall must clear a target, or fall below one. */
-  private static final double ERRORS = 2;
+  private static final double ERRORS = 2.5;
 
   /**
    * As if one more query had missed this share of its hits. That gives a clean run an error too.
@@ -20,7 +20,7 @@ public record RecallEstimate(double queries, double missed, double squares) {
   private static final double UNSEEN = 0.5;
 
   /** A sample must be allowed to miss so many whole queries, or not even a clean one would do. */
-  private static final double ENOUGH = 2.56;
+  private static final double ENOUGH = 3.84;
 
   private static final int LEAST_QUERIES = 128;
 
@@ -64,7 +64,7 @@ public record RecallEstimate(double queries, double missed, double squares) {
     return 1 - missedWithin(-ERRORS) / queries;
   }
 
-/**
+  /**
    * The expected misses that lie so many of their own standard errors from those found. Unlike the
    * sample's error, that allows for rare queries that lose all their hits.
    */

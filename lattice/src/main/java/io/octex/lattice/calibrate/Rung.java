@@ -12,12 +12,16 @@ public record Rung(int reach, int pool, int rerank, int landmarks) {
         landmarks + times * step.landmarks);
   }
 
-  /** The nearest rung between the lowest and this top. */
-  Rung within(Rung top) {
+  Rung withLandmarks(int level) {
+    return new Rung(reach, pool, rerank, level);
+  }
+
+  /** The nearest rung between two others. */
+  Rung within(Rung bottom, Rung top) {
     return new Rung(
-        Math.max(0, Math.min(top.reach, reach)),
-        Math.max(0, Math.min(top.pool, pool)),
-        Math.max(0, Math.min(top.rerank, rerank)),
-        Math.max(0, Math.min(top.landmarks, landmarks)));
+        Math.max(bottom.reach, Math.min(top.reach, reach)),
+        Math.max(bottom.pool, Math.min(top.pool, pool)),
+        Math.max(bottom.rerank, Math.min(top.rerank, rerank)),
+        Math.max(bottom.landmarks, Math.min(top.landmarks, landmarks)));
   }
 }

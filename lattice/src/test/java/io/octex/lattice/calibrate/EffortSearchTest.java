@@ -41,6 +41,16 @@ class EffortSearchTest {
     }
   }
 
+  /** They help a little here, so a climb takes them, but a longer walk is cheaper in the end. */
+  @Test
+  void landmarksAreKeptOnlyIfAWalkWithoutThemCostsMore() {
+    Function<Effort, Outcome> trial =
+        effort -> outcome(effort, 0.02 * Math.exp(-20 * effort.slack()), 0);
+    EffortSearch search = new EffortSearch(LADDER, trial, Double.MAX_VALUE);
+
+    assertThat(search.find(new Rung(30, 1, 8, 6), 0.99).landmarks()).isZero();
+  }
+
   @Test
   void whereNothingReachesTheTargetItComesNearAtAFairPrice() {
     EffortSearch search =

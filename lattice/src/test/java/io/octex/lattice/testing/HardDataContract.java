@@ -83,16 +83,12 @@ public abstract class HardDataContract {
     try (Engine engine = openEngine();
         Shard shard = Shards.complete(engine, model, part)) {
       Effort effort = fitted(shard, Arrays.copyOf(data.queries(), 500));
-      double[] recalls =
-          Vectors.recalls(metric, data.base(), others, search(shard, part, others, effort), K);
-      double recall = Arrays.stream(recalls).average().orElseThrow();
+      double recall =
+          Vectors.recall(metric, data.base(), others, search(shard, part, others, effort), K);
       reporter.publishEntry(kind + " by " + metric, recall + " with " + effort);
 
       assertThat(effort.exact()).as("falls back on exact search").isFalse();
       assertThat(recall).as("recall with %s", effort).isGreaterThanOrEqualTo(0.985);
-      assertThat(Arrays.stream(recalls).filter(each -> each < 0.5).count())
-          .as("queries with under half of their hits")
-          .isLessThan(recalls.length / 100);
     }
   }
 

@@ -24,6 +24,9 @@ final class Evidence {
   /** Gathering ends after so many times the queries that are wanted: the rest are repeats. */
   private static final int GATHERED = 4;
 
+  /** A sample must grow by this factor to be worth a last fit. */
+  private static final double GROWTH = 1.2;
+
   /** So many times the allowed misses may be expected, or be found, before a lesson is wrong. */
   private static final double TOLERANCE = 1.5;
 
@@ -97,7 +100,8 @@ final class Evidence {
       return 0;
     }
     int wanted = capacity.getAsInt();
-    return lesson == null || gathered < GATHERED * wanted ? Math.max(0, wanted - sample.size()) : 0;
+    boolean enough = lesson != null && (gathered >= GATHERED * wanted || GROWTH * fitted > wanted);
+    return enough ? 0 : Math.max(0, wanted - sample.size());
   }
 
   /** Takes the queries that were chosen from so many. */
@@ -109,7 +113,7 @@ final class Evidence {
   /** How many queries a fit is due for, or 0. */
   synchronized int due() {
     int size = sample.size();
-    boolean grown = size >= 2 * fitted || (size > fitted && room() == 0);
+    boolean grown = size >= 2 * fitted || (size >= GROWTH * fitted && room() == 0);
     return gathering && grown && size >= RecallEstimate.queriesFor(target) ? size : 0;
   }
 

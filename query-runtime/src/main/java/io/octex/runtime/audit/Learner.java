@@ -132,7 +132,8 @@ final class Learner {
   private void gather(Call call, IntPredicate wanted) {
     int count = Math.min(call.count(), evidence.room());
     if (count > 0) {
-      evidence.gather(call.spread(count).filter(wanted).mapToObj(call::copy).toList(), count);
+      evidence.gather(
+          call.spread(count).filter(wanted).mapToObj(call::copy).toList(), call.count());
     }
     if (call.count() >= WAITING_CALL) {
       fitIfDue(call.corpus(), queries -> isWorthWaiting(call, queries));

@@ -27,7 +27,7 @@ class EvidenceTest {
       }
     }
 
-    assertThat(fits).containsExactly(256, 512, 1024);
+    assertThat(fits).containsExactly(384, 768, 1024);
   }
 
   @Test
@@ -47,15 +47,23 @@ class EvidenceTest {
 
   @Test
   void gatheringEndsWhereTheSameFewQueriesComeAgainAndAgain() {
-    List<SampledQuery> all = fresh(300);
-    evidence.gather(all, 300);
+    List<SampledQuery> all = fresh(400);
+    evidence.gather(all, 400);
     learn();
     for (int i = 0; i < 20; i++) {
-      evidence.gather(all, 300);
+      evidence.gather(all, 400);
     }
 
     assertThat(evidence.room()).isZero();
     assertThat(evidence.due()).isZero();
+  }
+
+  @Test
+  void aSampleThatIsNearlyFullIsNotFittedAgain() {
+    evidence.gather(fresh(CAPACITY - 20), CAPACITY);
+    learn();
+
+    assertThat(evidence.room()).isZero();
   }
 
   @Test
