@@ -6,7 +6,10 @@ import io.octex.format.Manifest;
 import io.octex.format.history.Version;
 import io.octex.lattice.calibrate.Calibration;
 import io.octex.lattice.data.Metric;
+import io.octex.lattice.engine.QueryVectors;
 import io.octex.lattice.testing.Vectors;
+import io.octex.runtime.refresh.LiveIndex;
+import io.octex.runtime.refresh.Snapshot;
 import io.octex.runtime.tools.Recalibration;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -69,18 +72,25 @@ class BackgroundAuditTest {
     assertThat(files(indexes.folder())).isEqualTo(before);
   }
 
+  /** The test runs the rounds itself, since their rests would take a minute. */
   @Test
-  void theEffortFallsAgainOnceTheHardTrafficIsOver() throws Exception {
-    try (OctexIndex index = OctexIndex.open(indexes.location(), OPTIONS)) {
-      SearchOptions rough = SearchOptions.k(10).withRecall(0.9);
-      int raise = index.audit(Vectors.strays(1024, DIMENSION, 5), rough).raise();
+  void theEffortFallsAgainOnceTheHardTrafficIsOver() throws IOException {
+    SearchOptions rough = SearchOptions.k(10).withRecall(0.9);
+    try (LiveIndex live =
+        LiveIndex.open(indexes.storage(), null, null, OPTIONS.loadOptions(), true)) {
+      Snapshot now = live.peek();
+      QueryVectors hard = QueryVectors.of(List.of(Vectors.strays(1024, DIMENSION, 5)));
+      int raise = new SearchCall(now, hard, rough).audit().raise();
 
-      while (audits(index).allMatch(audit -> audit.raise() >= raise)) {
-        index.search(USUAL, rough);
-        Thread.sleep(100);
+      for (int round = 0; round < 18; round++) {
+        float[][] easy = Vectors.embeddings(64, DIMENSION, 100 + round);
+        new SearchCall(now, QueryVectors.of(List.of(easy)), rough).search();
+        now.audits().round(now.corpus());
       }
-      assertThat(Vectors.recall(Metric.L2, BASE, USUAL, index.search(USUAL, rough).hits(), 10))
-          .isGreaterThan(0.89);
+
+      assertThat(now.audits().results(now.manifest().calibration()))
+          .singleElement()
+          .matches(result -> result.raise() < raise && result.recall() >= 0.9);
     }
   }
 

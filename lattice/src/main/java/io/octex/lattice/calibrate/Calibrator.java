@@ -32,6 +32,9 @@ public record Calibrator(Shard shard, double share, Calibration.Source source, d
   /** Real queries are tried for these numbers of hits too, at the build's target. */
   private static final List<Integer> MORE_HITS = List.of(30, 100, 300, 1000);
 
+  /** An engine scans at least so many times as fast as it walks. Trials of many hits stop there. */
+  private static final double SCAN_SPEEDUP = 8;
+
   /** Takes queries in a random order. */
   public Calibration run(List<float[]> queries) {
     boolean real = source == Calibration.Source.QUERIES;
@@ -68,7 +71,11 @@ public record Calibrator(Shard shard, double share, Calibration.Source source, d
     try (ShardBatch batch = shard.newBatch(queries.size())) {
       Trial trial =
           new Trial(
-              new Trial.Subject(costs, 1, share, costs.exact(shard.rows())),
+              new Trial.Subject(
+                  costs,
+                  1,
+                  share,
+                  costs.exact(shard.rows()) / (k > Calibration.K ? SCAN_SPEEDUP : 1)),
               k,
               queries.size(),
               (effort, count) -> search(batch, queries.subList(0, count), effort, k));

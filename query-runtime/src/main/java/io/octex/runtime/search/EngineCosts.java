@@ -21,7 +21,7 @@ public record EngineCosts(
     double perLandmarkByte,
     double perSecond,
     int evidence) {
-  static final EngineCosts CPU = new EngineCosts(1 / 10.0, 1 / 24.0, 0, 1 / 4.0, 2e9, 1024);
+  static final EngineCosts CPU = new EngineCosts(1 / 8.0, 1 / 30.0, 0, 1 / 4.0, 2e9, 1024);
   static final EngineCosts GPU =
       new EngineCosts(1 / 12.0, 1 / 70.0, 24 << 20, Costs.GPU_LANDMARK_WEIGHT, 2e12, 4096);
   static final EngineCosts GPU_WITH_HOST_VECTORS =
