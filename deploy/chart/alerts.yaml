@@ -18,7 +18,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: '{{ $labels.instance }} gets recall@{{ $labels.k }} of {{ printf "%.3f" $value }}, not {{ $labels.target }}.'
-          description: More effort has not cured it. Run octex calibrate with real queries, or rebuild with --queries.
+          description: No walk reaches the target, and exact search would be too slow. Rebuild with wider sketches, or ask for less.
 
       - alert: OctexAuditsFailing
         expr: increase(octex_failed_audits_total[15m]) > 0 unless increase(octex_audited_queries_total[15m]) > 0

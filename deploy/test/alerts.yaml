@@ -33,7 +33,7 @@ tests:
           - exp_labels: {severity: warning, instance: a, k: "30", target: "0.99", filtered: "true"}
             exp_annotations:
               summary: a gets recall@30 of 0.951, not 0.99.
-              description: More effort has not cured it. Run octex calibrate with real queries, or rebuild with --queries.
+              description: No walk reaches the target, and exact search would be too slow. Rebuild with wider sketches, or ask for less.
 
   - name: audits fail only if none succeeds
     interval: 1m

@@ -73,7 +73,7 @@ def build(
         metric: By default, the one that the input's file states, or else "l2".
         label: Names the embedding model. A build with a new label is held.
         target_recall: The recall that searches get unless they ask for another; 0.99 by default.
-        queries: Typical queries to calibrate with, in any form that `data` may have.
+        queries: Typical queries, as a head start, in any form that `data` may have.
         input_as_of: A time with a zone, or "start": the data has every upsert made before it.
         publish: False stores the build, for `octex promote` to make live.
         engine: "auto" is the GPU if the executors have one.

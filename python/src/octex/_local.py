@@ -118,7 +118,7 @@ def open(
         engine: "auto" is the GPU if this host has one.
         build: Pins a version, in place of following the live one.
         refresh: Seconds between looks for a new version and changes, 10 by default; 0 for never.
-        audits: Whether to compare a sample of the queries with exact search, and adapt the effort.
+        audits: Whether to learn the effort from the queries. If not, it is generous and unchecked.
         threads: Those of the CPU engine. By default there is one for each core.
         devices: The GPUs to use. By default, all.
         vectors: Where a GPU keeps the full vectors.

@@ -180,8 +180,10 @@ class Walk {
   STEP int pick_starts(bool of_landmarks) {
     if (threadIdx.x < WARP) {
       if (!of_landmarks) trim();
-      float within = reach(of_landmarks ? 1 : effort.anchor,
-                           of_landmarks ? effort.landmark_slack : effort.slack);
+      int rank = !of_landmarks                                      ? effort.anchor
+                 : pool.size() > 0 && pool.row(0) == shared.own_row ? 2
+                                                                    : 1;
+      float within = reach(rank, of_landmarks ? effort.landmark_slack : effort.slack);
       __syncwarp();
       int count = pool.pick_starts(starts, of_landmarks ? LANDMARK_STARTS : effort.starts, within);
       if (threadIdx.x == 0) {

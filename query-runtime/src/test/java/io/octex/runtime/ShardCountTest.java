@@ -3,6 +3,7 @@ package io.octex.runtime;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.octex.lattice.calibrate.Calibration;
 import io.octex.lattice.data.Hits;
 import io.octex.lattice.data.Limits;
 import io.octex.lattice.testing.Vectors;
@@ -39,7 +40,7 @@ class ShardCountTest {
   @Test
   void anEmptyShardGroupIsRefusedAndOneThatFallsEmptyIsReported() throws IOException {
     float[][] rows = Vectors.embeddings(100, 8, 1);
-    Indexes indexes = new Indexes(folder);
+    Indexes indexes = new Indexes(folder, Calibration.Source.ROWS);
     indexes.store("0a", rows, 0, 2);
     indexes.store("0b", rows, 0, 1);
     indexes.promote("0a");
@@ -48,7 +49,8 @@ class ShardCountTest {
         .hasMessageContainingAll("2/3 is empty", "2 shard(s)");
 
     try (OctexIndex even = OctexIndex.open(indexes.location(), OPTIONS.withShardGroup(0, 2));
-        OctexIndex odd = OctexIndex.open(indexes.location(), OPTIONS.withShardGroup(1, 2))) {
+        OctexIndex odd =
+            OctexIndex.open(indexes.location(), OPTIONS.withShardGroup(1, 2).withAudits(false))) {
       indexes.promote("0b");
       assertThat(even.refresh().failure()).isNull();
       assertThat(odd.refresh().failure()).contains("1/2 is empty");

@@ -30,7 +30,7 @@ public final class Sweep {
   private static final long POINT_NANOS = TimeUnit.MILLISECONDS.toNanos(40);
 
   /** No more efforts are tried after this time, so that a benchmark ends within a minute. */
-  private static final long SWEEP_NANOS = TimeUnit.SECONDS.toNanos(35);
+  private static final long SWEEP_NANOS = TimeUnit.SECONDS.toNanos(30);
 
   /** The recalls at which indexes are compared, from the one that matters most. */
   private static final double[] RECALLS = {0.99, 0.95, 0.995, 0.9, 0.98, 0.998, 0.999};

@@ -24,7 +24,7 @@ record BuildFolder(BuildFiles files, Map<String, Storage.Entry> own, boolean sha
       Pattern.compile(
           "manifest\\.json|model\\.arrow|(calibrations|settlements)/"
               + NumberedFiles.NAME.pattern()
-              + "|shard-\\d+/(lists|neighbors|(part|sketches|vectors|ids|column-\\d+)-\\d+)\\.arrow");
+              + "|shard-\\d+/(lists|neighbors|landmarks|(part|sketches|vectors|ids|column-\\d+)-\\d+)\\.arrow");
 
   static BuildFolder list(BuildFiles files) throws IOException {
     Map<String, Storage.Entry> found = new TreeMap<>();

@@ -37,6 +37,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
@@ -151,13 +152,15 @@ class BuildFilesTest {
 
   private Manifest publish(Part part, Shard shard) throws IOException {
     BuildFiles files = new BuildFiles(storage(), "0a");
+    int[] landmarks = new Random(1).ints(Landmarks.GROUP, 0, shard.rows()).toArray();
+    shard.putLandmarks(landmarks);
     Manifest.ShardFiles stored =
         new Manifest.ShardFiles(
             part.rows(),
             List.of(files.writePart(0, 0, MODEL, part, ColumnBlock.NONE)),
             files.writeLists(0, shard),
             files.writeNeighbors(0, shard),
-            files.writeLandmarks(0, Landmarks.draw(shard)));
+            files.writeLandmarks(0, landmarks));
     Manifest manifest =
         new Manifest(
             Manifest.FORMAT,
@@ -189,7 +192,7 @@ class BuildFilesTest {
   private static long[] search(Shard shard) {
     try (ShardBatch batch = shard.newBatch(DISTINCT.length)) {
       batch.load(List.of(DISTINCT), Batch.OwnRow.HIDDEN);
-      return Shards.toArray(batch.search(new Effort(16, 4, 1, 16, 16), 10));
+      return Shards.toArray(batch.search(new Effort(1, 0, 4, 1, 0, 0, 16, 16, 0, false), 10));
     }
   }
 

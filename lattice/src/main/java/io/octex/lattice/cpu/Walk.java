@@ -104,8 +104,9 @@ final class Walk {
     if (landmarkScan != null) {
       landmarkScan.findLandmarks(query, shard.landmarks(), this::offer);
       score();
+      int nearest = pool.size() > 0 && Candidates.row(pool.get(0)) == ownRow ? 2 : 1;
       // Now, since the rows of one large family could push the others out of the pool.
-      expand(pool.pickStarts(starts, Landmarks.WAVE, reach(1, effort.landmarkSlack())));
+      expand(pool.pickStarts(starts, Landmarks.WAVE, reach(nearest, effort.landmarkSlack())));
     }
     if (effort.read() > 0) {
       readLists(query, finestSpacing);

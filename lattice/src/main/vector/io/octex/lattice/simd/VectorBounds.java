@@ -118,6 +118,7 @@ final class VectorBounds implements Arithmetic.Bounds {
     return sums.reduceLanes(ADD) * (1 - error);
   }
 
+  /** It reads the values as the other does, in its own words: no vector may cross a call. */
   private float leastProducts(byte[] vectors, int offset, int lift, int firstPlace) {
     FloatVector sums = FloatVector.zero(FLOATS);
     FloatVector margin = FloatVector.broadcast(FLOATS, -error);

@@ -36,9 +36,7 @@ class LandmarksTest {
   /** Without far edges, nothing else leads a walk out of a family. */
   @Test
   void aWalkFromThemIsNotCaughtInALargeFamily() {
-    Shard shard = Shards.withLists(new CpuEngine(2), MODEL, PART);
-    NeighborPasses.runPasses(shard);
-    shard.putLandmarks(Landmarks.draw(shard));
+    Shard shard = withoutFarEdges();
 
     try (ShardBatch batch = shard.newBatch(DATA.queries().length)) {
       batch.load(List.of(DATA.queries()), Batch.OwnRow.FOUND);
@@ -49,10 +47,35 @@ class LandmarksTest {
     }
   }
 
+  /** Audits hide a query's own row, so a search that finds it must do no worse. */
+  @Test
+  void aStoredRowStartsFromThemAsAFreshQueryDoes() {
+    Shard shard = withoutFarEdges();
+    List<float[]> ofSmallFamilies = List.of(DATA.base()).subList(ROWS - 100, ROWS);
+    Effort landmarksAlone = new Effort(1000, 0, 8, 0, 10, 0, 256, 10, 0, false);
+
+    try (ShardBatch batch = shard.newBatch(100)) {
+      batch.load(ofSmallFamilies, Batch.OwnRow.HIDDEN);
+      batch.search(landmarksAlone, 10);
+      long hidden = batch.work().expansions();
+      batch.load(ofSmallFamilies, Batch.OwnRow.FOUND);
+      batch.search(landmarksAlone, 10);
+
+      assertThat(batch.work().expansions()).isEqualTo(hidden + 100);
+    }
+  }
+
   @ParameterizedTest
   @CsvSource({"1, 0", "511, 0", "512, 32", "100000, 6240", "1000000000, 16384"})
   void theyFillWholeGroups(long rows, int landmarks) {
     assertThat(Landmarks.count(rows)).isEqualTo(landmarks);
+  }
+
+  private static Shard withoutFarEdges() {
+    Shard shard = Shards.withLists(new CpuEngine(2), MODEL, PART);
+    NeighborPasses.runPasses(shard);
+    shard.putLandmarks(Landmarks.draw(shard));
+    return shard;
   }
 
   private static long families(IntStream rows) {

@@ -2,10 +2,12 @@ package io.octex.runtime.audit;
 
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs rounds of audits in the background, with rests between them that bound their cost, and
@@ -24,12 +26,21 @@ public final class AuditThread implements AutoCloseable {
   private final AtomicLong nanos = new AtomicLong();
   private final AtomicLong failures = new AtomicLong();
   private volatile boolean closed;
+  private volatile @Nullable Thread thread;
 
-  /** Runs {@code round} after each rest, and {@code catchUp} whenever it is woken. */
+  /**
+   * What the thread's own work has taken in this round. Waiting for another's fit earns no rest.
+   */
+  private long roundNanos;
+
+  /**
+   * Runs {@code round} after each rest, and {@code catchUp} before that and whenever it is woken.
+   */
   public void start(Runnable round, Runnable catchUp) {
-    Thread thread = new Thread(() -> run(round, catchUp), "octex-audit");
-    thread.setDaemon(true);
-    thread.start();
+    Thread own = new Thread(() -> run(round, catchUp), "octex-audit");
+    own.setDaemon(true);
+    thread = own;
+    own.start();
   }
 
   /** How many queries have been compared with exact search. */
@@ -69,11 +80,17 @@ public final class AuditThread implements AutoCloseable {
       T result = work.get();
       queries.addAndGet(count);
       return Optional.of(result);
+    } catch (CancellationException e) {
+      return Optional.empty();
     } catch (RuntimeException | Error e) {
       failures.incrementAndGet();
       return Optional.empty();
     } finally {
-      nanos.addAndGet(System.nanoTime() - start);
+      long spent = System.nanoTime() - start;
+      nanos.addAndGet(spent);
+      if (Thread.currentThread().equals(thread)) {
+        roundNanos += spent;
+      }
     }
   }
 
@@ -85,13 +102,12 @@ public final class AuditThread implements AutoCloseable {
   private void run(Runnable round, Runnable catchUp) {
     try {
       for (long next = System.nanoTime() + LEAST_REST.toNanos(); !closed; ) {
-        long start = System.nanoTime();
-        if (start - next >= 0) {
+        boolean woken = wakings.tryAcquire(next - System.nanoTime(), TimeUnit.NANOSECONDS);
+        guard(catchUp);
+        if (!woken || System.nanoTime() - next >= 0) {
+          roundNanos = 0;
           guard(round);
-          long end = System.nanoTime();
-          next = end + restAfter(end - start).toNanos();
-        } else if (wakings.tryAcquire(next - start, TimeUnit.NANOSECONDS) && !closed) {
-          guard(catchUp);
+          next = System.nanoTime() + restAfter(roundNanos).toNanos();
         }
       }
     } catch (InterruptedException e) {

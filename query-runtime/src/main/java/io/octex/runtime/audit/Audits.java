@@ -39,7 +39,7 @@ public final class Audits {
   }
 
   public HitBuffer search(Call call) {
-    return automatic && call.kind().isProvable()
+    return automatic && !call.isExact()
         ? learner(call.kind(), call.corpus()).search(call)
         : call.search(unchecked(call));
   }
@@ -47,7 +47,7 @@ public final class Audits {
   /** The effort that was last learned for a call's kind, or else the stored or the generous one. */
   public Calibration.Point unchecked(Call call) {
     Kind kind = call.kind();
-    if (!kind.isProvable()) {
+    if (call.isExact()) {
       return Calibration.Point.exact(kind.k(), kind.target());
     }
     return Optional.ofNullable(learners.get(kind))
@@ -62,7 +62,7 @@ public final class Audits {
     InvalidInputException.check(call.count() > 0, "an audit needs at least one query");
     call.check();
     Kind kind = call.kind();
-    if (!kind.isProvable()) {
+    if (call.isExact()) {
       return new AuditResult(kind, 1, 0, 0);
     }
     Corpus corpus = call.corpus();
@@ -76,6 +76,9 @@ public final class Audits {
 
   /** Fits to the samples of an earlier build, whose traffic this one is about to get. */
   public void inherit(Audits earlier, Corpus corpus) {
+    if (corpus.version().shards().built().isEmpty()) {
+      return;
+    }
     VectorFormat format = corpus.version().format();
     earlier.learners.forEach(
         (kind, teacher) -> {

@@ -1,6 +1,7 @@
 package io.octex.runtime.audit;
 
 import io.octex.lattice.calibrate.Calibration;
+import io.octex.lattice.calibrate.RecallEstimate;
 import io.octex.lattice.data.Metric;
 import io.octex.lattice.engine.Batch;
 import io.octex.lattice.engine.QueryVectors;
@@ -42,6 +43,12 @@ public final class Call {
 
   Kind kind() {
     return kind;
+  }
+
+  /** Whether no sample could show that a walk reaches the target, or no shard is here to walk. */
+  boolean isExact() {
+    return RecallEstimate.queriesFor(kind.target()) > Audits.MAX_QUERIES
+        || corpus.version().shards().replicas().get(0).isEmpty();
   }
 
   int count() {

@@ -62,7 +62,7 @@ public record Corpus(VisibleRows rows, Calibration calibration) {
 
   /** What exact search costs each query. */
   public double scan(boolean inBulk) {
-    long built = version().shards().built().stream().mapToLong(Shard::rows).sum();
+    double built = (double) version().shards().built().stream().mapToLong(Shard::rows).sum();
     return costs().scan(built, version().format().vectorBytes(), inBulk);
   }
 

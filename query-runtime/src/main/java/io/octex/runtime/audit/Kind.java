@@ -1,7 +1,6 @@
 package io.octex.runtime.audit;
 
 import io.octex.format.Manifest;
-import io.octex.lattice.calibrate.RecallEstimate;
 import io.octex.lattice.data.Limits;
 import java.util.Comparator;
 
@@ -29,10 +28,5 @@ public record Kind(int k, double target, boolean filtered) {
       tier++;
     }
     return new Kind(HITS[tier], target, filtered);
-  }
-
-  /** Whether a sample can show that a walk reaches the target. If not, the search is exact. */
-  boolean isProvable() {
-    return RecallEstimate.queriesFor(target) <= Audits.MAX_QUERIES;
   }
 }

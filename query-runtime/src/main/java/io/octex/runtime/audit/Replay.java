@@ -21,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CancellationException;
 import java.util.function.IntFunction;
 
 /**
@@ -106,6 +107,9 @@ final class Replay implements Trial.Searches {
   }
 
   private Trial.Found search(Calibration.Point point, int count) {
+    if (corpus.version().isClosing()) {
+      throw new CancellationException("the version is being freed");
+    }
     Metric metric = corpus.version().manifest().metric();
     List<double[]> distances = new ArrayList<>();
     List<Batch.Work> work = new ArrayList<>();

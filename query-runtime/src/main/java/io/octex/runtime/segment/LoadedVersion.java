@@ -203,6 +203,11 @@ public final class LoadedVersion implements AutoCloseable {
     references.release();
   }
 
+  /** Whether its owner waits for the calls under way to end, so as to free it. */
+  public boolean isClosing() {
+    return closed.get();
+  }
+
   /** Whether no call is under way. */
   public boolean isIdle() {
     return references.count() <= 1;
