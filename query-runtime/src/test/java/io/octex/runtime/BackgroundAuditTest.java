@@ -136,10 +136,8 @@ class BackgroundAuditTest {
       assertThat(index.refresh().version().build()).isEqualTo("0b");
 
       for (int query = 0; query < 384; query++) {
-        index
-            .states()
-            .search(held, new float[][] {USUAL[query]}, SearchOptions.k(10))
-            .orElseThrow();
+        float[][] one = {USUAL[query]};
+        assertThat(index.states().search(held, one, SearchOptions.k(10))).isPresent();
       }
 
       while (index.states().hold("0a", held, term).get(1).status().auditing().results().isEmpty()) {
