@@ -22,7 +22,6 @@ COMMAND = str(Path(sys.executable).with_name("octex"))
 TOKEN = "0123456789abcdef"
 
 ROWS = 1500
-"""Above the size up to which every search is exact."""
 VECTORS = np.random.default_rng(1).integers(0, 100, (ROWS, 16)).astype(np.float32)
 FIRST_ID = 2**62
 """Ids that a float would round."""

@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+from collections.abc import Iterator
 from http.client import HTTPConnection
 from pathlib import Path
 
@@ -12,10 +13,41 @@ import pytest
 from pyspark.sql import SparkSession
 
 import octex
-from conftest import COMMAND, TOKEN
+from conftest import COMMAND, serving
 
-QUERIES = np.random.default_rng(2).integers(0, 200, (400, 16)).astype(np.float32) / 2
+RANDOM = np.random.default_rng(2)
+BASIS = RANDOM.normal(size=(14, 128))
+QUERIES = (RANDOM.normal(size=(400, 14)) @ BASIS).astype(np.float32)
+ROWS = 6000
 RECALL = 0.9
+
+
+@pytest.fixture(scope="module")
+def shop(tmp_path_factory: pytest.TempPathFactory) -> Path:
+    """Large enough to walk, and calibrated, so that searches without audits have a low effort."""
+    index = tmp_path_factory.mktemp("walks") / "index"
+    vectors = (RANDOM.normal(size=(ROWS, 14)) @ BASIS).astype(np.float32)
+    table = {"id": range(ROWS), "vector": vectors, "price": np.arange(ROWS) / 100}
+    octex.build(table, index, columns=["price"], queries=QUERIES[:200], engine="cpu")
+    return index
+
+
+@pytest.fixture(scope="module")
+def local(shop: Path) -> Iterator[octex.Index]:
+    with octex.open(shop, engine="cpu", audits=False) as index:
+        yield index
+
+
+@pytest.fixture(scope="module")
+def url(shop: Path) -> Iterator[str]:
+    with serving(shop, "--no-audit") as address:
+        yield address
+
+
+@pytest.fixture(scope="module")
+def remote(url: str) -> Iterator[octex.Index]:
+    with octex.connect(url) as index:
+        yield index
 
 
 @pytest.fixture(scope="module")
@@ -53,7 +85,7 @@ def test_every_way_in_gives_the_same_hits(
 
     connection = HTTPConnection(url.removeprefix("http://"))
     body = json.dumps({"vectors": QUERIES.tolist(), "k": 10, **options})
-    headers = {"Content-Type": "application/json", "Authorization": f"Bearer {TOKEN}"}
+    headers = {"Content-Type": "application/json"}
     connection.request("POST", "/search", body, headers)
     assert pairs(json.load(connection.getresponse())["results"]) == expected
     connection.close()

@@ -98,11 +98,12 @@ class IndexBuilderTest {
     String input = Vectors.writeFbin(folder.resolve("base.fbin"), base);
 
     Builds.tiny(input, folder.resolve("index"), BuildOptions.DEFAULTS.withShards(shards));
-    assertThat(Builds.soundLive(folder.resolve("index")).manifest().searchesExactly()).isTrue();
+    Builds.soundLive(folder.resolve("index"));
     try (OctexIndex index = Builds.open(folder.resolve("index"))) {
       Hits hits = index.search(queries, 10).hits();
       assertThat(hits.count(0)).isEqualTo(Math.min(10, rows));
       assertThat(Vectors.recall(Metric.L2, base, queries, hits, 10)).isEqualTo(1);
+      assertThat(index.status().scannedQueries()).isEqualTo(queries.length);
     }
   }
 }

@@ -100,6 +100,7 @@ class RecoveryTest {
             "/shard-000/vectors-00000.arrow",
             "/shard-000/ids-00000.arrow",
             "/shard-001/neighbors.arrow",
+            "/shard-001/landmarks.arrow",
             "/model.arrow");
     nights.assertFresh(index);
     assertThat(index.resolve("receipts")).isEmptyDirectory();
@@ -120,7 +121,7 @@ class RecoveryTest {
       new IndexBuilder(spark, nights.options())
           .buildFromFiles(nights.input(), FaultyFileSystem.location(index));
     }
-    assertThat(tried).hasSize(10);
+    assertThat(tried).hasSize(12);
     nights.assertFresh(index);
   }
 

@@ -47,7 +47,7 @@ class CommandsTest {
     assertThat(build.err()).contains("fit", "encode", "lists", "neighbors", "calibrate", "publish");
     assertThat(build.out())
         .contains(
-            "3,000", "24 dimensions, l2", "with a margin for fresh queries", "times the default")
+            "3,000", "24 dimensions, l2", "learn their effort from real queries", "KiB a query")
         .contains(octex("inspect", "--index", index).succeeded().out());
   }
 

@@ -77,7 +77,7 @@ class OperatingTest {
               .filter(file -> !file.startsWith(index.resolve("claims")))
               .toList();
     }
-    assertThat(files).hasSize(13);
+    assertThat(files).hasSize(15);
 
     Random random = new Random(1);
     for (Path file : files) {

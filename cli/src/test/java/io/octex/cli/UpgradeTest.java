@@ -4,6 +4,7 @@ import static io.octex.cli.Run.octex;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.octex.format.Manifest;
 import io.octex.format.history.Version;
 import io.octex.format.storage.Storage;
 import io.octex.server.Client;
@@ -75,7 +76,7 @@ class UpgradeTest {
           build(
               index, write(input), "--label", "l2-bytes", "--input-as-of", "2000-01-01T00:00:00Z");
       assertThat(upserts(built)).containsExactly(2, 1);
-      assertThat(live(index).manifest().format()).isEqualTo(2);
+      assertThat(live(index).manifest().format()).isEqualTo(Manifest.FORMAT);
       expected.put(6000L, constant(30));
       checkServed(server, built.get("build").asText(), expected);
 

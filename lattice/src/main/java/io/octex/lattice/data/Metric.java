@@ -17,11 +17,6 @@ public enum Metric {
     return this == IP ? distance >= bound : distance <= bound;
   }
 
-  /** A user's distance or product as a number of which less is nearer. */
-  public double rising(double distance) {
-    return this == IP ? -distance : distance;
-  }
-
   /** Says what rules out the vector at {@code offset} under this metric, if anything does. */
   public Optional<String> fault(float[] values, int offset, int dimension) {
     boolean zero = true;

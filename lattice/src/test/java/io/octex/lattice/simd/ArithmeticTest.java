@@ -62,7 +62,7 @@ class ArithmeticTest {
       type.encode(vector, stored, 5);
       Arithmetic.Bounds bounds = Arithmetic.FASTEST.bounds(dimension, type.bytes());
       for (Metric metric : List.of(Metric.L2, Metric.IP)) {
-        double distance = metric.rising(Vectors.distance(metric, query, vector));
+        double distance = (metric == Metric.IP ? -1 : 1) * Vectors.distance(metric, query, vector);
         bounds.load(query, metric == Metric.IP);
         assertThat((double) bounds.least(stored, 5))
             .isStrictlyBetween(distance - 1e-3 * Math.abs(distance), distance);

@@ -66,7 +66,7 @@ public final class Call {
     return hits.count(query) == 0
         ? Double.NEGATIVE_INFINITY
         : Outlook.remoteness(
-            metric, metric.rising(hits.distance(query, 0)), () -> vectors.get(query, new float[0]));
+            metric, corpus.distance(hits, query, 0), () -> vectors.get(query, new float[0]));
   }
 
   /** The places of so many queries from all over the call. */

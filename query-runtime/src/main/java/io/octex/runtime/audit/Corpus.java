@@ -3,9 +3,11 @@ package io.octex.runtime.audit;
 import io.octex.lattice.calibrate.Calibration;
 import io.octex.lattice.calibrate.Costs;
 import io.octex.lattice.calibrate.Trial;
+import io.octex.lattice.data.Metric;
 import io.octex.lattice.engine.Effort;
 import io.octex.lattice.engine.Shard;
 import io.octex.runtime.search.EngineCosts;
+import io.octex.runtime.search.HitBuffer;
 import io.octex.runtime.search.SearchedShards;
 import io.octex.runtime.segment.LoadedVersion;
 import io.octex.runtime.segment.VisibleRows;
@@ -34,6 +36,12 @@ public record Corpus(VisibleRows rows, Calibration calibration) {
 
   public EngineCosts costs() {
     return version().dispatcher().costs();
+  }
+
+  /** A hit's distance or product, as a number of which less is nearer. */
+  double distance(HitBuffer hits, int query, int rank) {
+    double given = hits.distance(query, rank);
+    return version().manifest().metric() == Metric.IP ? -given : given;
   }
 
   public Trial.Subject subject() {

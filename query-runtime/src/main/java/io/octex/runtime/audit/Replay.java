@@ -3,7 +3,6 @@ package io.octex.runtime.audit;
 import io.octex.lattice.calibrate.Calibration;
 import io.octex.lattice.calibrate.Trial;
 import io.octex.lattice.data.InvalidInputException;
-import io.octex.lattice.data.Metric;
 import io.octex.lattice.engine.Batch;
 import io.octex.lattice.engine.Effort;
 import io.octex.lattice.engine.QueryVectors;
@@ -110,7 +109,7 @@ final class Replay implements Trial.Searches {
     if (corpus.version().isClosing()) {
       throw new CancellationException("the version is being freed");
     }
-    Metric metric = corpus.version().manifest().metric();
+
     List<double[]> distances = new ArrayList<>();
     List<Batch.Work> work = new ArrayList<>();
     groups.forEach(
@@ -128,7 +127,7 @@ final class Replay implements Trial.Searches {
           for (int query = 0; query < some; query++) {
             double[] own = new double[hits.count(query)];
             for (int rank = 0; rank < own.length; rank++) {
-              own[rank] = metric.rising(hits.distance(query, rank));
+              own[rank] = corpus.distance(hits, query, rank);
             }
             distances.add(own);
           }
