@@ -9,9 +9,11 @@ import io.octex.files.column.Columns;
 import io.octex.lattice.calibrate.Calibration;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.data.Metric;
+import io.octex.lattice.data.OptionName;
 import io.octex.lattice.fit.Tuning;
 import io.octex.runtime.EngineChoice;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
@@ -24,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What to build. Start from {@link #DEFAULTS}; each {@code with} method returns a changed copy. */
 public final class BuildOptions implements Cloneable {
+  /** How far the storage's clock may be ahead of this host's. */
+  private static final Duration CLOCK_SKEW = Duration.ofMinutes(5);
+
   public static final BuildOptions DEFAULTS = new BuildOptions();
 
   private static final int MAX_LABEL_LENGTH = 1024;
@@ -142,14 +147,22 @@ public final class BuildOptions implements Cloneable {
   /**
    * Says that the input has every change that was upserted before this time, by the storage's
    * clock. Without this, an upsert that differs from the input holds the build back.
+   *
+   * @throws IllegalArgumentException if the time has not come yet, which no input can have reached
    */
   public BuildOptions withInputAsOf(Instant time) {
+    InvalidInputException.check(
+        time.isBefore(Instant.now().plus(CLOCK_SKEW)),
+        OptionName.INPUT_AS_OF
+            + " is "
+            + time
+            + ", which is in the future; check its date and zone");
     return edit(copy -> copy.inputAsOf = time);
   }
 
   /** Says that the input has every change that was upserted before the build is called. */
   public BuildOptions withInputAsOfStart() {
-    return withInputAsOf(Instant.MAX);
+    return edit(copy -> copy.inputAsOf = Instant.MAX);
   }
 
   @Nullable Instant inputAsOf() {

@@ -15,6 +15,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -152,6 +153,8 @@ class UpsertTest {
     upsertFile("vector,price\n\"[1,2]\",1\n").failed(2, "--id-column");
     octex("upsert", "--index", folder.resolve("typo"), "--input", "x").failed(2, "no index at");
     build(index, folder, "--input-as-of", "2027-01-31T02:00").failed(2, "with its zone");
+    build(index, folder, "--input-as-of", Instant.now().plusSeconds(3600).toString())
+        .failed(2, "--input-as-of", "in the future");
 
     assertThat(index.resolve("changes")).doesNotExist();
     assertThat(folder.resolve("typo")).doesNotExist();
