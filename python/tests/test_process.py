@@ -4,6 +4,7 @@ import io
 import os
 import signal
 import sys
+import threading
 from collections.abc import Callable
 from pathlib import Path
 
@@ -45,6 +46,18 @@ def test_after_a_fork_java_is_refused_and_a_client_works(
 
     assert finds(remote) and in_a_fork(lambda: finds(remote)) and finds(remote)
     assert in_a_fork(refused) and finds(local)
+
+
+def test_a_thread_that_has_searched_leaves_none_in_java(local: octex.LocalIndex) -> None:
+    threads = jpype.JClass("java.lang.management.ManagementFactory").getThreadMXBean()
+    before = threads.getThreadCount()
+
+    for _ in range(50):
+        thread = threading.Thread(target=local.search, args=(VECTORS[0],))
+        thread.start()
+        thread.join()
+
+    assert threads.getThreadCount() < before + 25
 
 
 def test_ctrl_c_stops_a_long_search(

@@ -14,9 +14,24 @@ _owner: int | None = None
 """The process that started the JVM."""
 
 
+class _Attachment:
+    """Detaches a thread from the JVM as it ends. JPype attaches it, but never does that."""
+
+    def __init__(self) -> None:
+        self._thread = threading.get_ident()
+
+    def __del__(self) -> None:
+        # After a fork, or as Python exits, another thread drops this.
+        if _owner == os.getpid() and threading.get_ident() == self._thread:
+            _java_class("java.lang.Thread").detach()
+
+
+_of_thread = threading.local()
+
+
 def bridge(name: str) -> Any:
     """A class of the Java package that serves this one."""
-    check_not_forked()
+    enter()
     if _owner is None:
         with _starting:
             if _owner is None:
@@ -28,12 +43,15 @@ def is_forked() -> bool:
     return _owner not in (None, os.getpid())
 
 
-def check_not_forked() -> None:
+def enter() -> None:
+    """Readies this thread for calls of Java."""
     if is_forked():
         raise ForkError(
             "octex started Java before this process was forked, and Java does not survive a fork;"
             ' use threads, multiprocessing\'s "spawn" method, or octex.connect'
         )
+    if not vars(_of_thread) and threading.current_thread() is not threading.main_thread():
+        _of_thread.attachment = _Attachment()
 
 
 @functools.cache

@@ -50,7 +50,7 @@ class LocalIndex(Index):
         self._close()
 
     def _java(self) -> Any:
-        _jvm.check_not_forked()
+        _jvm.enter()
         if not self._close.alive:
             raise InvalidInputError("the index is closed")
         return self._opened
