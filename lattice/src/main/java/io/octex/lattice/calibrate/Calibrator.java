@@ -32,7 +32,7 @@ public record Calibrator(Shard shard, double share, Calibration.Source source, d
   /** Real queries are tried for these numbers of hits too, at the build's target. */
   private static final List<Integer> MORE_HITS = List.of(30, 100, 300, 1000);
 
-  /** An engine scans at least so many times as fast as it walks. Trials of many hits stop there. */
+  /** An engine scans at least so many times as fast as it walks. A head start stops there. */
   private static final double SCAN_SPEEDUP = 8;
 
   /** Takes queries in a random order. */
@@ -44,19 +44,23 @@ public record Calibrator(Shard shard, double share, Calibration.Source source, d
             .distinct()
             .sorted()
             .toArray();
-    List<Calibration.Point> points = new ArrayList<>(pointsFor(Calibration.K, chosen, targets));
+    List<Calibration.Point> points =
+        new ArrayList<>(pointsFor(Calibration.K, chosen, real ? SCAN_SPEEDUP : 1, targets));
     for (int k : real ? MORE_HITS : List.<Integer>of()) {
       // Recall at a large k averages over more hits, and each query costs more.
       int count = Math.max(RecallEstimate.queriesFor(target), QUERIES * Calibration.K / 2 / k);
-      points.addAll(pointsFor(k, first(queries, count), target));
+      points.addAll(pointsFor(k, first(queries, count), SCAN_SPEEDUP, target));
     }
     return new Calibration(source, chosen.size(), points);
   }
 
   /**
    * The points for rising targets. Real queries give none for one that they are too few to prove.
+   *
+   * @param speedup by how many times a walk must read less than exact search
    */
-  public List<Calibration.Point> pointsFor(int k, List<float[]> queries, double... targets) {
+  public List<Calibration.Point> pointsFor(
+      int k, List<float[]> queries, double speedup, double... targets) {
     boolean real = source == Calibration.Source.QUERIES;
     double[] open =
         Arrays.stream(targets)
@@ -71,11 +75,7 @@ public record Calibrator(Shard shard, double share, Calibration.Source source, d
     try (ShardBatch batch = shard.newBatch(queries.size())) {
       Trial trial =
           new Trial(
-              new Trial.Subject(
-                  costs,
-                  1,
-                  share,
-                  costs.exact(shard.rows()) / (k > Calibration.K ? SCAN_SPEEDUP : 1)),
+              new Trial.Subject(costs, 1, share, costs.exact(shard.rows()) / speedup),
               k,
               queries.size(),
               (effort, count) -> search(batch, queries.subList(0, count), effort, k));

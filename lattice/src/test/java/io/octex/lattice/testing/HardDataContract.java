@@ -99,7 +99,7 @@ public abstract class HardDataContract {
 
   private static Effort fitted(Shard shard, float[][] queries) {
     Calibrator calibrator = new Calibrator(shard, 1, Calibration.Source.QUERIES, 0.99);
-    return calibrator.pointsFor(K, List.of(queries), 0.99).get(0).effort();
+    return calibrator.pointsFor(K, List.of(queries), 1, 0.99).get(0).effort();
   }
 
   private static Hits search(Shard shard, Part part, float[][] queries, Effort effort) {
