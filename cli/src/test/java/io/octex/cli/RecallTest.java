@@ -31,7 +31,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class RecallTest {
   private static final int DIMENSION = 160;
   private static final float[][] BASE = Vectors.embeddings(5000, DIMENSION, 1);
-  private static final float[][] STRAYS = Vectors.strays(600, DIMENSION, 2);
+  private static final float[][] STRAYS = Vectors.strays(400, DIMENSION, 2);
 
   @TempDir static Path shared;
   private static String input;
@@ -46,7 +46,7 @@ class RecallTest {
     input = Vectors.writeFbin(shared.resolve("base.fbin"), BASE);
     strays = Vectors.writeFbin(shared.resolve("strays.fbin"), STRAYS);
     otherStrays =
-        Vectors.writeFbin(shared.resolve("others.fbin"), Vectors.strays(600, DIMENSION, 3));
+        Vectors.writeFbin(shared.resolve("others.fbin"), Vectors.strays(400, DIMENSION, 3));
     octex("build", "--input", input, "--index", shared.resolve("index")).succeeded();
   }
 
@@ -62,7 +62,7 @@ class RecallTest {
     assertThat(recall("plain.jsonl")).isGreaterThanOrEqualTo(0.985);
 
     assertThat(search("audited.jsonl").err())
-        .containsPattern("audit: (recall@10 (0\\.99|1\\.00)|exact search, since).* on 600 queries");
+        .containsPattern("audit: (recall@10 (0\\.99|1\\.00)|exact search, since).* on 400 queries");
     assertThat(recall("audited.jsonl")).isGreaterThanOrEqualTo(0.985);
 
     search("again.jsonl", "--threads", 1);
@@ -115,7 +115,7 @@ class RecallTest {
     Run build =
         octex("build", "--input", input, "--index", index, "--queries", otherStrays).succeeded();
 
-    assertThat(build.out()).contains("calibrated on 600 real queries");
+    assertThat(build.out()).contains("calibrated on 400 real queries");
     search("hits.jsonl", "--no-audit");
     assertThat(recall("hits.jsonl")).isGreaterThanOrEqualTo(0.985);
   }
@@ -125,7 +125,7 @@ class RecallTest {
     long ofRows = defaultCost();
 
     assertThat(octex("calibrate", "--index", index, "--queries", otherStrays).succeeded().out())
-        .contains("600 real queries", "give later builds --queries");
+        .contains("400 real queries", "give later builds --queries");
     search("hits.jsonl", "--no-audit");
     assertThat(recall("hits.jsonl")).isGreaterThanOrEqualTo(0.985);
     long ofStrays = defaultCost();

@@ -92,9 +92,14 @@ public abstract class HardDataContract {
     }
   }
 
+  /** The runtime's tests of learning search the other kinds by l2. */
   static Stream<Arguments> familiesAndMetrics() {
     return Arrays.stream(FamilyData.values())
-        .flatMap(kind -> Arrays.stream(Metric.values()).map(metric -> Arguments.of(kind, metric)));
+        .flatMap(
+            kind ->
+                Arrays.stream(Metric.values())
+                    .filter(metric -> metric != Metric.L2 || kind == FamilyData.LARGE_FAMILIES)
+                    .map(metric -> Arguments.of(kind, metric)));
   }
 
   private static Effort fitted(Shard shard, float[][] queries) {
