@@ -25,17 +25,26 @@
     </condition>
   </target>
 
-  <!-- Machine code for sm_75 to sm_90, and PTX that the driver compiles for newer cards.
+  <!-- Machine code for sm_75 to sm_90, for Blackwell if nvcc knows it, and PTX that the driver
+       compiles for newer cards.
        Only explicit fmaf calls fuse, so that the kernels round as the CPU engine does. -->
   <target name="with-nvcc" if="has.nvcc" unless="is.current">
     <dirname property="folder" file="${fatbin}"/>
     <mkdir dir="${folder}"/>
     <delete file="${stamp}"/>
+    <exec executable="nvcc" outputproperty="nvcc.cards" failonerror="true">
+      <arg value="--list-gpu-code"/>
+    </exec>
+    <condition property="blackwell" else=""
+               value="-gencode arch=compute_100,code=sm_100 -gencode arch=compute_120,code=sm_120">
+      <contains string="${nvcc.cards}" substring="sm_120"/>
+    </condition>
     <exec executable="nvcc" failonerror="true">
-      <arg line="-fatbin -std=c++17 -O3 -fmad=false  -Werror all-warnings -t 0"/>
+      <arg line="-fatbin -std=c++17 -O3 -fmad=false -Werror all-warnings -t 0"/>
       <arg line="-gencode arch=compute_75,code=sm_75"/>
       <arg line="-gencode arch=compute_80,code=sm_80"/>
       <arg line="-gencode arch=compute_90,code=[sm_90,compute_90]"/>
+      <arg line="${blackwell}"/>
       <arg value="-o"/>
       <arg file="${fatbin}"/>
       <arg file="${sources}/kernels.cu"/>

@@ -38,6 +38,7 @@ final class ExactScan implements AutoCloseable {
   private static final int FIRST_ROWS = 500;
 
   private final GpuShard shard;
+  private final Metric metric;
   private final GpuQueries queries;
   private final Stream stream;
   private final GraphCache graphs;
@@ -49,6 +50,7 @@ final class ExactScan implements AutoCloseable {
 
   ExactScan(GpuShard shard, GpuQueries queries, Stream stream, GraphCache graphs) {
     this.shard = shard;
+    metric = shard.model().format().metric();
     this.queries = queries;
     this.stream = stream;
     this.graphs = graphs;
@@ -61,15 +63,15 @@ final class ExactScan implements AutoCloseable {
   }
 
   /** Queues the search of all rows. */
-  void launch(Struct searching, Struct filter, Metric metric, int k, long answers) {
-    Pass pass = new Pass(searching, filter, metric, k, shard.rows());
+  void launch(Struct searching, Struct filter, int k, long answers) {
+    Pass pass = new Pass(searching, filter, k, shard.rows());
     pass.add(Struct.NULL, shard.rows());
     pass.finish(answers);
   }
 
   /** Starts a search of about so many rows, which are still to be selected. */
-  Pass start(Struct searching, Struct filter, Metric metric, int k, int expectedRows) {
-    return new Pass(searching, filter, metric, k, expectedRows);
+  Pass start(Struct searching, Struct filter, int k, int expectedRows) {
+    return new Pass(searching, filter, k, expectedRows);
   }
 
   /**
@@ -78,7 +80,7 @@ final class ExactScan implements AutoCloseable {
    * one slice.
    */
   void launchBelow(Struct searching, long best, int k, long answers) {
-    Metric metric = shard.model().format().metric();
+
     products().takeQueries(metric);
     stream.launch(
         "scan_slice",
@@ -105,17 +107,16 @@ final class ExactScan implements AutoCloseable {
   final class Pass {
     private final Struct searching;
     private final Struct filter;
-    private final Metric metric;
     private final int k;
     private final boolean byProducts;
     private final int shareCount;
     private final DeviceMemory best;
     private int seen;
 
-    private Pass(Struct searching, Struct filter, Metric metric, int k, int rows) {
+    private Pass(Struct searching, Struct filter, int k, int rows) {
       this.searching = searching;
       this.filter = filter;
-      this.metric = metric;
+
       this.k = k;
       byProducts = usesProducts(queries.count(), rows);
       int busy = Math.min(MAX_SHARES, Math.min(BUSY_BLOCKS, MAX_CANDIDATES / k) / queries.count());

@@ -4,7 +4,6 @@ import io.octex.gpu.cuda.DeviceMemory;
 import io.octex.gpu.cuda.Shape;
 import io.octex.gpu.cuda.Stream;
 import io.octex.gpu.cuda.Struct;
-import io.octex.lattice.data.Metric;
 import io.octex.lattice.engine.VectorPlace;
 import io.octex.lattice.filter.Condition;
 import io.octex.lattice.filter.ShardFilter;
@@ -67,21 +66,19 @@ final class FilteredScan implements AutoCloseable {
     selected = GrowingMemory.onDevice(stream, Integer.BYTES);
   }
 
-  void launch(Struct searching, ShardFilter filter, Metric metric, int k, long answers) {
+  void launch(Struct searching, ShardFilter filter, int k, long answers) {
     int count = queries.count();
     boolean uniform = filter.isUniform();
     ShardFilter all = filter.andOneFor(uniform ? filter.conditions().get(0) : commonTest(filter));
     List<Source> sources = IntStream.rangeClosed(0, count).mapToObj(all::source).toList();
     Struct onDevice = upload.upload(all, sources);
     switch (choose(all, sources, k)) {
-      case EACH_ALONE ->
-          scanEach(searching, onDevice, sources.subList(0, count), metric, k, answers);
-      case ALL_ROWS -> exactScan.launch(searching, onDevice, metric, k, answers);
+      case EACH_ALONE -> scanEach(searching, onDevice, sources.subList(0, count), k, answers);
+      case ALL_ROWS -> exactScan.launch(searching, onDevice, k, answers);
       case SELECTED_ROWS -> {
         int expected = (int) (all.share(count) * shard.rows());
         ExactScan.Pass pass =
-            exactScan.start(
-                searching, uniform ? FilterProgram.NO_FILTER : onDevice, metric, k, expected);
+            exactScan.start(searching, uniform ? FilterProgram.NO_FILTER : onDevice, k, expected);
         select(onDevice, sources.get(count).count(), pass);
         pass.finish(answers);
       }
@@ -127,7 +124,7 @@ final class FilteredScan implements AutoCloseable {
   }
 
   private void scanEach(
-      Struct searching, Struct filter, List<Source> sources, Metric metric, int k, long answers) {
+      Struct searching, Struct filter, List<Source> sources, int k, long answers) {
     int count = sources.size();
     int leastShare = Math.max(4 * k, count < FEW_QUERIES ? SearchKernels.CHUNK : LEAST_SHARE);
     int longest = sources.stream().mapToInt(Source::count).max().orElseThrow();
@@ -138,7 +135,7 @@ final class FilteredScan implements AutoCloseable {
     stream.launch(
         "scan_passing",
         perQuery.withLayers(shareCount),
-        shard.vectors().struct(metric),
+        shard.vectors().struct(shard.model().format().metric()),
         filter,
         searching,
         k,

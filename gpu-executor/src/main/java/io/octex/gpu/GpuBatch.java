@@ -15,6 +15,7 @@ import io.octex.lattice.engine.ShardBatch;
 import java.nio.LongBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 
@@ -40,19 +41,16 @@ final class GpuBatch implements ShardBatch {
   private final List<Stream> otherStreams = new ArrayList<>();
   private final List<ShardSearch> searches = new ArrayList<>();
   private final Arena arena;
-
   private final GraphCache graphs;
   private final GrowingMemory<PinnedMemory> answers;
   private final GrowingMemory<DeviceMemory> answersByShard;
   private final GpuQueries queries;
-  private int walked;
+  private Supplier<Work> work = () -> Work.NONE;
 
   GpuBatch(List<GpuShard> shards, int capacity) {
     Device device = shards.get(0).device();
-
     stream = new Stream(device);
     arena = new Arena(stream);
-
     graphs = new GraphCache(stream);
     int answerBytes = Long.BYTES + (shards.size() == 1 ? 0 : Integer.BYTES);
     answers =
@@ -81,21 +79,23 @@ final class GpuBatch implements ShardBatch {
     queries.load(vectors, ownRow);
   }
 
+  /** A walk that needs more shared memory than the card has is replaced by exact search. */
   @Override
   public Supplier<MergedHits> start(SearchRequest request) {
-    return request.effort().exact() || searches.get(0).isFlat()
-        ? scan(request)
-        : walk(request.effort(), request.k());
-  }
-
-  @Override
-  public LongBuffer walk(Effort effort) {
-    return search(effort.withRerank(0, 0), effort.pool());
+    Effort effort = request.effort();
+    int count = queries.count();
+    if (searches.get(0).canWalk(effort, request.k())) {
+      work = () -> sum(search -> search.work(count));
+      return walk(effort, request.k());
+    }
+    boolean replaced = !effort.exact() && !searches.get(0).isFlat();
+    work = () -> replaced ? sum(search -> search.scanWork(count)) : Work.NONE;
+    return scan(request);
   }
 
   @Override
   public Work work() {
-    return searches.stream().map(search -> search.work(walked)).reduce(Work.NONE, Work::plus);
+    return work.get();
   }
 
   @Override
@@ -105,13 +105,15 @@ final class GpuBatch implements ShardBatch {
     otherStreams.forEach(Stream::close);
     answersByShard.close();
     answers.close();
-
     arena.close();
     stream.close();
   }
 
+  private Work sum(Function<ShardSearch, Work> each) {
+    return searches.stream().map(each).reduce(Work.NONE, Work::plus);
+  }
+
   private Supplier<MergedHits> walk(Effort effort, int k) {
-    walked = queries.count();
     return answer(
         k,
         target -> {
@@ -130,13 +132,13 @@ final class GpuBatch implements ShardBatch {
                       }
                     });
               };
-          graphs.launch(new GraphKey(walked, queries.ownRow(), effort, k), launches);
+          graphs.launch(new GraphKey(queries.count(), queries.ownRow(), effort, k), launches);
         });
   }
 
   private Supplier<MergedHits> scan(SearchRequest request) {
     int k = request.k();
-    walked = 0;
+
     return answer(
         k,
         target -> {

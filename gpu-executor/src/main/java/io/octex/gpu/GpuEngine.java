@@ -27,12 +27,13 @@ public final class GpuEngine implements Engine {
 
   /** In a context of its own, an engine shares nothing with others, as if it had another card. */
   public GpuEngine(int ordinal, boolean ownContext) {
-    this(ordinal, ownContext, RegionRerank.REGION_BYTES);
+    this(ordinal, ownContext, RegionRerank.REGION_BYTES, Integer.MAX_VALUE);
   }
 
-  GpuEngine(int ordinal, boolean ownContext, long regionBytes) {
+  /** Tests lower the last two, to meet large indexes' regions and small cards' limits. */
+  GpuEngine(int ordinal, boolean ownContext, long regionBytes, int sharedLimit) {
     this.regionBytes = regionBytes;
-    device = new Device(ordinal, ownContext, kernels("kernels.fatbin"));
+    device = new Device(ordinal, ownContext, kernels("kernels.fatbin"), sharedLimit);
   }
 
   /** How many GPUs this process may use. */

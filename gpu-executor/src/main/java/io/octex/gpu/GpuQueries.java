@@ -121,7 +121,6 @@ final class GpuQueries {
   }
 
   void prepare() {
-
     stream.launch(
         "prepare_queries",
         Shape.covering(count * Shape.WARP),
@@ -136,7 +135,6 @@ final class GpuQueries {
   }
 
   void sketch() {
-
     Shape shape =
         Shape.of(Shape.blocksFor(count, TILE_QUERIES), SKETCH_THREADS)
             .withLayers(Shape.blocksFor(model.sketcher().coordinates(), TILE_COORDINATES));

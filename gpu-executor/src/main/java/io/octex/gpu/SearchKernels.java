@@ -59,6 +59,27 @@ record SearchKernels(Stream stream, GpuShard shard, GpuGraph graph, Effort effor
         nearest);
   }
 
+  /** Whether the device has the shared memory for a walk that leaves k hits. */
+  boolean fits(int k) {
+    int needed = sharedBytes(effort, k, shard.deviceModel().stagedBytes());
+    Settings settings = shard.model().settings();
+    String kernel =
+        effort.fullVectors() ? "vectors" : settings.sketchBytes() + "_" + settings.sketchBits();
+    return needed <= shard.device().sharedBytesFor("search_" + kernel);
+  }
+
+  /**
+   * The dynamic shared memory of a walk. One on sketches stages the query only for its rerank, in
+   * the room of the walk's own sets.
+   */
+  static int sharedBytes(Effort effort, int k, int queryBytes) {
+    int walkBytes =
+        Integer.BYTES
+            * ((1 << visitedBits(effort)) + (1 << enteredBits(effort)) + effort.widestWave());
+    return poolBytes(Math.max(effort.pool(), k))
+        + (effort.fullVectors() ? queryBytes + walkBytes : Math.max(queryBytes, walkBytes));
+  }
+
   /** Walks and, if the effort has a rerank, reranks. Without one, k is the pool's size. */
   void search(Struct queries, int count, int k, long answers, DeviceMemory work) {
     Metric metric = shard.model().format().metric();
@@ -91,7 +112,7 @@ record SearchKernels(Stream stream, GpuShard shard, GpuGraph graph, Effort effor
     int queryBytes = shard.deviceModel().stagedBytes();
     stream.launch(
         "search_vectors",
-        withPool(count, Math.max(effort.pool(), k), queryBytes + walkBytes()),
+        Shape.of(count, THREADS).withSharedBytes(sharedBytes(effort, k, queryBytes)),
         skipped,
         queryBytes / Integer.BYTES,
         graphStruct(),
@@ -107,7 +128,7 @@ record SearchKernels(Stream stream, GpuShard shard, GpuGraph graph, Effort effor
     Settings settings = shard.model().settings();
     stream.launch(
         "search_" + settings.sketchBytes() + "_" + settings.sketchBits(),
-        withPool(count, Math.max(effort.pool(), k), Math.max(walkBytes(), queryBytes)),
+        Shape.of(count, THREADS).withSharedBytes(sharedBytes(effort, k, queryBytes)),
         shard.sketches(),
         graphStruct(),
         vectors,
@@ -118,21 +139,17 @@ record SearchKernels(Stream stream, GpuShard shard, GpuGraph graph, Effort effor
   }
 
   private Struct slotBits() {
-    return Struct.of(visitedBits(), enteredBits());
+    return Struct.of(visitedBits(effort), enteredBits(effort));
   }
 
   /** The smaller set has about 6% more rows scored twice, and those come from the cache. */
-  private int visitedBits() {
+  private static int visitedBits(Effort effort) {
     return effort.pool() <= SMALL_POOL ? 11 : 10;
   }
 
   /** The least power of two that the pool and a chunk fill to no more than seven eighths. */
-  private int enteredBits() {
+  private static int enteredBits(Effort effort) {
     return Integer.SIZE - Integer.numberOfLeadingZeros((effort.pool() + CHUNK) * 8 / 7 - 1);
-  }
-
-  private int walkBytes() {
-    return Integer.BYTES * ((1 << visitedBits()) + (1 << enteredBits()) + effort.widestWave());
   }
 
   private Struct graphStruct() {
@@ -159,6 +176,10 @@ record SearchKernels(Stream stream, GpuShard shard, GpuGraph graph, Effort effor
    * after it.
    */
   static Shape withPool(int count, int room, int moreBytes) {
-    return Shape.of(count, THREADS).withSharedBytes(2 * (room + CHUNK) * Long.BYTES + moreBytes);
+    return Shape.of(count, THREADS).withSharedBytes(poolBytes(room) + moreBytes);
+  }
+
+  private static int poolBytes(int room) {
+    return 2 * (room + CHUNK) * Long.BYTES;
   }
 }

@@ -4,7 +4,6 @@ import io.octex.gpu.cuda.Arena;
 import io.octex.gpu.cuda.DeviceMemory;
 import io.octex.gpu.cuda.Stream;
 import io.octex.gpu.cuda.Struct;
-import io.octex.lattice.data.Metric;
 import io.octex.lattice.engine.Batch;
 import io.octex.lattice.engine.Effort;
 import io.octex.lattice.engine.Landmarks;
@@ -41,6 +40,12 @@ final class ShardSearch implements AutoCloseable {
     nearestLandmarks = GrowingMemory.onDevice(stream, Integer.BYTES, graphs::clear);
   }
 
+  boolean canWalk(Effort effort, int k) {
+    return !effort.exact()
+        && !isFlat()
+        && new SearchKernels(stream, shard, shard.graph(), effort).fits(k);
+  }
+
   /** Queues a walk of the sketched queries. Without a rerank, k is the pool's size. */
   void walk(Effort effort, int k, long answers) {
     int count = queries.count();
@@ -66,12 +71,11 @@ final class ShardSearch implements AutoCloseable {
 
   /** Queues an exact search of the rows that pass or, without a filter, of all. */
   void scan(@Nullable ShardFilter filter, int k, long answers) {
-    Metric metric = shard.model().format().metric();
     Struct searching = queries.struct(lists, Struct.NULL, 0, ownRows);
     if (filter == null) {
-      exactScan.launch(searching, FilterProgram.NO_FILTER, metric, k, answers);
+      exactScan.launch(searching, FilterProgram.NO_FILTER, k, answers);
     } else {
-      filteredScan.launch(searching, filter, metric, k, answers);
+      filteredScan.launch(searching, filter, k, answers);
     }
   }
 
@@ -88,11 +92,16 @@ final class ShardSearch implements AutoCloseable {
   Batch.Work work(int count) {
     int[] figures = new int[shard.isFlat() ? 0 : 3 * count];
     work.download(0, IntBuffer.wrap(figures));
-    Batch.Work sum = Batch.Work.NONE;
-    for (int at = 0; at < figures.length; at += 3) {
-      sum = sum.plus(new Batch.Work(figures[at], figures[at + 1], figures[at + 2]));
+    long[] sums = new long[3];
+    for (int at = 0; at < figures.length; at++) {
+      sums[at % 3] += figures[at];
     }
-    return sum;
+    return new Batch.Work(sums[0], sums[1], sums[2]);
+  }
+
+  /** What a scan does in the place of so many walks. */
+  Batch.Work scanWork(int count) {
+    return new Batch.Work(0, (long) count * shard.rows(), 0);
   }
 
   @Override

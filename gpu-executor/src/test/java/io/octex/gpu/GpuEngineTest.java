@@ -39,6 +39,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Every kernel against the CPU engine, which must give the same bits. */
 @ExtendWith(NeedsGpu.class)
@@ -328,6 +329,31 @@ class GpuEngineTest {
         .toList();
   }
 
+  /** A T4 has the least shared memory of all supported cards. */
+  @ParameterizedTest
+  @ValueSource(ints = {768, Limits.MAX_DIMENSION})
+  void buildsAndSearchesWithinTheSharedMemoryOfAT4(int dimension) {
+    float[][] vectors = Vectors.embeddings(2500, dimension, 1);
+    Model model = Shards.fit(Arrays.copyOf(vectors, 100), Metric.L2, shape(512, 8, 96));
+    Part part = Shards.part(model, vectors);
+    try (GpuEngine small = new GpuEngine(0, true, RegionRerank.REGION_BYTES, 64 << 10);
+        Shard shard = Shards.complete(small, model, part);
+        Shard roomy = Shards.complete(gpu, model, part);
+        ShardBatch batch = shard.newBatch(1000)) {
+      compareFamilyPasses(roomy, shard);
+      batch.load(List.of(Arrays.copyOf(vectors, 1000)), OwnRow.FOUND);
+      Effort widest =
+          new Effort(10, 16, 25, 200, 10, 1000, Effort.MAX_POOL, Effort.MAX_POOL, 1, false);
+      for (int k : new int[] {10, Limits.MAX_K}) {
+        long[] exact = Shards.toArray(batch.search(Effort.EXACT, k));
+        assertThat(Shards.toArray(batch.search(widest.onFullVectors(), k))).isEqualTo(exact);
+        assertThat(batch.work().reranked()).isEqualTo(1000L * shard.rows());
+        assertThat(batch.search(widest, k).get(0)).isEqualTo(exact[0]);
+        assertThat(batch.work().expansions()).isPositive();
+      }
+    }
+  }
+
   @Test
   void refusesADeviceThatIsNotThere() {
     assertThatThrownBy(() -> new GpuEngine(99))
@@ -393,9 +419,10 @@ class GpuEngineTest {
         }
         if (!effort.exact()) {
           assertThat(actual.work().reranked()).isEqualTo(expected.work().reranked());
-          assertThat(Shards.toArray(actual.walk(effort)))
-              .isEqualTo(Shards.toArray(expected.walk(effort)));
           assertThat(actual.work().expansions()).isEqualTo(expected.work().expansions());
+          Effort wholePool = effort.withRerank(effort.pool(), 0);
+          assertThat(Shards.toArray(actual.search(wholePool, effort.pool())))
+              .isEqualTo(Shards.toArray(expected.search(wholePool, effort.pool())));
         }
       }
     }

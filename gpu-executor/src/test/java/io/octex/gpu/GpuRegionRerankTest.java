@@ -39,7 +39,7 @@ class GpuRegionRerankTest {
     Part part = Shards.part(model, Arrays.copyOf(vectors, 1980));
     List<float[]> queries = List.of(Arrays.copyOfRange(vectors, 1970, 2000));
     try (Engine cpu = new CpuEngine(2);
-        GpuEngine gpu = new GpuEngine(0, false, 30_000);
+        GpuEngine gpu = new GpuEngine(0, false, 30_000, Integer.MAX_VALUE);
         Shard cpuShard = Shards.complete(cpu, model, part);
         GpuShard gpuShard = (GpuShard) gpu.newShard(model, part.rows(), VectorPlace.HOST)) {
       part.putInto(gpuShard, 0);

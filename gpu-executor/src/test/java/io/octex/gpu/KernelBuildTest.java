@@ -15,30 +15,32 @@ class KernelBuildTest {
   @TempDir Path folder;
 
   @Test
-  void anotherNvccMakesTheKernelsStale() throws Exception {
+  void anotherNvccMakesTheKernelsStaleAndCompilesForTheCardsThatItKnows() throws Exception {
     Files.setLastModifiedTime(
         Files.copy(Path.of("kernels.xml"), folder.resolve("kernels.xml")),
         FileTime.from(Instant.now().minusSeconds(60)));
 
-    buildWith("13.0");
-    buildWith("13.0");
-    buildWith("12.9");
+    buildWith("13.0", "sm_120");
+    buildWith("13.0", "sm_120");
+    buildWith("12.4", "sm_90");
 
     assertThat(Files.readAllLines(folder.resolve("kernels.fatbin")))
-        .containsExactly("13.0", "12.9");
+        .satisfiesExactly(
+            line -> assertThat(line).startsWith("13.0").contains("sm_75", "sm_100", "sm_120"),
+            line -> assertThat(line).startsWith("12.4").contains("sm_90").doesNotContain("sm_100"));
   }
 
   /** Each compilation adds a line to the output. */
-  private void buildWith(String version) throws Exception {
+  private void buildWith(String version, String newestCard) throws Exception {
     Path nvcc =
         Files.writeString(
             folder.resolve("nvcc"),
             """
             #!/bin/sh
-            printf 'Cuda compilation tools\\nrelease %1$s\\n'
-            [ "$1" = --version ] || echo %1$s >> kernels.fatbin
+            printf 'Cuda compilation tools\\nrelease %1$s\\n%2$s\\n'
+            [ "$1" != -fatbin ] || echo %1$s "$@" >> kernels.fatbin
             """
-                .formatted(version));
+                .formatted(version, newestCard));
     assertThat(nvcc.toFile().setExecutable(true)).isTrue();
     ProcessBuilder ant =
         new ProcessBuilder(

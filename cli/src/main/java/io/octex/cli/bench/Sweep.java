@@ -72,7 +72,6 @@ public final class Sweep {
   }
 
   public Curve run(Ladder ladder, Effort settled, @Nullable Effort calibrated) {
-
     double exactQps =
         exactNanos < SWEEP_NANOS / 16.0
             ? measure(Effort.EXACT).qps()

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import jcuda.driver.CUcontext;
 import jcuda.driver.CUdevice;
+import jcuda.driver.CUdevice_attribute;
 import jcuda.driver.CUfunction;
 import jcuda.driver.CUmodule;
 import jcuda.driver.CUresult;
@@ -19,15 +20,26 @@ public final class Device implements AutoCloseable {
   private final CUmodule module = new CUmodule();
   private final Map<String, Kernel> kernels = new ConcurrentHashMap<>();
   private final boolean ownContext;
+  private final int sharedBytes;
 
-  /** Opens a device, in a context of its own or in the process's one, and loads a fatbin. */
-  public Device(int ordinal, boolean ownContext, byte[] fatbin) {
+  /**
+   * Opens a device, in a context of its own or in the process's one, and loads a fatbin.
+   *
+   * @param sharedLimit the most shared memory to give a block, even if the device has more
+   */
+  public Device(int ordinal, boolean ownContext, byte[] fatbin, int sharedLimit) {
     this.ownContext = ownContext;
     int count = Driver.deviceCount();
     if (ordinal < 0 || ordinal >= count) {
       throw new GpuException("there is no GPU " + ordinal + ": this process sees " + count);
     }
     check(JCudaDriver.cuDeviceGet(device, ordinal), "finding the device");
+    int[] most = new int[1];
+    check(
+        JCudaDriver.cuDeviceGetAttribute(
+            most, CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, device),
+        "finding the device's shared memory");
+    sharedBytes = Math.min(sharedLimit, most[0]);
     check(
         ownContext
             ? JCudaDriver.cuCtxCreate(context, 0, device)
@@ -51,6 +63,11 @@ public final class Device implements AutoCloseable {
     byte[] name = new byte[256];
     check(JCudaDriver.cuDeviceGetName(name, name.length, device), "naming the device");
     return new String(name, US_ASCII).trim();
+  }
+
+  /** The most dynamic shared memory that a block of a kernel can have. */
+  public int sharedBytesFor(String kernel) {
+    return kernel(kernel).mostSharedBytes();
   }
 
   public long freeBytes() {
@@ -93,6 +110,6 @@ public final class Device implements AutoCloseable {
     enter();
     CUfunction function = new CUfunction();
     check(JCudaDriver.cuModuleGetFunction(function, module, name), "finding kernel " + name);
-    return new Kernel(name, function);
+    return new Kernel(name, function, sharedBytes);
   }
 }

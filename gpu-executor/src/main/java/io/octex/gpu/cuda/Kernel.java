@@ -2,6 +2,7 @@ package io.octex.gpu.cuda;
 
 import static io.octex.gpu.cuda.Driver.check;
 import static jcuda.driver.CUfunction_attribute.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
+import static jcuda.driver.CUfunction_attribute.CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES;
 
 import jcuda.Pointer;
 import jcuda.driver.CUfunction;
@@ -12,11 +13,22 @@ import jcuda.driver.JCudaDriver;
 final class Kernel {
   private final String name;
   private final CUfunction function;
+  private final int mostSharedBytes;
   private int allowedSharedBytes;
 
-  Kernel(String name, CUfunction function) {
+  /** Takes the shared memory that a block can have, static and dynamic together. */
+  Kernel(String name, CUfunction function, int sharedBytes) {
     this.name = name;
     this.function = function;
+    int[] fixed = new int[1];
+    check(
+        JCudaDriver.cuFuncGetAttribute(fixed, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, function),
+        "measuring " + name);
+    mostSharedBytes = sharedBytes - fixed[0];
+  }
+
+  int mostSharedBytes() {
+    return mostSharedBytes;
   }
 
   void launch(Stream stream, Shape shape, Object... arguments) {
@@ -45,8 +57,11 @@ final class Kernel {
 
   /** Only ever raises the limit, since a captured graph may still need the higher one. */
   private synchronized void allowSharedBytes(int bytes) {
+    if (bytes > mostSharedBytes) {
+      throw new GpuException(
+          name + " needs " + bytes + " bytes of shared memory, and can have " + mostSharedBytes);
+    }
     if (bytes > allowedSharedBytes) {
-
       check(
           JCudaDriver.cuFuncSetAttribute(
               function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, bytes),

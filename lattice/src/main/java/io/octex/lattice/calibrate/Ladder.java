@@ -104,7 +104,6 @@ public final class Ladder {
   }
 
   public Effort effort(Rung rung) {
-
     boolean fullVectors = rung.rerank() == RERANKS.size();
     return effort(
         LANDMARK_SLACKS[rung.landmarks()],

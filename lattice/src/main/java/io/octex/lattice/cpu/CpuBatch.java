@@ -52,11 +52,6 @@ final class CpuBatch implements ShardBatch {
   }
 
   @Override
-  public LongBuffer walk(Effort effort) {
-    return walkEach(effort.withRerank(0, 0), effort.pool(), false);
-  }
-
-  @Override
   public Work work() {
     return walks.stream().map(Walk::work).reduce(Work.NONE, Work::plus);
   }
@@ -65,7 +60,6 @@ final class CpuBatch implements ShardBatch {
   public void close() {}
 
   private LongBuffer answer(SearchRequest request) {
-
     ShardFilter filter = request.filter(0);
     if (filter != null && count > 0 && filter.isUniform()) {
       return searchExactly(filter.passingRows(0), request.k());
@@ -75,10 +69,10 @@ final class CpuBatch implements ShardBatch {
     }
     return request.effort().exact() || shard.isFlat()
         ? searchExactly(null, request.k())
-        : walkEach(request.effort(), request.k(), true);
+        : walkEach(request.effort(), request.k());
   }
 
-  private LongBuffer walkEach(Effort effort, int k, boolean reranks) {
+  private LongBuffer walkEach(Effort effort, int k) {
     long[] answers = new long[count * k];
     retireWalks();
     shard
@@ -91,12 +85,9 @@ final class CpuBatch implements ShardBatch {
               return query -> {
                 float[] prepared = prepare(query);
 
-                Pool pool = walk.run(prepared, findOwnRow(prepared), ownRow);
-                Pool best =
-                    reranks
-                        ? nearest(exact, prepared, walk.shortlist(), Candidates.NO_ROW, k)
-                        : pool;
-                best.copyTo(answers, query * k);
+                walk.run(prepared, findOwnRow(prepared), ownRow);
+                nearest(exact, prepared, walk.shortlist(), Candidates.NO_ROW, k)
+                    .copyTo(answers, query * k);
               };
             });
     return LongBuffer.wrap(answers);

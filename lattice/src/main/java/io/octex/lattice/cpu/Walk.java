@@ -57,15 +57,15 @@ final class Walk {
     starts = new int[effort.widestWave()];
   }
 
-  /** Searches for a query. The next call overwrites the returned pool. */
-  Pool run(float[] prepared, int own, OwnRow treatment) {
+  /** Searches for a query, and leaves its {@link #shortlist}. */
+  void run(float[] prepared, int own, OwnRow treatment) {
     byte[] coordinates = shard.model().sketcher().sketch(prepared);
     scorer.load(prepared, coordinates);
     start(own);
     if (own != Candidates.NO_ROW && treatment == OwnRow.FOUND) {
       pool.admit(Candidates.of(OWN_DISTANCE, own));
     }
-    return walk(coordinates, 0);
+    walk(coordinates, 0);
   }
 
   /** Has a row search for itself, also from the neighbors that the last pass gave it. */

@@ -74,7 +74,6 @@ public final class NeighborPasses {
    * A trial on the first ranges decides on each level, so data without families pays for no more.
    */
   private static void addFarEdges(Shard shard) {
-
     for (int range = shard.rows() / RANGES; range >= MIN_RANGE_ROWS; range /= RANGES) {
       int tried = range * Math.max(1, Math.min(shard.rows() / RANGES, TRIAL_ROWS) / range);
       int gaining = shard.findFarEdges(new FarSearch(range, tried, true));

@@ -11,7 +11,4 @@ public interface ShardBatch extends Batch {
   default LongBuffer search(Effort effort, int k) {
     return start(new SearchRequest(effort, k)).get().candidates();
   }
-
-  /** The pool of each query after its last wave, with the distances that it walked by. */
-  LongBuffer walk(Effort effort);
 }
