@@ -63,6 +63,14 @@ groups:
           summary: "{{ $labels.job }} has an upsert that no build has settled for two days."
           description: Pending rows slow every search, and have a limit. See the nightly build and its --input-as-of.
 
+      - alert: OctexUpsertsLeftBehind
+        expr: max by (job) (octex_upserts_left_behind) > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.job }} hides {{ $value }} id(s) whose last upsert it cannot use."
+          description: They are of another model, as a rule. octex inspect lists them. Upsert them again, or build with --input-as-of.
+
   - name: octex-errors
     rules:
       - alert: OctexSearchesFailing

@@ -76,12 +76,15 @@ tests:
       - {series: 'octex_index_age_seconds{job="late", instance="a"}', values: 100000+60x20}
       - {series: 'octex_pending_age_seconds{job="unsettled", instance="a"}', values: 172801+60x20}
       - {series: 'octex_pending_age_seconds{job="late", instance="a"}', values: 100000+60x20}
+      - {series: 'octex_upserts_left_behind{job="moved", instance="a"}', values: 3x20}
+      - {series: 'octex_upserts_left_behind{job="mended", instance="a"}', values: 3x10 0x10}
     promql_expr_test:
       - expr: &byJob count by (alertname, job) (ALERTS{alertstate="firing"})
         eval_time: 20m
         exp_samples:
           - {labels: '{alertname="OctexIndexOld", job="old"}', value: 1}
           - {labels: '{alertname="OctexUpsertsUnsettled", job="unsettled"}', value: 1}
+          - {labels: '{alertname="OctexUpsertsLeftBehind", job="moved"}', value: 1}
 
   - name: errors count as a share of searches, without probes or the clients' own mistakes
     interval: 1m

@@ -36,13 +36,20 @@ public record BuildReport(
    * Each number counts ids.
    *
    * @param settled the upserts whose ids the build's input takes over
+   * @param overwritten those of them for which the input has another row, or none
    * @param remaining those that stay in force
-   * @param leftBehind those that the build cannot use, such as another model's
+   * @param leftBehind those that the build cannot use, such as another model's; their ids are
+   *     hidden
    * @param committed whether this is so already; if not, a promotion makes it so
    * @param losses what the build cannot take over, in a line each
    */
   public record Upserts(
-      long settled, long remaining, long leftBehind, boolean committed, List<String> losses) {}
+      long settled,
+      long overwritten,
+      long remaining,
+      long leftBehind,
+      boolean committed,
+      List<String> losses) {}
 
   /** What became of the build. Only the first changes the live version. */
   public enum Outcome {

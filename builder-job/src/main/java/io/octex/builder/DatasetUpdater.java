@@ -8,6 +8,7 @@ import io.octex.format.storage.Storage;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.runtime.UpsertReport;
 import java.io.IOException;
+import java.util.Objects;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -27,6 +28,9 @@ public final class DatasetUpdater {
   /** The local property that Spark sets on the thread of a streaming query. */
   private static final String QUERY_ID = "sql.streaming.queryId";
 
+  /** That which holds the id of the query's run, which changes with every start. */
+  private static final String RUN_ID = "spark.jobGroup.id";
+
   private final JavaSparkContext spark;
   private final UpsertOptions options;
   private final UpsertWriter writer;
@@ -45,7 +49,8 @@ public final class DatasetUpdater {
 
   /**
    * Stores one batch of a stream. It is ignored if its writer has stored a batch with this number
-   * or a higher one, so a repeat after a restart is harmless.
+   * or a higher one, so a repeat after a restart is harmless. If the repeat has further ids, as a
+   * join can give it, those are stored.
    */
   public UpsertReport upsert(Dataset<Row> batch, long number) throws IOException {
     String name = options.writer != null ? options.writer : spark.getLocalProperty(QUERY_ID);
@@ -53,7 +58,8 @@ public final class DatasetUpdater {
       throw new InvalidInputException(
           "outside foreachBatch, a numbered batch needs a name from UpsertOptions.withWriter");
     }
-    return write(batch, new UpsertRequest.Batch(name, number));
+    String run = spark.getLocalProperty(QUERY_ID) == null ? null : spark.getLocalProperty(RUN_ID);
+    return write(batch, new UpsertRequest.Batch(name, number, Objects.requireNonNullElse(run, "")));
   }
 
   private UpsertReport write(Dataset<Row> rows, UpsertRequest.@Nullable Batch batch)

@@ -15,6 +15,7 @@ import io.octex.format.changes.Findings;
 import io.octex.format.storage.Storage;
 import io.octex.format.tables.BuildFiles;
 import java.io.IOException;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.Dataset;
@@ -106,10 +107,11 @@ public final class IndexBuilder {
     Findings found = result.upserts();
     return new BuildReport.Upserts(
         found.settled(),
+        found.overwritten(),
         found.remaining(),
-        found.leftBehind(),
+        result.leftBehind().ids().size(),
         result.verdict().settled(),
-        found.losses());
+        Stream.concat(result.leftBehind().causes().stream(), found.losses().stream()).toList());
   }
 
   private static BuildReport.Outcome outcome(Verdict verdict) {

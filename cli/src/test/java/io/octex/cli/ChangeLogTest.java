@@ -7,6 +7,7 @@ import io.octex.format.Manifest;
 import io.octex.format.changes.BuildStart;
 import io.octex.format.changes.DeleteWriter;
 import io.octex.format.changes.Findings;
+import io.octex.format.changes.LeftBehind;
 import io.octex.format.changes.LogPruner;
 import io.octex.format.changes.Rows;
 import io.octex.format.changes.Settling;
@@ -14,7 +15,7 @@ import io.octex.format.changes.Shape;
 import io.octex.format.changes.Target;
 import io.octex.format.changes.UpsertRequest;
 import io.octex.format.changes.UpsertWriter;
-import io.octex.format.changes.Upserts;
+import io.octex.format.deletes.Deletes;
 import io.octex.format.history.Lease;
 import io.octex.format.history.Pruner;
 import io.octex.format.history.Version;
@@ -35,6 +36,7 @@ import io.octex.runtime.OpenOptions;
 import io.octex.runtime.SearchOptions;
 import io.octex.runtime.Upsert;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -118,6 +120,76 @@ class ChangeLogTest {
     assertThat(rows()).isEqualTo(Map.of(1L, 11L));
     build(Map.of(1L, 12L, 2L, 20L), null);
     assertThat(rows()).isEqualTo(Map.of(1L, 12L));
+  }
+
+  @Test
+  void aDeleteThatAnUpsertHasEndedStaysEndedWhenAnUpsertDeletesTheId() throws IOException {
+    delete(1);
+    upsert(1, 11);
+    new IndexUpdater(storage.location()).upsert(Upsert.EMPTY.withDeletes(1));
+    LogPruner.prune(storage);
+    assertThat(rows()).isEqualTo(Map.of(2L, 20L));
+
+    build(Map.of(1L, 12L), Instant.MAX);
+    assertThat(rows()).isEqualTo(Map.of(1L, 12L));
+
+    new Pruner(storage, 1).prune();
+    LogPruner.prune(storage);
+    assertThat(rows()).isEqualTo(Map.of(1L, 12L));
+  }
+
+  @Test
+  void anErasedRowStaysAwayFromAReaderThatSeesTheUndoAndFailsToReadTheLog() throws IOException {
+    upsert(1, 11);
+    Deletes.Delete delete = delete(1);
+    build(Map.of(2L, 21L), Instant.EPOCH);
+    new Pruner(storage, 1).prune();
+    try (OctexIndex reader = openByHand()) {
+      assertThat(LogPruner.prune(storage).erased()).isOne();
+      new Deletes(storage).undo(delete);
+
+      FailingFileSystem.failRead(0);
+      String failure = reader.refresh().failure();
+      FailingFileSystem.failRead(-1);
+
+      assertThat(failure).contains("an injected fault");
+      assertThat(TinyBuilds.search(reader)).isEqualTo(Map.of(2L, 21L));
+    }
+  }
+
+  @Test
+  void aReaderThatCannotLoadNewRowsHidesThoseThatTheyReplace() throws IOException {
+    upsert(3, 30);
+    try (OctexIndex reader = openByHand()) {
+      String before = reader.status().pending().place();
+      upsert(1, 11);
+      new IndexUpdater(storage.location()).upsert(Upsert.EMPTY.withDeletes(3));
+      Path rows = folder.resolve("index/changes").resolve(storage.list("changes").get(4).name());
+      byte[] intact = Files.readAllBytes(rows);
+      Files.write(rows, new byte[intact.length]);
+
+      assertThat(reader.refresh().failure()).contains("-rows.arrow");
+      assertThat(TinyBuilds.search(reader)).isEqualTo(Map.of(2L, 20L));
+      assertThat(reader.status().pending().place()).isNotEqualTo(before);
+
+      Files.write(rows, intact);
+      assertThat(reader.refresh().failure()).isNull();
+      assertThat(TinyBuilds.search(reader)).isEqualTo(Map.of(1L, 11L, 2L, 20L));
+    }
+  }
+
+  @Test
+  void aRestartedStreamStoresOnlyTheIdsThatItsLastBatchLacked() throws IOException {
+    send(Map.of(1L, 11L, 3L, 31L), "first start");
+    delete(3);
+    upsert(1, 12);
+
+    assertThat(send(Map.of(1L, 11L, 3L, 31L, 4L, 41L), "second start").rows()).isOne();
+
+    assertThat(rows()).isEqualTo(Map.of(1L, 12L, 2L, 20L, 4L, 41L));
+    assertThat(send(Map.of(3L, 31L, 4L, 41L), "third start").repeated()).isTrue();
+    assertThatThrownBy(() -> send(Map.of(5L, 51L), "first start"))
+        .hasMessageContaining("other ids");
   }
 
   @Test
@@ -214,7 +286,7 @@ class ChangeLogTest {
     for (Future<Object> writer : writers) {
       writer.get();
     }
-    assertThat(Upserts.pending(Version.live(storage)).entries()).isLessThan(20);
+    assertThat(LeftBehind.in(Version.live(storage)).pending().entries()).isLessThan(20);
   }
 
   @ParameterizedTest
@@ -232,6 +304,21 @@ class ChangeLogTest {
     try (OctexIndex open = OctexIndex.open(index.toString(), BY_HAND)) {
       assertThat(open.search(far, 1).hits().idText(0, 0)).isEqualTo("987654321");
     }
+  }
+
+  private Deletes.Delete delete(long id) throws IOException {
+    Ids ids = Ids.of(IdType.INT64, new long[] {id});
+    return DeleteWriter.write(Version.live(storage), "the ids", ids).orElseThrow();
+  }
+
+  private UpsertWriter.Result send(Map<Long, Long> rows, String run) throws IOException {
+    UpsertRequest.Batch batch = new UpsertRequest.Batch("feed", 7, run);
+    return new UpsertWriter(storage)
+        .write(new UpsertRequest("rows", "", TinyBuilds.rows(rows), new Ids(IdType.INT64), batch));
+  }
+
+  private OctexIndex openByHand() throws IOException {
+    return OctexIndex.open(storage.location(), BY_HAND.withHadoop(FailingFileSystem.hadoop()));
   }
 
   private void upsert(long id, long row) throws IOException {
@@ -256,8 +343,7 @@ class ChangeLogTest {
   }
 
   private Map<Long, Long> rows() throws IOException {
-    try (OctexIndex index =
-        OctexIndex.open(storage.location(), BY_HAND.withHadoop(FailingFileSystem.hadoop()))) {
+    try (OctexIndex index = openByHand()) {
       return TinyBuilds.search(index);
     }
   }

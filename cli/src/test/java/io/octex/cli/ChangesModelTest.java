@@ -35,6 +35,7 @@ class ChangesModelTest {
     try (Simulation index = new Simulation(folder.toString(), FailingFileSystem.hadoop(), random)) {
       List<Step> steps = new ArrayList<>(steps(index));
       steps.addAll(List.of(index::upsertLate, index::upsertTwiceAtOnce, index::passTime));
+      steps.addAll(Collections.nCopies(3, index::refreshWithAFailedRead));
       run(index, steps, 150, random);
     }
   }

@@ -1,6 +1,7 @@
 package io.octex.cli;
 
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -39,6 +40,10 @@ final class Expected {
   final Map<String, Built> lastRun = new TreeMap<>();
 
   final Map<String, Built> lastCommitted = new TreeMap<>();
+
+  /** For each build with a settlement, the deletes that are older than it. */
+  final Map<String, Set<String>> olderDeletes = new TreeMap<>();
+
   String live;
 
   /** The changes that an upsert would make now. A null row is a delete. */
@@ -52,7 +57,15 @@ final class Expected {
 
   void land(Map<Long, Change> made) {
     made.forEach(
-        (id, change) -> changes.merge(id, change, (a, b) -> a.order() > b.order() ? a : b));
+        (id, change) ->
+            changes.merge(id, change, (a, b) -> a.order() > b.order() ? after(a, b) : after(b, a)));
+  }
+
+  /** A delete that an upsert has ended stays ended when a later upsert deletes the id. */
+  private static Change after(Change newer, Change older) {
+    Set<String> ended = new TreeSet<>(newer.overrides());
+    ended.addAll(newer.row() == null ? older.overrides() : Set.of());
+    return new Change(newer.order(), newer.time(), newer.row(), ended);
   }
 
   /**
@@ -94,10 +107,15 @@ final class Expected {
     lastCommitted.put(build, built);
   }
 
-  /** What a prune does to the upserted rows that are deleted. */
-  void erase() {
+  /** What a prune does to the upserted rows that were deleted before all of these builds. */
+  void erase(List<String> builds) {
     changes.replaceAll(
-        (id, c) -> isHidden(id) ? new Change(c.order(), c.time(), null, c.overrides()) : c);
+        (id, c) -> {
+          Set<String> hiding = new TreeSet<>(holding(id));
+          hiding.removeAll(c.overrides());
+          builds.forEach(build -> hiding.retainAll(olderDeletes.getOrDefault(build, Set.of())));
+          return hiding.isEmpty() ? c : new Change(c.order(), c.time(), null, c.overrides());
+        });
   }
 
   /** The rows that a reader of a build should find. */

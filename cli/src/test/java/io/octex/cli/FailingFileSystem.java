@@ -3,6 +3,7 @@ package io.octex.cli;
 import java.io.IOException;
 import java.nio.file.Files;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -10,9 +11,10 @@ import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.util.Progressable;
 
-/** Local files, of whose writes and removals a chosen one fails. For one test at a time. */
+/** Local files, of whose reads, writes and removals a chosen one fails. For one test at a time. */
 public final class FailingFileSystem extends RawLocalFileSystem {
   private static int untilFault = -1;
+  private static int untilFailedRead = -1;
   private static boolean dying;
   private static boolean dead;
   private static boolean holdingEntry;
@@ -34,6 +36,11 @@ public final class FailingFileSystem extends RawLocalFileSystem {
   static synchronized void failAfter(int steps, boolean dies) {
     untilFault = steps;
     dying = dies;
+  }
+
+  /** Lets so many files be opened, and fails all that follow; none for a negative number. */
+  static synchronized void failRead(int opened) {
+    untilFailedRead = opened;
   }
 
   /** Returns whether the fault was reached. */
@@ -64,6 +71,12 @@ public final class FailingFileSystem extends RawLocalFileSystem {
   }
 
   @Override
+  public FSDataInputStream open(Path path, int buffer) throws IOException {
+    read();
+    return super.open(path, buffer);
+  }
+
+  @Override
   public boolean rename(Path source, Path target) throws IOException {
     step();
     hold(pathToFile(source).toPath(), pathToFile(target).toPath());
@@ -81,6 +94,13 @@ public final class FailingFileSystem extends RawLocalFileSystem {
   /** Without Hadoop's native library, each call would start a process. */
   @Override
   public void setPermission(Path path, FsPermission permission) {}
+
+  private static synchronized void read() throws IOException {
+    if (untilFailedRead == 0) {
+      throw new IOException("an injected fault");
+    }
+    untilFailedRead -= untilFailedRead > 0 ? 1 : 0;
+  }
 
   private static synchronized void step() throws IOException {
     if (dead || untilFault-- == 0) {

@@ -34,6 +34,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -66,6 +67,12 @@ final class Simulation implements AutoCloseable {
   private final Expected expected = new Expected();
   private final OctexIndex server;
 
+  /** A reader that looks only now and then, and whose reads fail. */
+  private final OctexIndex flaky;
+
+  /** The rows that any reader has shown, by their build and place. */
+  private final Map<String, Map<Long, Long>> shown = new HashMap<>();
+
   /** Where the upserts come from. */
   private final Map<Long, Long> source = new TreeMap<>();
 
@@ -87,6 +94,7 @@ final class Simulation implements AutoCloseable {
     lake = new TreeMap<>(source);
     build(null, true, () -> {});
     server = open(null);
+    flaky = open(null);
   }
 
   interface Step {
@@ -98,11 +106,19 @@ final class Simulation implements AutoCloseable {
     assertThat(served()).isEqualTo(expected.rowsOf(expected.live));
   }
 
+  /** Whatever a reader has failed to read, its rows are those of any other at its place. */
+  void refreshWithAFailedRead() {
+    FailingFileSystem.failRead(random.nextInt(6));
+    flaky.refresh();
+    FailingFileSystem.failRead(-1);
+    rowsOf(flaky);
+  }
+
   /** So does a new reader of any stored build. */
   void checkPinned() throws IOException {
     String build = pick(finishedBuilds());
     try (OctexIndex pinned = open(build)) {
-      assertThat(TinyBuilds.search(pinned)).as("build " + build).isEqualTo(expected.rowsOf(build));
+      assertThat(rowsOf(pinned)).as("build " + build).isEqualTo(expected.rowsOf(build));
     }
   }
 
@@ -139,7 +155,7 @@ final class Simulation implements AutoCloseable {
       int winner = rows.get(0).get(shared).equals(served().get(shared)) ? 0 : 1;
       record(rows.get(1 - winner), times.get(1 - winner));
       record(rows.get(winner), times.get(winner));
-      expected.erase();
+      erase();
     } catch (InterruptedException | ExecutionException e) {
       throw new AssertionError(e);
     } finally {
@@ -221,7 +237,7 @@ final class Simulation implements AutoCloseable {
     try {
       new Pruner(storage, 1 + random.nextInt(2)).prune();
       LogPruner.prune(storage);
-      expected.erase();
+      erase();
     } finally {
       expected
           .lastCommitted
@@ -242,6 +258,7 @@ final class Simulation implements AutoCloseable {
   @Override
   public void close() {
     server.close();
+    flaky.close();
   }
 
   /** Returns a time before which the lake has every upsert. */
@@ -286,12 +303,17 @@ final class Simulation implements AutoCloseable {
   private Findings finish(Settling settling, Rows input, BuildFiles files, Expected.Built built)
       throws IOException {
     Optional<String> earlier = new Settlements(files).latest();
+    boolean isNew = Version.ifComplete(files).isEmpty();
     try {
       return settling.finish(List.of(settling.check().compare(input)), files);
     } finally {
       Optional<String> latest = new Settlements(files).latest();
       if (latest.isEmpty() || !latest.equals(earlier)) {
         expected.lastRun.put(files.build(), built);
+        if (isNew) {
+          expected.olderDeletes.put(
+              files.build(), latest.isEmpty() ? Set.of() : Set.copyOf(expected.deletes.keySet()));
+        }
       }
     }
   }
@@ -346,7 +368,27 @@ final class Simulation implements AutoCloseable {
 
   private Map<Long, Long> served() {
     assertThat(server.refresh().failure()).isNull();
-    return TinyBuilds.search(server);
+    return rowsOf(server);
+  }
+
+  private Map<Long, Long> rowsOf(OctexIndex reader) {
+    Map<Long, Long> rows = TinyBuilds.search(reader);
+    String place = reader.status().version().build() + " at " + reader.status().pending().place();
+    assertThat(rows).as(place).isEqualTo(shown.computeIfAbsent(place, first -> rows));
+    return rows;
+  }
+
+  /** A build that is running, or seems to be, holds erasure off. */
+  private void erase() throws IOException {
+    if (!Lease.anyHeld(storage, Instant.now())) {
+      List<String> builds = finishedBuilds();
+      for (StoredBuild build : StoredBuild.list(storage)) {
+        if (new Settlements(new BuildFiles(storage, build.build())).latest().isPresent()) {
+          builds.add(build.build());
+        }
+      }
+      expected.erase(builds);
+    }
   }
 
   private List<String> finishedBuilds() throws IOException {

@@ -62,6 +62,13 @@ class StreamingTest {
         feed(spark, index, "another", false);
         assertThat(served(server)).isEqualTo("[3,7,1] [\"built\",\"new\",\"moved\"]");
 
+        // Spark replays a batch's files, and these have another row by then.
+        send("c", "{'id': 3, 'gone': true}");
+        assertThatThrownBy(() -> feed(spark, index, "another", true)).hasMessageContaining("dies");
+        send("c", "{'id': 7, 'gone': true}");
+        feed(spark, index, "another", false);
+        assertThat(served(server)).isEqualTo("[1] [\"moved\"]");
+
         DatasetUpdater strict = new DatasetUpdater(spark, index.toString(), UpsertOptions.DEFAULTS);
         assertThatThrownBy(
                 () -> strict.upsert(spark.sql("select 5 id, array(1, 2, 3) vector, '' text")))

@@ -75,6 +75,8 @@ class UpsertTest {
     Run unchanged = build(index, lagging, "--input-as-of", time).succeeded();
     assertThat(unchanged.json().get("outcome").asText()).isEqualTo("unchanged");
     assertThat(upserts(unchanged)).containsExactly(1, 1);
+    assertThat(held.json().at("/upserts/overwritten").asInt()).isZero();
+    assertThat(unchanged.json().at("/upserts/overwritten").asInt()).isOne();
     assertThat(prices()).containsEntry("2", 250L).doesNotContainKey("3");
     assertThat(octex("inspect", "--index", index).out())
         .contains("0 upserted row(s) and 1 deleted id(s), of at most 1,000,000; the oldest is 0 h");
@@ -84,20 +86,66 @@ class UpsertTest {
   }
 
   @Test
-  void aNewModelSaysWhatItLeavesBehindAndARollbackBringsThatBack() throws IOException {
-    upsert("1,\"[100,0]\",100").succeeded();
-
+  void noOlderRowStandsInForAnUpsertOfAnotherModel() throws IOException {
+    upsert("1,\"[100,0]\",100", "2,\"[200,0]\",200").succeeded();
     Run held = buildAs("v2", index, lake(folder, Map.of()));
-
     held.failed(3, "its label is 'v2'");
     assertThat(held.json().at("/upserts/losses/0").asText())
-        .contains("1 upsert(s), such as that of id 1", "left behind", "label 'v1'");
-    Run promoted = octex("promote", "--index", index, "--build", held.json().get("build").asText());
-    assertThat(promoted.out()).contains("1 upsert(s) of another model");
-    assertThat(prices()).containsEntry("1", 1L);
+        .contains("2 upsert(s), such as that of id 1", "left behind", "label 'v1'");
+    String build = held.json().get("build").asText();
+
+    // A service writes one batch for both models, and then adds a row for the new one alone.
+    upsertAs("v1", "3,\"[300,0]\",300", "--writer", "feed", "--batch", "1").succeeded();
+    upsertAs("v2", "3,\"[0,300]\",300", "--writer", "feed", "--batch", "1").succeeded();
+    assertThat(upsertAs("v2", "2,\"[0,200]\",200").out()).contains("not live yet");
+    upsertAs("v3", "2,\"[0,200]\",200").failed(2, "label is 'v3'");
+    assertThat(prices()).containsAllEntriesOf(Map.of("1", 100L, "2", 200L, "3", 300L));
+
+    octex("promote", "--index", index, "--build", build)
+        .failed(2, "hide 1 id(s): 1;", "--leave-behind");
+    assertThat(prices()).containsEntry("1", 100L);
+    assertThat(octex("promote", "--index", index, "--build", build, "--leave-behind").out())
+        .contains("1 id(s): 1;");
+    assertThat(prices()).doesNotContainKey("1").containsAllEntriesOf(Map.of("2", 200L, "3", 300L));
+    assertThat(octex("inspect", "--index", index, "--json").json().at("/pending/leftBehindIds"))
+        .hasToString("[\"1\"]");
     upsert("1,\"[100,0]\",100")
         .failed(2, "label is 'v1', but the live version's is 'v2'", "--label");
-    octex("rollback", "--index", index).succeeded();
+
+    upsertAs("v2", "4,\"[0,400]\",400").succeeded();
+    assertThat(octex("rollback", "--index", index).out()).contains("1 id(s): 4;");
+    assertThat(prices()).doesNotContainKey("4").containsEntry("1", 100L);
+    upsertAs("v2", "4,\"[0,400]\",400").failed(2, "the live version's is 'v1'");
+    upsert("4,\"[400,0]\",400").succeeded();
+    assertThat(prices()).containsEntry("4", 400L);
+  }
+
+  @Test
+  void aZeroVectorIsReportedWhenTheMetricBecomesCosine() throws IOException {
+    upsert("1,\"[0,0]\",100").succeeded();
+    Path input = lake(folder, Map.of(0, 1));
+
+    Run held = build(index, input, "--metric", "cosine", "--input-as-of", "2020-01-01T00:00:00Z");
+
+    assertThat(held.json().at("/upserts/leftBehind").asInt()).isOne();
+    String build = held.json().get("build").asText();
+    octex("promote", "--index", index, "--build", build)
+        .failed(2, "id(s): 1;", "zero under cosine");
+    octex("promote", "--index", index, "--build", build, "--leave-behind").succeeded();
+    try (OctexIndex open = OctexIndex.open(index.toString())) {
+      assertThat(open.status().pending().leftBehind()).isOne();
+    }
+  }
+
+  @Test
+  void anUndoBringsAnUpsertedRowBackWhileABuildFromBeforeTheDeleteIsKept() throws IOException {
+    upsert("1,\"[100,0]\",100").succeeded();
+    octex("delete", "--index", index, "--ids", Files.writeString(folder.resolve("ids.txt"), "1\n"));
+    build(index, lake(folder, Map.of(2, 22))).succeeded();
+
+    octex("prune", "--index", index, "--keep", "7").succeeded();
+
+    assertThat(octex("delete", "--index", index, "--clear", "--json").json().get("gone")).isEmpty();
     assertThat(prices()).containsEntry("1", 100L);
   }
 
@@ -110,12 +158,15 @@ class UpsertTest {
         .isOne();
     upsert("50,\"[6,6]\",6").succeeded();
 
-    assertThat(octex("prune", "--index", index, "--dry-run").out()).contains("1 that are deleted");
+    build(index, lake(folder, Map.of(2, 22)), "--input-as-of", "2020-01-01T00:00:00Z").succeeded();
+    assertThat(octex("prune", "--index", index, "--keep", "1", "--dry-run").out())
+        .contains("1 that are deleted");
     assertThat(logHolds(123456789)).isTrue();
-    octex("prune", "--index", index).succeeded();
+    octex("prune", "--index", index, "--keep", "1").succeeded();
 
     assertThat(logHolds(123456789)).isFalse();
-    octex("delete", "--index", index, "--clear").succeeded();
+    assertThat(octex("delete", "--index", index, "--clear").out())
+        .contains("to return for 2 id(s): 1, 51");
     assertThat(prices()).doesNotContainKey("1").containsEntry("50", 6L);
   }
 
@@ -178,6 +229,12 @@ class UpsertTest {
 
   private Run upsert(String... lines) throws IOException {
     return upsertFile("id,vector,price\n" + String.join("\n", lines));
+  }
+
+  private Run upsertAs(String label, String line, String... more) throws IOException {
+    Path file = Files.writeString(folder.resolve("changes.csv"), "id,vector,price\n" + line);
+    Object[] fixed = {"upsert", "--index", index, "--input", file, "--label", label};
+    return octex(Stream.of(fixed, more).flatMap(Arrays::stream).toArray());
   }
 
   private Run upsertFile(String text) throws IOException {

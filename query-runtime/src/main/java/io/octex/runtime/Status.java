@@ -41,7 +41,8 @@ public record Status(
    * @param place how far in the log the runtime has come, as {@link Answer#place} gives it
    * @param rows the upserted rows, those that a delete hides among them
    * @param deletes the ids that upserts have deleted
-   * @param leftBehind the upserts that this version cannot use, such as those of another model
+   * @param leftBehind the ids that are hidden since this version cannot use their last upsert, such
+   *     as one of another model
    * @param oldest when the oldest of the rows and deletes was made; null if there are none
    * @param entries how many entries the log has
    */

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.octex.format.IndexException;
 import io.octex.format.Manifest;
@@ -153,7 +154,7 @@ class FrozenFormatTest {
     "l2-columns, 1, 2 8 101 105",
     "cosine-strings, 0, early-0 neu-ß 🆕",
     "cosine-strings, 1, doc-0 early-2 new-1 new-2",
-    "cosine-strings, 2, early-1 new-0"
+    "cosine-strings, 2, early-1"
   })
   void anUpsertedRowBelongsToTheSameShard(String name, int shard, String upserted)
       throws IOException {
@@ -227,11 +228,32 @@ class FrozenFormatTest {
               OctexIndex.open(
                   folder.toString(), build.isEmpty() ? OPTIONS : OPTIONS.withBuild(build)));
         }
-        checkExactHits(builds.get(build), expected);
+        checkExactHits(builds.get(build), lessOutdated(expected, name + build));
       }
     } finally {
       builds.values().forEach(OctexIndex::close);
     }
+  }
+
+  /**
+   * The recorded hits have the older rows of ids whose last upsert was for another model. Those
+   * must not be shown. Each search that has one returns all rows, so no other takes its place.
+   */
+  private static JsonNode lessOutdated(JsonNode search, String build) {
+    List<String> outdated =
+        Map.of(
+                "cosine-strings",
+                List.of("new-0", "doc-3"),
+                "cosine-strings2693c70350499597",
+                List.of("doc-0"))
+            .getOrDefault(build, List.of());
+    List<JsonNode> lists = new ArrayList<>(List.of(search.get("ids"), search.get("distances")));
+    search.path("columns").forEach(lists::add);
+    for (String id : outdated) {
+      int rank = texts(search.get("ids")).indexOf(id);
+      lists.forEach(list -> ((ArrayNode) list).remove(rank));
+    }
+    return search;
   }
 
   private static void checkExactHits(OctexIndex index, JsonNode expected) throws IOException {

@@ -39,8 +39,8 @@ import org.apache.hadoop.conf.Configuration;
  * @param source what the builds claim to be calibrated with. Real queries give searches without
  *     audits a fixed walk, which suits {@link Vectors#embeddings}
  */
-record Indexes(Path folder, Calibration.Source source) {
-  Indexes(Path folder) {
+public record Indexes(Path folder, Calibration.Source source) {
+  public Indexes(Path folder) {
     this(folder, Calibration.Source.QUERIES);
   }
 
@@ -48,11 +48,12 @@ record Indexes(Path folder, Calibration.Source source) {
     return folder.toString();
   }
 
-  Storage storage() throws IOException {
+  public Storage storage() throws IOException {
     return new Storage(location(), new Configuration());
   }
 
-  Manifest store(String build, float[][] vectors, long firstId, int shards) throws IOException {
+  public Manifest store(String build, float[][] vectors, long firstId, int shards)
+      throws IOException {
     return store(build, "model-" + build, vectors, firstId, shards);
   }
 
@@ -132,7 +133,7 @@ record Indexes(Path folder, Calibration.Source source) {
     return new Calibration(source, 1000, points);
   }
 
-  void promote(String build) throws IOException {
+  public void promote(String build) throws IOException {
     assertThat(VersionSwitch.promote(storage(), build)).isTrue();
   }
 

@@ -14,6 +14,7 @@ import io.octex.format.Manifest.ShardFiles;
 import io.octex.format.StoredFile;
 import io.octex.format.changes.BuildStart;
 import io.octex.format.changes.Findings;
+import io.octex.format.changes.LeftBehind;
 import io.octex.format.history.Lease;
 import io.octex.format.history.Version;
 import io.octex.format.storage.Storage;
@@ -35,7 +36,12 @@ public final class BuildPipeline {
    * @param hiddenRows how many of its rows the stored deletes hide
    */
   public record Result(
-      Verdict verdict, Version version, Columns columns, long hiddenRows, Findings upserts) {}
+      Verdict verdict,
+      Version version,
+      Columns columns,
+      long hiddenRows,
+      Findings upserts,
+      LeftBehind leftBehind) {}
 
   private record Scanned(Fitted fitted, SettleStage settling) {}
 
@@ -66,13 +72,15 @@ public final class BuildPipeline {
               .filter(version -> version.manifest().skippedRows() <= request.sizing().maxBadRows());
       Version version = finished.isPresent() ? finished.get() : construct(tasks, context, fitted);
       long hiddenRows = DeletesStage.run(stages, context, version, upserts);
+      LeftBehind leftBehind = LeftBehind.under(version, upserts.settlement());
       Verdict verdict =
           stages.run(
               "publish",
               () ->
                   new PublishStage(lease, version, upserts, scanned.settling().outdated())
                       .run(request.publish(), tasks.engineName()));
-      return new Result(verdict, version, fitted.input().columns(), hiddenRows, upserts);
+      return new Result(
+          verdict, version, fitted.input().columns(), hiddenRows, upserts, leftBehind);
     }
   }
 

@@ -5,6 +5,7 @@ import io.octex.cli.option.JsonOption;
 import io.octex.cli.output.ExitStatus;
 import io.octex.cli.output.Messages;
 import io.octex.cli.output.Printout;
+import io.octex.cli.output.UpsertSummary;
 import io.octex.files.ids.IdFiles;
 import io.octex.format.IndexException;
 import io.octex.format.Manifest;
@@ -73,7 +74,7 @@ public final class DeleteCommand implements Callable<Integer> {
     }
     InvalidInputException.check(
         new Commits(storage).head().isPresent(), "there is no index at " + storage.location());
-    return list ? list(new Deletes(storage)) : undo(new Deletes(storage));
+    return list ? list(new Deletes(storage)) : undo(storage);
   }
 
   private int hide(Storage storage, String file) throws IOException {
@@ -111,7 +112,7 @@ public final class DeleteCommand implements Callable<Integer> {
    */
   private static Printout addAbsent(Printout printout, Version live, Ids hidden) {
     try {
-      int absent = DeleteWriter.countAbsent(live, hidden);
+      int absent = DeleteWriter.absent(live, hidden).size();
       return printout
           .line("absent", "%,d of them are not in the live version", absent)
           .field("absent", absent);
@@ -148,18 +149,40 @@ public final class DeleteCommand implements Callable<Integer> {
     return status;
   }
 
-  private int undo(Deletes deletes) throws IOException {
+  private int undo(Storage storage) throws IOException {
+    Deletes deletes = new Deletes(storage);
     List<Delete> chosen =
         deletes.list().stream().filter(delete -> clear || delete.name().equals(undo)).toList();
     InvalidInputException.check(
         clear || !chosen.isEmpty(), "there is no delete '" + undo + "'; see octex delete --list");
     Printout printout =
         new Printout().line("undone", "%,d delete(s), in every version", chosen.size());
+    chosen.forEach(delete -> printout.line("", "%s", delete.name()));
+    addGone(printout, storage, chosen);
     for (Delete delete : chosen) {
       deletes.undo(delete);
-      printout.line("", "%s", delete.name());
     }
     output.print(printout.field("undone", chosen.stream().map(Delete::name).toList()));
     return ExitCode.OK;
+  }
+
+  /** Names the rows that cannot return. A damaged delete or index must not bar the undo. */
+  private static void addGone(Printout printout, Storage storage, List<Delete> undone) {
+    try {
+      Version live = Version.live(storage);
+      Ids ids = new Ids(live.manifest().idType());
+      for (Delete delete : undone) {
+        if (delete.appliesTo(live.manifest())) {
+          ids.addAll(new Deletes(storage).read(delete).as(ids.type()));
+        }
+      }
+      List<String> gone = DeleteWriter.absent(live, ids).stream().distinct().toList();
+      if (!gone.isEmpty()) {
+        printout.line("gone", "no row is left to return for %s", UpsertSummary.some(gone));
+      }
+      printout.field("gone", gone);
+    } catch (IOException e) {
+      printout.line("gone", "not known: %s", String.valueOf(e.getMessage())).field("gone", null);
+    }
   }
 }

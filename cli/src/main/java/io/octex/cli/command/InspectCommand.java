@@ -7,7 +7,7 @@ import io.octex.cli.output.Printout;
 import io.octex.cli.output.Summary;
 import io.octex.cli.output.UpsertSummary;
 import io.octex.format.Manifest;
-import io.octex.format.changes.Upserts;
+import io.octex.format.changes.LeftBehind;
 import io.octex.format.deletes.Deletes;
 import io.octex.format.history.Commits;
 import io.octex.format.history.StoredBuild;
@@ -47,7 +47,7 @@ public final class InspectCommand implements Callable<Integer> {
       Version found = version.open(storage);
       Manifest manifest = found.calibrated();
       Printout printout = Summary.of(manifest, new Commits(storage).latest().orElse(null));
-      UpsertSummary.addPending(printout, Upserts.pending(found), manifest.dimension());
+      UpsertSummary.addPending(printout, LeftBehind.in(found), manifest.dimension());
       output.print(addDeletes(printout, new Deletes(storage), manifest));
     }
     return ExitCode.OK;

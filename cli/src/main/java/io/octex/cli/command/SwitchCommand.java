@@ -7,13 +7,16 @@ import io.octex.cli.output.Messages;
 import io.octex.cli.output.Printout;
 import io.octex.cli.output.Summary;
 import io.octex.cli.output.UpsertSummary;
-import io.octex.format.changes.Upserts;
+import io.octex.format.changes.LeftBehind;
 import io.octex.format.history.Commit;
 import io.octex.format.history.Commits;
+import io.octex.format.history.Settlements;
 import io.octex.format.history.Version;
 import io.octex.format.history.VersionSwitch;
 import io.octex.format.storage.Storage;
+import io.octex.lattice.data.InvalidInputException;
 import java.io.IOException;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -49,7 +52,7 @@ public abstract class SwitchCommand implements Callable<Integer> {
     try {
       Version version = Version.of(storage, live);
       return UpsertSummary.addPending(
-          printout, Upserts.pending(version), version.manifest().dimension());
+          printout, LeftBehind.in(version), version.manifest().dimension());
     } catch (IOException e) {
       return printout
           .line("pending", "not known: %s", String.valueOf(e.getMessage()))
@@ -65,9 +68,34 @@ public abstract class SwitchCommand implements Callable<Integer> {
     @Option(names = "--build", required = true, paramLabel = "ID", description = "The build.")
     String build;
 
+    @Option(
+        names = "--leave-behind",
+        description =
+            "Goes on even if the build cannot use some upserts. Their ids are then hidden.")
+    boolean leaveBehind;
+
     @Override
     boolean change(Storage storage) throws IOException {
+      if (!leaveBehind) {
+        checkNoneLeftBehind(storage);
+      }
       return VersionSwitch.promote(storage, build);
+    }
+
+    /** Ids that the live version hides already are no news. */
+    private void checkNoneLeftBehind(Storage storage) throws IOException {
+      Version version = Version.named(storage, build);
+      LeftBehind left = LeftBehind.under(version, new Settlements(version.files()).latest());
+      InvalidInputException.check(
+          left.ids().isEmpty()
+              || Set.copyOf(LeftBehind.in(Version.live(storage)).ids()).containsAll(left.ids()),
+          "promoting would hide "
+              + UpsertSummary.some(left.ids())
+              + "; "
+              + String.join("; ", left.causes())
+              + "; upsert them with --label '"
+              + version.manifest().label()
+              + "' after their last upsert for the live model, or add --leave-behind");
     }
   }
 

@@ -45,7 +45,8 @@ public final class UpsertCommand implements Callable<Integer> {
   @Option(
       names = "--label",
       paramLabel = "TEXT",
-      description = "Names the embedding model. It must be the live version's label.")
+      description =
+          "Names the embedding model. The live version's label, or that of a build which is not live yet.")
   String label = "";
 
   @Option(

@@ -1,17 +1,22 @@
 package io.octex.cli.output;
 
 import io.octex.builder.BuildReport;
+import io.octex.format.changes.LeftBehind;
 import io.octex.format.changes.LogPruner;
 import io.octex.format.changes.Pending;
 import io.octex.format.changes.UpsertWriter;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Describes upserts, and what builds and prunes do with them. */
 public final class UpsertSummary {
+  private static final int NAMED_IDS = 20;
+
   private UpsertSummary() {}
 
   public static Printout of(UpsertWriter.Result result) {
@@ -21,6 +26,10 @@ public final class UpsertSummary {
     } else {
       printout.line(
           "upserted", "%,d row(s), and deleted %,d id(s)", result.rows(), result.deletes());
+    }
+    if (result.early()) {
+      printout.line(
+          "", "%s", "the rows are for a model that is not live yet, and no search sees them");
     }
     return printout
         .line(
@@ -36,7 +45,8 @@ public final class UpsertSummary {
         .field("limit", result.limit());
   }
 
-  public static Printout addPending(Printout printout, Pending pending, int dimension) {
+  public static Printout addPending(Printout printout, LeftBehind leftBehind, int dimension) {
+    Pending pending = leftBehind.pending();
     Instant oldest = pending.oldest();
     if (oldest != null) {
       Duration age =
@@ -52,14 +62,14 @@ public final class UpsertSummary {
     }
     if (pending.leftBehind() > 0) {
       printout.line(
-          "unused",
-          "%,d upsert(s) of another model or kind of ids; upsert them again, or build with --input-as-of",
-          pending.leftBehind());
+          "hidden", "%s; upsert them again, or build with --input-as-of", some(leftBehind.ids()));
+      leftBehind.causes().forEach(cause -> printout.line("", "%s", cause));
     }
     Map<String, @Nullable Object> fields = new LinkedHashMap<>();
     fields.put("rows", pending.rows());
     fields.put("deletes", pending.deletes());
     fields.put("leftBehind", pending.leftBehind());
+    fields.put("leftBehindIds", leftBehind.ids());
     fields.put("oldest", text(oldest));
     fields.put("limit", Pending.limit(dimension));
     fields.put("entries", pending.entries());
@@ -71,9 +81,11 @@ public final class UpsertSummary {
     if (upserts.settled() + upserts.remaining() + upserts.leftBehind() > 0) {
       printout.line(
           "upserts",
-          "%,d %s, %,d remain",
+          "%,d %s (%,d equal, %,d overwritten), %,d remain",
           upserts.settled(),
           upserts.committed() ? "settled" : "to be settled by a promotion",
+          upserts.settled() - upserts.overwritten(),
+          upserts.overwritten(),
           upserts.remaining());
       upserts.losses().forEach(loss -> printout.line("", "%s", loss));
     }
@@ -89,6 +101,16 @@ public final class UpsertSummary {
           pruned.erased());
     }
     return printout.field("upserts", pruned);
+  }
+
+  /** Counts ids, and names the first few. */
+  public static String some(List<String> ids) {
+    return String.format(
+        Locale.ROOT,
+        "%,d id(s): %s%s",
+        ids.size(),
+        String.join(", ", ids.subList(0, Math.min(ids.size(), NAMED_IDS))),
+        ids.size() > NAMED_IDS ? ", ..." : "");
   }
 
   private static @Nullable String text(@Nullable Instant time) {

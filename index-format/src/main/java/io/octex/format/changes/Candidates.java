@@ -1,6 +1,5 @@
 package io.octex.format.changes;
 
-import io.octex.format.tables.RowsFile;
 import io.octex.lattice.column.Column;
 import io.octex.lattice.column.ColumnBlock;
 import io.octex.lattice.data.Ids;
@@ -10,7 +9,6 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -20,34 +18,33 @@ import java.util.stream.IntStream;
 record Candidates(List<Change> changes, InputCheck check) {
   private record Hashed(Change change, long id, long row, int columns) {}
 
-  /** Holds one entry's rows at a time. A row is hashed by the columns that the input has too. */
+  /** A row is hashed by the columns that the input has too. */
   static Candidates hash(EntryFiles files, List<Change> changes, Target target) throws IOException {
     List<String> inInput = target.shape().columns().stream().map(Column::name).toList();
     List<List<String>> columnSets = new ArrayList<>();
     List<Hashed> all = new ArrayList<>();
-    for (List<Change> group :
-        changes.stream().collect(Collectors.groupingBy(c -> c.entry().name())).values()) {
-      Entry entry = group.get(0).entry();
-      RowsFile.Table table = files.readRows(entry);
-      ColumnBlock shared = InputCheck.only(inInput, table.columns());
-      List<String> names = shared.columns().stream().map(Column::name).toList();
-      if (!columnSets.contains(names)) {
-        columnSets.add(names);
-      }
-      int set = columnSets.indexOf(names);
-      Ids ids = target.ids(group.stream().map(Change::id).toList());
-      for (int i = 0; i < group.size(); i++) {
-        Change change = group.get(i);
-        all.add(
-            change.hasRow()
-                ? new Hashed(
-                    change,
-                    ids.hash(i),
-                    InputCheck.hash(table.vector(change.row()), shared, change.row()),
-                    set)
-                : new Hashed(change, ids.hash(i), 0, InputCheck.NO_ROW));
-      }
-    }
+    files.forEachEntry(
+        changes,
+        (group, table) -> {
+          ColumnBlock shared = InputCheck.only(inInput, table.columns());
+          List<String> names = shared.columns().stream().map(Column::name).toList();
+          if (!columnSets.contains(names)) {
+            columnSets.add(names);
+          }
+          int set = columnSets.indexOf(names);
+          Ids ids = target.ids(group.stream().map(Change::id).toList());
+          for (int i = 0; i < group.size(); i++) {
+            Change change = group.get(i);
+            all.add(
+                change.hasRow()
+                    ? new Hashed(
+                        change,
+                        ids.hash(i),
+                        InputCheck.hash(table.vector(change.row()), shared, change.row()),
+                        set)
+                    : new Hashed(change, ids.hash(i), 0, InputCheck.NO_ROW));
+          }
+        });
     all.sort(Comparator.comparingLong(Hashed::id));
     return new Candidates(
         all.stream().map(Hashed::change).toList(),

@@ -35,12 +35,24 @@ record Change(
     return new Change(id, sequence, time, overrides, entry, NO_ROW);
   }
 
+  Change overriding(List<String> deletes) {
+    return new Change(id, sequence, time, deletes, entry, row);
+  }
+
   /**
-   * Whether every version that could use this change can use a newer one. An equal copy is no
-   * reason to drop it, since two merges might each leave it to the other.
+   * Whether a newer change makes this one needless for every build. Keep a change even if another
+   * entry has it too. Two concurrent merges could otherwise each drop it, trusting the other to
+   * keep it.
    */
   boolean isOutdatedBy(Change other) {
-    return NEWEST_FIRST.compare(other, this) < 0
-        && (!other.hasRow() || (hasRow() && entry.shape().sameModel(other.entry.shape())));
+    if (NEWEST_FIRST.compare(other, this) >= 0) {
+      return false;
+    }
+    if (!other.hasRow()) {
+      return other.overrides.containsAll(overrides);
+    }
+    return hasRow()
+        && entry.shape().sameModel(other.entry.shape())
+        && (entry.early() || !other.entry.early());
   }
 }

@@ -5,7 +5,6 @@ import io.octex.format.history.Settlements;
 import io.octex.format.history.Version;
 import io.octex.format.storage.Storage;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -106,38 +105,36 @@ final class ChangeLog {
         .reduce(Entry.LastBatch::orLater);
   }
 
-  /** Each id's changes, {@linkplain Change#NEWEST_FIRST newest first}. */
-  Map<String, List<Change>> histories() {
-    Map<String, List<Change>> histories =
+  /** By id. */
+  Map<String, History> histories() {
+    Map<String, History> histories =
         new HashMap<>(2 * changes.values().stream().mapToInt(List::size).sum());
-    for (Entry entry : entries()) {
-      for (Change change : changesOf(entry)) {
-        histories.merge(change.id(), List.of(change), ChangeLog::join);
-      }
-    }
+    changesBeyond(Sequences.NONE)
+        .forEach(
+            change -> histories.merge(change.id(), new History(List.of(change)), History::plus));
     return histories;
   }
 
-  private static List<Change> join(List<Change> some, List<Change> others) {
-    List<Change> all = new ArrayList<>(some);
-    all.addAll(others);
-    all.sort(Change.NEWEST_FIRST);
-    return all;
+  /** The changes of all sequences but these. */
+  Stream<Change> changesBeyond(Sequences known) {
+    return entries().stream()
+        .filter(entry -> !entry.covers().minus(known).isEmpty())
+        .flatMap(entry -> changesOf(entry).stream())
+        .filter(change -> !known.contains(change.sequence()));
   }
 
   private ChangeLog withEntries(Set<String> names) throws IOException {
     if (names.equals(entries.keySet())) {
       return this;
     }
-    Map<String, Entry> listed = new TreeMap<>();
-    for (String name : names) {
-      Entry known = entries.get(name);
-      listed.put(name, known == null ? files.read(name) : known);
-    }
+    List<Entry> added =
+        files.read(names.stream().filter(name -> !entries.containsKey(name)).toList());
+    Map<String, Entry> listed = new TreeMap<>(entries);
+    listed.keySet().retainAll(names);
+    added.forEach(entry -> listed.put(entry.name(), entry));
     Map<String, List<Change>> read = new HashMap<>(changes);
     read.keySet().retainAll(names);
-    read.putAll(
-        files.readKeys(listed.values().stream().filter(e -> !read.containsKey(e.name())).toList()));
+    read.putAll(files.readKeys(added));
     return new ChangeLog(files, listed, read);
   }
 }

@@ -18,11 +18,16 @@ import java.util.TreeMap;
  */
 record ChangesBuilder(Target target, Standing standing, Map<String, UsableRows> rows) {
   /** Takes the deletes' ids by the deletes' names. */
-  Changes build(Map<String, Ids> deletes, Place place, Pending pending) {
+  Changes build(Map<String, Ids> deletes, Place place) {
+    long unsearchable = 0;
     Map<String, BitSet> shown = new TreeMap<>();
     for (Change change : standing.inForce().values()) {
       if (change.hasRow()) {
-        shown.computeIfAbsent(change.entry().name(), name -> new BitSet()).set(change.row());
+        String entry = change.entry().name();
+        boolean searchable =
+            !Objects.requireNonNull(rows.get(entry)).unsearchable().get(change.row());
+        shown.computeIfAbsent(entry, name -> new BitSet()).set(change.row(), searchable);
+        unsearchable += searchable ? 0 : 1;
       }
     }
     Map<String, Changes.Deleted> deleted = new TreeMap<>();
@@ -34,14 +39,16 @@ record ChangesBuilder(Target target, Standing standing, Map<String, UsableRows> 
     List<Changes.Block> blocks = new ArrayList<>();
     shown.forEach(
         (entry, inForce) -> {
-          UsableRows usable = Objects.requireNonNull(rows.get(entry));
-          inForce.andNot(usable.unsearchable());
           if (!inForce.isEmpty()) {
-            blocks.add(new Changes.Block(usable.rows(), inForce));
+            blocks.add(new Changes.Block(Objects.requireNonNull(rows.get(entry)).rows(), inForce));
           }
         });
     Ids replaced = target.ids(standing.inForce().keySet());
-    return new Changes(new Changes.Parts(blocks, deleted, replaced), place, pending);
+    if (!target.positional()) {
+      replaced.addAll(target.ids(standing.leftBehind().stream().map(Change::id).toList()));
+    }
+    return new Changes(
+        new Changes.Parts(blocks, deleted, replaced), place, standing.pending(unsearchable));
   }
 
   private void hideUpserted(String delete, Ids ids, Map<String, BitSet> shown) {

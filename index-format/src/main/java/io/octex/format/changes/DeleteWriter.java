@@ -8,6 +8,8 @@ import io.octex.format.storage.Storage;
 import io.octex.lattice.data.Ids;
 import io.octex.lattice.data.InvalidInputException;
 import java.io.IOException;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
@@ -40,20 +42,20 @@ public final class DeleteWriter {
     return Optional.empty();
   }
 
-  /** Counts the ids that have neither a built nor an upserted row. It reads all stored ids. */
-  public static int countAbsent(Version version, Ids ids) throws IOException {
-    Map<String, Change> changed = Standing.read(version).inForce();
-    Ids unchanged = new Ids(ids.type());
-    int removed = 0;
-    for (int i = 0; i < ids.size(); i++) {
-      Change change = changed.get(ids.text(i));
-      if (change == null) {
-        unchanged.add(ids, i);
-      } else if (!change.hasRow()) {
-        removed++;
-      }
-    }
-    return removed + version.countAbsent(unchanged);
+  /** Those of the ids that have neither a built nor an upserted row. It reads all stored ids. */
+  public static List<String> absent(Version version, Ids ids) throws IOException {
+    Standing standing = Standing.read(version);
+    Map<String, Change> changed = new HashMap<>(standing.inForce());
+    standing.leftBehind().forEach(change -> changed.put(change.id(), change));
+    BitSet built = version.findBuilt(ids);
+    return IntStream.range(0, ids.size())
+        .filter(
+            i -> {
+              Change change = changed.get(ids.text(i));
+              return change == null ? !built.get(i) : !change.hasRow();
+            })
+        .mapToObj(ids::text)
+        .toList();
   }
 
   /** An id outside the input shows that the list does not hold this input's positions. */

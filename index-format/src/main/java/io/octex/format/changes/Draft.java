@@ -15,11 +15,13 @@ import java.util.TreeMap;
 final class Draft {
   private final Shape shape;
   private final IdType idType;
+  private final boolean early;
   private final ColumnBlock keys = new ColumnBlock(KeyColumns.ALL);
   private final Map<String, Entry.LastBatch> batches = new TreeMap<>();
   private Sequences covers = Sequences.NONE;
 
-  Draft(Shape shape, IdType idType) {
+  Draft(Shape shape, IdType idType, boolean early) {
+    this.early = early;
     this.shape = shape;
     this.idType = idType;
   }
@@ -55,6 +57,7 @@ final class Draft {
             batches,
             shape,
             idType,
+            early,
             storage.write(EntryFiles.keysPath(name), out -> RowsFile.write(out, lines)),
             storage.write(EntryFiles.rowsPath(name), out -> RowsFile.write(out, rows)));
     JsonFiles.write(storage, EntryFiles.path(name), entry.json());

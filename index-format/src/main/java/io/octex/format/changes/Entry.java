@@ -20,6 +20,7 @@ import java.util.TreeMap;
  * @param follows those that its writer saw, by which a reader knows that no entry is missing
  * @param batches the last batch of each writer that names itself
  * @param idType a type that holds all its ids
+ * @param early whether its rows were for a model that was not live yet
  * @param keys a line for each change
  * @param rows the vectors and columns of the changes that have a row, in the same order
  */
@@ -30,13 +31,22 @@ record Entry(
     Map<String, LastBatch> batches,
     Shape shape,
     IdType idType,
+    boolean early,
     StoredFile keys,
     StoredFile rows) {
 
-  /** A batch's number, and a digest of its ids. */
-  record LastBatch(long number, String ids) {
+  /**
+   * A writer's last batch.
+   *
+   * @param ids a digest of them
+   * @param run as {@link UpsertRequest.Batch#run}
+   * @param sequence that of the first upsert under this number
+   */
+  record LastBatch(long number, String ids, String run, long sequence) {
     LastBatch orLater(LastBatch other) {
-      return other.number > number ? other : this;
+      return other.number > number || (other.number == number && other.sequence < sequence)
+          ? other
+          : this;
     }
   }
 
@@ -45,7 +55,11 @@ record Entry(
     for (JsonNode batch : json.required("batches")) {
       batches.put(
           batch.required("writer").asText(),
-          new LastBatch(batch.required("number").asLong(), batch.required("ids").asText()));
+          new LastBatch(
+              batch.required("number").asLong(),
+              batch.required("ids").asText(),
+              batch.path("run").asText(),
+              batch.path("sequence").asLong(Long.MAX_VALUE)));
     }
     return new Entry(
         name,
@@ -57,6 +71,7 @@ record Entry(
             json.required("dimension").asInt(),
             JsonFiles.list(json, "columns", ManifestJson::column)),
         IdType.valueOf(json.required("idType").asText()),
+        json.path("early").asBoolean(),
         ManifestJson.file(json.required("keys")),
         ManifestJson.file(json.required("rows")));
   }
@@ -69,7 +84,8 @@ record Entry(
             .put("follows", follows.toString())
             .put("label", shape.label())
             .put("dimension", shape.dimension())
-            .put("idType", idType.name());
+            .put("idType", idType.name())
+            .put("early", early);
     json.putArray("columns").addAll(shape.columns().stream().map(ManifestJson::write).toList());
     ArrayNode lastBatches = json.putArray("batches");
     batches.forEach(
@@ -78,7 +94,9 @@ record Entry(
                 .addObject()
                 .put("writer", writer)
                 .put("number", last.number())
-                .put("ids", last.ids()));
+                .put("ids", last.ids())
+                .put("run", last.run())
+                .put("sequence", last.sequence()));
     json.set("keys", ManifestJson.write(keys));
     return json.set("rows", ManifestJson.write(rows));
   }

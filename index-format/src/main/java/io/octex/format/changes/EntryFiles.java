@@ -9,17 +9,21 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Lists, reads and removes the files of the log's entries, and knows their names. */
 record EntryFiles(Storage storage) {
@@ -91,6 +95,10 @@ record EntryFiles(Storage storage) {
         json -> Entry.of(name, json));
   }
 
+  List<Entry> read(List<String> names) throws IOException {
+    return storage.each(names, this::read);
+  }
+
   /** The changes of each entry, by its name. */
   Map<String, List<Change>> readKeys(Collection<Entry> entries) throws IOException {
     return readEach(
@@ -104,15 +112,26 @@ record EntryFiles(Storage storage) {
     return readEach(entries, Entry::rows, EntryFiles::parseRows);
   }
 
-  RowsFile.Table readRows(Entry entry) throws IOException {
-    return storage.read(entry.rows(), in -> parseRows(entry, in));
+  /**
+   * Hands over some changes entry by entry, in the order of each entry's first one, together with
+   * that entry's rows. It holds one entry's rows at a time.
+   */
+  void forEachEntry(Collection<Change> changes, BiConsumer<List<Change>, RowsFile.Table> use)
+      throws IOException {
+    Map<String, List<Change>> byEntry = new LinkedHashMap<>();
+    changes.forEach(c -> byEntry.computeIfAbsent(c.entry().name(), n -> new ArrayList<>()).add(c));
+    List<Storage.Read> reads = new ArrayList<>();
+    for (List<Change> own : byEntry.values()) {
+      Entry entry = own.get(0).entry();
+      reads.add(new Storage.Read(entry.rows(), in -> use.accept(own, parseRows(entry, in))));
+    }
+    storage.readAll(reads);
   }
 
-  /** The JSON file goes first, so that no entry is ever listed without its data. */
-  void remove(String name) throws IOException {
-    for (String path : List.of(path(name), rowsPath(name), keysPath(name))) {
-      storage.delete(path);
-    }
+  /** The JSON files go first, so that no entry is ever listed without its data. */
+  void remove(List<String> names) throws IOException {
+    storage.deleteAll(names.stream().map(EntryFiles::path).toList());
+    storage.deleteAll(names.stream().flatMap(n -> Stream.of(rowsPath(n), keysPath(n))).toList());
   }
 
   /** Removes the data that killed writers left without an entry. */

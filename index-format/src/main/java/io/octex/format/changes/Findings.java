@@ -9,17 +9,17 @@ import java.util.Optional;
  *
  * @param settlement the name of the file that a commit is to name; empty if there is no log
  * @param settled those that it settles and the live version had not
+ * @param overwritten those of them for which the input has another row, or none
  * @param remaining those that stay in force
- * @param leftBehind those that it can neither settle nor use
  * @param holds why the build must be held back, if it must
- * @param losses what the build cannot take over, in a line each
+ * @param losses the columns that remaining rows lack, in a line each
  * @param overrides the names of the deletes that an upsert has overridden, by id
  */
 public record Findings(
     Optional<String> settlement,
     long settled,
+    long overwritten,
     long remaining,
-    long leftBehind,
     List<String> holds,
     List<String> losses,
     Map<String, List<String>> overrides) {}

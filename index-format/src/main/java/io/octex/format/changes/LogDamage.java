@@ -78,13 +78,11 @@ public final class LogDamage {
             .minus(open)
             .union(damage.lost);
     if (!gaps.isEmpty()) {
-      Draft standIn = new Draft(Shape.of(live), live.idType());
+      Draft standIn = new Draft(Shape.of(live), live.idType(), false);
       standIn.cover(gaps);
       standIn.write(storage, damage.covered(), new float[0], new ColumnBlock(live.columns()));
     }
-    for (String name : damage.damaged) {
-      damage.files.remove(name);
-    }
+    damage.files.remove(damage.damaged);
     return Optional.of(gaps.toString()).filter(ranges -> !ranges.isEmpty());
   }
 

@@ -19,7 +19,8 @@ import java.util.Set;
 
 /**
  * Removes from the log the changes that are outdated, or that every stored build has settled, and
- * erases the upserted rows that a delete hides. Run it after the builds are pruned.
+ * erases the upserted rows that a delete has hidden since before every stored build. Run it after
+ * the builds are pruned.
  */
 public final class LogPruner {
   /**
@@ -34,7 +35,7 @@ public final class LogPruner {
   private record Rewrite(Entry entry, List<Change> kept) {}
 
   private final ChangeLog log;
-  private final Map<String, List<Change>> histories;
+  private final Map<String, History> histories;
   private final Optional<List<Settlement>> settlements;
   private final Map<String, List<String>> deletes;
   private final List<Rewrite> rewrites = new ArrayList<>();
@@ -115,11 +116,20 @@ public final class LogPruner {
       settled += change.hasRow() || !overrides ? 1 : 0;
       return overrides ? Optional.of(change.withoutRow()) : Optional.empty();
     }
-    if (change.hasRow() && change.isHiddenBy(deletes)) {
+    if (change.hasRow() && isDeletedForGood(change)) {
       erased++;
       return Optional.of(change.withoutRow());
     }
     return Optional.of(change);
+  }
+
+  /** A younger delete may be a mistake, and its undo must bring the row back. */
+  private boolean isDeletedForGood(Change change) {
+    return settlements.isPresent()
+        && deletes.getOrDefault(change.id(), List.of()).stream()
+            .filter(delete -> !change.overrides().contains(delete))
+            .anyMatch(
+                delete -> settlements.get().stream().allMatch(s -> s.deletes().contains(delete)));
   }
 
   private boolean isSettledForGood(Change change) {

@@ -3,12 +3,14 @@ package io.octex.format.changes;
 import io.octex.format.tables.RowsFile;
 import io.octex.lattice.column.ColumnBlock;
 import java.io.IOException;
+import java.nio.FloatBuffer;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /** Rewrites entries, to bound their number and to drop what they need no longer hold. */
@@ -28,7 +30,7 @@ final class Merger {
 
   /** Merges the smallest entries if there are too many. */
   static void mergeSmallEntries(ChangeLog log) throws IOException {
-    Map<String, List<Change>> histories = log.histories();
+    Map<String, History> histories = log.histories();
     Map<List<Object>, List<Source>> small = new HashMap<>();
     for (Entry entry : log.entries()) {
       List<Change> all = log.changesOf(entry);
@@ -36,7 +38,8 @@ final class Merger {
       long bytes = entry.bytes() * kept.size() / Math.max(1, all.size());
       if (bytes < SMALL_BYTES) {
         small
-            .computeIfAbsent(List.of(entry.shape(), entry.idType()), kind -> new ArrayList<>())
+            .computeIfAbsent(
+                List.of(entry.shape(), entry.idType(), entry.early()), kind -> new ArrayList<>())
             .add(new Source(entry, kept, bytes));
       }
     }
@@ -51,17 +54,17 @@ final class Merger {
     }
   }
 
-  static boolean isOutdated(Change change, Map<String, List<Change>> histories) {
-    return histories.getOrDefault(change.id(), List.of()).stream().anyMatch(change::isOutdatedBy);
+  static boolean isOutdated(Change change, Map<String, History> histories) {
+    return Objects.requireNonNull(histories.get(change.id())).outdates(change);
   }
 
   /**
-   * Writes one entry with some changes of several, and then removes those. The sources must have
-   * one shape and id type, unless no change is kept.
+   * Writes one entry with some changes of several, and then removes those. The sources must be of
+   * one kind, unless no change is kept.
    */
   static void replace(ChangeLog log, List<Entry> sources, List<Change> kept) throws IOException {
     Shape shape = sources.get(0).shape();
-    Draft draft = new Draft(shape, sources.get(0).idType());
+    Draft draft = new Draft(shape, sources.get(0).idType(), sources.get(0).early());
     for (Entry source : sources) {
       draft.cover(source.covers());
       source.batches().forEach(draft::noteBatch);
@@ -80,9 +83,7 @@ final class Merger {
     }
     RowsFile.Table rows = gather(log.files(), shape, withRows);
     draft.write(log.files().storage(), log.covered(), rows.vectors(), rows.columns());
-    for (Entry source : sources) {
-      log.files().remove(source.name());
-    }
+    log.files().remove(sources.stream().map(Entry::name).toList());
   }
 
   /**
@@ -102,22 +103,20 @@ final class Merger {
     return chosen;
   }
 
-  /** Holds one source at a time, since the changes come entry by entry. */
+  /** Holds one source at a time. The changes come entry by entry, and are copied in that order. */
   private static RowsFile.Table gather(EntryFiles files, Shape shape, List<Change> changes)
       throws IOException {
     int dimension = shape.dimension();
-    float[] vectors = new float[changes.size() * dimension];
+    FloatBuffer vectors = FloatBuffer.allocate(changes.size() * dimension);
     ColumnBlock columns = new ColumnBlock(shape.columns());
-    RowsFile.Table source = null;
-    for (int row = 0; row < changes.size(); row++) {
-      Change change = changes.get(row);
-      if (source == null || !change.entry().name().equals(changes.get(row - 1).entry().name())) {
-        source = files.readRows(change.entry());
-      }
-      System.arraycopy(
-          source.vectors(), change.row() * dimension, vectors, row * dimension, dimension);
-      columns.add(source.columns(), change.row());
-    }
-    return new RowsFile.Table(dimension, vectors, columns);
+    files.forEachEntry(
+        changes,
+        (own, source) -> {
+          for (Change change : own) {
+            vectors.put(source.vectors(), change.row() * dimension, dimension);
+            columns.add(source.columns(), change.row());
+          }
+        });
+    return new RowsFile.Table(dimension, vectors.array(), columns);
   }
 }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param rows the upserted rows, those that a delete hides among them
  * @param deletes the ids that a batch has deleted, or whose upserted row was erased
- * @param leftBehind the upserts that this version cannot use, such as those of another model
+ * @param leftBehind see {@link LeftBehind}
  * @param oldest when the oldest of the rows and deletes was made, by the storage's clock
  * @param entries how many entries the log has
  */

@@ -12,6 +12,9 @@ import java.util.stream.Collectors;
 
 /** What a build says about the upserts that it does not settle. */
 final class Remarks {
+  static final Comparator<Change> OLDEST_FIRST =
+      Comparator.comparing(Change::sequence).thenComparing(Change::id);
+
   private Remarks() {}
 
   /** Takes the changes that differ from the input, when nothing says which of the two is newer. */
@@ -25,17 +28,17 @@ final class Remarks {
                 + OptionName.INPUT_AS_OF);
   }
 
-  static List<String> losses(List<Change> leftBehind, List<Change> remaining, Target target) {
-    List<String> losses = new ArrayList<>();
-    leftBehind.stream()
+  static List<String> leftBehind(List<Change> changes, Target target) {
+    return changes.stream()
         .collect(Collectors.groupingBy(c -> obstacle(c, target), TreeMap::new, Collectors.toList()))
-        .forEach(
-            (obstacle, changes) ->
-                losses.add(
-                    some(changes)
-                        + " are left behind, since "
-                        + obstacle
-                        + "; the input's rows stand in their place"));
+        .entrySet()
+        .stream()
+        .map(cause -> some(cause.getValue()) + " are left behind, since " + cause.getKey())
+        .toList();
+  }
+
+  static List<String> lackingColumns(List<Change> remaining, Target target) {
+    List<String> losses = new ArrayList<>();
     for (Column column : target.shape().columns()) {
       List<Change> lacking =
           remaining.stream()
@@ -58,14 +61,19 @@ final class Remarks {
     if (target.positional()) {
       return "this build's ids are row positions";
     }
-    return change.hasRow() && !shape.sameModel(target.shape())
-        ? "their vectors have the label '" + shape.label() + "' and dimension " + shape.dimension()
+    if (change.hasRow() && !shape.sameModel(target.shape())) {
+      return "their vectors have the label '"
+          + shape.label()
+          + "' and dimension "
+          + shape.dimension();
+    }
+    return target.canUse(change)
+        ? "their vectors are zero under cosine, or far outside this build's range"
         : "their ids are not of this build's type";
   }
 
   private static String some(List<Change> changes) {
-    Change oldest =
-        Collections.min(changes, Comparator.comparing(Change::sequence).thenComparing(Change::id));
+    Change oldest = Collections.min(changes, OLDEST_FIRST);
     return String.format(
         Locale.ROOT,
         "%,d upsert(s), such as that of id %s at %s,",

@@ -10,6 +10,8 @@ import io.octex.format.storage.Storage;
 import io.octex.format.tables.BuildFiles;
 import java.io.IOException;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 
 /**
  * The changes whose ids a build's input has taken over: all that the log held when the build
@@ -20,9 +22,12 @@ import java.util.Optional;
  * @param left the changes that were seen and not settled
  * @param ahead the settled changes that equal an input which is said to be older than they are. The
  *     row may have changed and changed back, so a later input that still lags may differ again.
+ * @param deletes the names of the deletes that are older than the build
  */
-record Settlement(String name, Sequences seen, ChangeSet left, ChangeSet ahead) {
-  static final Settlement NONE = new Settlement("", Sequences.NONE, ChangeSet.NONE, ChangeSet.NONE);
+record Settlement(
+    String name, Sequences seen, ChangeSet left, ChangeSet ahead, Set<String> deletes) {
+  static final Settlement NONE =
+      new Settlement("", Sequences.NONE, ChangeSet.NONE, ChangeSet.NONE, Set.of());
 
   static Settlement read(Settlements stored, Optional<String> name) throws IOException {
     return name.isEmpty() ? NONE : stored.read(name.get(), json -> parse(name.get(), json));
@@ -68,6 +73,7 @@ record Settlement(String name, Sequences seen, ChangeSet left, ChangeSet ahead) 
     ObjectNode json = JsonFiles.object().put("seen", seen.toString());
     json.set("left", left.json());
     json.set("ahead", ahead.json());
+    new TreeSet<>(deletes).forEach(json.putArray("deletes")::add);
     return new Settlements(build).write(json);
   }
 
@@ -76,6 +82,9 @@ record Settlement(String name, Sequences seen, ChangeSet left, ChangeSet ahead) 
         name,
         Sequences.parse(json.required("seen").asText()),
         ChangeSet.parse(json.required("left")),
-        ChangeSet.parse(json.required("ahead")));
+        ChangeSet.parse(json.required("ahead")),
+        json.has("deletes")
+            ? Set.copyOf(JsonFiles.list(json, "deletes", JsonNode::asText))
+            : Set.of());
   }
 }

@@ -1,7 +1,10 @@
 package io.octex.format.changes;
 
+import io.octex.format.IndexException;
 import io.octex.format.deletes.Deletes;
 import io.octex.format.deletes.KnownDeletes;
+import io.octex.format.history.Settlements;
+import io.octex.format.history.Version;
 import io.octex.format.tables.BuildFiles;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -10,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -26,16 +30,13 @@ public final class Settling {
   /** The ruling changes that the live version has settled already. */
   private final List<Change> inherited = new ArrayList<>();
 
-  /** Those that the input is known to be newer than. */
-  private final List<Change> overtaken = new ArrayList<>();
-
   /** Those made after the start. */
   private final List<Change> late = new ArrayList<>();
 
-  /** The unsettled changes that the build cannot use, and of those the ids' newest. */
+  /** Those that the build cannot use, whether or not it settles them. */
   private final List<Change> unusable = new ArrayList<>();
 
-  private final List<Change> leftBehind = new ArrayList<>();
+  private final Map<String, History> histories;
   private final Map<String, List<String>> overrides = new HashMap<>();
   private final Candidates candidates;
 
@@ -47,7 +48,8 @@ public final class Settling {
     this.live = live;
     log.requireAll(live.seen());
     List<Change> toCompare = new ArrayList<>();
-    log.histories().values().forEach(history -> sort(history, toCompare));
+    histories = log.histories();
+    histories.values().forEach(ids -> ids.ruling(target).ifPresent(c -> sort(c, toCompare)));
     candidates = Candidates.hash(log.files(), toCompare, target);
   }
 
@@ -69,26 +71,34 @@ public final class Settling {
   public Findings finish(List<int[]> findings, BuildFiles build) throws IOException {
     BitSet agreed = candidates.agreed(findings);
     List<Change> equal = new ArrayList<>();
+    List<Change> overwritten =
+        new ArrayList<>(unusable.stream().filter(start::inputFollows).toList());
     List<Change> differing = new ArrayList<>();
     for (int i = 0; i < candidates.changes().size(); i++) {
-      (agreed.get(i) ? equal : differing).add(candidates.changes().get(i));
+      Change change = candidates.changes().get(i);
+      (agreed.get(i) ? equal : start.inputFollows(change) ? overwritten : differing).add(change);
     }
     List<Change> remaining = Stream.concat(late.stream(), differing.stream()).toList();
-    Settlement settlement =
-        new Settlement(
-            "",
-            log.covered(),
-            ChangeSet.of(Stream.concat(remaining.stream(), unusable.stream())),
-            ChangeSet.of(equal.stream().filter(start::inputPrecedes)));
-    Optional<String> name =
-        log.entries().isEmpty() ? Optional.empty() : Optional.of(settlement.write(build));
+    ChangeSet unsettled =
+        ChangeSet.of(
+            Stream.concat(
+                remaining.stream(), unusable.stream().filter(c -> !start.inputFollows(c))));
+    Optional<String> name = Optional.empty();
+    if (!log.entries().isEmpty()) {
+      ChangeSet left =
+          ChangeSet.of(histories.values().stream().flatMap(each -> left(each, unsettled)));
+      ChangeSet ahead = ChangeSet.of(equal.stream().filter(start::inputPrecedes));
+      name =
+          Optional.of(
+              new Settlement("", log.covered(), left, ahead, deletesBefore(build)).write(build));
+    }
     return new Findings(
         name,
-        overtaken.size() + equal.stream().filter(change -> !live.settles(change)).count(),
+        overwritten.size() + equal.stream().filter(change -> !live.settles(change)).count(),
+        overwritten.size(),
         remaining.size(),
-        leftBehind.size(),
         start.knowsFreshness() ? List.of() : Remarks.undecided(visible(differing)),
-        Remarks.losses(leftBehind, remaining, target),
+        Remarks.lackingColumns(remaining, target),
         overrides);
   }
 
@@ -103,29 +113,46 @@ public final class Settling {
         : Optional.of("upserts that were settled when it started are in force again; build again");
   }
 
-  /** Goes back through an id's changes as far as the one that would rule it in the new version. */
-  private void sort(List<Change> history, List<Change> toCompare) {
-    Change newest = history.get(0);
-    if (!newest.overrides().isEmpty()) {
-      overrides.put(newest.id(), newest.overrides());
+  private void sort(Change ruling, List<Change> toCompare) {
+    if (live.settles(ruling) && !(live.ahead().contains(ruling) && start.inputPrecedes(ruling))) {
+      inherited.add(ruling);
+    } else if (target.canUse(ruling)) {
+      (start.follows(ruling) ? toCompare : late).add(ruling);
+    } else {
+      unusable.add(ruling);
     }
-    for (int age = 0; age < history.size(); age++) {
-      Change change = history.get(age);
-      if (live.settles(change) && !(live.ahead().contains(change) && start.inputPrecedes(change))) {
-        inherited.add(change);
-        return;
-      } else if (start.inputFollows(change)) {
-        overtaken.add(change);
-        return;
-      } else if (target.canUse(change)) {
-        (start.follows(change) ? toCompare : late).add(change);
-        return;
-      }
-      unusable.add(change);
-      if (age == 0) {
-        leftBehind.add(change);
-        overrides.remove(change.id());
-      }
+    if (!ruling.overrides().isEmpty()) {
+      overrides.put(ruling.id(), ruling.overrides());
+    }
+  }
+
+  /**
+   * The changes of one id that stay unsettled. Settling the ruling one settles all older ones.
+   * Until then they are left too, since one of them may rule the id in another model's build.
+   */
+  private Stream<Change> left(History history, ChangeSet unsettled) {
+    return history.changes().stream()
+        .takeWhile(
+            c ->
+                !target.isConcernedBy(c)
+                    || history.ruling(target).filter(unsettled::contains).isPresent())
+        .filter(
+            c ->
+                unsettled.contains(c)
+                    || !(live.settles(c) || start.inputFollows(c) || history.outdates(c)));
+  }
+
+  /** A build that is run again keeps its age, so that its rows can be restored for as long. */
+  private Set<String> deletesBefore(BuildFiles build) throws IOException {
+    if (Version.ifComplete(build).isEmpty()) {
+      return new Deletes(build.storage())
+          .list().stream().map(Deletes.Delete::name).collect(Collectors.toSet());
+    }
+    try {
+      Settlements stored = new Settlements(build);
+      return Settlement.read(stored, stored.latest()).deletes();
+    } catch (IndexException.Corrupt e) {
+      return Set.of(); // Running the build again is how a damaged settlement is replaced.
     }
   }
 

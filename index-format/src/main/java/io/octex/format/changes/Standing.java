@@ -10,12 +10,12 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Where each id of the log stands in one version. An id's newest change that the version has
- * settled or can use rules it.
+ * Where each id of the log stands in one version, by its {@linkplain History#ruling ruling change}.
  *
- * @param inForce the ruling changes that are not settled, by id; each hides its id's built row
+ * @param inForce the changes that are not settled, by id; each hides its id's built row
  * @param overriding the settled ones that override deletes, by id; each shows its id's built row
- * @param leftBehind the ids' newest changes that are neither settled nor of use
+ * @param leftBehind those that are neither settled nor of use. Their ids have no row, since an
+ *     older one would undo a write that was acknowledged
  * @param entries how many the log has
  */
 record Standing(
@@ -40,34 +40,30 @@ record Standing(
     log.requireAll(settlement.seen());
     Standing standing =
         new Standing(new HashMap<>(), new HashMap<>(), new ArrayList<>(), log.entries().size());
-    log.histories().values().forEach(history -> standing.add(history, settlement, target));
+    for (History history : log.histories().values()) {
+      history.ruling(target).ifPresent(change -> standing.add(change, settlement, target));
+    }
     return standing;
   }
 
-  Pending pending() {
+  /** Takes the number of rows in force that the version cannot search. */
+  Pending pending(long unsearchable) {
     long rows = inForce.values().stream().filter(Change::hasRow).count();
     Instant oldest =
         inForce.values().stream().map(Change::time).min(Comparator.naturalOrder()).orElse(null);
-    return new Pending(rows, inForce.size() - rows, leftBehind.size(), oldest, entries);
+    return new Pending(
+        rows, inForce.size() - rows, leftBehind.size() + unsearchable, oldest, entries);
   }
 
-  private void add(List<Change> history, Settlement settlement, Target target) {
-    for (int age = 0; age < history.size(); age++) {
-      Change change = history.get(age);
-      if (settlement.settles(change)) {
-        // Behind a newer change, the built row is out of date, and no delete gives way to it.
-        if (age == 0 && !change.overrides().isEmpty()) {
-          overriding.put(change.id(), change);
-        }
-        return;
+  private void add(Change change, Settlement settlement, Target target) {
+    if (settlement.settles(change)) {
+      if (!change.overrides().isEmpty()) {
+        overriding.put(change.id(), change);
       }
-      if (target.canUse(change)) {
-        inForce.put(change.id(), change);
-        return;
-      }
-      if (age == 0) {
-        leftBehind.add(change);
-      }
+    } else if (target.canUse(change)) {
+      inForce.put(change.id(), change);
+    } else {
+      leftBehind.add(change);
     }
   }
 }

@@ -22,6 +22,11 @@ public record Target(Shape shape, IdType idType, boolean positional) {
         && (idType == change.entry().idType() || ids(List.of(change.id())).size() == 1);
   }
 
+  /** An early upsert for another model changes nothing in this build. */
+  boolean isConcernedBy(Change change) {
+    return !change.entry().early() || canUse(change);
+  }
+
   /** Ids that are given as text, less those that the build's type cannot hold. */
   Ids ids(Collection<String> texts) {
     return Ids.of(texts.toArray(String[]::new)).as(idType);

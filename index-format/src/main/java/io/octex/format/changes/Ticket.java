@@ -2,14 +2,15 @@ package io.octex.format.changes;
 
 import io.octex.format.storage.Storage;
 import java.io.IOException;
-import java.io.InterruptedIOException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
  * A writer's right to one sequence, held as an empty file. Each writer creates its file and then
- * looks for another's, so of two that want a sequence at least one gives way.
+ * looks for another's, so of two that want a sequence at least one gives way. The more writers
+ * there are, the wider they spread their choices, so that they seldom meet.
  *
  * @param time when it was taken, by the storage's clock
  * @param unused the lower sequences of which it is certain that no entry can still come
@@ -17,15 +18,24 @@ import java.util.concurrent.ThreadLocalRandom;
  */
 record Ticket(String name, Instant time, Sequences unused, ChangeLog log) {
   private static final String FOLDER = "tickets";
-  private static final int MAX_PAUSE_MILLIS = 200;
+
+  /** The most sequences that a writer chooses among. Those that it skips are never used. */
+  private static final int MAX_SPREAD = 64;
+
+  /** Longer than a merge takes. An older ticket is no sign that its writer still merges. */
+  private static final Duration MERGE_TIME = Duration.ofMinutes(1);
 
   /** Tickets are listed before entries, because a writer drops its ticket after its entry lands. */
   static Ticket take(ChangeLog known) throws IOException {
     Storage storage = known.files().storage();
     for (int attempt = 1; ; attempt++) {
-      long taken = EntryFiles.highestOf(list(storage));
+      List<String> taken = list(storage);
       long landed = EntryFiles.highestOf(known.files().listOnce());
-      long sequence = 1 + Math.max(taken, landed);
+      int spread = Math.min(MAX_SPREAD, 1 + 2 * taken.size() + 8 * (attempt - 1));
+      long sequence =
+          Math.max(EntryFiles.highestOf(taken), landed)
+              + 1
+              + ThreadLocalRandom.current().nextInt(spread);
       String name = EntryFiles.newName(sequence);
       Instant time = storage.touch(path(name));
       Sequences others = sequencesOf(list(storage).stream().filter(n -> !n.equals(name)).toList());
@@ -36,7 +46,6 @@ record Ticket(String name, Instant time, Sequences unused, ChangeLog log) {
         return new Ticket(name, latestMeaningOf(time), unused, known);
       }
       storage.delete(path(name));
-      pause(attempt);
     }
   }
 
@@ -63,11 +72,21 @@ record Ticket(String name, Instant time, Sequences unused, ChangeLog log) {
     return EntryFiles.sequenceOf(name);
   }
 
-  /** Fails if a prune has removed the ticket, after which a build may pass over its entry. */
-  void checkHeld() throws IOException {
-    if (!list(log.files().storage()).contains(name)) {
+  /**
+   * Fails if a prune has removed the ticket, after which a build may pass over its entry. Returns
+   * the lower sequences whose writers are still at work.
+   */
+  Sequences checkHeld() throws IOException {
+    List<Storage.Entry> tickets = log.files().storage().list(FOLDER, EntryFiles.NAME);
+    if (tickets.stream().noneMatch(ticket -> ticket.name().equals(name))) {
       throw new IOException("the upsert took more than a day, and may not count; repeat it");
     }
+    return sequencesOf(
+        tickets.stream()
+            .filter(ticket -> ticket.modified().plus(MERGE_TIME).isAfter(time))
+            .map(Storage.Entry::name)
+            .filter(other -> other.compareTo(name) < 0)
+            .toList());
   }
 
   /** Call it only when the entry has landed, or cannot. */
@@ -96,15 +115,5 @@ record Ticket(String name, Instant time, Sequences unused, ChangeLog log) {
 
   private static String path(String name) {
     return FOLDER + "/" + name;
-  }
-
-  /** A random pause keeps two writers that have both given way from meeting again. */
-  private static void pause(int attempt) throws InterruptedIOException {
-    try {
-      Thread.sleep(ThreadLocalRandom.current().nextInt(Math.min(MAX_PAUSE_MILLIS, 10 * attempt)));
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new InterruptedIOException("the upsert was interrupted");
-    }
   }
 }

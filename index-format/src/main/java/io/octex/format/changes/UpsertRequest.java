@@ -6,6 +6,7 @@ import io.octex.lattice.data.Ids;
 import io.octex.lattice.data.InvalidInputException;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -19,14 +20,23 @@ import org.jspecify.annotations.Nullable;
  */
 public record UpsertRequest(
     String source, String label, Rows rows, Ids deleted, @Nullable Batch batch) {
-  /** A writer's name, and a number that rises with each of its batches. */
-  public record Batch(String writer, long number) {
+  /**
+   * A writer's name, and a number that rises with each of its batches.
+   *
+   * @param run names one start of a stream, whose first batch may be that of an earlier start with
+   *     other rows; empty for other writers
+   */
+  public record Batch(String writer, long number, String run) {
     private static final int MAX_NAME_LENGTH = 256;
 
     public Batch {
       InvalidInputException.checkRange(
           "the length of a writer's name", writer.length(), 1, MAX_NAME_LENGTH);
       InvalidInputException.checkRange("a batch's number", number, 0, Long.MAX_VALUE);
+    }
+
+    public Batch(String writer, long number) {
+      this(writer, number, "");
     }
   }
 
@@ -35,6 +45,16 @@ public record UpsertRequest(
     return Stream.of(rows.ids(), deleted)
         .flatMap(ids -> IntStream.range(0, ids.size()).mapToObj(ids::text))
         .toList();
+  }
+
+  UpsertRequest without(Set<String> ids) {
+    int[] kept =
+        IntStream.range(0, rows.size()).filter(i -> !ids.contains(rows.ids().text(i))).toArray();
+    Ids stillDeleted = new Ids(deleted.type());
+    IntStream.range(0, deleted.size())
+        .filter(i -> !ids.contains(deleted.text(i)))
+        .forEach(i -> stillDeleted.add(deleted, i));
+    return new UpsertRequest(source, label, rows.select(kept), stillDeleted, batch);
   }
 
   /** Does not depend on their order, nor on the vectors, which a model may not repeat exactly. */

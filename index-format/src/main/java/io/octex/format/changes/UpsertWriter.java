@@ -9,16 +9,19 @@ import io.octex.format.history.Commits;
 import io.octex.format.history.Settlements;
 import io.octex.format.history.Version;
 import io.octex.format.storage.Storage;
-import io.octex.lattice.column.ColumnBlock;
+import io.octex.format.tables.BuildFiles;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.model.VectorFormat;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +30,11 @@ import org.jspecify.annotations.Nullable;
  * upserts. Safe for many threads, and beside writers in other processes.
  */
 public final class UpsertWriter {
-  /** What became of an upsert. Users see it as {@code UpsertReport}, which explains each field. */
+  /**
+   * What became of an upsert. Users see it as {@code UpsertReport}, which explains each field.
+   *
+   * @param early whether it was for a model that is not live yet
+   */
   public record Result(
       int rows,
       int deletes,
@@ -35,94 +42,127 @@ public final class UpsertWriter {
       @Nullable Instant time,
       long pending,
       int limit,
-      @Nullable String mergeFailure) {}
+      @Nullable String mergeFailure,
+      boolean early) {}
 
-  /** What the live commit asks of an upsert. */
-  private record Live(
-      Commit commit, Manifest manifest, VectorFormat format, Settlement settlement) {}
+  /**
+   * The build that a label's upserts must fit.
+   *
+   * @param basis the listings that the choice of it rests on
+   */
+  private record Build(
+      List<?> basis,
+      boolean early,
+      Manifest manifest,
+      VectorFormat format,
+      Settlement settlement) {}
 
   private final Storage storage;
+  private final Map<String, Build> builds = new HashMap<>();
   private ChangeLog log;
   private KnownDeletes deletes = KnownDeletes.NONE;
-  private @Nullable Live live;
 
   public UpsertWriter(Storage storage) {
     this.storage = storage;
     log = ChangeLog.unread(storage);
   }
 
-  /** The live version, if it takes upserts of this model. */
+  /** The build that takes upserts of this model: the live one, or one that is not live yet. */
   public synchronized Manifest target(String label) throws IOException {
-    Manifest manifest = refreshLive().manifest();
-    UpsertChecks.checkIndex(manifest, label);
-    return manifest;
+    return buildFor(label).manifest();
   }
 
   /** After an {@link IOException} the upsert may be stored or not, and may still land. */
-  public synchronized Result write(UpsertRequest upsert) throws IOException {
-    Live current = refreshLive();
-    ColumnBlock columns = UpsertChecks.check(upsert, current.manifest(), current.format());
-    List<String> ids = upsert.ids();
+  public synchronized Result write(UpsertRequest request) throws IOException {
+    Build build = buildFor(request.label());
+    Manifest manifest = build.manifest();
+    Rows given = request.rows();
+    Rows checked =
+        new Rows(
+            given.ids(), given.vectors(), UpsertChecks.check(request, manifest, build.format()));
+    UpsertRequest whole =
+        new UpsertRequest(
+            request.source(), request.label(), checked, request.deleted(), request.batch());
     log = log.refresh();
     Set<String> pending =
-        Standing.of(log, current.settlement(), Target.of(current.manifest())).inForce().keySet();
-    int limit = Pending.limit(current.manifest().dimension());
-    if (isRepeat(upsert) || ids.isEmpty()) {
-      return new Result(0, 0, !ids.isEmpty(), null, pending.size(), limit, null);
+        Standing.of(log, build.settlement(), Target.of(manifest)).inForce().keySet();
+    int limit = Pending.limit(manifest.dimension());
+    List<String> ids = unstored(whole, build).ids();
+    if (ids.isEmpty()) {
+      boolean repeated = !whole.ids().isEmpty();
+      return new Result(0, 0, repeated, null, pending.size(), limit, null, build.early());
     }
-    long added = ids.stream().filter(id -> !pending.contains(id)).count();
+    long total = pending.size() + ids.stream().filter(id -> !pending.contains(id)).count();
     InvalidInputException.check(
-        added == 0 || pending.size() + added <= limit,
+        total == pending.size() || total <= limit,
         String.format(
             Locale.ROOT,
             "%,d changes are pending, and %,d more would pass the limit of %,d; build the index to"
                 + " settle them",
             pending.size(),
-            added,
+            total - pending.size(),
             limit));
     Ticket ticket = Ticket.take(log);
     log = ticket.log();
-    if (isRepeat(upsert)) {
+    UpsertRequest upsert = unstored(whole, build);
+    if (upsert.ids().isEmpty()) {
       ticket.drop();
-      return new Result(0, 0, true, null, pending.size() + added, limit, null);
+      return new Result(0, 0, true, null, total, limit, null, build.early());
     }
     // A failed write may still land, so it keeps its ticket.
-    draft(upsert, ids, ticket, current.manifest())
-        .write(storage, log.covered(), upsert.rows().vectors(), columns);
-    ticket.checkHeld();
+    draft(upsert, ticket, build)
+        .write(storage, log.covered(), upsert.rows().vectors(), upsert.rows().columns());
+    String mergeFailure = merge(ticket.checkHeld());
     ticket.drop();
     return new Result(
         upsert.rows().size(),
         upsert.deleted().size(),
         false,
         ticket.time(),
-        pending.size() + added,
+        total,
         limit,
-        merge());
+        mergeFailure,
+        build.early());
   }
 
-  private boolean isRepeat(UpsertRequest upsert) {
+  /**
+   * What is left of an upsert without what its batch has stored before. A restarted stream may
+   * compute its last batch again with other ids, and only those are new.
+   */
+  private UpsertRequest unstored(UpsertRequest upsert, Build build) {
     UpsertRequest.Batch batch = upsert.batch();
-    Entry.LastBatch last = batch == null ? null : log.lastBatchOf(batch.writer()).orElse(null);
-    if (batch == null || last == null) {
-      return false;
+    Entry.LastBatch last =
+        batch == null ? null : log.lastBatchOf(writerOf(batch, build)).orElse(null);
+    if (batch == null || last == null || batch.number() > last.number()) {
+      return upsert;
+    }
+    if (batch.number() < last.number() || last.ids().equals(upsert.digestOfIds())) {
+      return upsert.without(new HashSet<>(upsert.ids()));
     }
     InvalidInputException.check(
-        batch.number() != last.number() || last.ids().equals(upsert.digestOfIds()),
+        !batch.run().equals(last.run()) && !batch.run().isEmpty(),
         "batch "
             + batch.number()
             + " of writer '"
             + batch.writer()
             + "' is stored already, with other ids; send all of a batch in one call, or give each"
             + " call a writer's name of its own");
-    return batch.number() <= last.number();
+    return upsert.without(
+        log.changesBeyond(Sequences.upTo(last.sequence() - 1))
+            .map(Change::id)
+            .collect(Collectors.toSet()));
   }
 
-  private Draft draft(UpsertRequest upsert, List<String> ids, Ticket ticket, Manifest build)
-      throws IOException {
+  /** A writer that serves two models sends each batch twice, under one number. */
+  private static String writerOf(UpsertRequest.Batch batch, Build build) {
+    return build.early() ? batch.writer() + "\n" + build.manifest().label() : batch.writer();
+  }
+
+  private Draft draft(UpsertRequest upsert, Ticket ticket, Build build) throws IOException {
+    List<String> ids = upsert.ids();
     int rows = upsert.rows().size();
     Map<String, List<String>> overrides = deletesHolding(ids.subList(0, rows));
-    Draft draft = new Draft(Shape.of(build), build.idType());
+    Draft draft = new Draft(Shape.of(build.manifest()), build.manifest().idType(), build.early());
     for (int i = 0; i < ids.size(); i++) {
       String id = ids.get(i);
       draft.add(
@@ -131,7 +171,10 @@ public final class UpsertWriter {
     draft.cover(ticket.unused().union(Sequences.of(ticket.sequence())));
     UpsertRequest.Batch batch = upsert.batch();
     if (batch != null) {
-      draft.noteBatch(batch.writer(), new Entry.LastBatch(batch.number(), upsert.digestOfIds()));
+      draft.noteBatch(
+          writerOf(batch, build),
+          new Entry.LastBatch(
+              batch.number(), upsert.digestOfIds(), batch.run(), ticket.sequence()));
     }
     return draft;
   }
@@ -145,11 +188,17 @@ public final class UpsertWriter {
     return deletes.holding(new HashSet<>(ids));
   }
 
-  private @Nullable String merge() {
+  /**
+   * Writers that merged side by side would only make copies. So this one leaves it to any that has
+   * a lower ticket and has stored its entry.
+   */
+  private @Nullable String merge(Sequences lowerTickets) {
     try {
       if (log.entries().size() >= Merger.MAX_SMALL_ENTRIES) {
         log = log.refresh();
-        Merger.mergeSmallEntries(log);
+        if (lowerTickets.minus(log.covered()).equals(lowerTickets)) {
+          Merger.mergeSmallEntries(log);
+        }
       }
       return null;
     } catch (IndexException.Missing e) {
@@ -159,17 +208,33 @@ public final class UpsertWriter {
     }
   }
 
-  private Live refreshLive() throws IOException {
-    Commit commit = new Commits(storage).live();
-    if (live == null || !live.commit().equals(commit)) {
-      Version version = Version.of(storage, commit);
-      live =
-          new Live(
-              commit,
-              version.manifest(),
-              version.files().readModel(version.manifest()).format(),
-              Settlement.read(new Settlements(version.files()), commit.settlement()));
+  private Build buildFor(String label) throws IOException {
+    Commits commits = new Commits(storage);
+    Build known = builds.get(label);
+    if (known != null && known.basis().equals(basis(commits.head(), known.early()))) {
+      return known;
     }
-    return live;
+    Commit commit = commits.live();
+    Version version = Version.of(storage, commit);
+    boolean early = !version.manifest().label().equals(label);
+    List<?> basis = basis(Optional.of(new Commits.Name(commit.sequence(), commit.build())), early);
+    if (early) {
+      version = Version.upcoming(storage, label).orElse(version);
+    }
+    UpsertChecks.checkIndex(version.manifest(), label);
+    Settlements settlements = new Settlements(version.files());
+    Build build =
+        new Build(
+            basis,
+            early,
+            version.manifest(),
+            version.files().readModel(version.manifest()).format(),
+            Settlement.read(settlements, early ? settlements.latest() : commit.settlement()));
+    builds.put(label, build);
+    return build;
+  }
+
+  private List<?> basis(Optional<Commits.Name> head, boolean early) throws IOException {
+    return early ? List.of(head, storage.list(BuildFiles.FOLDER)) : List.of(head);
   }
 }

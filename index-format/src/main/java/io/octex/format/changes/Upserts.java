@@ -1,12 +1,13 @@
 package io.octex.format.changes;
 
-import io.octex.format.Manifest;
 import io.octex.format.deletes.KnownDeletes;
 import io.octex.format.history.Settlements;
 import io.octex.format.history.Version;
 import io.octex.lattice.data.Ids;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -22,28 +23,29 @@ public final class Upserts {
   /** By the name of the entry, for those that hold a row in force. */
   private final Map<String, UsableRows> rows;
 
+  /** The latest keys that are known. They are ahead of the log while its new rows cannot be had. */
+  private final ChangeLog latest;
+
   private Upserts(
       Version version,
       ChangeLog log,
       Settlement settlement,
       Standing standing,
-      Map<String, UsableRows> rows) {
+      Map<String, UsableRows> rows,
+      ChangeLog latest) {
     this.version = version;
     this.log = log;
     this.settlement = settlement;
     this.standing = standing;
     this.rows = rows;
+    this.latest = latest;
   }
 
   public static Upserts read(Version version) throws IOException {
     ChangeLog unread = ChangeLog.unread(version.files().storage());
 
-    return new Upserts(version, unread, Settlement.NONE, Standing.NONE, Map.of()).refresh(true);
-  }
-
-  /** What is pending in a version. It reads no rows. */
-  public static Pending pending(Version version) throws IOException {
-    return Standing.read(version).pending();
+    return new Upserts(version, unread, Settlement.NONE, Standing.NONE, Map.of(), unread)
+        .refresh(true);
   }
 
   /**
@@ -55,17 +57,36 @@ public final class Upserts {
   }
 
   /**
+   * For when a refresh has failed, or its rows do not fit: reads only which ids have changed since,
+   * so that their outdated rows can be hidden.
+   */
+  public Upserts lessOutdated() throws IOException {
+    return knowing(latest.refresh());
+  }
+
+  /** Hides the rows that a later state of the same build has replaced or deleted. */
+  public Upserts lessOutdatedBy(Upserts later) {
+    return knowing(later.latest);
+  }
+
+  /**
    * Applies the deletes. Read those before the log, so that a row which was erased is never shown
    * by an undo that came after.
    */
   public Changes with(KnownDeletes deletes) {
-    Manifest build = version.manifest();
-    Map<String, Ids> applying = deletes.applyingTo(build);
-    return new ChangesBuilder(Target.of(build), standing, rows)
-        .build(
-            applying,
-            Place.of(log.covered(), settlement.name(), applying.keySet()),
-            standing.pending());
+    Target target = Target.of(version.manifest());
+    Map<String, Ids> hiding = new HashMap<>(deletes.applyingTo(version.manifest()));
+    List<String> outdated =
+        latest.changesBeyond(log.covered()).filter(target::isConcernedBy).map(Change::id).toList();
+    if (!outdated.isEmpty() && !target.positional()) {
+      hiding.put("upserts " + latest.covered(), target.ids(outdated));
+    }
+    return new ChangesBuilder(target, standing, rows)
+        .build(hiding, Place.of(log.covered(), settlement.name(), hiding.keySet()));
+  }
+
+  private Upserts knowing(ChangeLog keys) {
+    return keys.equals(latest) ? this : new Upserts(version, log, settlement, standing, rows, keys);
   }
 
   private Upserts refresh(boolean first) throws IOException {
@@ -79,7 +100,7 @@ public final class Upserts {
     Optional<String> name = stored.inForce();
     boolean same = name.orElse("").equals(settlement.name());
     Settlement current = same ? settlement : Settlement.read(stored, name);
-    return log.refresh(next -> same && next.equals(log) ? this : load(next, current));
+    return latest.refresh(next -> same && next.equals(log) ? this : load(next, current));
   }
 
   private Upserts load(ChangeLog next, Settlement current) throws IOException {
@@ -94,6 +115,6 @@ public final class Upserts {
     held.putAll(UsableRows.read(next, needed, version));
     // Once a build is pruned, the log no longer keeps the changes that only it needs.
     version.files().storage().checkSize(version.manifestFile());
-    return new Upserts(version, next, current, now, held);
+    return new Upserts(version, next, current, now, held, next);
   }
 }

@@ -74,6 +74,13 @@ public final class KnownDeletes {
     return new KnownDeletes(next, faults, List.copyOf(unlisted));
   }
 
+  /** With the deletes of an earlier state too, as if none had been undone since. */
+  public KnownDeletes plus(KnownDeletes earlier) {
+    Map<String, Known> all = new TreeMap<>(earlier.known);
+    all.putAll(known);
+    return new KnownDeletes(all, unread, lost);
+  }
+
   /** Why stored deletes could not be read. Their ids are not hidden. */
   public List<IOException> unread() {
     return unread;

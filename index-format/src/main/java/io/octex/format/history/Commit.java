@@ -12,6 +12,7 @@ import java.util.Optional;
  * Makes a build the live version, until a commit with a higher sequence does so for another.
  *
  * @param rejected every build that was rolled back and not promoted since
+ * @param follows the sequence of the last commit that its writer saw
  * @param settlement the name of the file in the build's folder that says which upserts are settled
  * @param time when it was written, by the writer's clock; for people only
  * @param note how it came about, such as the engine that built it; for people only
@@ -22,6 +23,7 @@ public record Commit(
     String build,
     StoredFile manifest,
     List<String> rejected,
+    long follows,
     Optional<String> settlement,
     String time,
     String note) {
@@ -32,6 +34,7 @@ public record Commit(
         json.required("build").asText(),
         ManifestJson.file(json.required("manifest")),
         JsonFiles.list(json, "rejected", JsonNode::asText),
+        json.path("follows").asLong(Long.MAX_VALUE),
         Optional.ofNullable(json.get("settlement")).map(Commit::settlementName),
         json.required("time").asText(),
         json.required("note").asText());
@@ -43,7 +46,7 @@ public record Commit(
     json.set("manifest", ManifestJson.write(manifest));
     rejected.forEach(json.putArray("rejected")::add);
     settlement.ifPresent(name -> json.put("settlement", name));
-    return json.put("time", time).put("note", note);
+    return json.put("follows", follows).put("time", time).put("note", note);
   }
 
   private static String settlementName(JsonNode json) {

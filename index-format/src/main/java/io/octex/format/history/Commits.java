@@ -6,10 +6,13 @@ import io.octex.format.storage.Storage;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 
@@ -66,18 +69,30 @@ public final class Commits {
   }
 
   /**
-   * The builds that were rolled back and not promoted since. A damaged commit is skipped, so that a
-   * new commit can still be written to repair the index.
+   * The builds that were rolled back and not promoted since. Each commit repeats the whole list,
+   * but for a rollback that landed while it was being written. A damaged commit is skipped, so that
+   * a new commit can still be written to repair the index.
    */
   public List<String> rejected() throws IOException {
+    Set<String> rejected = new LinkedHashSet<>();
+    Set<String> liveSince = new HashSet<>();
+    long seen = -1;
     for (Name name : newestFirst().keySet()) {
+      if (name.sequence() <= seen) {
+        break;
+      }
       try {
-        return read(name).rejected();
+        Commit commit = read(name);
+        commit.rejected().stream()
+            .filter(build -> !liveSince.contains(build))
+            .forEach(rejected::add);
+        liveSince.add(commit.build());
+        seen = seen < 0 ? commit.follows() : Math.min(seen, commit.follows());
       } catch (IndexException.Corrupt | IndexException.Missing e) {
-        // Each commit repeats the whole list, so the one before lacks only the last change.
+        // The one before lacks only the last change.
       }
     }
-    return List.of();
+    return List.copyOf(rejected);
   }
 
   /** Every commit, with the time that the storage gave it. */

@@ -69,13 +69,15 @@ public final class Lease implements AutoCloseable {
   }
 
   /**
-   * Makes the claimed build live, and returns whether it is: not if a later writer came first.
+   * Makes the claimed build live, and returns whether it is: not if a later writer came first, or a
+   * rollback has rejected it.
    *
    * @param settlement the name of the one of its {@link Settlements} that is to be in force
    */
   public boolean publish(Version version, Optional<String> settlement, String note)
       throws IOException {
-    return publish(version, settlement, note, List.of());
+    return !commits.rejected().contains(version.manifest().build())
+        && publish(version, settlement, note, List.of());
   }
 
   /**
@@ -114,7 +116,8 @@ public final class Lease implements AutoCloseable {
     if (settlement.isPresent()) {
       new Settlements(version.files()).read(settlement.get(), json -> json);
     }
-    if (overtaken()) {
+    long follows = lastSequence(commits);
+    if (follows >= sequence) {
       return false;
     }
     String build = version.manifest().build();
@@ -133,6 +136,7 @@ public final class Lease implements AutoCloseable {
             build,
             version.manifestFile(),
             rejected,
+            follows,
             settlement,
             time,
             note));

@@ -16,6 +16,7 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -38,6 +39,26 @@ public record Version(Manifest manifest, StoredFile manifestFile, BuildFiles fil
         !storage.list(files.folder()).isEmpty(),
         "there is no build " + build + " at " + storage.location());
     return parse(files, storage.readUnchecked(files.manifestPath()));
+  }
+
+  /**
+   * The newest finished build of a model that is not live yet. There is none if a stored build with
+   * that label has been live: its writers must learn that the index has moved on.
+   */
+  public static Optional<Version> upcoming(Storage storage, String label) throws IOException {
+    List<StoredBuild> builds = new ArrayList<>(StoredBuild.list(storage));
+    builds.sort(Comparator.comparing(StoredBuild::time));
+    Version newest = null;
+    for (StoredBuild build : builds) {
+      Optional<Version> labelled =
+          ifComplete(new BuildFiles(storage, build.build()))
+              .filter(version -> version.manifest().label().equals(label));
+      if (labelled.isPresent() && build.state() != StoredBuild.State.HELD) {
+        return Optional.empty();
+      }
+      newest = labelled.orElse(newest);
+    }
+    return Optional.ofNullable(newest);
   }
 
   /** Finishes a build whose other files are all stored. */
@@ -81,9 +102,10 @@ public record Version(Manifest manifest, StoredFile manifestFile, BuildFiles fil
   }
 
   /**
-   * Counts the ids that no row has. They must be of the build's id type. It reads all stored ids.
+   * The places of those ids that a row has. They must be of the build's id type. It reads all
+   * stored ids.
    */
-  public int countAbsent(Ids ids) throws IOException {
+  public BitSet findBuilt(Ids ids) throws IOException {
     long[] wanted = IntStream.range(0, ids.size()).mapToLong(ids::hash).sorted().toArray();
     BitSet found = new BitSet();
     for (Manifest.ShardFiles shard : manifest.shards()) {
@@ -96,8 +118,11 @@ public record Version(Manifest manifest, StoredFile manifestFile, BuildFiles fil
                   .filter(place -> place >= 0)
                   .forEach(found::set));
     }
-    return (int)
-        Arrays.stream(wanted).filter(hash -> !found.get(Arrays.binarySearch(wanted, hash))).count();
+    BitSet places = new BitSet();
+    IntStream.range(0, ids.size())
+        .filter(i -> found.get(Arrays.binarySearch(wanted, ids.hash(i))))
+        .forEach(places::set);
+    return places;
   }
 
   void checkSizes() throws IOException {

@@ -22,7 +22,8 @@ public final class VersionSwitch {
     Version.named(storage, build); // A mistyped location is refused before it is written to.
     try (Lease lease = Lease.take(storage)) {
       Version version = claimIntact(lease, storage, build);
-      return lease.publish(version, new Settlements(version.files()).latest(), "promoted");
+      return lease.publish(
+          version, new Settlements(version.files()).latest(), "promoted", List.of());
     }
   }
 

@@ -3,6 +3,7 @@ package io.octex.format.storage;
 import io.octex.format.IndexException;
 import io.octex.format.StoredFile;
 import io.octex.lattice.data.InvalidInputException;
+import io.octex.lattice.data.Parallel;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -11,6 +12,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -225,6 +227,27 @@ public final class Storage {
     } catch (IOException e) {
       throw explainWriteFailure(path, e);
     }
+  }
+
+  public void deleteAll(List<String> paths) throws IOException {
+    each(
+        paths,
+        path -> {
+          delete(path);
+          return path;
+        });
+  }
+
+  /** Does a few small requests for each item, side by side if the storage is remote. */
+  public <T, R> List<R> each(List<T> items, Parallel.Task<T, R> requests) throws IOException {
+    if (streams > 1) {
+      return Parallel.map(items, requests);
+    }
+    List<R> results = new ArrayList<>();
+    for (T item : items) {
+      results.add(requests.run(item));
+    }
+    return results;
   }
 
   /** Removes what writes left behind when they were killed, long before the storage's time now. */

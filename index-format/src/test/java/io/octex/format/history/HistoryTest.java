@@ -7,6 +7,7 @@ import io.octex.format.FakeIndex;
 import io.octex.format.IndexException;
 import io.octex.format.Manifest;
 import io.octex.format.json.JsonFiles;
+import io.octex.format.storage.RemoteFileSystem;
 import io.octex.format.storage.Storage;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -79,6 +80,34 @@ class HistoryTest {
     VersionSwitch.promote(storage, "c");
     assertThat(index.live()).isEqualTo("c");
     assertThat(new Commits(storage).rejected()).containsExactlyInAnyOrder("b", "d");
+  }
+
+  @Test
+  void aRejectionSurvivesACommitThatWasWrittenBesideIt() throws IOException {
+    index.publish("a", "b");
+    try (Lease rollback = index.claim("a");
+        Lease build = Lease.take(index.storageOn(RemoteFileSystem.class))) {
+      Version next = index.store("c");
+      build.claim(next.files());
+      RemoteFileSystem.hook =
+          (call, path) -> {
+            if (call == RemoteFileSystem.Call.CREATE && path.contains("staging")) {
+              RemoteFileSystem.hook = RemoteFileSystem.NO_HOOK;
+              Version earlier = Version.named(storage, "a");
+              assertThat(rollback.publish(earlier, Optional.empty(), "", List.of("b"))).isTrue();
+            }
+          };
+      assertThat(build.publish(next, Optional.empty(), "")).isTrue();
+    } finally {
+      RemoteFileSystem.hook = RemoteFileSystem.NO_HOOK;
+    }
+
+    assertThat(new Commits(storage).rejected()).containsExactly("b");
+    try (Lease again = index.claim("b")) {
+      assertThat(again.publish(Version.named(storage, "b"), Optional.empty(), "")).isFalse();
+    }
+    index.publish("d");
+    assertThat(new Commits(storage).live().rejected()).containsExactly("b");
   }
 
   @Test

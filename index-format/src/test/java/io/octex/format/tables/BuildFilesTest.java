@@ -39,6 +39,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.ipc.ArrowFileReader;
@@ -192,7 +193,12 @@ class BuildFilesTest {
   private static long[] search(Shard shard) {
     try (ShardBatch batch = shard.newBatch(DISTINCT.length)) {
       batch.load(List.of(DISTINCT), Batch.OwnRow.HIDDEN);
-      return Shards.toArray(batch.search(new Effort(1, 0, 4, 1, 0, 0, 16, 16, 0, false), 10));
+      long[] fromLists = Shards.toArray(batch.search(new Effort(16, 4, 1, 16, 16), 10));
+      Effort byLandmarks = new Effort(1, 0, 4, 1, 0, 0, 16, 16, 0, false);
+      return LongStream.concat(
+              LongStream.of(fromLists),
+              LongStream.of(Shards.toArray(batch.search(byLandmarks, 10))))
+          .toArray();
     }
   }
 

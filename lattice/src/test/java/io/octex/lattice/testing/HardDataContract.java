@@ -83,12 +83,17 @@ public abstract class HardDataContract {
     try (Engine engine = openEngine();
         Shard shard = Shards.complete(engine, model, part)) {
       Effort effort = fitted(shard, Arrays.copyOf(data.queries(), 500));
-      double recall =
-          Vectors.recall(metric, data.base(), others, search(shard, part, others, effort), K);
+      double[] recalls =
+          Vectors.recalls(metric, data.base(), others, search(shard, part, others, effort), K);
+      double recall = Arrays.stream(recalls).average().orElseThrow();
       reporter.publishEntry(kind + " by " + metric, recall + " with " + effort);
 
       assertThat(effort.exact()).as("falls back on exact search").isFalse();
       assertThat(recall).as("recall with %s", effort).isGreaterThanOrEqualTo(0.985);
+      // The effort is fitted to the mean alone, so as many queries may get lost as hits may.
+      assertThat(Arrays.stream(recalls).filter(each -> each < 0.5).count())
+          .as("queries with under half of their hits")
+          .isLessThanOrEqualTo((long) (0.015 * recalls.length));
     }
   }
 

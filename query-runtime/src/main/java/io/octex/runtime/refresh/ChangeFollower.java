@@ -4,7 +4,10 @@ import io.octex.format.deletes.Deletes;
 import io.octex.format.deletes.KnownDeletes;
 import io.octex.format.storage.Storage;
 import java.io.IOException;
+import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -12,12 +15,21 @@ import java.util.Optional;
  * build while a router holds that. It goes on while a new version loads, which can take minutes.
  */
 final class ChangeFollower {
+  /** Routers move on well within this time, unless some shard group cannot. */
+  static final Duration PATIENCE = Duration.ofSeconds(10);
+
   private final Storage storage;
   private final CurrentSnapshot current;
   private final RefreshHistory history = new RefreshHistory();
+  private final Duration patience;
+
+  /** Since when each earlier state has been behind, by {@link System#nanoTime}. */
+  private final Map<String, Long> behindSince = new HashMap<>();
+
   private boolean stopped;
 
-  ChangeFollower(Storage storage, CurrentSnapshot current) {
+  ChangeFollower(Storage storage, CurrentSnapshot current, Duration patience) {
+    this.patience = patience;
     this.storage = storage;
     this.current = current;
   }
@@ -55,6 +67,7 @@ final class ChangeFollower {
       current.kept().freeIdle();
       current.updateFormer(former -> refreshed(former, reasons));
       KnownDeletes deletes = current.update(now -> refreshed(now, reasons)).changes().deletes();
+      narrowEarlierStates();
       current.kept().freeIdle();
       deletes.unread().forEach(fault -> reasons.add(history.count(fault)));
       if (!deletes.lost().isEmpty()) {
@@ -71,14 +84,38 @@ final class ChangeFollower {
     }
   }
 
-  /** Deletes take effect even if the log cannot be read, or its rows do not fit. */
+  /** Deleted and replaced rows are hidden even if the new rows cannot be read, or do not fit. */
   private Snapshot refreshed(Snapshot now, List<String> reasons) throws IOException {
     KnownDeletes deletes = now.changes().deletes().refresh(new Deletes(storage));
     try {
       return now.withChanges(now.changes().refresh(deletes));
     } catch (IOException | RuntimeException | Error e) {
       reasons.add(history.count(e));
-      return now.withChanges(now.changes().withDeletes(deletes));
+    }
+    KnownChanges narrowed = now.changes().narrowed(deletes);
+    try {
+      return now.withChanges(narrowed.lessOutdated());
+    } catch (IOException | RuntimeException | Error e) {
+      return now.withChanges(narrowed); // Not even the keys can be read, as was reported above.
+    }
+  }
+
+  /**
+   * A delete applies at once to the states that routers hold. What upserts have replaced stays for
+   * a while, so that a row does not vanish between two states.
+   */
+  private void narrowEarlierStates() throws IOException {
+    Map<Snapshot, Snapshot> earlier = current.kept().earlier();
+    behindSince.keySet().retainAll(earlier.keySet().stream().map(Snapshot::state).toList());
+    long now = System.nanoTime();
+    for (Map.Entry<Snapshot, Snapshot> each : earlier.entrySet()) {
+      Snapshot held = each.getKey();
+      KnownChanges newest = each.getValue().changes();
+      KnownChanges fewer = held.changes().narrowed(newest.deletes());
+      if (now - behindSince.computeIfAbsent(held.state(), state -> now) >= patience.toNanos()) {
+        fewer = fewer.lessOutdatedBy(newest);
+      }
+      current.kept().replace(held, held.narrowedTo(fewer));
     }
   }
 }

@@ -4,7 +4,10 @@ import io.octex.runtime.segment.LoadedVersion;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -108,6 +111,19 @@ final class KeptSnapshots {
               line.snapshots.add(0, next);
             });
     trim(Stream.concat(all.stream(), Stream.of(next)).toList());
+  }
+
+  /** Puts a narrower snapshot of the same version in the place of an earlier state, if kept. */
+  synchronized void replace(Snapshot old, Snapshot narrower) {
+    lines.forEach(line -> Collections.replaceAll(line.snapshots, old, narrower));
+    trim(all);
+  }
+
+  /** Each earlier state that a router holds, with the newest snapshot of its build. */
+  synchronized Map<Snapshot, Snapshot> earlier() {
+    Map<Snapshot, Snapshot> heads = new HashMap<>();
+    lines.forEach(line -> line.snapshots.stream().skip(1).forEach(s -> heads.put(s, line.head())));
+    return heads;
   }
 
   /** Makes the former build current again, if it is this one. */

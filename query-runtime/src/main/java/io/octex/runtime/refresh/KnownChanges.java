@@ -26,9 +26,23 @@ record KnownChanges(KnownDeletes deletes, @Nullable Upserts upserts, Changes inF
     return with(next, Objects.requireNonNull(upserts).refresh());
   }
 
-  /** Takes deletes that have just been read, and leaves the log as it was. */
-  KnownChanges withDeletes(KnownDeletes next) {
-    return with(next, Objects.requireNonNull(upserts));
+  /**
+   * Hides more rows, and brings none back. An undo counts only with a log that was read after it,
+   * since a prune may have erased the rows in between.
+   */
+  KnownChanges narrowed(KnownDeletes later) {
+    return with(later.plus(deletes), Objects.requireNonNull(upserts));
+  }
+
+  /** See {@link Upserts#lessOutdated}. */
+  KnownChanges lessOutdated() throws IOException {
+    return with(deletes, Objects.requireNonNull(upserts).lessOutdated());
+  }
+
+  KnownChanges lessOutdatedBy(KnownChanges later) {
+    return with(
+        deletes,
+        Objects.requireNonNull(upserts).lessOutdatedBy(Objects.requireNonNull(later.upserts)));
   }
 
   private KnownChanges with(KnownDeletes nextDeletes, Upserts nextUpserts) {

@@ -56,7 +56,7 @@ public final class LiveIndex implements AutoCloseable {
     this.loader = loader;
     scheduler.setRemoveOnCancelPolicy(true);
     current = new CurrentSnapshot(first);
-    changes = new ChangeFollower(loader.storage(), current);
+    changes = new ChangeFollower(loader.storage(), current, ChangeFollower.PATIENCE);
     versions = new VersionFollower(loader, current, commit);
     if (loader.given() != null) {
       changes.stop();

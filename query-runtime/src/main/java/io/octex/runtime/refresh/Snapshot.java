@@ -33,6 +33,7 @@ public final class Snapshot {
   private final @Nullable Instant published;
   private final Efforts efforts;
   private final String location;
+  private final Place place;
   private final String state;
 
   Snapshot(
@@ -41,12 +42,23 @@ public final class Snapshot {
       KnownChanges changes,
       @Nullable Instant published,
       Efforts efforts) {
+    this(location, rows, changes, published, efforts, changes.inForce().place());
+  }
+
+  private Snapshot(
+      String location,
+      VisibleRows rows,
+      KnownChanges changes,
+      @Nullable Instant published,
+      Efforts efforts,
+      Place place) {
+    this.place = place;
     this.rows = rows;
     this.changes = changes;
     this.published = published;
     this.efforts = efforts;
     this.location = location;
-    String identity = String.join("\n", location, manifest().build(), place().toString());
+    String identity = String.join("\n", location, manifest().build(), place.toString());
     state = UUID.nameUUIDFromBytes(identity.getBytes(StandardCharsets.UTF_8)).toString();
   }
 
@@ -56,6 +68,14 @@ public final class Snapshot {
    */
   Snapshot withChanges(KnownChanges next) throws IOException {
     return new Snapshot(location, rows.with(next.inForce()), next, published, efforts);
+  }
+
+  /**
+   * Hides more rows in a state that a router holds. It keeps its name and place, so that the router
+   * can go on using it.
+   */
+  Snapshot narrowedTo(KnownChanges fewer) throws IOException {
+    return new Snapshot(location, rows.with(fewer.inForce()), fewer, published, efforts, place);
   }
 
   /** Shares the loaded version, so a new calibration costs no load. */
@@ -91,7 +111,7 @@ public final class Snapshot {
 
   /** Which upserts and deletes it has. */
   public Place place() {
-    return changes.inForce().place();
+    return place;
   }
 
   public Pending pending() {

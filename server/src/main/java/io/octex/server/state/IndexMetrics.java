@@ -125,7 +125,7 @@ final class IndexMetrics implements MultiCollector {
     all.add(
         gauge(
             "upserts_left_behind",
-            "Upserts that the version cannot use, such as another model's.",
+            "Ids that are hidden since the version cannot use their upsert, such as another model's.",
             pending.leftBehind()));
     all.add(gauge("log_entries", "Entries in the log of upserts.", pending.entries()));
   }

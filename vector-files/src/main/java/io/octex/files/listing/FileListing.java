@@ -2,8 +2,8 @@ package io.octex.files.listing;
 
 import io.octex.files.io.DataFile;
 import io.octex.files.io.Location;
-import io.octex.files.io.Parallel;
 import io.octex.lattice.data.InvalidInputException;
+import io.octex.lattice.data.Parallel;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,4 +1,4 @@
-package io.octex.files.io;
+package io.octex.lattice.data;
 
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -21,6 +21,7 @@ public final class Parallel {
 
   /** The results in order. Of several failures the first item's is thrown, whatever the timing. */
   public static <T, R> List<R> map(List<T> items, Task<T, R> task) throws IOException {
+
     ExecutorService threads = Executors.newFixedThreadPool(THREADS);
     List<Future<R>> futures = new ArrayList<>();
     try {
@@ -40,7 +41,7 @@ public final class Parallel {
       throw e.getCause() instanceof IOException failure ? failure : new IOException(e);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw new InterruptedIOException("interrupted while opening files");
+      throw new InterruptedIOException("interrupted while waiting for storage");
     } finally {
       threads.shutdownNow();
     }

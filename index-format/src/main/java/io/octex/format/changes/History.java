@@ -1,0 +1,46 @@
+package io.octex.format.changes;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * All changes of one id.
+ *
+ * @param changes {@linkplain Change#NEWEST_FIRST newest first}
+ */
+record History(List<Change> changes) {
+  History plus(History other) {
+    return new History(
+        Stream.concat(changes.stream(), other.changes.stream())
+            .sorted(Change.NEWEST_FIRST)
+            .toList());
+  }
+
+  boolean outdates(Change change) {
+    return changes.stream().anyMatch(change::isOutdatedBy);
+  }
+
+  /**
+   * The newest change that concerns a build. One that deletes the id comes with the overrides of
+   * those before it, so that a delete which an upsert has ended stays ended.
+   */
+  Optional<Change> ruling(Target target) {
+    Change ruling = null;
+    for (Change change : changes) {
+      if (target.isConcernedBy(change)) {
+        ruling =
+            ruling == null
+                ? change
+                : ruling.overriding(
+                    Stream.concat(ruling.overrides().stream(), change.overrides().stream())
+                        .distinct()
+                        .toList());
+        if (change.hasRow()) {
+          break;
+        }
+      }
+    }
+    return Optional.ofNullable(ruling);
+  }
+}
