@@ -20,6 +20,7 @@
 
   <modules>
     <module>lattice</module>
+    <module>hadoop</module>
     <module>index-format</module>
     <module>gpu-executor</module>
     <module>query-runtime</module>
@@ -81,6 +82,11 @@
       <dependency>
         <groupId>io.octex</groupId>
         <artifactId>octex-lattice</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.octex</groupId>
+        <artifactId>octex-hadoop</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

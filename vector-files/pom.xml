@@ -19,6 +19,10 @@
       <artifactId>octex-lattice</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.octex</groupId>
+      <artifactId>octex-hadoop</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.parquet</groupId>
       <artifactId>parquet-hadoop</artifactId>
     </dependency>

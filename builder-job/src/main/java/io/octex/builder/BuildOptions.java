@@ -35,7 +35,7 @@ public final class BuildOptions implements Cloneable {
 
   /** Opens the queries to calibrate with. */
   private interface Queries {
-    Input open(JavaSparkContext spark, Columns columns) throws IOException;
+    Input open(JavaSparkContext spark, Configuration hadoop, Columns columns) throws IOException;
   }
 
   private Columns columns = Columns.AUTOMATIC;
@@ -102,10 +102,8 @@ public final class BuildOptions implements Cloneable {
    */
   public BuildOptions withQueries(String location) {
     Queries files =
-        (spark, columns) ->
-            Input.of(
-                spark,
-                VectorFiles.openQueries(location, Columns.POSITIONS, spark.hadoopConfiguration()));
+        (spark, hadoop, columns) ->
+            Input.of(spark, VectorFiles.openQueries(location, Columns.POSITIONS, hadoop), hadoop);
     return edit(copy -> copy.queries = files);
   }
 
@@ -115,7 +113,7 @@ public final class BuildOptions implements Cloneable {
    */
   public BuildOptions withQueries(Dataset<Row> rows) {
     Queries dataset =
-        (spark, columns) -> DatasetInput.withoutIds(rows, "the queries", columns.vector());
+        (spark, hadoop, columns) -> DatasetInput.withoutIds(rows, "the queries", columns.vector());
     return edit(copy -> copy.queries = dataset);
   }
 
@@ -181,8 +179,8 @@ public final class BuildOptions implements Cloneable {
   }
 
   /** Opens the calibration queries, if there are any. */
-  BuildRequest request(JavaSparkContext spark) throws IOException {
-    Input opened = queries == null ? null : queries.open(spark, columns);
+  BuildRequest request(JavaSparkContext spark, Configuration hadoop) throws IOException {
+    Input opened = queries == null ? null : queries.open(spark, hadoop, columns);
     return new BuildRequest(sizing(), engine, targetRecall, opened, label, publish);
   }
 

@@ -1,6 +1,7 @@
 package io.octex.builder;
 
 import io.octex.builder.input.DatasetChanges;
+import io.octex.builder.spark.SparkInternals;
 import io.octex.format.Manifest;
 import io.octex.format.changes.UpsertRequest;
 import io.octex.format.changes.UpsertWriter;
@@ -35,7 +36,7 @@ public final class DatasetUpdater {
       throws IOException {
     spark = JavaSparkContext.fromSparkContext(session.sparkContext());
     this.options = options;
-    writer = new UpsertWriter(new Storage(index, spark.hadoopConfiguration()));
+    writer = new UpsertWriter(new Storage(index, SparkInternals.hadoopConfiguration(session)));
   }
 
   /** Stores all of the rows or none, as {@link io.octex.runtime.IndexUpdater#upsert} does. */
@@ -72,6 +73,7 @@ public final class DatasetUpdater {
         result.time(),
         result.pending(),
         result.limit(),
-        result.mergeFailure());
+        result.mergeFailure(),
+        changes.ignoredColumns());
   }
 }

@@ -3,6 +3,7 @@ package io.octex.builder;
 import io.octex.builder.input.DatasetInput;
 import io.octex.builder.input.Input;
 import io.octex.builder.plan.BuildRequest;
+import io.octex.builder.spark.SparkInternals;
 import io.octex.builder.spark.StageRunner;
 import io.octex.builder.spark.StageRunner.Stage;
 import io.octex.builder.stage.BuildPipeline;
@@ -52,7 +53,7 @@ public final class IndexBuilder {
   public BuildReport build(Dataset<Row> rows, String index) throws IOException {
     return run(
         start(index),
-        options.request(spark),
+        options.request(spark, hadoop()),
         () -> DatasetInput.of(rows, "the Dataset", options.columns()));
   }
 
@@ -60,18 +61,18 @@ public final class IndexBuilder {
   public BuildReport buildFromTable(String table, String index) throws IOException {
     return run(
         start(index),
-        options.request(spark),
+        options.request(spark, hadoop()),
         () -> DatasetInput.ofTable(session, table, options.columns()));
   }
 
   /** Builds from a file, a folder or a glob, in any format that {@code octex build} reads. */
   public BuildReport buildFromFiles(String input, String index) throws IOException {
-    Configuration hadoop = spark.hadoopConfiguration();
+    Configuration hadoop = hadoop();
     VectorFiles.refuseIndexInside(input, index, hadoop);
     BuildStart start = start(index);
-    BuildRequest request = options.forFiles(input, hadoop).request(spark);
+    BuildRequest request = options.forFiles(input, hadoop).request(spark, hadoop);
     VectorInput files = VectorFiles.open(input, options.columns(), hadoop);
-    return run(start, request, () -> Input.of(spark, files));
+    return run(start, request, () -> Input.of(spark, files, hadoop));
   }
 
   /**
@@ -79,7 +80,11 @@ public final class IndexBuilder {
    * be in them.
    */
   private BuildStart start(String index) throws IOException {
-    return BuildStart.now(new Storage(index, spark.hadoopConfiguration()), options.inputAsOf());
+    return BuildStart.now(new Storage(index, hadoop()), options.inputAsOf());
+  }
+
+  private Configuration hadoop() {
+    return SparkInternals.hadoopConfiguration(session);
   }
 
   private BuildReport run(BuildStart start, BuildRequest request, Stage<Input> input)

@@ -3,6 +3,7 @@ package io.octex.builder;
 import io.octex.builder.input.DatasetScan;
 import io.octex.builder.join.JoinPipeline;
 import io.octex.builder.join.JoinTarget;
+import io.octex.builder.spark.SparkInternals;
 import io.octex.builder.spark.StageRunner;
 import io.octex.lattice.data.InvalidInputException;
 import java.io.IOException;
@@ -47,7 +48,8 @@ public final class IndexJoiner {
    * InvalidInputException} as its cause.
    */
   public Dataset<Row> join(Dataset<Row> queries, String index) throws IOException {
-    JoinTarget target = new JoinTarget(options.request(), index, spark.hadoopConfiguration());
+    JoinTarget target =
+        new JoinTarget(options.request(), index, SparkInternals.hadoopConfiguration(session));
     return new JoinPipeline(session, target, stages())
         .hits(
             () -> target.read(new DatasetScan(queries, "the Dataset", options.columns())),
@@ -75,7 +77,7 @@ public final class IndexJoiner {
     StageRunner stages = stages();
     JoinPipeline.Written written;
     try (JoinTarget target =
-        new JoinTarget(options.request(), index, spark.hadoopConfiguration())) {
+        new JoinTarget(options.request(), index, SparkInternals.hadoopConfiguration(session))) {
       target.loadEarly(spark.getConf());
       written = writing.apply(target, new JoinPipeline(session, target, stages));
     }

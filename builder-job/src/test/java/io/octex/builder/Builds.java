@@ -83,7 +83,7 @@ public final class Builds {
             sizing,
             EngineChoice.CPU,
             0.9,
-            queries == null ? null : Input.of(spark, queries),
+            queries == null ? null : Input.of(spark, queries, spark.hadoopConfiguration()),
             "",
             true);
     StageRunner stages = new StageRunner(spark, progress::running, progress::finished);

@@ -150,7 +150,10 @@ class ColumnsTest {
 
     Manifest built =
         Builds.withParts(
-            Input.of(JavaSparkContext.fromSparkContext(Builds.shared().sparkContext()), files),
+            Input.of(
+                JavaSparkContext.fromSparkContext(Builds.shared().sparkContext()),
+                files,
+                new Configuration()),
             index,
             60_000,
             2,

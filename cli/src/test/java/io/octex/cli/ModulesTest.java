@@ -9,11 +9,14 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -32,7 +35,8 @@ class ModulesTest {
   @ParameterizedTest
   @CsvSource({
     "lattice, org.ejml jdk.incubator.vector",
-    "format, org.apache.arrow com.fasterxml.jackson org.apache.hadoop",
+    "hadoop, org.apache.hadoop",
+    "format, io.octex.hadoop org.apache.arrow com.fasterxml.jackson org.apache.hadoop",
     "gpu, jcuda",
     "s3, org.apache.hadoop",
     "runtime, io.octex.format io.octex.gpu org.apache.hadoop.conf"
@@ -83,6 +87,21 @@ class ModulesTest {
         assertThat(modules).as(file).anyMatch(module -> Files.exists(module.resolve(file)));
       }
     }
+  }
+
+  /** Hadoop's own ways return a cached client, whatever settings they are given. */
+  @Test
+  void onlyOneClassOpensFileSystems() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("io.octex.hadoop")
+        .should()
+        .callMethod(org.apache.hadoop.fs.Path.class, "getFileSystem", Configuration.class)
+        .orShould()
+        .callMethod(FileSystem.class, "get", URI.class, Configuration.class)
+        .orShould()
+        .callMethod(FileSystem.class, "get", Configuration.class)
+        .check(SOURCE);
   }
 
   @Test

@@ -3,6 +3,7 @@ package io.octex.runtime;
 import io.octex.format.changes.UpsertWriter;
 import io.octex.format.storage.Storage;
 import java.io.IOException;
+import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 
 /**
@@ -43,6 +44,7 @@ public final class IndexUpdater {
         result.time(),
         result.pending(),
         result.limit(),
-        result.mergeFailure());
+        result.mergeFailure(),
+        List.of());
   }
 }

@@ -1,6 +1,7 @@
 package io.octex.runtime;
 
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param limit the most that may; past it, upserts are refused
  * @param mergeFailure why the log's small entries could not be merged afterwards, if they could
  *     not. The upsert is stored all the same, and the next one tries again.
+ * @param ignoredColumns the columns of a {@code Dataset} that the index does not store
  */
 public record UpsertReport(
     int rows,
@@ -22,4 +24,5 @@ public record UpsertReport(
     @Nullable Instant time,
     long pending,
     int limit,
-    @Nullable String mergeFailure) {}
+    @Nullable String mergeFailure,
+    List<String> ignoredColumns) {}

@@ -72,7 +72,11 @@ final class InputInspection {
         List.copyOf(splits),
         vectorColumn,
         idColumn,
-        valueColumns);
+        valueColumns,
+        files.stream()
+            .flatMap(each -> each.contents().values().names().stream())
+            .distinct()
+            .toList());
   }
 
   private static Optional<InspectedFile> inspect(

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  *     nested; null if the files hold a bare matrix
  * @param idColumn the one that was taken for the ids; null if they are positions
  * @param valueColumns the columns that are read with each id
+ * @param columnNames of all columns that any file has, taken or not
  */
 public record VectorInput(
     int dimension,
@@ -22,7 +23,8 @@ public record VectorInput(
     List<Split> splits,
     @Nullable String vectorColumn,
     @Nullable String idColumn,
-    List<Column> valueColumns) {
+    List<Column> valueColumns,
+    List<String> columnNames) {
   /** The columns that were taken. */
   public Columns columns() {
     return new Columns(idColumn, vectorColumn);

@@ -6,6 +6,7 @@ import static org.apache.spark.sql.functions.lit;
 import io.octex.builder.spark.Serialized;
 import io.octex.builder.spark.SparkInternals.RawRow;
 import io.octex.builder.upsert.GatheredRows;
+import io.octex.builder.upsert.IgnoredColumns;
 import io.octex.files.column.Columns;
 import io.octex.files.row.RowId;
 import io.octex.format.Manifest;
@@ -19,6 +20,7 @@ import java.io.Serializable;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Spliterators;
+import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -28,8 +30,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * The rows and the deleted ids of a {@code Dataset}, brought to the driver. It is computed only
  * once, so a row cannot fall between the two.
+ *
+ * @param ignoredColumns those that the index does not store
  */
-public record DatasetChanges(Rows rows, Ids deleted) implements Serializable {
+public record DatasetChanges(Rows rows, Ids deleted, List<String> ignoredColumns)
+    implements Serializable {
   private static final String SOURCE = "the Dataset";
 
   /** What a task found. A fault is returned, so that Spark neither retries nor logs it. */
@@ -47,7 +52,7 @@ public record DatasetChanges(Rows rows, Ids deleted) implements Serializable {
               .iterator();
       try (DatasetReader reader = reading.of(upserted)) {
         InputBlock.readAll(SOURCE, reader).forEachRemaining(block -> rows.add(block.rows()));
-        return new Part(new DatasetChanges(rows.rows(), deleted), null);
+        return new Part(new DatasetChanges(rows.rows(), deleted, List.of()), null);
       } catch (InvalidInputException e) {
         return new Part(null, e.getMessage());
       }
@@ -88,14 +93,18 @@ public record DatasetChanges(Rows rows, Ids deleted) implements Serializable {
     DatasetScan scan = new DatasetScan(dataset, SOURCE, named.withTypedValues(live.columns()));
     scan.requireIds();
     PartReader reader = new PartReader(scan.reading(live.dimension()), scan.fields());
+    List<String> names =
+        Stream.of(dataset.columns()).filter(name -> !name.equals(deleteColumn)).toList();
     return join(
         reader,
+        IgnoredColumns.among(names, scan.chosen(), live.columns()),
         scan.rowsWith(flag(dataset, deleteColumn))
             .mapPartitions(part -> List.of(new Serialized<>(reader.read(part))).iterator())
             .collect());
   }
 
-  private static DatasetChanges join(PartReader reader, List<Serialized<Part>> parts) {
+  private static DatasetChanges join(
+      PartReader reader, List<String> ignored, List<Serialized<Part>> parts) {
     GatheredRows rows = reader.gatherer();
     Ids deleted = new Ids(reader.idType());
     for (Serialized<Part> each : parts) {
@@ -106,7 +115,7 @@ public record DatasetChanges(Rows rows, Ids deleted) implements Serializable {
       rows.add(part.changes().rows());
       deleted.addAll(part.changes().deleted());
     }
-    return new DatasetChanges(rows.rows(), deleted);
+    return new DatasetChanges(rows.rows(), deleted, ignored);
   }
 
   private static org.apache.spark.sql.Column flag(Dataset<Row> dataset, @Nullable String name) {

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Supplier;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.Dataset;
@@ -70,18 +71,28 @@ public final class DatasetInput {
 
   /** Reads the first rows, to find the dimension. */
   public static Input of(DatasetScan scan) {
-    scan.requireIds();
-    JavaRDD<RawRow> rows = scan.rows();
-    return scan.input(rows, dimension(rows, scan.name(), scan.decoder()));
+    return of(
+        scan,
+        () -> {
+          throw new InvalidInputException(scan.name() + " has no rows with a vector");
+        });
   }
 
-  private static int dimension(JavaRDD<RawRow> rows, String name, DatasetRow decoder) {
+  /** {@code ifNone} gives the dimension where no row has a vector. */
+  public static Input of(DatasetScan scan, Supplier<Integer> ifNone) {
+    scan.requireIds();
+    JavaRDD<RawRow> rows = scan.rows();
+    return scan.input(rows, dimension(rows, scan.name(), scan.decoder(), ifNone));
+  }
+
+  private static int dimension(
+      JavaRDD<RawRow> rows, String name, DatasetRow decoder, Supplier<Integer> ifNone) {
     List<Integer> lengths =
         rows.map(row -> length(row, decoder)).filter(length -> length > 0).take(DIMENSION_ROWS);
     int dimension =
         lengths.stream()
             .max(Comparator.comparingInt(length -> Collections.frequency(lengths, length)))
-            .orElseThrow(() -> new InvalidInputException(name + " has no rows with a vector"));
+            .orElseGet(ifNone);
     InvalidInputException.checkRange(name + ": the dimension", dimension, 1, Limits.MAX_DIMENSION);
     return dimension;
   }

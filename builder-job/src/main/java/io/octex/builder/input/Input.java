@@ -17,6 +17,7 @@ import org.apache.spark.SparkContext;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.api.java.function.VoidFunction;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.util.SerializableConfiguration;
 import org.apache.spark.util.TaskCompletionListener;
@@ -41,9 +42,9 @@ public record Input(
   /** A cluster's executors may not all have started yet when its cores are counted. */
   private static final int MIN_CLUSTER_TASKS = 32;
 
-  public static Input of(JavaSparkContext spark, VectorInput files) {
+  public static Input of(JavaSparkContext spark, VectorInput files, Configuration settings) {
     Broadcast<SerializableConfiguration> hadoop =
-        spark.broadcast(new SerializableConfiguration(spark.hadoopConfiguration()));
+        spark.broadcast(new SerializableConfiguration(settings));
     List<Serialized<Split>> splits = files.splits().stream().map(Serialized::new).toList();
     return new Input(
         files.dimension(),
@@ -55,6 +56,22 @@ public record Input(
         spark
             .parallelize(splits, splits.size())
             .flatMap(split -> read(split.get(), hadoop.value().value())));
+  }
+
+  /** The same rows, of which every scan also shows each block to an action. */
+  public Input withEachBlock(VoidFunction<RowBlock> action) {
+    return new Input(
+        dimension,
+        idType,
+        positional,
+        columns,
+        valueColumns,
+        files,
+        blocks.map(
+            block -> {
+              action.call(block.rows());
+              return block;
+            }));
   }
 
   /** The blocks for a scan in which each task gathers a large sample, so that tasks must be few. */

@@ -1,6 +1,7 @@
 package io.octex.builder.join;
 
 import io.octex.format.storage.Locations;
+import io.octex.hadoop.HadoopFileSystems;
 import io.octex.lattice.data.InvalidInputException;
 import java.io.Closeable;
 import java.io.IOException;
@@ -28,7 +29,7 @@ final class JoinOutput implements Closeable {
 
     Locations.refuseCredentials(location);
     try {
-      fileSystem = new Path(location).getFileSystem(hadoop);
+      fileSystem = HadoopFileSystems.of(new Path(location), hadoop);
       target = fileSystem.makeQualified(new Path(location));
     } catch (IllegalArgumentException | UnsupportedFileSystemException e) {
       throw new InvalidInputException(

@@ -93,7 +93,7 @@ public final class JoinPipeline {
 
   /** Joins the files that {@link JoinTarget#open} has opened, into a new folder. */
   public Written writeFromFiles(VectorInput queries, String output) throws IOException {
-    return write(() -> Input.of(spark, queries), output);
+    return write(() -> Input.of(spark, queries, target.hadoop()), output);
   }
 
   public Written writeFromTable(String table, Columns columns, String output) throws IOException {
@@ -101,7 +101,7 @@ public final class JoinPipeline {
   }
 
   private Written write(Stage<Input> input, String output) throws IOException {
-    try (JoinOutput folder = new JoinOutput(output, spark.hadoopConfiguration())) {
+    try (JoinOutput folder = new JoinOutput(output, target.hadoop())) {
       Planned join = stages.run("start", () -> plan(input.run()));
       JoinAudit audit =
           stages.run("sample", () -> JoinAudit.prepare(spark, join.queries(), target));
@@ -144,7 +144,7 @@ public final class JoinPipeline {
         new JoinIndex(
             groups,
             tasks > engines ? engine : engine.unshared(),
-            spark.broadcast(new SerializableConfiguration(spark.hadoopConfiguration())),
+            spark.broadcast(new SerializableConfiguration(target.hadoop())),
             spark.broadcast(new Serialized<>(target.changes())));
     return new Planned(queries, layout, index, tasks);
   }

@@ -64,7 +64,7 @@ public final class JoinTarget implements AutoCloseable {
   /** Checks the request against a Dataset's columns before any of its rows is read. */
   public Input read(DatasetScan queries) {
     request.terms().checkQueries(build, false, queries.valueColumns());
-    return DatasetInput.of(queries);
+    return DatasetInput.of(queries, build::dimension);
   }
 
   /**

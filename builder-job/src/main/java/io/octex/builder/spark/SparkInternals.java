@@ -206,6 +206,14 @@ public final class SparkInternals {
   }
 
   /**
+   * The settings of file systems with which a session reads and writes. Its context lacks those
+   * that were given to {@code spark.conf.set} or {@code SET}.
+   */
+  public static Configuration hadoopConfiguration(SparkSession session) {
+    return session.sessionState().newHadoopConf();
+  }
+
+  /**
    * A new name on the executor's scratch disks, which only Spark knows on every cluster manager.
    */
   static Path newScratchFile() {

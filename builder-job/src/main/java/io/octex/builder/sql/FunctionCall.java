@@ -5,6 +5,7 @@ import io.octex.builder.join.HitRows;
 import io.octex.builder.join.JoinPipeline;
 import io.octex.builder.join.JoinRequest;
 import io.octex.builder.join.JoinTarget;
+import io.octex.builder.spark.SparkInternals;
 import io.octex.builder.spark.StageRunner;
 import io.octex.files.column.Columns;
 import io.octex.files.hits.HitsLayout;
@@ -54,7 +55,7 @@ public record FunctionCall(
     String index = arguments.index();
     try {
       JoinTarget target =
-          new JoinTarget(request, index, session.sparkContext().hadoopConfiguration());
+          new JoinTarget(request, index, SparkInternals.hadoopConfiguration(session));
       Columns requested = arguments.columns().withValues(request.terms().queryColumns());
       DatasetScan input =
           new DatasetScan(session.createDataFrame(List.<Row>of(), queries), SOURCE, requested);
@@ -88,7 +89,8 @@ public record FunctionCall(
   /** Plans the join, which runs the jobs that try an engine and sample the queries. */
   Dataset<Row> run(Dataset<Row> rows) throws IOException {
     JavaSparkContext spark = JavaSparkContext.fromSparkContext(rows.sparkSession().sparkContext());
-    JoinTarget target = new JoinTarget(request, index, spark.hadoopConfiguration());
+    JoinTarget target =
+        new JoinTarget(request, index, SparkInternals.hadoopConfiguration(rows.sparkSession()));
     Columns requested =
         new Columns(idColumn, vectorColumn).withValues(request.terms().queryColumns());
     DatasetScan input = new DatasetScan(rows, SOURCE, requested);

@@ -37,7 +37,7 @@ final class BuildContext implements Serializable {
     location = storage.location();
     build = plan.build();
     this.plan = spark.broadcast(new Serialized<>(plan));
-    hadoop = spark.broadcast(new SerializableConfiguration(spark.hadoopConfiguration()));
+    hadoop = spark.broadcast(new SerializableConfiguration(storage.hadoop()));
   }
 
   /** Deserializes the plan and its model, so a task should call it only once. */

@@ -7,15 +7,26 @@ import io.octex.files.column.Columns;
 import io.octex.format.Manifest;
 import io.octex.format.changes.Rows;
 import io.octex.format.changes.UpsertChecks;
+import io.octex.lattice.column.ColumnBlock;
 import io.octex.lattice.data.IdType;
+import io.octex.lattice.data.Ids;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.data.OptionName;
 import java.io.IOException;
+import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 
-/** Reads the rows of an upsert from any input that a build takes. */
-public final class FileUpsert {
-  private FileUpsert() {}
+/**
+ * The rows of an upsert, from any input that a build takes.
+ *
+ * @param ignoredColumns the input's columns that the index does not store
+ */
+public record FileUpsert(Rows rows, List<String> ignoredColumns) {
+  /** For an upsert that only deletes. */
+  public static FileUpsert none(Manifest live) {
+    return new FileUpsert(
+        new Rows(new Ids(live.idType()), new float[0], ColumnBlock.NONE), List.of());
+  }
 
   /**
    * Reads the live version's columns, in its types.
@@ -23,7 +34,7 @@ public final class FileUpsert {
    * @param input a file, a folder or a glob
    * @param named the columns of the ids and the vectors, where the user has named them
    */
-  public static Rows read(String input, Columns named, Manifest live, Configuration hadoop)
+  public static FileUpsert read(String input, Columns named, Manifest live, Configuration hadoop)
       throws IOException {
     Columns wanted = named.withTypedValues(live.columns());
     VectorInput files =
@@ -37,6 +48,7 @@ public final class FileUpsert {
     for (Split split : files.splits()) {
       split.forEachBlock(hadoop, rows::add);
     }
-    return rows.rows();
+    return new FileUpsert(
+        rows.rows(), IgnoredColumns.among(files.columnNames(), files.columns(), live.columns()));
   }
 }

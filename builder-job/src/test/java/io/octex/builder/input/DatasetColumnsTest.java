@@ -97,7 +97,12 @@ class DatasetColumnsTest {
     table(columns).write().parquet(files);
     Read ofTable = read(DatasetInput.of(Builds.shared().read().parquet(files), "t", requested));
     JavaSparkContext spark = JavaSparkContext.fromSparkContext(Builds.shared().sparkContext());
-    assertThat(read(Input.of(spark, VectorFiles.open(files, requested, new Configuration()))))
+    assertThat(
+            read(
+                Input.of(
+                    spark,
+                    VectorFiles.open(files, requested, new Configuration()),
+                    new Configuration())))
         .isEqualTo(ofTable);
     return ofTable;
   }

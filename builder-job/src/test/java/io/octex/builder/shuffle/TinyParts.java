@@ -70,7 +70,10 @@ record TinyParts(Path folder, int parts) {
     try {
       Manifest built =
           Builds.withParts(
-              Input.of(spark, Builds.input(folder.resolve("input").toString())),
+              Input.of(
+                  spark,
+                  Builds.input(folder.resolve("input").toString()),
+                  spark.hadoopConfiguration()),
               Files.createTempDirectory(folder, "index"),
               PART_BYTES,
               Math.max(1, parts / 100),

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.octex.format.Manifest;
+import io.octex.hadoop.HadoopFileSystems;
 import io.octex.lattice.calibrate.RecallEstimate;
 import io.octex.lattice.model.Settings;
 import java.io.IOException;
@@ -134,7 +135,7 @@ public record Results(
   }
 
   private static void write(Path file, byte[] contents, Configuration hadoop) throws IOException {
-    FileSystem found = file.getFileSystem(hadoop);
+    FileSystem found = HadoopFileSystems.of(file, hadoop);
     try (OutputStream out =
         (found instanceof LocalFileSystem local ? local.getRaw() : found).create(file)) {
       out.write(contents);

@@ -5,6 +5,7 @@ import io.octex.builder.BuildReport;
 import io.octex.builder.IndexBuilder;
 import io.octex.builder.plan.BuildRequest;
 import io.octex.builder.spark.Sessions;
+import io.octex.builder.spark.SparkInternals;
 import io.octex.cli.option.ColumnOptions;
 import io.octex.cli.option.IndexOption;
 import io.octex.cli.option.InputAsOfOption;
@@ -136,7 +137,7 @@ public final class BuildCommand implements Callable<Integer> {
               ? builder.buildFromFiles(input, index.location)
               : builder.buildFromTable(Objects.requireNonNull(table), index.location);
       // The storage's credentials may be in Spark's configuration alone.
-      Storage storage = new Storage(index.location, spark.sparkContext().hadoopConfiguration());
+      Storage storage = new Storage(index.location, SparkInternals.hadoopConfiguration(spark));
       return new Built(
           report, Version.named(storage, report.build()).calibrated(), readableLive(storage));
     } finally {

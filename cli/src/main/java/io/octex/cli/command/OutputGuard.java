@@ -3,6 +3,7 @@ package io.octex.cli.command;
 import io.octex.cli.option.FilterOptions;
 import io.octex.cli.option.QueryOptions;
 import io.octex.cli.query.Queries;
+import io.octex.hadoop.HadoopFileSystems;
 import io.octex.lattice.data.InvalidInputException;
 import java.io.IOException;
 import java.net.URI;
@@ -73,11 +74,13 @@ final class OutputGuard {
 
   private Path qualify(String text) throws IOException {
     Path path = SCHEME.matcher(text).lookingAt() ? new Path(text) : new Path(null, null, text);
-    return path.getFileSystem(hadoop).makeQualified(path);
+    return HadoopFileSystems.of(path, hadoop).makeQualified(path);
   }
 
   private boolean covers(Path input, Path written) throws IOException {
-    if (!input.getFileSystem(hadoop).getUri().equals(written.getFileSystem(hadoop).getUri())) {
+    if (!HadoopFileSystems.of(input, hadoop)
+        .getUri()
+        .equals(HadoopFileSystems.of(written, hadoop).getUri())) {
       return false;
     }
     String name = input.toUri().getPath();

@@ -11,7 +11,6 @@ import io.octex.format.Manifest;
 import io.octex.format.changes.Rows;
 import io.octex.format.changes.UpsertRequest;
 import io.octex.format.changes.UpsertWriter;
-import io.octex.lattice.column.ColumnBlock;
 import io.octex.lattice.data.Ids;
 import io.octex.lattice.data.InvalidInputException;
 import java.io.IOException;
@@ -75,8 +74,13 @@ public final class UpsertCommand implements Callable<Integer> {
     InvalidInputException.check(
         (writer == null) == (batch == null), "give --writer and --batch together");
     UpsertWriter log = new UpsertWriter(index.storage());
-    UpsertWriter.Result result = log.write(request(log.target(label)));
-    output.print(UpsertSummary.of(result));
+    Manifest live = log.target(label);
+    FileUpsert read =
+        input == null
+            ? FileUpsert.none(live)
+            : FileUpsert.read(input, columns.columns(), live, new Configuration());
+    UpsertWriter.Result result = log.write(request(live, read.rows()));
+    output.print(UpsertSummary.of(result, read.ignoredColumns()));
     if (result.mergeFailure() != null) {
       Messages.say(
           spec.commandLine().getErr(),
@@ -85,16 +89,14 @@ public final class UpsertCommand implements Callable<Integer> {
     return ExitCode.OK;
   }
 
-  private UpsertRequest request(Manifest live) throws IOException {
-    Configuration hadoop = new Configuration();
-    Ids none = new Ids(live.idType());
+  private UpsertRequest request(Manifest live, Rows rows) throws IOException {
     return new UpsertRequest(
         Objects.requireNonNullElse(input, deleteIds),
         label,
-        input == null
-            ? new Rows(none, new float[0], ColumnBlock.NONE)
-            : FileUpsert.read(input, columns.columns(), live, hadoop),
-        deleteIds == null ? none : IdFiles.read(deleteIds, live.idType(), hadoop),
+        rows,
+        deleteIds == null
+            ? new Ids(live.idType())
+            : IdFiles.read(deleteIds, live.idType(), new Configuration()),
         writer == null || batch == null ? null : new UpsertRequest.Batch(writer, batch));
   }
 }

@@ -7,6 +7,7 @@ import io.octex.format.changes.UpsertWriter;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -14,13 +15,17 @@ import org.jspecify.annotations.Nullable;
 public final class UpsertSummary {
   private UpsertSummary() {}
 
-  public static Printout of(UpsertWriter.Result result) {
+  public static Printout of(UpsertWriter.Result result, List<String> ignoredColumns) {
     Printout printout = new Printout();
     if (result.repeated()) {
       printout.line("upserted", "nothing; this writer has stored this batch or a later one");
     } else {
       printout.line(
           "upserted", "%,d row(s), and deleted %,d id(s)", result.rows(), result.deletes());
+    }
+    if (!ignoredColumns.isEmpty()) {
+      printout.line(
+          "ignored", "%s, which the index does not store", String.join(", ", ignoredColumns));
     }
     return printout
         .line(
@@ -33,7 +38,8 @@ public final class UpsertSummary {
         .field("repeated", result.repeated())
         .field("time", text(result.time()))
         .field("pending", result.pending())
-        .field("limit", result.limit());
+        .field("limit", result.limit())
+        .field("ignoredColumns", ignoredColumns);
   }
 
   public static Printout addPending(Printout printout, Pending pending, int dimension) {

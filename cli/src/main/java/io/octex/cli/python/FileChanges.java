@@ -5,14 +5,13 @@ import io.octex.files.column.Columns;
 import io.octex.files.ids.IdFiles;
 import io.octex.format.Manifest;
 import io.octex.format.changes.DeleteWriter;
-import io.octex.format.changes.Rows;
 import io.octex.format.changes.UpsertRequest;
 import io.octex.format.changes.UpsertWriter;
 import io.octex.format.history.Version;
 import io.octex.format.storage.Storage;
-import io.octex.lattice.column.ColumnBlock;
 import io.octex.lattice.data.Ids;
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
@@ -26,9 +25,10 @@ public final class FileChanges {
       boolean repeated,
       long pending,
       int limit,
-      @Nullable String mergeFailure) {}
+      @Nullable String mergeFailure,
+      List<String> ignoredColumns) {}
 
-  private record Deleted(@Nullable String name, int ids) {}
+  private record Deleted(@Nullable String name, int ids, @Nullable Integer absent) {}
 
   private FileChanges() {}
 
@@ -52,16 +52,19 @@ public final class FileChanges {
     columns = given.text("vector_column").map(columns::withVector).orElse(columns);
     Optional<String> input = given.text("data");
     Optional<String> deleted = given.text("delete_ids");
-    Ids none = new Ids(live.idType());
+    FileUpsert read =
+        input.isEmpty()
+            ? FileUpsert.none(live)
+            : FileUpsert.read(input.get(), columns, live, hadoop);
     UpsertWriter.Result result =
         log.write(
             new UpsertRequest(
                 input.or(() -> deleted).orElse("data"),
                 label,
-                input.isEmpty()
-                    ? new Rows(none, new float[0], ColumnBlock.NONE)
-                    : FileUpsert.read(input.get(), columns, live, hadoop),
-                deleted.isEmpty() ? none : IdFiles.read(deleted.get(), live.idType(), hadoop),
+                read.rows(),
+                deleted.isEmpty()
+                    ? new Ids(live.idType())
+                    : IdFiles.read(deleted.get(), live.idType(), hadoop),
                 given
                     .text("writer")
                     .map(
@@ -75,7 +78,8 @@ public final class FileChanges {
         result.repeated(),
         result.pending(),
         result.limit(),
-        result.mergeFailure());
+        result.mergeFailure(),
+        read.ignoredColumns());
   }
 
   private static Deleted delete(Arguments given) throws IOException {
@@ -84,7 +88,7 @@ public final class FileChanges {
     String file = given.text("ids").orElseThrow();
     Ids ids = IdFiles.read(file, live.manifest().idType(), hadoop);
     if (ids.size() == 0) {
-      return new Deleted(null, 0);
+      return new Deleted(null, 0, 0);
     }
     String name =
         DeleteWriter.write(live, file, ids)
@@ -93,6 +97,10 @@ public final class FileChanges {
                     new IOException(
                         "nothing is deleted: a build in which these ids mean other rows has just gone live"))
             .name();
-    return new Deleted(name, ids.size());
+    try {
+      return new Deleted(name, ids.size(), DeleteWriter.countAbsent(live, ids));
+    } catch (IOException e) {
+      return new Deleted(name, ids.size(), null); // The delete is stored, so it has not failed.
+    }
   }
 }

@@ -7,7 +7,6 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 
 /**
  * Copies of Python's temporary files that a cluster's executors can read. They lie in the index's
@@ -15,8 +14,6 @@ import java.util.UUID;
  * Spark lacks some of Arrow's types, and positions.
  */
 final class SharedCopies implements AutoCloseable {
-  private static final String FOLDER = "inputs/";
-
   private final Storage storage;
   private final List<String> temporary;
 
@@ -34,7 +31,7 @@ final class SharedCopies implements AutoCloseable {
     if (!(source instanceof String original) || !temporary.contains(original)) {
       return source;
     }
-    String path = FOLDER + UUID.randomUUID() + ".arrow";
+    String path = Storage.temporaryArrowPath();
     originals.put(path, original);
     storage.write(path, out -> Files.copy(Path.of(plain(original)), out));
     return storage.describe(path);

@@ -7,6 +7,7 @@ import io.octex.builder.IndexBuilder;
 import io.octex.builder.IndexJoiner;
 import io.octex.builder.Progress;
 import io.octex.builder.spark.Sessions;
+import io.octex.builder.spark.SparkInternals;
 import io.octex.format.storage.Storage;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.runtime.EngineChoice;
@@ -88,14 +89,15 @@ public final class SparkJobs {
                   report.repeated(),
                   report.pending(),
                   report.limit(),
-                  report.mergeFailure()));
+                  report.mergeFailure(),
+                  report.ignoredColumns()));
         });
   }
 
   private static String build(
       SparkSession spark, Object rows, @Nullable Object queries, Arguments given, Progress progress)
       throws IOException {
-    Storage storage = new Storage(given.index(), spark.sparkContext().hadoopConfiguration());
+    Storage storage = new Storage(given.index(), SparkInternals.hadoopConfiguration(spark));
     List<String> unreachable =
         spark.sparkContext().isLocal() ? List.of() : given.texts("temporary").orElseThrow();
     SharedCopies copies = new SharedCopies(storage, unreachable);

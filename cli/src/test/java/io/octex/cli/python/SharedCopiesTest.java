@@ -6,6 +6,8 @@ import io.octex.format.storage.Storage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.Test;
@@ -27,5 +29,18 @@ class SharedCopiesTest {
     }
     assertThat(copy).doesNotExist();
     assertThat(original).exists();
+  }
+
+  @Test
+  void aPruneRemovesTheCopyOfAKilledDriver(@TempDir Path folder) throws IOException {
+    String original = "file:" + Files.writeString(folder.resolve("7"), "rows");
+    Storage storage = new Storage(folder.resolve("index").toString(), new Configuration());
+    Object shared = new SharedCopies(storage, List.of(original)).shared(original);
+    Path copy = Path.of(shared.toString().replace("file:", ""));
+
+    storage.deleteAbandonedWrites(Instant.now());
+    assertThat(copy).exists();
+    storage.deleteAbandonedWrites(Instant.now().plus(Duration.ofDays(2)));
+    assertThat(copy).doesNotExist();
   }
 }

@@ -28,10 +28,14 @@ record AtomicWrite(Storage storage, FileSystem fileSystem, String path, Storage.
   private static final String STAGED_SUFFIX = ".octex";
 
   private static final Pattern STAGED =
-      Pattern.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}" + Pattern.quote(STAGED_SUFFIX));
+      Pattern.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}(\\.octex|-octex\\.arrow)");
 
   /** Far longer than any one file takes to write. */
   private static final Duration STAGED_LIFETIME = Duration.ofDays(1);
+
+  static String temporaryArrowPath() {
+    return STAGING + "/" + UUID.randomUUID() + "-octex.arrow";
+  }
 
   /** Removes the staged files that killed writers left behind. */
   static void deleteAbandoned(Storage storage, Instant now) throws IOException {

@@ -2,6 +2,7 @@ package io.octex.format.storage;
 
 import io.octex.format.IndexException;
 import io.octex.format.StoredFile;
+import io.octex.hadoop.HadoopFileSystems;
 import io.octex.lattice.data.InvalidInputException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -75,6 +76,7 @@ public final class Storage {
     }
   }
 
+  private final Configuration hadoop;
   private final FileSystem fileSystem;
   private final Path root;
   private final Duration limit;
@@ -84,9 +86,10 @@ public final class Storage {
   public Storage(String location, Configuration hadoop) throws IOException {
     InvalidInputException.check(!location.isEmpty(), "the index location is empty");
     Locations.refuseCredentials(location);
+    this.hadoop = hadoop;
     try {
       Path path = new Path(location);
-      FileSystem found = path.getFileSystem(hadoop);
+      FileSystem found = HadoopFileSystems.of(path, hadoop);
       // The manifest has the checksums, so the local file system's side files would only litter.
       fileSystem = found instanceof LocalFileSystem local ? local.getRaw() : found;
       root = found.makeQualified(path);
@@ -101,6 +104,11 @@ public final class Storage {
     // Local files come faster over one stream, which saves a copy.
     streams =
         ReadAhead.streamsIn(hadoop, fileSystem instanceof RawLocalFileSystem ? 1 : REMOTE_STREAMS);
+  }
+
+  /** The settings with which another process reaches the same files. */
+  public Configuration hadoop() {
+    return hadoop;
   }
 
   /** How long the storage may take to answer; zero for no limit. */
@@ -225,6 +233,11 @@ public final class Storage {
     } catch (IOException e) {
       throw explainWriteFailure(path, e);
     }
+  }
+
+  /** A new path for a file that is needed for under a day, after which a prune removes it. */
+  public static String temporaryArrowPath() {
+    return AtomicWrite.temporaryArrowPath();
   }
 
   /** Removes what writes left behind when they were killed, long before the storage's time now. */

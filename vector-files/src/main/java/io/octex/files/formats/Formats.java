@@ -23,6 +23,7 @@ import org.apache.hadoop.conf.Configuration;
 /** Every format that is read. A file's name says which it has, unless it has no extension. */
 public final class Formats {
   private static final Format PARQUET = new ParquetFormat();
+  private static final String ARROW_STREAM_START = "\u00ff".repeat(4);
 
   private static final List<Format> ALL =
       Stream.<Format[]>of(
@@ -44,12 +45,15 @@ public final class Formats {
 
   public static Optional<Format> find(DataFile file, Configuration hadoop) throws IOException {
     Location name = file.location();
-    // Hive, Athena and Trino write Parquet without an extension. Parquet under an unknown
-    // extension, such as .tmp, may be a stray copy, so it is not recognized by its contents.
+    // Hive, Athena and Trino write Parquet without an extension, and the Python package Arrow. A
+    // file under an unknown extension, such as .tmp, may be a stray copy, so it is not recognized
+    // by
+    // its contents.
     if (!name.path().getName().contains(".")) {
-      return head(file, hadoop).startsWith(ParquetFormat.MAGIC)
-          ? Optional.of(PARQUET)
-          : Optional.empty();
+      String head = head(file, hadoop);
+      return head.startsWith(ARROW_STREAM_START)
+          ? Optional.of(new ArrowFormat())
+          : Optional.of(PARQUET).filter(parquet -> head.startsWith(ParquetFormat.MAGIC));
     }
     return ALL.stream().filter(format -> format.matches(name)).findFirst();
   }

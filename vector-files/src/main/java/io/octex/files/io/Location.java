@@ -1,5 +1,6 @@
 package io.octex.files.io;
 
+import io.octex.hadoop.HadoopFileSystems;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.data.Limits;
 import java.io.FileNotFoundException;
@@ -24,7 +25,7 @@ public record Location(Path path) implements Serializable {
   public static Location parse(String text, Configuration hadoop) throws IOException {
     try {
       Path path = SCHEME.matcher(text).lookingAt() ? new Path(text) : new Path(null, null, text);
-      return new Location(path.getFileSystem(hadoop).makeQualified(path));
+      return new Location(HadoopFileSystems.of(path, hadoop).makeQualified(path));
     } catch (IllegalArgumentException | UnsupportedFileSystemException e) {
       throw new InvalidInputException("'" + text + "' is not a usable path: " + e.getMessage(), e);
     }
@@ -32,7 +33,7 @@ public record Location(Path path) implements Serializable {
 
   /** Local checksums are left out: they litter folders, and fail on a name that holds a colon. */
   public FileSystem fileSystem(Configuration hadoop) throws IOException {
-    FileSystem fileSystem = path.getFileSystem(hadoop);
+    FileSystem fileSystem = HadoopFileSystems.of(path, hadoop);
     return fileSystem instanceof LocalFileSystem local ? local.getRaw() : fileSystem;
   }
 

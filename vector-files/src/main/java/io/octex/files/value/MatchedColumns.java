@@ -17,9 +17,10 @@ import java.util.function.Function;
  * @param types of those that it has, by their numbers among the requests
  * @param offered all its columns, as a message lists them; empty for a format without columns, or
  *     if it has all that were requested
+ * @param names of all its columns
  */
-public record MatchedColumns(Map<Integer, InferredType> types, String offered) {
-  public static final MatchedColumns NONE = new MatchedColumns(Map.of(), "");
+public record MatchedColumns(Map<Integer, InferredType> types, String offered, List<String> names) {
+  public static final MatchedColumns NONE = new MatchedColumns(Map.of(), "", List.of());
 
   /** The columns that the requests name, by the requests' numbers. */
   public static Map<Integer, InputColumn> choose(
@@ -54,7 +55,9 @@ public record MatchedColumns(Map<Integer, InferredType> types, String offered) {
                         .apply(column)
                         .orElseThrow(() -> unsupported(source, column.name(), column.type()))));
     return new MatchedColumns(
-        types, types.size() == requested.values().size() ? "" : InputColumn.describe(columns));
+        types,
+        types.size() == requested.values().size() ? "" : InputColumn.describe(columns),
+        columns.stream().map(InputColumn::name).toList());
   }
 
   public static InvalidInputException unsupported(String source, String name, String type) {
