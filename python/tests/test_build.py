@@ -108,7 +108,7 @@ def test_upserts_and_deletes_reach_an_open_index(
         assert nearest(VECTORS[1] + 1000) == 1
 
         assert octex.upsert(copy, moved.slice(0, 0), label="v1").rows == 0
-        assert octex.delete(copy, []) == octex.DeleteReport(None, 0)
+        assert octex.delete(copy, []) == octex.DeleteReport(None, 0, 0)
         assert octex.delete(copy, {FIRST_ID + 9}).ids == 1
         assert nearest(VECTORS[9]) != 9
     with pytest.raises(octex.InvalidInputError, match="closed"):

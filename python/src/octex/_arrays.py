@@ -1,23 +1,31 @@
-"""Turns users' vectors and ids into NumPy and Arrow, or says what is wrong with them."""
+"""Turns users' vectors, ids and columns into NumPy and Arrow, or says what is wrong with them."""
 
 from collections.abc import Iterable, Mapping
 from datetime import datetime
+from decimal import Decimal
 from typing import Any
+from uuid import UUID
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from octex import _scalars
 from octex._errors import InvalidInputError
 
-Ids = Iterable[int] | Iterable[str]
+Ids = Iterable[int] | Iterable[str] | Iterable[UUID]
+
+UNREADABLE = (pa.ArrowException, OverflowError, TypeError, ValueError, BufferError, RuntimeError)
+"""What Arrow, NumPy and tensor libraries raise for data that they cannot convert."""
+
+_DECIMAL_DIGITS = 38
 
 _ONE_COLUMN = "is a table; give one of its columns"
 
 
 def is_table(values: object) -> bool:
-    """Of pandas, polars, Arrow or Spark."""
-    return hasattr(type(values), "columns")
+    """Of pandas, polars, Arrow, Hugging Face or Spark."""
+    return hasattr(type(values), "columns") or hasattr(type(values), "column_names")
 
 
 def refuse_table(name: str, values: object) -> None:
@@ -28,29 +36,38 @@ def refuse_table(name: str, values: object) -> None:
 
 def numbers(name: str, values: object) -> NDArray[Any]:
     """One vector or a matrix, of any real type and layout, or a column with a vector a row."""
-    if np.ma.is_masked(values):
-        raise InvalidInputError(f"{name} has masked values")
     try:
-        array = np.asarray(values)
-        if array.dtype == object and array.ndim in (1, 2):
-            array = np.array(array.tolist())
-    except ValueError as error:
-        fault = _ONE_COLUMN if is_table(values) else "has vectors that differ in length"
+        array = _dense(values)
+    except UNREADABLE as error:
+        refuse_table(name, values)
+        uneven = isinstance(error, ValueError)
+        fault = "has vectors that differ in length" if uneven else f"cannot be read: {error}"
         raise InvalidInputError(f"{name} {fault}") from error
-    if array.dtype.kind in "US":
+    if array.dtype.kind in "UST":
         raise InvalidInputError(f"{name} holds text; give the vectors that your model makes of it")
-    if is_table(values) and array.ndim > 2:
-        raise InvalidInputError(f"{name} {_ONE_COLUMN}")
+    if array.ndim > 2 or array.dtype == object:
+        refuse_table(name, values)
+    if np.ma.is_masked(array) or (array.dtype == object and any(v is None for v in array.flat)):
+        raise InvalidInputError(f"{name} has masked values or missing ones")
     if array.dtype.kind not in "fiu":
-        # Such as bfloat16, which NumPy knows only through another package.
-        if array.dtype.kind != "V" or not np.can_cast(array.dtype, np.float32):
-            raise InvalidInputError(f"{name} must hold real numbers, not {array.dtype}")
-        array = array.astype(np.float32)
+        raise InvalidInputError(f"{name} must hold real numbers, not {array.dtype}")
     if array.ndim not in (1, 2) or array.shape[-1] == 0:
         raise InvalidInputError(
             f"{name} must be a vector or have one in each row, but its shape is {array.shape}"
         )
-    return array
+    return np.asarray(array)
+
+
+def _dense(values: object) -> NDArray[Any]:
+    """NumPy would drop the masks of the arrays in a list, so each row is made plain first."""
+    if _scalars.is_array(values):
+        array = _scalars.as_numpy(values)
+        if array.dtype != object:
+            return array
+        values = array.tolist()
+    elif isinstance(values, Iterable) and not isinstance(values, str | bytes | set | Mapping):
+        values = list(values)
+    return _scalars.as_numpy(_scalars.plain(values))
 
 
 def vector_column(matrix: NDArray[Any]) -> pa.FixedSizeListArray:
@@ -63,7 +80,7 @@ def vector_column(matrix: NDArray[Any]) -> pa.FixedSizeListArray:
 def id_column(name: str, ids: object) -> pa.Array:
     """Integers or strings. A float is refused, since it may have been rounded."""
     refuse_table(name, ids)
-    if isinstance(ids, str | bytes) or not isinstance(ids, Iterable):
+    if not _is_collection(ids):
         raise InvalidInputError(f"{name} must be a collection of ids, such as [{ids!r}]")
     column = value_column(name, ids)
     if len(column) == 0:
@@ -81,50 +98,94 @@ def id_set(name: str, ids: object) -> pa.Array:
 
 
 def value_column(name: str, values: object) -> pa.Array:
-    """A list, an array or a series as one Arrow array, with no dictionary."""
+    """A list, an array or a series as one Arrow array, with no dictionary. A UUID is a string."""
     refuse_table(name, values)
     if isinstance(values, set | frozenset | Mapping):
         # A set would pair its values with the rows at random, and a dict would give its keys.
         raise InvalidInputError(f"{name} must be a list or an array, not a {type(values).__name__}")
-    if isinstance(values, str | bytes) or not isinstance(values, Iterable):
+    if not _is_collection(values):
         raise InvalidInputError(f"{name} must be a collection, not {type(values).__name__}")
-    if hasattr(values, "to_arrow"):
-        values = values.to_arrow()
-    elif not isinstance(values, pa.Array | pa.ChunkedArray) and not hasattr(values, "dtype"):
-        values = list(values)
     try:
         column = _arrow_array(values)
-    except (pa.ArrowException, OverflowError, TypeError) as error:
+    except UNREADABLE as error:
         raise InvalidInputError(f"{name} must hold values of one type: {error}") from error
     if isinstance(column, pa.ChunkedArray):
         column = column.combine_chunks()
     if pa.types.is_dictionary(column.type):
         column = column.dictionary_decode()
+    if getattr(column.type, "extension_name", None) == "arrow.uuid":
+        return _of_objects(column.to_pylist())
     return column.cast(pa.large_string()) if str(column.type) == "string_view" else column
 
 
+def _is_collection(values: object) -> bool:
+    if isinstance(values, str | bytes) or getattr(values, "ndim", 1) == 0:
+        return False
+    return isinstance(values, Iterable) or _scalars.is_array(values) or _has_arrow(values)
+
+
+def _has_arrow(values: object) -> bool:
+    return hasattr(values, "__arrow_c_stream__") or hasattr(values, "__arrow_c_array__")
+
+
 def _arrow_array(values: Any) -> pa.Array | pa.ChunkedArray:
+    """NumPy and pandas have no other way to leave a float out, so their NaN is null."""
     if isinstance(values, pa.Array | pa.ChunkedArray):
         return values
+    dtype = getattr(values, "dtype", None)
+    # The categories of pandas may be Python objects too.
+    if str(getattr(getattr(dtype, "categories", values), "dtype", "")).lower() == "object":
+        return _of_objects(values.tolist() if hasattr(values, "tolist") else list(values))
+    if hasattr(values, "to_arrow"):
+        return values.to_arrow()
+    if hasattr(values, "isna"):
+        return pa.array(values, from_pandas=True)
+    if _has_arrow(values):
+        stream = hasattr(values, "__arrow_c_stream__")
+        return pa.chunked_array(values) if stream else pa.array(values)
+    if not _scalars.is_array(values):
+        return _of_objects(list(values))
+    array = _scalars.as_numpy(values)
+    if array.ndim > 1 or array.dtype.kind in "OUT":
+        return _of_objects(list(array))
+    if array.dtype.kind == "M" and np.datetime_data(array.dtype)[0] in ("Y", "M", "W", "h", "m"):
+        return _of_objects(list(array))  # Arrow lacks these units.
+    return pa.array(array.astype(array.dtype.newbyteorder("="), copy=False), from_pandas=True)
+
+
+def _of_objects(objects: list[Any]) -> pa.Array:
+    """Arrow picks a type by the first values and silently cuts others to fit, hence the checks."""
+    values = objects if set(map(type, objects)) <= {int, str} else [*map(_scalars.plain, objects)]
+    present = [value for value in values if value is not None]
+    kinds = sorted({_kind(value) for value in present})
+    if len(kinds) > 1:
+        raise TypeError(f"it mixes {', '.join(kinds)}")
+    types = set(map(type, present))
+    if len(types) > 1:
+        values = [value.item() if isinstance(value, np.number) else value for value in values]
     try:
         column = pa.array(values)
     except OverflowError:
+        if kinds != ["numbers"]:
+            raise
         return pa.array(values, pa.uint64())  # Arrow takes Python's integers to be signed.
-    of_objects = str(getattr(values, "dtype", "object")) == "object"
-    if of_objects and (pa.types.is_date(column.type) or pa.types.is_timestamp(column.type)):
-        return _uncut_times(values, column)
-    return column
-
-
-def _uncut_times(values: Iterable[Any], column: pa.Array) -> pa.Array:
-    """Arrow takes the type of the first value, and silently cuts the others to fit it."""
-    valid = column.is_valid().to_pylist()
-    times = [value for value, is_valid in zip(values, valid, strict=True) if is_valid]
-    if (
-        len({(isinstance(time, datetime), bool(getattr(time, "tzinfo", None))) for time in times})
-        > 1
-    ):
-        raise TypeError("it mixes dates, times with a zone and times without")
-    if any(getattr(time, "nanosecond", 0) for time in times):
+    if pa.types.is_timestamp(column.type) and any(getattr(v, "nanosecond", 0) for v in present):
         return pa.array(values, pa.timestamp("ns", column.type.tz))
+    if pa.types.is_decimal128(column.type):
+        # Arrow's precision just fits these values, and would refuse a larger one tomorrow.
+        return column.cast(pa.decimal128(_DECIMAL_DIGITS, max(0, column.type.scale)))
     return column
+
+
+def _kind(value: object) -> str:
+    if isinstance(value, bool | np.bool_):
+        return "booleans"
+    if isinstance(value, int | float | Decimal | np.number):
+        return "numbers"
+    if isinstance(value, str):
+        return "strings"
+    if isinstance(value, list | tuple | set | np.ndarray):
+        return "lists"
+    if isinstance(value, datetime | np.datetime64):
+        return "times with a zone" if getattr(value, "tzinfo", None) else "times without a zone"
+    return f"{type(value).__name__}s"

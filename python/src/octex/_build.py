@@ -63,10 +63,10 @@ def build(
     It runs in the active Spark session, or else in a local Spark that lasts for this call.
 
     Args:
-        data: A matrix with a vector in each row; a pandas, polars or Arrow table, or a dict of
-            columns; a file, a folder or a glob; or a Spark DataFrame.
+        data: A matrix with a vector in each row; a pandas, polars, Arrow or Hugging Face table;
+            a dict of columns or a list of dicts; a file, a folder or a glob; or a Spark DataFrame.
         index: A folder on any Hadoop file system, such as `s3a://bucket/index`.
-        ids: For a matrix, an integer or a string for each row. By default, its position.
+        ids: For a matrix, an integer, string or UUID for each row. By default, its position.
         id_column: The column of ids, where it is not obvious. "" asks for positions.
         vector_column: The column of vectors, where it is not obvious.
         columns: The columns to store with each id, for `where` and `select`.

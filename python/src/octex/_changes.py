@@ -24,6 +24,8 @@ class UpsertReport:
     """The ids whose changes await a build."""
     limit: int
     """The most that may. Past it, upserts are refused."""
+    ignored_columns: list[str]
+    """The data's columns that the index does not store."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,8 @@ class DeleteReport:
     name: str | None
     """What `octex delete --undo` takes; None if there were no ids."""
     ids: int
+    absent: int | None
+    """How many of them the live version lacks; None if its ids could not be read."""
 
 
 def upsert(
@@ -113,7 +117,7 @@ def delete(
 
     Args:
         index: A folder on any Hadoop file system, such as `s3a://bucket/index`.
-        ids: Integers or strings.
+        ids: Integers, strings or UUIDs.
         hadoop: Settings of the file system, such as `fs.s3a.endpoint`.
     """
     with _inputs.id_file("ids", ids) as file:

@@ -10,7 +10,7 @@ from typing import Any, NoReturn, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from octex import _arrays, _inputs
+from octex import _arrays, _inputs, _json, _scalars
 from octex._answer import Answer
 from octex._errors import InvalidInputError, OctexError, TooLargeError
 from octex._hits import Hits
@@ -65,14 +65,13 @@ class Index(ABC):
         """
         if queries is None and ids is None:
             raise InvalidInputError("give queries, or the ids of stored rows")
+        k = _scalars.plain(k)
         if isinstance(k, bool) or not isinstance(k, int | np.integer) or not 1 <= k <= _MAX_K:
             raise InvalidInputError(f"k must be an integer from 1 to {_MAX_K}, not {k!r}")
-        if params is not None and not isinstance(params, Mapping):
-            raise InvalidInputError("params must be a dict with a value for each name")
         vectors = None if queries is None else _arrays.numbers("queries", queries)
         fields = {
             "where": where,
-            "params": params,
+            "params": _json.parameters(params),
             "select": _inputs.names(select),
             "maxDistance": max_distance,
             "excludeSelf": exclude_self,

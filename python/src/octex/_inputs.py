@@ -8,13 +8,13 @@ import sys
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal, TypeGuard
+from dataclasses import dataclass, field
+from typing import IO, TYPE_CHECKING, Any, Literal, TypeGuard
 
 import numpy as np
 import pyarrow as pa
 
-from octex import _arrays
+from octex import _arrays, _tables
 from octex._errors import InvalidInputError
 
 if TYPE_CHECKING:
@@ -37,6 +37,8 @@ class Rows:
     source: Any
     id_column: str | None = None
     vector_column: str | None = None
+    faults: Mapping[str, str] = field(default_factory=dict)
+    """As `_tables.Table` has them."""
 
     @property
     def in_memory(self) -> bool:
@@ -71,18 +73,22 @@ def rows(
 ) -> Rows:
     """Takes any form of input."""
     if isinstance(data, str | os.PathLike):
-        source: object = location(name, data)
+        given = Rows(name, location(name, data), id_column, vector_column)
     elif is_spark(data):
-        source = data
-    elif isinstance(data, Mapping) or hasattr(data, "columns") or hasattr(data, "schema"):
-        source = _table(name, data)
-    elif id_column is not None or vector_column is not None:
-        raise InvalidInputError(f"{name} is an array, so it has no id_column or vector_column")
+        given = Rows(name, data, id_column, vector_column)
     else:
-        return _of_array(name, data, ids)
+        data = list(data) if isinstance(data, Iterator) and not hasattr(data, "schema") else data
+        table = _tables.read(name, data, id_column, vector_column)
+        if table is None:
+            if id_column is not None or vector_column is not None:
+                raise InvalidInputError(
+                    f"{name} is an array, so it has no id_column or vector_column"
+                )
+            return _of_array(name, data, ids)
+        given = Rows(name, table.arrow, id_column, vector_column, table.faults)
     if ids is not None:
         raise InvalidInputError("ids goes with an array; for a table or files, give id_column")
-    return Rows(name, source, id_column, vector_column)
+    return given
 
 
 @contextmanager
@@ -93,10 +99,17 @@ def as_files(given: Rows) -> Iterator[str]:
         return
     table = given.source
     batch_rows = max(1, _BATCH_BYTES * table.num_rows // max(1, table.nbytes))
-    with _temporary(given.name, "rows.arrow") as path:
-        with pa.ipc.new_stream(path, table.schema) as writer:
+    with _temporary(given.name) as (file, path):
+        with pa.ipc.new_stream(file, table.schema) as writer:
             writer.write_table(table, batch_rows)
-        yield f"file:{path}"
+        file.flush()
+        try:
+            yield path
+        except InvalidInputError as error:
+            for column, fault in given.faults.items():
+                if f"column '{column}'".lower() in str(error).lower():
+                    raise InvalidInputError(fault) from error
+            raise
 
 
 @contextmanager
@@ -105,20 +118,25 @@ def id_file(name: str, ids: _arrays.Ids) -> Iterator[str]:
     import pyarrow.parquet
 
     table = pa.table({"id": _arrays.id_set(name, ids)})
-    with _temporary(name, "ids.parquet") as path:
-        pyarrow.parquet.write_table(table, path)
-        yield f"file:{path}"
+    with _temporary(name) as (file, path):
+        pyarrow.parquet.write_table(table, file)
+        file.flush()
+        yield path
 
 
 @contextmanager
-def _temporary(argument: str, file: str) -> Iterator[str]:
-    """A message about the file comes to name the argument that it stands for."""
-    with tempfile.TemporaryDirectory(prefix="octex-") as folder:
-        path = os.path.join(folder, file)
+def _temporary(argument: str) -> Iterator[tuple[IO[bytes], str]]:
+    """A file and its location. A message about it comes to name the argument that it stands for.
+
+    On Linux the file has no name, so it goes with this process even if that is killed.
+    """
+    unnamed = sys.platform == "linux"
+    with (tempfile.TemporaryFile if unnamed else tempfile.NamedTemporaryFile)() as file:
+        path = f"/proc/{os.readlink('/proc/self')}/fd/{file.fileno()}" if unnamed else file.name
         try:
-            yield path
+            yield file, f"file:{path}"
         except InvalidInputError as error:
-            error.args = (re.sub(f"(file:/*)?{re.escape(path)}", argument, str(error)),)
+            error.args = (re.sub(rf"(file:/*)?{re.escape(path)}\b", argument, str(error)),)
             raise
 
 
@@ -132,18 +150,3 @@ def _of_array(name: str, data: object, ids: _arrays.Ids | None) -> Rows:
             f"ids has {len(column)} value(s), but {name} has {len(vectors)} rows"
         )
     return Rows(name, pa.table({"id": column, "vector": vectors}), "id", "vector")
-
-
-def _table(name: str, data: Any) -> pa.Table:
-    try:
-        if isinstance(data, Mapping):
-            return pa.table({key: _column(f"{name}['{key}']", data[key]) for key in data})
-        return data.to_arrow() if hasattr(data, "to_arrow") else pa.table(data)
-    except (pa.ArrowException, OverflowError, TypeError) as error:
-        raise InvalidInputError(f"{name} cannot be read as a table: {error}") from error
-
-
-def _column(name: str, values: object) -> pa.Array:
-    if getattr(values, "ndim", 1) == 2:
-        return _arrays.vector_column(_arrays.numbers(name, values))
-    return _arrays.value_column(name, values)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from octex import _inputs, _jobs, _spark
+from octex import _inputs, _jobs, _json, _spark
 from octex._errors import InvalidInputError
 from octex._inputs import Engine, Location
 
@@ -72,7 +72,7 @@ def join(
         id_column=id_column,
         vector_column=vector_column,
         where=where,
-        params=params,
+        params=_json.parameters(params),
         select=_inputs.names(select),
         max_distance=max_distance,
         exclude_self=exclude_self,

@@ -29,7 +29,7 @@ class Spark:
     def check_settings(self, hadoop: object) -> None:
         if self.session and hadoop:
             raise InvalidInputError(
-                "a Spark session takes no hadoop; set its spark.hadoop.* instead"
+                "a Spark session takes no hadoop; give the settings to spark.conf.set instead"
             )
 
 
