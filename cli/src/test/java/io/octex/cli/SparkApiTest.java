@@ -36,6 +36,7 @@ class SparkApiTest {
           "SparkStageInfo",
           "SparkStatusTracker",
           "TaskContext",
+          "storage.StorageLevel",
           "util.CollectionAccumulator",
           "util.LongAccumulator",
           "util.SerializableConfiguration",

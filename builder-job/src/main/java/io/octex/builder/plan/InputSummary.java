@@ -38,6 +38,7 @@ public final class InputSummary implements Serializable {
   private final Sample sample;
   private final ArrayList<Fault<BadRow>> badRows = new ArrayList<>();
   private final long[] columnBytes = new long[Limits.MAX_COLUMNS];
+  private final long[] columnValues = new long[Limits.MAX_COLUMNS];
   private long rows;
   private long idBytes;
   private long stringBytes;
@@ -84,6 +85,7 @@ public final class InputSummary implements Serializable {
     stringBytes += other.stringBytes;
     digest += other.digest;
     Arrays.setAll(columnBytes, i -> columnBytes[i] + other.columnBytes[i]);
+    Arrays.setAll(columnValues, i -> columnValues[i] + other.columnValues[i]);
     badRows.addAll(other.badRows);
     if (other.badFile != null && (badFile == null || other.badFile.task() < badFile.task())) {
       badFile = other.badFile;
@@ -108,8 +110,13 @@ public final class InputSummary implements Serializable {
   }
 
   /** The good rows. Duplicate ids are found only later, so their rows count too. */
-  long rows() {
+  public long rows() {
     return rows;
+  }
+
+  /** How many of the good rows are not null in the column with this number. */
+  public long values(int column) {
+    return columnValues[column];
   }
 
   public long digest() {
@@ -154,6 +161,7 @@ public final class InputSummary implements Serializable {
       digest += digest(ids.hash(row), fingerprint, columns.hash(row));
       for (int i = 0; i < columns.columns().size(); i++) {
         columnBytes[i] += columns.values(i).bytes(row);
+        columnValues[i] += columns.values(i).isNull(row) ? 0 : 1;
       }
       idBytes += Long.BYTES + (ids.type() == IdType.STRING ? ids.text(row).length() : 0);
       stringBytes += ids.type() == IdType.STRING ? Capacity.heapOf(ids.text(row)) : 0;

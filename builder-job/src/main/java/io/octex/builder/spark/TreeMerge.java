@@ -3,6 +3,7 @@ package io.octex.builder.spark;
 import java.io.Serializable;
 import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.Callable;
 import org.apache.spark.HashPartitioner;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
@@ -36,12 +37,24 @@ public final class TreeMerge {
       Function<Iterator<I>, T> summarize,
       Function2<T, T, T> merge,
       long summaryBytes) {
-    long heap = COPIES * summaryBytes;
-    JavaRDD<Serialized<T>> level =
+    return merge(
         input.mapPartitions(
-            items ->
-                List.of(HeapLimiter.with(heap, () -> new Serialized<>(summarize.call(items))))
-                    .iterator());
+            items -> List.of(summarize(() -> summarize.call(items), summaryBytes)).iterator()),
+        merge,
+        summaryBytes);
+  }
+
+  /** Makes a task's summary, once the heap has room for it. */
+  public static <T extends Serializable> Serialized<T> summarize(
+      Callable<T> summarize, long summaryBytes) throws Exception {
+    return HeapLimiter.with(COPIES * summaryBytes, () -> new Serialized<>(summarize.call()));
+  }
+
+  /** Merges summaries, of which each partition has one. */
+  public static <T extends Serializable> T merge(
+      JavaRDD<Serialized<T>> each, Function2<T, T, T> merge, long summaryBytes) {
+    long heap = COPIES * summaryBytes;
+    JavaRDD<Serialized<T>> level = each;
     while (level.getNumPartitions() > 1) {
       int groups = (level.getNumPartitions() + FAN_IN - 1) / FAN_IN;
       level =

@@ -37,7 +37,11 @@ public final class BuildPipeline {
   public record Result(
       Verdict verdict, Version version, Columns columns, long hiddenRows, Findings upserts) {}
 
-  private record Scanned(Fitted fitted, SettleStage settling) {}
+  private record Scanned(Fitted fitted, SettleStage settling, Optional<LiveSample> live) {
+    List<String> faults(Manifest build) {
+      return live.map(sample -> sample.faults(build, fitted.profile())).orElse(List.of());
+    }
+  }
 
   private final JavaSparkContext spark;
   private final BuildRequest request;
@@ -66,19 +70,23 @@ public final class BuildPipeline {
               .filter(version -> version.manifest().skippedRows() <= request.sizing().maxBadRows());
       Version version = finished.isPresent() ? finished.get() : construct(tasks, context, fitted);
       long hiddenRows = DeletesStage.run(stages, context, version, upserts);
+      PublishChecks checks =
+          new PublishChecks(context, version.manifest(), scanned.faults(version.manifest()));
       Verdict verdict =
           stages.run(
               "publish",
               () ->
                   new PublishStage(lease, version, upserts, scanned.settling().outdated())
-                      .run(request.publish(), tasks.engineName()));
+                      .run(checks, request.publish(), tasks.engineName()));
       return new Result(verdict, version, fitted.input().columns(), hiddenRows, upserts);
     }
   }
 
   private Scanned scan(Input input, BuildStart start) throws IOException {
     SettleStage settling = new SettleStage(spark, start, input, request.label());
-    return new Scanned(FitStage.run(settling.input(), request), settling);
+    Optional<LiveSample> live = LiveSample.read(start.storage());
+    Input watched = live.map(sample -> sample.watch(settling.input())).orElse(settling.input());
+    return new Scanned(FitStage.run(watched, request), settling, live);
   }
 
   private Version construct(ShardTasks tasks, BuildContext context, Fitted fitted)

@@ -55,7 +55,7 @@ final class DeletesStage {
     return hashes.build().sorted().toArray();
   }
 
-  private static long count(BuildContext context, Manifest build, long[] deleted) {
+  static long count(BuildContext context, Manifest build, long[] deleted) {
     Broadcast<long[]> shared = context.share(deleted);
     IdType idType = build.idType();
     List<Serialized<PartFiles>> parts =

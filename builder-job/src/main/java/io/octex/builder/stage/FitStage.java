@@ -5,18 +5,15 @@ import io.octex.builder.plan.BuildRequest;
 import io.octex.builder.plan.InputSummary;
 import io.octex.builder.plan.Plan;
 import io.octex.builder.plan.Sizing;
-import io.octex.builder.spark.TreeMerge;
 import io.octex.files.row.BadRow;
 import io.octex.lattice.calibrate.Calibrator;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.data.Metric;
 import io.octex.lattice.fit.ModelFit;
-import io.octex.lattice.fit.Sample;
 import io.octex.lattice.model.Model;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
-import org.apache.spark.TaskContext;
 
 /** Scans the input, to check, digest and sample it; then fits the model and plans the shards. */
 final class FitStage {
@@ -27,8 +24,14 @@ final class FitStage {
    * The stage's result.
    *
    * @param queries what the Calibrate stage is to search for
+   * @param profile what is compared with the live version
    */
-  record Fitted(Input input, Plan plan, List<BadRow> badRows, List<float[]> queries) {
+  record Fitted(
+      Input input,
+      Plan plan,
+      List<BadRow> badRows,
+      List<float[]> queries,
+      LiveSample.Profile profile) {
     /** All rows of the input, good and bad. */
     long rows() {
       return plan.capacity().rows().count() + badRows.size();
@@ -37,11 +40,25 @@ final class FitStage {
 
   static Fitted run(Input input, BuildRequest request) throws IOException {
     Sizing sizing = request.sizing();
-    InputSummary summary = summarize(input, sizing.metric(), sizing.maxBadRows());
-    InputSummary queries =
-        request.queries() == null ? summary : summarize(request.queries(), sizing.metric(), 0);
-    Model model =
-        ModelFit.fit(summary.sample(), sizing.metric(), sizing.tuning(), sizing.float32());
+    try (FirstScan scan = new FirstScan(input, sizing.metric(), sizing.maxBadRows())) {
+      InputSummary summary = scan.summary();
+      InputSummary queries =
+          request.queries() == null ? summary : summarize(request.queries(), sizing.metric());
+      Model model =
+          ModelFit.fit(
+              summary.sample(),
+              sizing.metric(),
+              sizing.tuning(),
+              sizing.float32(),
+              families -> scan.hasAny(families, summary.rows()));
+      List<float[]> chosen = choose(queries, model);
+      Plan plan = Plan.of(input, summary, model, request, queries.digest());
+      return new Fitted(
+          input, plan, summary.badRows(), chosen, LiveSample.Profile.of(input, summary));
+    }
+  }
+
+  private static List<float[]> choose(InputSummary queries, Model model) {
     List<float[]> chosen =
         Arrays.stream(queries.sample().vectors()).limit(Calibrator.QUERIES).toList();
     for (float[] query : chosen) {
@@ -53,20 +70,12 @@ final class FitStage {
                 throw new InvalidInputException("a calibration query: " + fault);
               });
     }
-    Plan plan = Plan.of(input, summary, model, request, queries.digest());
-    return new Fitted(input, plan, summary.badRows(), chosen);
+    return chosen;
   }
 
-  private static InputSummary summarize(Input input, Metric metric, int maxBadRows) {
-    int dimension = input.dimension();
-
-    return TreeMerge.run(
-            input.inFewPartitions(),
-            blocks ->
-                new InputSummary(dimension, metric, maxBadRows)
-                    .scan(TaskContext.getPartitionId(), blocks),
-            InputSummary::merge,
-            Sample.maxBytes(dimension))
-        .orRefuse();
+  private static InputSummary summarize(Input queries, Metric metric) {
+    try (FirstScan scan = new FirstScan(queries, metric, 0)) {
+      return scan.summary();
+    }
   }
 }

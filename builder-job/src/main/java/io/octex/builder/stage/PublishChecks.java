@@ -1,49 +1,126 @@
 package io.octex.builder.stage;
 
 import io.octex.format.Manifest;
+import io.octex.format.changes.Changes;
+import io.octex.format.changes.Upserts;
+import io.octex.format.deletes.Deletes;
+import io.octex.format.deletes.KnownDeletes;
+import io.octex.format.history.Version;
 import io.octex.lattice.calibrate.Calibration;
 import io.octex.lattice.column.Column;
 import io.octex.lattice.data.OptionName;
+import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** The checks that hold a finished build back until a person has looked at it. */
-final class PublishChecks {
+/**
+ * The checks that hold a finished build back until a person has looked at it.
+ *
+ * @param contents why its rows look broken beside those of the live version
+ */
+record PublishChecks(BuildContext context, Manifest build, List<String> contents) {
+  /** Fewer rows than this may well be alike, or all change in a day. */
+  static final int MIN_ROWS = 50;
+
   /** Beyond this, exact search is too slow to be what the operator meant. */
   private static final long MAX_EXACT_ROWS = 1_000_000;
 
-  private PublishChecks() {}
-
-  /** Why the build must be held back, whatever is live: even its own rows find no walk enough. */
-  static List<String> of(Manifest build) {
-    if (!build.searchesExactly()
-        || build.calibration().source() == Calibration.Source.QUERIES
-        || build.targetRecall() == 1
-        || build.distinctVectors() <= MAX_EXACT_ROWS) {
-      return List.of();
+  /** Why the build must not replace the live version, or be the first if there is none. */
+  List<String> reasons(@Nullable Version live) throws IOException {
+    // What is amiss in the live version too has been accepted by whoever promoted that.
+    List<String> reasons =
+        new ArrayList<>(live == null || of(live.manifest()).isEmpty() ? of(build) : List.of());
+    if (live != null) {
+      missingRows(live).ifPresent(reasons::add);
+      reasons.addAll(between(live.manifest(), build));
+      reasons.addAll(contents);
     }
-    return List.of(
-        String.format(
-            Locale.ROOT,
-            "only exact search of all %,d distinct vectors reaches a recall of %s; lower "
-                + OptionName.TARGET_RECALL
-                + " or widen "
-                + OptionName.SKETCH_BYTES,
-            build.distinctVectors(),
-            build.targetRecall()));
+    return reasons;
   }
 
-  /** Why the build differs too much from the live version to replace it. */
-  static List<String> between(Manifest live, Manifest build) {
+  /** What is amiss in a build by itself. */
+  static List<String> of(Manifest build) {
+    if (build.distinctVectors() == 1 && build.rows() >= MIN_ROWS) {
+      return List.of(
+          String.format(Locale.ROOT, "all of its %,d rows have the same vector", build.rows()));
+    }
+    // A calibration with a user's queries says how hard those are, and nothing about the build. It
+    // also gives up on walks sooner, so its exact search is no sign of a fault.
+    boolean ofOwnRows = build.calibration().source() == Calibration.Source.ROWS;
+    if (ofOwnRows
+        && build.searchesExactly()
+        && build.targetRecall() < 1
+        && build.distinctVectors() > MAX_EXACT_ROWS) {
+      return List.of(
+          String.format(
+              Locale.ROOT,
+              "only exact search of all %,d distinct vectors reaches a recall of %s; lower "
+                  + OptionName.TARGET_RECALL
+                  + " or widen "
+                  + OptionName.SKETCH_BYTES,
+              build.distinctVectors(),
+              build.targetRecall()));
+    }
+    return List.of();
+  }
+
+  /** Deleted rows count in neither build. Finding them reads all ids, so that comes last. */
+  private Optional<String> missingRows(Version live) throws IOException {
+    long rows = build.rows();
+    long before = live.manifest().rows();
+    long[] deleted = lacksAFifth(rows, before) ? deletedHashes(live) : new long[0];
+    if (deleted.length > 0) {
+      rows -= DeletesStage.count(context, build, deleted);
+      before -= DeletesStage.count(context, live.manifest(), deleted);
+    }
+    return lacksAFifth(rows, before)
+        ? Optional.of(
+            String.format(
+                Locale.ROOT,
+                "it has %,d rows, at least a fifth fewer than the live version's %,d%s",
+                rows,
+                before,
+                deleted.length > 0 ? ", not counting deleted ones" : ""))
+        : Optional.empty();
+  }
+
+  private static boolean lacksAFifth(long rows, long before) {
+    return before > 0 && 5 * rows <= 4 * before;
+  }
+
+  /** The sorted hashes of the ids that a version hides, and for which it has no upserted row. */
+  private static long[] deletedHashes(Version live) throws IOException {
+    Deletes stored = new Deletes(live.files().storage());
+    Changes changes = Upserts.read(live).with(KnownDeletes.NONE.refresh(stored).requireAllRead());
+    Set<Long> upserted = new HashSet<>();
+    for (Changes.Block block : changes.blocks()) {
+      block.inForce().stream().forEach(row -> upserted.add(block.rows().ids().hash(row)));
+    }
+    return changes.hidden().stream()
+        .flatMapToLong(ids -> IntStream.range(0, ids.size()).mapToLong(ids::hash))
+        .filter(hash -> !upserted.contains(hash))
+        .sorted()
+        .toArray();
+  }
+
+  /** How the manifests differ too much. */
+  private static List<String> between(Manifest live, Manifest build) {
     List<String> reasons = new ArrayList<>();
-    if (5 * build.rows() <= 4 * live.rows()) {
+    double expected = live.distinctVectors() * Math.min(1, (double) build.rows() / live.rows());
+    if (2 * build.distinctVectors() < expected) {
       reasons.add(
           String.format(
               Locale.ROOT,
-              "it has %,d rows, at least a fifth fewer than the live version's %,d",
+              "its %,d rows have only %,d distinct vector(s), but the live version has %,d",
               build.rows(),
-              live.rows()));
+              build.distinctVectors(),
+              live.distinctVectors()));
     }
     compare("dimension", live.dimension(), build.dimension(), reasons);
     compare("metric", live.metric(), build.metric(), reasons);
@@ -63,7 +140,7 @@ final class PublishChecks {
   /**
    * Positions count as a kind of their own, since a client would mistake them for its integer keys.
    */
-  private static String kindOfIds(Manifest build) {
+  static String kindOfIds(Manifest build) {
     return build.positionalIds() ? "row positions" : build.idType().name().toLowerCase(Locale.ROOT);
   }
 

@@ -22,22 +22,19 @@ import java.util.stream.Stream;
  * @param outdated why its findings about the upserts no longer hold, if they do not
  */
 record PublishStage(Lease lease, Version version, Findings upserts, Optional<String> outdated) {
-  Verdict run(boolean publish, String engine) throws IOException {
+  Verdict run(PublishChecks checks, boolean publish, String engine) throws IOException {
     new Receipts(version.files()).clear();
     Storage storage = version.files().storage();
     Commits commits = new Commits(storage);
     String build = version.manifest().build();
-    List<String> reasons = new ArrayList<>(PublishChecks.of(version.manifest()));
+    List<String> reasons = new ArrayList<>();
     new Deletes(storage).conflict(version.manifest()).ifPresent(reasons::add);
     List<String> undecided = Stream.concat(upserts.holds().stream(), outdated.stream()).toList();
     reasons.addAll(undecided);
     Commit live = null;
     try {
       live = commits.latest().orElse(null);
-      if (live != null) {
-        reasons.addAll(
-            PublishChecks.between(Version.of(storage, live).manifest(), version.manifest()));
-      }
+      reasons.addAll(checks.reasons(live == null ? null : Version.of(storage, live)));
     } catch (IndexException e) {
       reasons.add("it cannot be compared with the live version: " + e.getMessage());
     }

@@ -1,7 +1,6 @@
 package io.octex.builder.stage;
 
 import io.octex.builder.input.Input;
-import io.octex.files.RowBlock;
 import io.octex.format.changes.BuildStart;
 import io.octex.format.changes.Findings;
 import io.octex.format.changes.InputCheck;
@@ -54,24 +53,12 @@ final class SettleStage {
   /** A task that runs twice repeats its findings, which does no harm. */
   private static Input watch(
       Input input, Broadcast<InputCheck> check, CollectionAccumulator<int[]> findings) {
-    return new Input(
-        input.dimension(),
-        input.idType(),
-        input.positional(),
-        input.columns(),
-        input.valueColumns(),
-        input.files(),
-        input
-            .blocks()
-            .map(
-                block -> {
-                  RowBlock rows = block.rows();
-                  int[] found =
-                      check.value().compare(new Rows(rows.ids(), rows.values(), rows.columns()));
-                  if (found.length > 0) {
-                    findings.add(found);
-                  }
-                  return block;
-                }));
+    return input.withEachBlock(
+        rows -> {
+          int[] found = check.value().compare(new Rows(rows.ids(), rows.values(), rows.columns()));
+          if (found.length > 0) {
+            findings.add(found);
+          }
+        });
   }
 }

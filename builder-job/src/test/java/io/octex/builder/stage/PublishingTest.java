@@ -6,12 +6,18 @@ import io.octex.builder.BuildOptions;
 import io.octex.builder.BuildReport;
 import io.octex.builder.BuildReport.Outcome;
 import io.octex.builder.Builds;
+import io.octex.builder.DatasetUpdater;
 import io.octex.builder.IndexBuilder;
+import io.octex.builder.UpsertOptions;
 import io.octex.format.Manifest;
 import io.octex.format.Manifest.ShardFiles;
+import io.octex.format.changes.DeleteWriter;
 import io.octex.format.history.Commit;
 import io.octex.format.history.Commits;
+import io.octex.format.history.Version;
 import io.octex.format.history.VersionSwitch;
+import io.octex.lattice.data.IdType;
+import io.octex.lattice.data.Ids;
 import io.octex.lattice.data.Metric;
 import io.octex.lattice.testing.Vectors;
 import java.io.IOException;
@@ -20,6 +26,9 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.LongStream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -110,7 +119,62 @@ class PublishingTest {
   }
 
   @Test
+  void aBrokenInputIsHeldAndAHealthyOneIsNot() throws IOException {
+    index = folder.resolve("keyed");
+    String model = "hash(id, i) / 1e9";
+    first = night("true", model, "id");
+    assertThat(night("true", "i", "id").reasons()).anyMatch(why -> why.contains("the same vector"));
+    assertHeld(night("true", "hash(if(id < 90, id, 0), i) / 1e9", "id"), "only 90 distinct");
+    assertHeld(night("true", model, "if(id < 2, id, null)"), "'price' is null in 99.0% of");
+    assertHeld(night("true", "hash(id, -i) / 1e9", "id"), "as if from another model");
+
+    String noisyOrEdited = "hash(if(id % 3 = 0, id, -id), i) / 1e9 + hash(i, id) / 1e11";
+    assertThat(night("true", noisyOrEdited, "if(id % 2 = 0, id, null)").outcome())
+        .isEqualTo(Outcome.PUBLISHED);
+
+    index = folder.resolve("all equal");
+    assertThat(night("true", "i", "id").outcome()).isEqualTo(Outcome.HELD);
+  }
+
+  @Test
+  void deletedRowsAreNotMissed() throws IOException {
+    index = folder.resolve("keyed");
+    String model = "hash(id, i) / 1e9";
+    first = night("true", model, "id");
+    Ids deleted = Ids.of(IdType.INT64, LongStream.range(0, 45).toArray());
+    DeleteWriter.write(Version.live(Builds.storage(index)), "ids", deleted);
+    // It deletes 45 rows and 100 ids that were never there, and replaces 40 rows.
+    new DatasetUpdater(
+            Builds.shared(), index.toString(), UpsertOptions.DEFAULTS.withDeleteColumn("gone"))
+        .upsert(
+            rows(300, model, "id")
+                .where("id between 45 and 129 or id >= 200")
+                .selectExpr("*", "id not between 90 and 129 as gone"));
+
+    assertHeld(
+        night("id >= 130", model, "id"),
+        "70 rows, at least a fifth fewer than the live version's 110");
+    assertThat(night("id >= 90", model, "id").outcome()).isEqualTo(Outcome.PUBLISHED);
+  }
+
+  private BuildReport night(String kept, String element, String price) throws IOException {
+    BuildOptions options = Builds.TINY.withColumns(List.of("price")).withInputAsOfStart();
+    return new IndexBuilder(Builds.shared(), options)
+        .build(rows(200, element, price).where(kept), index.toString());
+  }
+
+  private static Dataset<Row> rows(int count, String element, String price) {
+    return Builds.shared()
+        .range(count)
+        .selectExpr(
+            "id",
+            "transform(sequence(1, 8), i -> float(" + element + ")) as v",
+            price + " as price");
+  }
+
+  @Test
   void theGateOnExactSearchCountsDistinctVectorsAndNotIds() throws IOException {
+    index = folder.resolve("twins");
     float[][] twins = new float[1_000_001][];
     Arrays.setAll(twins, row -> BASE[row % 2]);
     BuildReport report = build(twins, Builds.TINY.withTargetRecall(0.99999));

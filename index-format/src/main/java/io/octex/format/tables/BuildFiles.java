@@ -16,6 +16,7 @@ import io.octex.lattice.engine.Table;
 import io.octex.lattice.model.Model;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -71,6 +72,11 @@ public record BuildFiles(Storage storage, String build) {
   /** Loads these tables of the parts into a shard. Files that hold none of them are not opened. */
   public void readTables(List<PartFiles> parts, Set<Table> tables, Shard shard) throws IOException {
     new ShardReader(parts).tables(tables, shard).read(storage);
+  }
+
+  /** Hands over the parts' full vectors as they are stored, in blocks that last for the call. */
+  public void readVectors(List<PartFiles> parts, Consumer<ByteBuffer> blocks) throws IOException {
+    new ShardReader(parts).vectors(blocks).read(storage);
   }
 
   public void readIds(List<PartFiles> parts, IdType type, Consumer<IdBlock> blocks)

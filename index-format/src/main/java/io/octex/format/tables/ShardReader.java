@@ -8,6 +8,7 @@ import io.octex.lattice.engine.Shard;
 import io.octex.lattice.engine.Table;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -47,6 +48,14 @@ final class ShardReader {
               (batch, firstRow) ->
                   shard.put(table, firstRow, PartColumns.readTable(batch, table))));
     }
+    return this;
+  }
+
+  ShardReader vectors(Consumer<ByteBuffer> blocks) {
+    columns.add(
+        new Column(
+            PartFiles::vectors,
+            (batch, firstRow) -> blocks.accept(PartColumns.readTable(batch, Table.VECTORS))));
     return this;
   }
 

@@ -5,7 +5,9 @@ import io.octex.lattice.data.Metric;
 import io.octex.lattice.model.ElementType;
 import io.octex.lattice.model.Lengths;
 import io.octex.lattice.model.VectorFormat;
+import java.nio.FloatBuffer;
 import java.util.Arrays;
+import java.util.function.Predicate;
 
 /** Chooses the smallest way to store full vectors that keeps their neighbors in order. */
 final class FormatChoice {
@@ -22,7 +24,8 @@ final class FormatChoice {
 
   private FormatChoice() {}
 
-  static VectorFormat choose(Sample sample, Metric metric, boolean float32) {
+  static VectorFormat choose(
+      Sample sample, Metric metric, boolean float32, Predicate<TightFamilies> inAllRows) {
     float[] zero = new float[sample.dimension()];
     boolean unsigned = sample.min() >= 0 && sample.max() <= 255;
     boolean movable = metric == Metric.L2 && sample.max() - sample.min() <= 255;
@@ -58,10 +61,23 @@ final class FormatChoice {
             ElementType.FLOAT16,
             metric == Metric.IP ? zero : inliers.mean(),
             exponent(inliers, furthest, FLOAT16_TOP));
-    return new HalfPrecision(prepare(sample, half), sample.distinctVectors())
-            .suffices(radius(sample, half, furthest))
+    HalfPrecision precision = new HalfPrecision(prepare(sample, half), sample.distinctVectors());
+    return precision.suffices(radius(sample, half, furthest))
+            && (precision.isExact() || !hasTightFamily(sample, half, inAllRows))
         ? half
         : exact;
+  }
+
+  /** The sample comes first, since it costs far less. */
+  private static boolean hasTightFamily(
+      Sample sample, VectorFormat half, Predicate<TightFamilies> inAllRows) {
+    Projection projection = new Projection(half.dimension(), half.metric());
+    float[][] vectors = sample.vectors();
+    FloatBuffer projections = FloatBuffer.allocate(vectors.length * Projection.WIDTH);
+    Arrays.stream(vectors).forEach(vector -> projections.put(projection.of(vector, 1)));
+    TightFamilies families = new TightFamilies(half);
+    return families.anyInSample(projections.array(), sample.distinctVectors())
+        || inAllRows.test(families);
   }
 
   /**

@@ -9,6 +9,7 @@ import io.octex.lattice.model.VectorFormat;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Predicate;
 
 /** Fits an index's model to a sample. The same sample gives the same model on every host. */
 public final class ModelFit {
@@ -19,9 +20,22 @@ public final class ModelFit {
 
   private ModelFit() {}
 
-  /** With {@code float32}, full vectors are stored so whatever the data. */
+  /** For a caller that has only the sample, and so cannot see the rarest families. */
   public static Model fit(Sample sample, Metric metric, Tuning tuning, boolean float32) {
-    VectorFormat format = FormatChoice.choose(sample, metric, float32);
+    return fit(sample, metric, tuning, float32, families -> false);
+  }
+
+  /**
+   * @param float32 whether full vectors are stored so whatever the data
+   * @param inAllRows searches all rows for a tight family; asked only if float16 suits the sample
+   */
+  public static Model fit(
+      Sample sample,
+      Metric metric,
+      Tuning tuning,
+      boolean float32,
+      Predicate<TightFamilies> inAllRows) {
+    VectorFormat format = FormatChoice.choose(sample, metric, float32, inAllRows);
     float[][] prepared = FormatChoice.prepare(sample, format);
     Inliers inliers = Inliers.of(metric == Metric.IP ? directions(prepared) : prepared);
     SketchFit sketchFit = new SketchFit(inliers, sample.distinctVectors());

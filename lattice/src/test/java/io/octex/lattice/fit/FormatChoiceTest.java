@@ -14,6 +14,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -74,10 +75,27 @@ class FormatChoiceTest {
     assertThat(typeFor(Vectors.concat(MANY, family), Metric.L2)).isEqualTo(ElementType.FLOAT32);
   }
 
+  @ParameterizedTest
+  @EnumSource(Metric.class)
+  void aTightFamilyCountsEvenIfItIsNotSampled(Metric metric) {
+    float[][] rows = Vectors.embeddings(70_000, 64, 1);
+    float[][] twins = Collections.nCopies(50, rows[1]).toArray(float[][]::new);
+    float[][] harmless =
+        Vectors.concat(
+            rows, twins, unsampledFamily(rows[2], 5, 1e-3), unsampledFamily(rows[3], 50, 0.3));
+    float[][] tight = Vectors.concat(rows, unsampledFamily(rows[0], 12, 1e-3));
+
+    assertThat(Shards.sample(tight).vectors()).isDeepEqualTo(Shards.sample(rows).vectors());
+    assertThat(typeFor(harmless, metric)).isEqualTo(ElementType.FLOAT16);
+    assertThat(typeFor(tight, metric)).isEqualTo(ElementType.FLOAT32);
+  }
+
   @Test
   void float32CanBeForced() {
     for (float[][] vectors : List.of(MANY, Vectors.bytes(100, 9, 1))) {
-      assertThat(FormatChoice.choose(Shards.sample(vectors), Metric.L2, true).type())
+      assertThat(
+              FormatChoice.choose(Shards.sample(vectors), Metric.L2, true, families -> false)
+                  .type())
           .isEqualTo(ElementType.FLOAT32);
     }
   }
@@ -92,6 +110,26 @@ class FormatChoiceTest {
   }
 
   private static ElementType typeFor(float[][] vectors, Metric metric) {
-    return FormatChoice.choose(Shards.sample(vectors), metric, false).type();
+    return FormatChoice.choose(
+            Shards.sample(vectors), metric, false, families -> inAll(families, vectors, metric))
+        .type();
+  }
+
+  /** As a build searches, but with more groups than so few rows would get. */
+  private static boolean inAll(TightFamilies families, float[][] vectors, Metric metric) {
+    float[] projections =
+        new Projection(vectors[0].length, metric).of(Vectors.flatten(vectors), vectors.length);
+    return families.deal(projections, 7).values().stream()
+        .anyMatch(group -> families.anyIn(List.of(group).iterator()));
+  }
+
+  /** Near copies of a row, none of which any sample of under half the rows has. */
+  private static float[][] unsampledFamily(float[] row, int size, double spread) {
+    Random random = new Random(1);
+    return Stream.generate(
+            () -> Vectors.map(new float[][] {row}, x -> x + spread * random.nextGaussian())[0])
+        .filter(copy -> Hashes.mix(Hashes.fingerprint(copy, 0, copy.length)) > 0)
+        .limit(size)
+        .toArray(float[][]::new);
   }
 }
