@@ -28,11 +28,15 @@ server:
   replicas: 2
   # GPUs for each server; 0 means the CPU engine.
   gpus: 1
+  # With GPUs, the heap has this share of the memory limit from the start. Full vectors that do not
+  # fit the GPU may take what is left of 90%, and a version that needs more is refused.
+  heapPercent: 40
   args: []
   env: {}
   envFrom: []
   resources:
-    requests: {cpu: "4", memory: 16Gi}
+    # The disk holds the columns of two versions.
+    requests: {cpu: "4", memory: 16Gi, ephemeral-storage: 8Gi}
     limits: {memory: 16Gi}
   volumeMounts: []
   volumes: []
@@ -45,7 +49,7 @@ router:
   env: {}
   envFrom: []
   resources:
-    requests: {cpu: "2", memory: 2Gi}
+    requests: {cpu: "2", memory: 2Gi, ephemeral-storage: 256Mi}
     limits: {memory: 2Gi}
   volumeMounts: []
   volumes: []
@@ -55,6 +59,9 @@ router:
 nightly:
   # The vectors, such as s3a://vectors/embeddings. Without it there is no job.
   input: ""
+  # The input has every change that was upserted before this time: the build's start or, for an
+  # input that lags by up to six hours, start-6h. An older upsert gives way to the input.
+  inputAsOf: start
   schedule: "0 2 * * *"
   timeZone: Etc/UTC
   # A job that hangs would block all later ones, so it is ended after this time.
@@ -68,7 +75,8 @@ nightly:
   env: {}
   envFrom: []
   resources:
-    requests: {cpu: "8", memory: 32Gi}
+    # The disk holds the scratch space that `octex plan` gives.
+    requests: {cpu: "8", memory: 32Gi, ephemeral-storage: 32Gi}
     limits: {memory: 32Gi}
   volumeMounts: []
   volumes: []

@@ -2,7 +2,7 @@
 {{- if $nightly.input }}
 {{- $self := dict "root" . "name" (printf "%s-nightly" .Release.Name) "component" "nightly" "values" $nightly }}
 {{- $index := print "--index=" .Values.index }}
-{{- $build := list "build" (print "--input=" $nightly.input) $index (include "octex.engine" $nightly) }}
+{{- $build := list "build" (print "--input=" $nightly.input) $index (print "--input-as-of=" $nightly.inputAsOf) (include "octex.engine" $nightly) }}
 {{- $prune := list "prune" $index (printf "--keep=%d" (int $nightly.keep)) }}
 apiVersion: batch/v1
 kind: CronJob

@@ -20,6 +20,16 @@ must have found it before it counts as ready, which lets an update or an evictio
 replica away. minReadySeconds would not hold back an eviction.
 */}}
 {{- $readyAfter := gt $groups 1 | ternary 40 0 }}
+{{- /*
+A server pins host memory for vectors only as far as the heap, at its size then, leaves room. So the
+heap must neither grow nor shrink.
+*/}}
+{{- if $server.gpus }}
+{{- $heap := printf "-XX:InitialRAMPercentage=%[1]d -XX:MaxRAMPercentage=%[1]d -XX:MaxHeapFreeRatio=100" (int $server.heapPercent) }}
+{{- $env := deepCopy ($server.env | default dict) }}
+{{- $_ := set $env "OCTEX_JAVA_OPTS" (print $heap " " (get $env "OCTEX_JAVA_OPTS") | trim) }}
+{{- $server = set (deepCopy $server) "env" $env }}
+{{- end }}
 {{- range $number := until $groups }}
 {{- $group := printf "%d-of-%d" $number $groups }}
 {{- $self := dict "root" $ "name" (printf "%s-%s" $.Release.Name $group) "component" "server" "group" $group "values" $server }}

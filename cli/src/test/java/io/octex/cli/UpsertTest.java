@@ -72,6 +72,9 @@ class UpsertTest {
     octex("promote", "--index", index, "--build", held.json().get("build").asText()).succeeded();
     assertThat(prices()).isEqualTo(upserted);
 
+    build(index, lagging, "--input-as-of", "start-6h").succeeded();
+    assertThat(prices()).isEqualTo(upserted);
+
     Run unchanged = build(index, lagging, "--input-as-of", time).succeeded();
     assertThat(unchanged.json().get("outcome").asText()).isEqualTo("unchanged");
     assertThat(upserts(unchanged)).containsExactly(1, 1);
@@ -99,6 +102,14 @@ class UpsertTest {
         .failed(2, "label is 'v1', but the live version's is 'v2'", "--label");
     octex("rollback", "--index", index).succeeded();
     assertThat(prices()).containsEntry("1", 100L);
+  }
+
+  @Test
+  void anUpsertNamesTheColumnsThatItIgnores() throws IOException {
+    Path file =
+        Files.writeString(folder.resolve("wide.csv"), "id,v,PRICE,colour\n1,\"[1,0]\",5,red\n");
+    Run upsert = octex("upsert", "--index", index, "--input", file, "--label", "v1").succeeded();
+    assertThat(upsert.out()).containsPattern("ignored +colour, which the index does not store");
   }
 
   @Test

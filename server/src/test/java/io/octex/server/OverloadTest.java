@@ -92,6 +92,19 @@ class OverloadTest {
   }
 
   @Test
+  void anIdleConnectionOutlastsAStalledOneAndGooglesBalancers() throws IOException {
+    Duration idle = ServerLimits.DEFAULT.idle();
+    assertThat(idle).isGreaterThan(Duration.ofSeconds(600));
+    ServerLimits limits = new ServerLimits(1000, 100, QUEUE, 100, Duration.ofMillis(200), idle);
+    try (TestServer server = new TestServer(limits, null).load(Indexes.SIGNED)) {
+      Client waiting = server.connect();
+      assertThat(waiting.send(get("/live")).read().status()).isEqualTo(200);
+      assertThat(server.connect().send(searchHead(100) + "{").rest()).isEmpty();
+      assertFound(waiting.send(search(near(5, "'k': 1"))).read(), 5);
+    }
+  }
+
+  @Test
   void aClientThatStallsIsDropped() throws IOException {
     try (TestServer server = start(100, Duration.ofMillis(200))) {
       assertThat(server.connect().rest()).isEmpty();
@@ -127,7 +140,8 @@ class OverloadTest {
     String large =
         search(
             "{'k': 300, 'vectors': " + Arrays.deepToString(Arrays.copyOf(Indexes.ROWS, 100)) + "}");
-    ServerLimits limits = new ServerLimits(1_000_000, 100_000, QUEUE, 100, Duration.ofDays(1));
+    ServerLimits limits =
+        new ServerLimits(1_000_000, 100_000, QUEUE, 100, Duration.ofDays(1), Duration.ofDays(1));
     try (TestServer server = new TestServer(limits, null).load(Indexes.LONG_IDS)) {
       Client slow = server.connect().send(large);
       assertThat(slow.readHead()).startsWith("HTTP/1.1 200");
@@ -157,7 +171,8 @@ class OverloadTest {
   }
 
   private static TestServer start(int connections, Duration patience) throws IOException {
-    return new TestServer(new ServerLimits(1_000_000, 100, QUEUE, connections, patience), null)
+    return new TestServer(
+            new ServerLimits(1_000_000, 100, QUEUE, connections, patience, patience), null)
         .load(Indexes.SIGNED);
   }
 

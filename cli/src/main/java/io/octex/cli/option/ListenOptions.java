@@ -53,6 +53,13 @@ public final class ListenOptions {
   int maxQueue = ServerLimits.DEFAULT.queue();
 
   @Option(
+      names = "--idle-timeout",
+      paramLabel = "SECONDS",
+      description =
+          "Closes a connection that is unused for so long. Keep it above a load balancer's. Default: ${DEFAULT-VALUE}.")
+  long idleTimeout = ServerLimits.DEFAULT.idle().toSeconds();
+
+  @Option(
       names = "--drain-delay",
       paramLabel = "SECONDS",
       description =
@@ -65,7 +72,9 @@ public final class ListenOptions {
   }
 
   public ServerLimits limits() {
-    return ServerLimits.of(maxRequestBytes, maxHits, maxQueue);
+    InvalidInputException.checkRange("--idle-timeout", idleTimeout, 1, 86_400);
+    return ServerLimits.of(maxRequestBytes, maxHits, maxQueue)
+        .withIdle(Duration.ofSeconds(idleTimeout));
   }
 
   public Duration drainDelay() {

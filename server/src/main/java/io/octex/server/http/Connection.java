@@ -49,7 +49,7 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
    * Whether more of a request is to come. Closing the socket meanwhile would reset it, and the
    * client would lose the answer.
    */
-  private boolean receiving;
+  private volatile boolean receiving;
 
   /** Whether the current answer is this connection's last. */
   private boolean ending;
@@ -61,9 +61,14 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
     this.clients = clients;
   }
 
-  /** For any thread, as are the next two. */
+  /** For any thread, as are the next three. */
   boolean owesAnswer() {
     return current != null;
+  }
+
+  /** Whether it is between two requests. */
+  boolean isIdle() {
+    return current == null && !receiving;
   }
 
   /** For how many nanoseconds the client has kept the server waiting. */
@@ -111,13 +116,15 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
 
   @Override
   protected void channelRead0(ChannelHandlerContext client, HttpObject part) {
+    if (isIdle()) {
+      awaitClient(); // This comes first, or the idle time would count against the shorter limit.
+    }
     receiving = part.decoderResult().isSuccess() && !(part instanceof LastHttpContent);
     if (part instanceof HttpRequest request) {
       if (current != null) {
         ending = true; // Pipelining is not supported; HTTP has the client resend after the close.
       } else if (!ending) {
         current = new Exchange(request);
-        awaitClient();
       }
     }
     Exchange exchange = current;

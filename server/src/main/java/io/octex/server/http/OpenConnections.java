@@ -1,5 +1,6 @@
 package io.octex.server.http;
 
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -39,14 +40,17 @@ final class OpenConnections {
 
   void dropStalled() {
     long now = System.nanoTime();
-    open.stream()
-        .filter(client -> client.awaitedFor(now) > limits.patience().toNanos())
-        .forEach(this::drop);
+    open.stream().filter(client -> isStalled(client, now)).forEach(this::drop);
   }
 
   /** How many requests have begun, and do not yet have all of their answer. */
   long unanswered() {
     return open.stream().filter(Connection::owesAnswer).count();
+  }
+
+  private boolean isStalled(Connection client, long now) {
+    Duration limit = client.isIdle() ? limits.idle() : limits.patience();
+    return client.awaitedFor(now) > limit.toNanos();
   }
 
   private void drop(Connection client) {

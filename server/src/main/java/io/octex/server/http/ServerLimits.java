@@ -10,10 +10,11 @@ import java.time.Duration;
  * @param hits queries times k, in one request
  * @param queue searches that wait or run
  * @param connections beyond which a new one replaces the one that has been quiet for longest
- * @param patience how long a client may take to begin a request, to send it, or to read its answer
+ * @param patience how long a client may take to send a request's body, or to read its answer
+ * @param idle how long a connection may wait for its next request
  */
 public record ServerLimits(
-    int requestBytes, int hits, int queue, int connections, Duration patience) {
+    int requestBytes, int hits, int queue, int connections, Duration patience, Duration idle) {
   public static final ServerLimits DEFAULT = of(8 << 20, 100_000, 256);
 
   public ServerLimits {
@@ -23,10 +24,16 @@ public record ServerLimits(
   }
 
   /**
-   * There are more connections than searches, so a probe always gets one. The patience is longer
-   * than the minute for which load balancers keep an idle connection, so that they close it first.
+   * There are more connections than searches, so a probe always gets one. A load balancer must be
+   * the first to close an idle connection, or it may send a request into one that is closing.
+   * Google's wait for 600 seconds.
    */
   public static ServerLimits of(int requestBytes, int hits, int queue) {
-    return new ServerLimits(requestBytes, hits, queue, queue + 2048, Duration.ofSeconds(75));
+    return new ServerLimits(
+        requestBytes, hits, queue, queue + 2048, Duration.ofSeconds(75), Duration.ofSeconds(620));
+  }
+
+  public ServerLimits withIdle(Duration other) {
+    return new ServerLimits(requestBytes, hits, queue, connections, patience, other);
   }
 }
