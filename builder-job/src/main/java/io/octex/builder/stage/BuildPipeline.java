@@ -43,7 +43,11 @@ public final class BuildPipeline {
       Findings upserts,
       LeftBehind leftBehind) {}
 
-  private record Scanned(Fitted fitted, SettleStage settling) {}
+  private record Scanned(Fitted fitted, SettleStage settling, Optional<LiveSample> live) {
+    List<String> faults(Manifest build) {
+      return live.map(sample -> sample.faults(build, fitted.profile())).orElse(List.of());
+    }
+  }
 
   private final JavaSparkContext spark;
   private final BuildRequest request;
@@ -73,12 +77,14 @@ public final class BuildPipeline {
       Version version = finished.isPresent() ? finished.get() : construct(tasks, context, fitted);
       long hiddenRows = DeletesStage.run(stages, context, version, upserts);
       LeftBehind leftBehind = LeftBehind.under(version, upserts.settlement());
+      PublishChecks checks =
+          new PublishChecks(context, version.manifest(), scanned.faults(version.manifest()));
       Verdict verdict =
           stages.run(
               "publish",
               () ->
                   new PublishStage(lease, version, upserts, scanned.settling().outdated())
-                      .run(request.publish(), tasks.engineName()));
+                      .run(checks, request.publish(), tasks.engineName()));
       return new Result(
           verdict, version, fitted.input().columns(), hiddenRows, upserts, leftBehind);
     }
@@ -86,7 +92,9 @@ public final class BuildPipeline {
 
   private Scanned scan(Input input, BuildStart start) throws IOException {
     SettleStage settling = new SettleStage(spark, start, input, request.label());
-    return new Scanned(FitStage.run(settling.input(), request), settling);
+    Optional<LiveSample> live = LiveSample.read(start.storage());
+    Input watched = live.map(sample -> sample.watch(settling.input())).orElse(settling.input());
+    return new Scanned(FitStage.run(watched, request), settling, live);
   }
 
   private Version construct(ShardTasks tasks, BuildContext context, Fitted fitted)

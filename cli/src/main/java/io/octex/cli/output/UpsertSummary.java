@@ -19,7 +19,7 @@ public final class UpsertSummary {
 
   private UpsertSummary() {}
 
-  public static Printout of(UpsertWriter.Result result) {
+  public static Printout of(UpsertWriter.Result result, List<String> ignoredColumns) {
     Printout printout = new Printout();
     if (result.repeated()) {
       printout.line("upserted", "nothing; this writer has stored this batch or a later one");
@@ -30,6 +30,10 @@ public final class UpsertSummary {
     if (result.early()) {
       printout.line(
           "", "%s", "the rows are for a model that is not live yet, and no search sees them");
+    }
+    if (!ignoredColumns.isEmpty()) {
+      printout.line(
+          "ignored", "%s, which the index does not store", String.join(", ", ignoredColumns));
     }
     return printout
         .line(
@@ -42,7 +46,8 @@ public final class UpsertSummary {
         .field("repeated", result.repeated())
         .field("time", text(result.time()))
         .field("pending", result.pending())
-        .field("limit", result.limit());
+        .field("limit", result.limit())
+        .field("ignoredColumns", ignoredColumns);
   }
 
   public static Printout addPending(Printout printout, LeftBehind leftBehind, int dimension) {
