@@ -18,6 +18,7 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -111,6 +112,21 @@ class ColumnsTest {
         .singleElement()
         .asString()
         .contains("column-01-00000.arrow");
+  }
+
+  @Test
+  void textInDoubtTakesTheLiveVersionsType() throws IOException {
+    Path index = folder.resolve("index");
+    BuildOptions untyped = QUICK.withColumns(List.of("a", "b"));
+    assertThatThrownBy(() -> build(index, untyped, "1,[1],3.1,9", "2,[2],3.10,-"))
+        .hasMessageContaining("a:string or a:double");
+
+    build(index, QUICK.withColumns(List.of("a:string", "b:int32")), "1,[1],3.1,9", "2,[2],3.10,-");
+
+    assertThat(build(index, untyped, "1,[1],3.1,9", "2,[2],3.10,-").outcome())
+        .isEqualTo(BuildReport.Outcome.UNCHANGED);
+    assertThat(stored(Builds.soundLive(index)))
+        .isEqualTo(Map.of("1", List.of("3.1", 9L), "2", Arrays.asList("3.10", null)));
   }
 
   @Test

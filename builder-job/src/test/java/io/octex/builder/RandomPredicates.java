@@ -189,6 +189,7 @@ final class RandomPredicates {
 
   private final Random random;
   private final Map<String, Object> parameters = new HashMap<>();
+  private final Map<String, Object> inSpark = new HashMap<>();
 
   RandomPredicates(long seed) {
     random = new Random(seed);
@@ -218,6 +219,11 @@ final class RandomPredicates {
   /** The values of all parameters in the predicates so far. */
   Map<String, Object> parameters() {
     return parameters;
+  }
+
+  /** As {@link #parameters}, with a fraction for the column of floats cast to a float. */
+  Map<String, Object> parametersInSpark() {
+    return inSpark;
   }
 
   String predicate(int depth) {
@@ -266,7 +272,9 @@ final class RandomPredicates {
                   "NULL",
                   "moment > '2024-02-29 10:30:00Z'",
                   "wall <= '2024-02-29 10:30:00.5'"));
-      case 3 -> value(NUMBERS) + (random.nextBoolean() ? operator() + value(NUMBERS) : " IS NULL");
+      case 3 ->
+          value(NUMBERS, "")
+              + (random.nextBoolean() ? operator() + value(NUMBERS, "") : " IS NULL");
       case 4, 5 -> column(family) + operator() + column(family);
       default -> test(family, column(family));
     };
@@ -276,15 +284,16 @@ final class RandomPredicates {
     String not = random.nextBoolean() ? " NOT" : "";
     return switch (random.nextInt(10)) {
       case 0 -> column + " IS" + not + " NULL";
-      case 1 -> column + not + " BETWEEN " + value(family) + " AND " + value(family);
+      case 1 ->
+          column + not + " BETWEEN " + value(family, column) + " AND " + value(family, column);
       case 2, 3 ->
           column
               + not
-              + Stream.generate(() -> value(family))
+              + Stream.generate(() -> value(family, column))
                   .limit(1 + random.nextInt(4))
                   .collect(Collectors.joining(", ", " IN (", ")"));
-      case 4 -> value(family) + operator() + column;
-      default -> column + operator() + value(family);
+      case 4 -> value(family, column) + operator() + column;
+      default -> column + operator() + value(family, column);
     };
   }
 
@@ -312,12 +321,17 @@ final class RandomPredicates {
     return name.contains(" ") || random.nextInt(4) == 0 ? "`" + spelled + "`" : spelled;
   }
 
-  private String value(Family family) {
+  private String value(Family family, String column) {
     if (random.nextInt(4) > 0) {
       return random.nextInt(15) == 0 ? "NULL" : pick(family.literals());
     }
     String name = "p" + parameters.size();
-    parameters.put(name, random.nextInt(15) == 0 ? null : pick(family.parameters()));
+    Object value = random.nextInt(15) == 0 ? null : pick(family.parameters());
+    boolean asFloat =
+        column.toLowerCase(Locale.ROOT).contains("single")
+            && (value instanceof Double || value instanceof BigDecimal);
+    parameters.put(name, value);
+    inSpark.put(name, asFloat ? (Object) ((Number) value).floatValue() : value);
     return ":" + name;
   }
 

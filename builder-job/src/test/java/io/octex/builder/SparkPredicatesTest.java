@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -45,7 +46,9 @@ class SparkPredicatesTest {
 
     List<Row> verdicts =
         spark
-            .sql("SELECT " + String.join(", ", predicates) + " FROM rows", random.parameters())
+            .sql(
+                "SELECT " + String.join(", ", predicates) + " FROM rows",
+                random.parametersInSpark())
             .collectAsList();
 
     int telling = 0;
@@ -69,6 +72,41 @@ class SparkPredicatesTest {
     }
     assertThat(wrong).isEmpty();
     assertThat(telling).isGreaterThan(PREDICATES / 2);
+    assertSqlFollowsTheSessionsZone(spark, folder);
+  }
+
+  /** Here 10:30 in UTC is 19:30, and a day begins at 15:00 of the day before. */
+  private static void assertSqlFollowsTheSessionsZone(SparkSession spark, Path index) {
+    spark.conf().set("spark.sql.session.timeZone", "+09:00");
+    spark.conf().set("spark.sql.datetime.java8API.enabled", false);
+    Map<String, String> values =
+        Map.of(
+            "day", "to_date('2024-02-29')",
+            "early", "DATE '1500-03-01'",
+            "today", "current_date()",
+            "time", "to_timestamp('2024-02-29 10:30:00.5')");
+    List<String> predicates =
+        List.of(
+            "moment = '2024-02-29 19:30:00.5'",
+            "moment = TIMESTAMP '2024-02-29 19:30:00.5'",
+            "moment > :day AND moment < :today",
+            "wall = :time OR date = :early",
+            "date = TIMESTAMP '2024-02-28 15:00:00Z'");
+    for (String predicate : predicates) {
+      String inSpark = predicate;
+      StringJoiner params = new StringJoiner(", ");
+      for (String name : Filter.where(predicate).parameters()) {
+        inSpark = inSpark.replace(":" + name, values.get(name));
+        params.add("'" + name + "', " + values.get(name));
+      }
+      String search =
+          "SELECT id FROM octex_search('%s', TABLE(SELECT array(0F, 0F) AS v), %d, pairs => true, audit => false, where => \"%s\", params => named_struct(%s))"
+              .formatted(index, ROWS, predicate, params);
+      assertThat(spark.sql(search).collectAsList())
+          .as(predicate)
+          .isNotEmpty()
+          .hasSameElementsAs(spark.sql("SELECT id FROM rows WHERE " + inSpark).collectAsList());
+    }
   }
 
   private static List<Long> rowsWith(Boolean truth, List<Row> verdicts, int predicate) {

@@ -5,6 +5,8 @@ import io.octex.lattice.data.Ids;
 import io.octex.runtime.filter.IdFilter;
 import io.octex.runtime.predicate.Clause;
 import io.octex.runtime.predicate.Predicate;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -41,7 +43,14 @@ public final class Filter {
    * @throws IllegalArgumentException if its syntax is bad. Its columns are checked by each search.
    */
   public static Filter where(String predicate) {
-    return new Filter(IdFilter.NONE, List.of(new Clause(Predicate.parse(predicate))));
+    return where(predicate, ZoneOffset.UTC);
+  }
+
+  /**
+   * As {@link #where(String)}, with dates and times that have no offset in this zone, not in UTC.
+   */
+  public static Filter where(String predicate, ZoneId zone) {
+    return new Filter(IdFilter.NONE, List.of(new Clause(Predicate.parse(predicate, zone))));
   }
 
   /** Unsigned ids are given by their bits, as hits give them. */

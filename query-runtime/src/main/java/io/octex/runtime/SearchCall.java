@@ -3,6 +3,7 @@ package io.octex.runtime;
 import io.octex.format.Manifest;
 import io.octex.lattice.data.Metric;
 import io.octex.lattice.engine.QueryVectors;
+import io.octex.lattice.model.VectorFormat;
 import io.octex.runtime.audit.Call;
 import io.octex.runtime.audit.Restriction;
 import io.octex.runtime.column.Selection;
@@ -18,6 +19,7 @@ final class SearchCall {
   private final Snapshot snapshot;
   private final SearchOptions options;
   private final Selection selection;
+  private final QueryVectors vectors;
   private final int queries;
   private final Call call;
 
@@ -28,6 +30,7 @@ final class SearchCall {
     }
     this.snapshot = snapshot;
     this.options = options;
+    this.vectors = vectors;
     selection = new Selection(snapshot.version().columns(), options.select());
     queries = vectors.count();
     Filter filter = options.filter();
@@ -53,12 +56,19 @@ final class SearchCall {
     return Audit.of(snapshot.audits().audit(call));
   }
 
+  /** A hit that only rounding puts beyond the distance is a twin of the query, and stays. */
   private int countWithin(HitBuffer found, int query, double maxDistance) {
-    Metric metric = snapshot.manifest().metric();
+    VectorFormat format = snapshot.version().format();
     int count = 0;
     while (count < found.count(query)
-        && metric.isWithin(found.distance(query, count), maxDistance)) {
+        && format.metric().isWithin(found.distance(query, count), maxDistance)) {
       count++;
+    }
+    if (count < found.count(query) && maxDistance >= 0 && format.metric() != Metric.IP) {
+      double twin = format.twinDistance(vectors.get(query, new float[0]));
+      while (count < found.count(query) && found.distance(query, count) <= twin) {
+        found.setDistance(query, count++, maxDistance);
+      }
     }
     return count;
   }

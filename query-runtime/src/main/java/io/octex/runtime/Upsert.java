@@ -64,8 +64,8 @@ public final class Upsert {
 
   /**
    * Gives a column's value for each row. Every column of the index needs this. A value is null, a
-   * Boolean, a Number that the column's type holds exactly, a String, a LocalDate, an Instant, a
-   * LocalDateTime or a List.
+   * Boolean, a Number, a String, a date or time of {@code java.time} or {@code java.sql}, or a
+   * List. It is refused unless the column's type holds it exactly.
    */
   public Upsert withColumn(String name, List<?> values) {
     Map<String, List<?>> more = new HashMap<>(columns);

@@ -82,8 +82,12 @@ class IndexUpdaterTest {
             Map.entry(bare, "lacks the index's column 'size'"),
             Map.entry(good.withColumn("sise", List.of(1, 2)), "no column 'sise'"),
             Map.entry(bare.withColumn("size", List.of(1)), "2 id(s), but 1 value(s) of 'size'"),
-            Map.entry(bare.withColumn("size", List.of(1, 128)), "id 2: column size int8"),
-            Map.entry(bare.withColumn("size", List.of(1, "2")), "id 2: column size int8"),
+            Map.entry(
+                bare.withColumn("size", List.of(1, 128)),
+                "id 2: column 'size' holds 128, which does not fit int8"),
+            Map.entry(
+                bare.withColumn("size", List.of(1, "02")),
+                "id 2: column 'size' holds \"02\", which does not fit int8"),
             Map.entry(good.withDeletes(2), "id 2: the id is repeated"),
             Map.entry(
                 good.withDeletes(List.of("007")), "id 007: the index's ids are of type int64"),

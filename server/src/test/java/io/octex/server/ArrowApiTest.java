@@ -18,6 +18,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
@@ -108,6 +109,31 @@ class ArrowApiTest {
         Values returned = new Values(column.type());
         ArrowValues.read(((ListVector) columns.getChild(column.name())).getDataVector(), returned);
         assertThat(returned.asList()).as(column.name()).isEqualTo(STORED.values(number).asList());
+      }
+    }
+  }
+
+  @Test
+  void aValueThatWasSelectedAsJsonMatchesItsRowAsAParameter() throws IOException {
+    String ids = "'k': 1, 'recall': 1, 'ids': " + IntStream.range(0, 30).boxed().toList();
+    for (Column column : STORED.columns()) {
+      if (column.type().element() == null) {
+        String name = "\"" + column.name() + "\"";
+        Client.Reply selected = server.ask(search("{" + ids + ", 'select': [" + name + "]}"));
+        // The values go back as they were written, since a parser of JSON might round them.
+        List<String> values =
+            Pattern.compile(name + ": ?\\[(.*?)\\]")
+                .matcher(selected.body())
+                .results()
+                .map(value -> value.group(1))
+                .toList();
+        String filter =
+            ", 'where': '`" + column.name() + "` <=> :p', 'queryParams': {'p': " + values + "}";
+
+        Client.Reply matched =
+            server.ask(search("{" + ids + filter + ", 'select': [" + name + "]}"));
+
+        assertThat(matched.body()).as(column.name()).isEqualTo(selected.body());
       }
     }
   }

@@ -40,7 +40,7 @@ final class InputInspection {
     String vectorColumn = commonColumn(files, Columns::vector, "vectors");
     String idColumn = commonColumn(files, Columns::id, "ids");
 
-    ValueColumns values = new ValueColumns(columns.values());
+    ValueColumns values = new ValueColumns(columns.values(), role);
     List<Column> valueColumns = values.columns(files);
     List<Split> splits = new ArrayList<>();
     long position = 0;
@@ -54,13 +54,14 @@ final class InputInspection {
         splits.add(
             new PieceSplit(
                 each.file(),
-                each.formatName(),
+                each.format().title(),
                 piece,
                 row,
                 position,
                 dimension,
                 ids.type(),
-                valueColumns));
+                valueColumns,
+                columns.cast()));
         row += piece.rows();
         position += piece.rows();
       }
@@ -79,7 +80,7 @@ final class InputInspection {
       DataFile file, Columns columns, Format.Role role, Configuration hadoop) throws IOException {
     Format format = Formats.of(file, hadoop);
     return OpenFile.read(file, format.title(), hadoop, open -> format.inspect(open, columns, role))
-        .map(contents -> new InspectedFile(file, format.title(), contents));
+        .map(contents -> new InspectedFile(file, format, contents));
   }
 
   private static int commonDimension(Location root, List<InspectedFile> files) {

@@ -6,7 +6,7 @@ import io.octex.files.spi.Format;
 import io.octex.lattice.data.InvalidInputException;
 
 /** One file of an input. */
-record InspectedFile(DataFile file, String formatName, Format.Contents contents) {
+record InspectedFile(DataFile file, Format format, Format.Contents contents) {
   int dimension() {
     return contents.dimension().orElseThrow();
   }

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.Reader;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +29,8 @@ record PieceSplit(
     long firstPosition,
     int dimension,
     IdType idType,
-    List<Column> columns)
+    List<Column> columns,
+    Set<String> cast)
     implements Split {
   @Override
   public String file() {
@@ -53,7 +55,8 @@ record PieceSplit(
           cursor = piece.source().open(opened);
         }
         int count = ReadSizes.blockRows(dimension, piece.rows() - done);
-        RowBlockBuilder block = new RowBlockBuilder(file(), dimension, idType, columns, count);
+        RowBlockBuilder block =
+            new RowBlockBuilder(file(), dimension, idType, columns, cast, count);
         for (; !block.isFull(); done++) {
           row.clear();
           cursor.next(row);

@@ -2,8 +2,7 @@ package io.octex.files;
 
 import io.octex.files.row.BadRow;
 import io.octex.files.row.Row;
-import io.octex.files.value.BadValue;
-import io.octex.files.value.Conversion;
+import io.octex.files.value.RawValues;
 import io.octex.lattice.column.Column;
 import io.octex.lattice.column.ColumnBlock;
 import io.octex.lattice.data.IdType;
@@ -13,6 +12,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +27,7 @@ public final class RowBlockBuilder {
   private final Ids ids;
   private final ColumnBlock columns;
   private final List<BadRow> badRows = new ArrayList<>();
-  private final Conversion conversion = new Conversion();
+  private final Set<String> cast;
 
   /**
    * The rows of {@code columns} to keep. A row whose value is bad leaves its other values there.
@@ -36,9 +36,20 @@ public final class RowBlockBuilder {
 
   private int converted;
 
-  /** {@code source} is the file or table, as messages name it. */
+  /**
+   * An empty block.
+   *
+   * @param source the file or table, as messages name it
+   * @param cast the names of the columns whose types the user has asked for
+   */
   public RowBlockBuilder(
-      String source, int dimension, IdType idType, List<Column> columns, int capacity) {
+      String source,
+      int dimension,
+      IdType idType,
+      List<Column> columns,
+      Set<String> cast,
+      int capacity) {
+    this.cast = cast;
     this.source = source;
     this.dimension = dimension;
     this.capacity = capacity;
@@ -89,9 +100,11 @@ public final class RowBlockBuilder {
   private @Nullable String addColumns(Row row) {
     String fault = null;
     for (int i = 0; i < columns.columns().size(); i++) {
-      Optional<BadValue> bad = conversion.add(row.column(i), columns.values(i));
+      String name = columns.columns().get(i).name();
+      Optional<String> bad =
+          RawValues.add(columns.values(i), name, row.column(i), cast.contains(name));
       if (fault == null && bad.isPresent()) {
-        fault = "column '" + columns.columns().get(i).name() + "' " + bad.get().cause();
+        fault = bad.get();
       }
     }
     kept.set(converted++, fault == null);

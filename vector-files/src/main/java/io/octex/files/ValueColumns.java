@@ -2,19 +2,22 @@ package io.octex.files;
 
 import io.octex.files.column.ValueRequest;
 import io.octex.files.io.Location;
+import io.octex.files.spi.Format;
 import io.octex.files.spi.Piece;
+import io.octex.files.value.FoundType;
 import io.octex.files.value.InferredType;
-import io.octex.files.value.Literal;
 import io.octex.files.value.MatchedColumns;
 import io.octex.files.value.PartitionFolders;
+import io.octex.files.value.TypeGuess;
 import io.octex.lattice.column.Column;
 import io.octex.lattice.column.ColumnType;
+import io.octex.lattice.column.Literal;
 import io.octex.lattice.data.InvalidInputException;
+import io.octex.lattice.data.OptionName;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -24,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * Settles the requested columns over all files of an input. A file's own column comes before a
  * folder's, and a file with neither has nulls.
  */
-record ValueColumns(List<ValueRequest> requests) {
+record ValueColumns(List<ValueRequest> requests, Format.Role role) {
   /** Each with the type that was requested, or else one that holds the values of all files. */
   List<Column> columns(List<InspectedFile> files) {
     List<Column> columns = new ArrayList<>();
@@ -46,49 +49,63 @@ record ValueColumns(List<ValueRequest> requests) {
 
   private ColumnType type(int number, List<InspectedFile> files) {
     ValueRequest request = requests.get(number);
-    InferredType common = null;
-    InspectedFile decisive = files.get(0);
-    for (InspectedFile file : files) {
-      InferredType own = found(number, file);
-      if (own == null) {
-        continue;
-      }
-      if (request.type() != null) {
-        return request.type();
-      }
-      Optional<InferredType> joined = common == null ? Optional.of(own) : common.join(own);
-      if (joined.isEmpty()) {
-        throw file.differs(
-            "'" + request.name() + "' as " + own.type(),
-            decisive,
-            "it as "
-                + Objects.requireNonNull(common).type()
-                + "; choose one, as in "
-                + request.name()
-                + ":"
-                + own.type());
-      }
-      decisive = joined.get().equals(common) ? decisive : file;
-      common = joined.get();
-    }
-    if (common == null) {
+    List<Map.Entry<InspectedFile, FoundType>> found =
+        files.stream()
+            .flatMap(file -> found(number, file).map(own -> Map.entry(file, own)).stream())
+            .toList();
+    // Only the index can tell a column of omitted nulls from a misspelt name.
+    boolean omitted =
+        request.type() != null
+            && !request.isCast()
+            && files.stream().allMatch(file -> file.format().omitsNulls());
+    if (found.isEmpty() && !omitted) {
       throw missing(request.name(), files.get(0));
+    } else if (request.type() != null) {
+      return request.type();
     }
-    boolean untypedScalars = common.text() && common.type().element() == null;
-    return request.prefersString() && untypedScalars ? ColumnType.STRING : common.type();
+    InferredType stated = InferredType.NOTHING;
+    InspectedFile decisive = files.get(0);
+    TypeGuess text = null;
+    for (Map.Entry<InspectedFile, FoundType> file : found) {
+      if (file.getValue() instanceof InferredType own) {
+        Optional<InferredType> joined = stated.join(own);
+        if (joined.isEmpty()) {
+          throw file.getKey()
+              .differs(
+                  "'" + request.name() + "' as " + own.type(),
+                  decisive,
+                  "it as "
+                      + stated.type()
+                      + "; choose one, as in "
+                      + OptionName.COLUMNS
+                      + " "
+                      + request.name()
+                      + ":"
+                      + own.type());
+        }
+        decisive = joined.get().equals(stated) ? decisive : file.getKey();
+        stated = joined.get();
+      } else {
+        text = text == null ? new TypeGuess(request) : text;
+        text.addAll((TypeGuess) file.getValue());
+      }
+    }
+    // A query's string is read as the type of the column that it is compared with.
+    return text == null ? stated.type() : text.type(stated, role == Format.Role.BASE);
   }
 
-  private @Nullable InferredType found(int number, InspectedFile file) {
+  private Optional<FoundType> found(int number, InspectedFile file) {
     Map<Integer, @Nullable Literal> constants = fromFolders(file);
     if (!constants.containsKey(number)) {
-      return file.contents().values().types().get(number);
+      return Optional.ofNullable(file.contents().values().types().get(number));
     }
-    Literal constant = constants.get(number);
-    return constant == null ? InferredType.NOTHING : constant.type();
+    TypeGuess guess = new TypeGuess(requests.get(number));
+    guess.observe(constants.get(number), () -> file.file().location() + ": a folder above it");
+    return Optional.of(guess);
   }
 
   private Map<Integer, @Nullable Literal> fromFolders(InspectedFile file) {
-    Map<Integer, InferredType> own = file.contents().values().types();
+    Map<Integer, FoundType> own = file.contents().values().types();
     Map<Integer, @Nullable Literal> constants = new HashMap<>();
     if (own.size() < requests.size()) {
       PartitionFolders folders = new PartitionFolders(file.file().location());

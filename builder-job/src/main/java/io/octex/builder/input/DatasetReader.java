@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Gathers Spark's rows into blocks. */
 final class DatasetReader implements Split.Reader {
@@ -20,11 +21,18 @@ final class DatasetReader implements Split.Reader {
   private final DatasetRow decoder;
   private final int dimension;
   private final List<Column> columns;
+  private final Set<String> cast;
   private final Row row = new Row();
   private final Row indices = new Row();
 
   DatasetReader(
-      Iterator<RawRow> rows, String name, DatasetRow decoder, int dimension, List<Column> columns) {
+      Iterator<RawRow> rows,
+      String name,
+      DatasetRow decoder,
+      int dimension,
+      List<Column> columns,
+      Set<String> cast) {
+    this.cast = cast;
     this.columns = columns;
     this.rows = rows;
     this.name = name;
@@ -38,7 +46,8 @@ final class DatasetReader implements Split.Reader {
       return Optional.empty();
     }
     RowBlockBuilder block =
-        new RowBlockBuilder(name, dimension, decoder.idType(), columns, BLOCK_VALUES / dimension);
+        new RowBlockBuilder(
+            name, dimension, decoder.idType(), columns, cast, BLOCK_VALUES / dimension);
     while (!block.isFull() && rows.hasNext()) {
       decoder.read(rows.next(), row, indices);
       block.add(row, 0, () -> "a row");

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaRDD;
@@ -32,6 +33,7 @@ public final class DatasetScan {
   private final DatasetRow decoder;
   private final List<org.apache.spark.sql.Column> selected;
   private final List<Column> valueColumns;
+  private final Set<String> cast;
 
   /** {@code name} is what error messages call the Dataset. */
   public DatasetScan(Dataset<Row> dataset, String name, Columns requested) throws IOException {
@@ -40,6 +42,7 @@ public final class DatasetScan {
     columns = new DatasetColumns(dataset);
     ColumnChoice.Chosen choice = columns.choose(name, requested);
     chosen = choice.names();
+    cast = requested.cast();
     Typed id =
         choice
             .id()
@@ -140,14 +143,15 @@ public final class DatasetScan {
   }
 
   Reading reading(int dimension) {
-    return new Reading(name, decoder, dimension, valueColumns);
+    return new Reading(name, decoder, dimension, valueColumns, cast);
   }
 
   /** What a task needs to read its rows. */
-  record Reading(String name, DatasetRow decoder, int dimension, List<Column> columns)
+  record Reading(
+      String name, DatasetRow decoder, int dimension, List<Column> columns, Set<String> cast)
       implements Serializable {
     DatasetReader of(Iterator<RawRow> rows) {
-      return new DatasetReader(rows, name, decoder, dimension, columns);
+      return new DatasetReader(rows, name, decoder, dimension, columns, cast);
     }
   }
 }

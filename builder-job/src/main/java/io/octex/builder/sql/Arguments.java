@@ -5,7 +5,7 @@ import io.octex.files.column.Columns;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.runtime.EngineChoice;
 import io.octex.runtime.table.SearchTerms;
-import java.util.ArrayList;
+import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -13,13 +13,30 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import org.apache.spark.sql.Row;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.CatalystTypeConverters;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.FunctionTableSubqueryArgumentExpression;
 import org.apache.spark.sql.catalyst.expressions.NamedArgumentExpression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.util.ArrayData;
+import org.apache.spark.sql.catalyst.util.DateTimeUtils;
+import org.apache.spark.sql.catalyst.util.MapData;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DateType;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.types.TimestampType;
 import org.jspecify.annotations.Nullable;
+import scala.Option;
 import scala.jdk.javaapi.CollectionConverters;
 
 /** The arguments of one call. The first three may go by position, and all by name. */
@@ -46,9 +63,11 @@ final class Arguments {
           "tasks",
           "shard_groups");
 
+  private final SparkSession session;
   private final Map<String, Expression> given = new HashMap<>();
 
-  Arguments(List<Expression> expressions) {
+  Arguments(SparkSession session, List<Expression> expressions) {
+    this.session = session;
     boolean named = false;
     for (int i = 0; i < expressions.size(); i++) {
       if (expressions.get(i) instanceof NamedArgumentExpression argument) {
@@ -95,7 +114,8 @@ final class Arguments {
             parameters(),
             select(),
             real("max_distance"),
-            flag("exclude_self", false));
+            flag("exclude_self", false),
+            DateTimeUtils.getZoneId(session.sessionState().conf().sessionLocalTimeZone()));
     return new JoinRequest(
         terms,
         flag("pairs", false),
@@ -173,26 +193,67 @@ final class Arguments {
     if (expression == null) {
       return null;
     }
-    check(expression.foldable(), name + " must be a constant");
-    Object value = expression.eval(null);
+    check(
+        expression.deterministic()
+            && expression.references().isEmpty()
+            && !SubqueryExpression.hasSubquery(expression),
+        name + " must be a constant");
+    Expression constant = optimized(expression);
+    check(constant.foldable(), name + " must be a constant");
+    Object value = constant.eval(null);
     check(value != null, name + " must not be NULL");
-    return toJava(CatalystTypeConverters.convertToScala(value, expression.dataType()));
+    return toJava(value, constant.dataType());
   }
 
-  private static @Nullable Object toJava(@Nullable Object value) {
+  /** Spark can evaluate current_date(), to_date(...) and others only once it has replaced them. */
+  private Expression optimized(Expression expression) {
+    List<NamedExpression> named =
+        List.of(
+            new Alias(
+                expression,
+                "value",
+                NamedExpression.newExprId(),
+                CollectionConverters.asScala(List.<String>of()).toSeq(),
+                Option.empty(),
+                CollectionConverters.asScala(List.<String>of()).toSeq()));
+    LogicalPlan select =
+        new Project(CollectionConverters.asScala(named).toSeq(), new OneRowRelation());
+    return session
+        .sessionState()
+        .optimizer()
+        .execute(select)
+        .expressions()
+        .head()
+        .children()
+        .head();
+  }
+
+  /** Times become those of java.time, since java.sql's depend on the JVM's zone and calendar. */
+  private static @Nullable Object toJava(@Nullable Object value, DataType type) {
     Map<Object, @Nullable Object> fields = new LinkedHashMap<>();
-    if (value instanceof Row struct) {
+    if (value instanceof InternalRow row && type instanceof StructType struct) {
       for (int i = 0; i < struct.size(); i++) {
-        fields.put(struct.schema().fieldNames()[i], toJava(struct.get(i)));
+        DataType own = struct.fields()[i].dataType();
+        fields.put(struct.fields()[i].name(), toJava(row.get(i, own), own));
       }
       return fields;
-    } else if (value instanceof scala.collection.Map<?, ?> map) {
-      CollectionConverters.asJava(map).forEach((key, each) -> fields.put(key, toJava(each)));
+    } else if (value instanceof MapData entries && type instanceof MapType map) {
+      List<?> keys = toList(entries.keyArray(), map.keyType());
+      List<?> values = toList(entries.valueArray(), map.valueType());
+      IntStream.range(0, keys.size()).forEach(i -> fields.put(keys.get(i), values.get(i)));
       return fields;
-    } else if (value instanceof scala.collection.Seq<?> array) {
-      return new ArrayList<>(CollectionConverters.asJava(array));
+    } else if (value instanceof ArrayData elements && type instanceof ArrayType array) {
+      return toList(elements, array.elementType());
+    } else if (value instanceof Integer days && type instanceof DateType) {
+      return LocalDate.ofEpochDay(days);
+    } else if (value instanceof Long micros && type instanceof TimestampType) {
+      return DateTimeUtils.microsToInstant(micros);
     }
-    return value;
+    return CatalystTypeConverters.convertToScala(value, type);
+  }
+
+  private static List<?> toList(ArrayData array, DataType element) {
+    return Arrays.stream(array.toObjectArray(element)).map(each -> toJava(each, element)).toList();
   }
 
   private static void check(boolean condition, String problem) {

@@ -36,10 +36,10 @@ public final class OctexExtensions implements Function1<SparkSessionExtensions, 
    * each of their rows.
    */
   private static LogicalPlan plan(Seq<Expression> expressions) {
-    Arguments arguments = new Arguments(CollectionConverters.asJava(expressions));
+    SparkSession session = SparkSession.active();
+    Arguments arguments = new Arguments(session, CollectionConverters.asJava(expressions));
     LogicalPlan queries = arguments.queries();
-    return SearchPlan.of(
-        FunctionCall.of(SparkSession.active(), arguments, queries.schema()), queries);
+    return SearchPlan.of(FunctionCall.of(session, arguments, queries.schema()), queries);
   }
 
   private static final class Strategy extends SparkStrategy {

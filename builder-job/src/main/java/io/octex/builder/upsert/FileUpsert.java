@@ -7,7 +7,6 @@ import io.octex.files.column.Columns;
 import io.octex.format.Manifest;
 import io.octex.format.changes.Rows;
 import io.octex.format.changes.UpsertChecks;
-import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.data.OptionName;
 import java.io.IOException;
@@ -25,10 +24,8 @@ public final class FileUpsert {
    */
   public static Rows read(String input, Columns named, Manifest live, Configuration hadoop)
       throws IOException {
-    Columns wanted = named.withTypedValues(live.columns());
-    VectorInput files =
-        VectorFiles.open(
-            input, live.idType() == IdType.STRING ? wanted.preferringStringIds() : wanted, hadoop);
+    Columns wanted = named.following(live.idType(), live.columns()).withTypedValues(live.columns());
+    VectorInput files = VectorFiles.open(input, wanted, hadoop);
     InvalidInputException.check(
         !files.positional(),
         input + " has no id column, which an upsert needs; name one with " + OptionName.ID_COLUMN);

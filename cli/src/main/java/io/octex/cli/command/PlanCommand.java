@@ -2,6 +2,7 @@ package io.octex.cli.command;
 
 import io.octex.builder.plan.ByteSize;
 import io.octex.builder.plan.Capacity;
+import io.octex.builder.plan.LiveTypes;
 import io.octex.builder.plan.Planner;
 import io.octex.builder.plan.Sizing;
 import io.octex.cli.option.ColumnOptions;
@@ -12,6 +13,8 @@ import io.octex.cli.output.Printout;
 import io.octex.cli.output.Summary;
 import io.octex.files.VectorFiles;
 import io.octex.files.VectorInput;
+import io.octex.files.column.Columns;
+import io.octex.format.storage.Storage;
 import io.octex.lattice.column.Column;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.data.Metric;
@@ -42,6 +45,13 @@ public final class PlanCommand implements Callable<Integer> {
 
   @Mixin ColumnOptions columns;
   @Mixin StoredColumnsOption stored;
+
+  @Option(
+      names = "--index",
+      paramLabel = "URI",
+      description =
+          "With --input: the index whose live version gives text its types, as in a build.")
+  @Nullable String index;
 
   @Option(
       names = "--rows",
@@ -77,8 +87,12 @@ public final class PlanCommand implements Callable<Integer> {
     Sizing assumed = sizing.sizing(Optional.empty());
     if (input != null && rows == null && dimension == null) {
       Configuration hadoop = new Configuration();
+      Columns named = columns.columns().withValues(stored.names());
       VectorInput files =
-          VectorFiles.open(input, columns.columns().withValues(stored.names()), hadoop);
+          VectorFiles.open(
+              input,
+              index == null ? named : LiveTypes.follow(named, new Storage(index, hadoop)),
+              hadoop);
       Summary.addColumns(printout, files.idColumn(), files.vectorColumn());
       Optional<Metric> stated =
           sizing.metric == null ? VectorFiles.statedMetric(input, hadoop) : Optional.empty();

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.octex.format.Manifest;
 import io.octex.lattice.column.Column;
 import io.octex.lattice.column.ColumnBlock;
+import io.octex.lattice.column.Conversion;
 import io.octex.lattice.column.Values;
 import io.octex.lattice.data.Ids;
 import io.octex.lattice.data.InvalidInputException;
@@ -69,14 +70,10 @@ public final class UpsertChecks {
   public static Values convert(String source, Ids ids, Column column, List<?> objects) {
     Values values = new Values(column.type());
     for (Object value : objects) {
-      int row = values.size();
       try {
         values.add(value);
-        InvalidInputException.check(
-            values.bytes(row) - Long.BYTES <= Limits.MAX_VALUE_BYTES,
-            "the value has more than 1 MiB");
-      } catch (IllegalArgumentException | ArithmeticException e) {
-        throw badRow(source, ids.text(row), "column " + column + ": " + e.getMessage());
+      } catch (Conversion.Misfit e) {
+        throw badRow(source, ids.text(values.size()), e.inColumn(column.name()));
       }
     }
     return values;
@@ -108,7 +105,7 @@ public final class UpsertChecks {
       if (id.getBytes(UTF_8).length > Limits.MAX_ID_BYTES) {
         throw new InvalidInputException(
             upsert.source() + ": an id is longer than " + Limits.MAX_ID_BYTES + " bytes");
-      } else if (!new String(id.getBytes(UTF_8), UTF_8).equals(id)) {
+      } else if (!Conversion.isUnicode(id)) {
         throw badRow(upsert.source(), id, "the id is not valid Unicode");
       } else if (target.ids(List.of(id)).size() == 0) {
         String type = target.idType().name().toLowerCase(Locale.ROOT);

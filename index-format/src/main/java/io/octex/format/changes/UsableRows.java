@@ -5,6 +5,7 @@ import io.octex.format.history.Version;
 import io.octex.format.tables.RowsFile;
 import io.octex.lattice.column.Column;
 import io.octex.lattice.column.ColumnBlock;
+import io.octex.lattice.column.Conversion;
 import io.octex.lattice.column.Values;
 import io.octex.lattice.model.VectorFormat;
 import java.io.IOException;
@@ -64,7 +65,7 @@ record UsableRows(Rows rows, BitSet unsearchable) {
     for (int row = 0; row < rows; row++) {
       try {
         fitted.add(named ? stored.values(wanted.name()).get(row) : null);
-      } catch (IllegalArgumentException | ArithmeticException e) {
+      } catch (Conversion.Misfit e) {
         fitted.addNull();
       }
     }

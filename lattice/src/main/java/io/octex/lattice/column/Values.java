@@ -142,13 +142,14 @@ public final class Values implements Serializable {
     return bytes(0, size);
   }
 
-  /** Appends what {@link #get} returns, or another number that this type holds exactly. */
+  /**
+   * Appends what {@link #get} returns, or any other value that this type holds exactly, such as
+   * another kind of number or a String that spells one.
+   *
+   * @throws IllegalArgumentException if the value would change
+   */
   public void add(@Nullable Object value) {
-    if (value == null) {
-      addNull();
-    } else {
-      Boxing.add(this, value);
-    }
+    Conversion.add(this, value, false);
   }
 
   public void addNull() {

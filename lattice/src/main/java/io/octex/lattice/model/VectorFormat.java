@@ -83,6 +83,25 @@ public record VectorFormat(Metric metric, ElementType type, float[] origin, int 
     };
   }
 
+  /**
+   * The greatest distance that rounding can put between a query and the stored vector that equals
+   * it, or that it was read from. It is zero where vectors are stored as they came. Not for {@code
+   * IP}.
+   */
+  public double twinDistance(float[] query) {
+    if (metric == Metric.L2 && type != ElementType.FLOAT16) {
+      return 0;
+    }
+    float[] prepared = new float[dimension()];
+    prepare(query, 0, prepared);
+    double length = Lengths.of(prepared, 0, dimension());
+    double error = 0x1p-23 * (2 * length + scale() * Lengths.of(origin, 0, dimension()));
+    if (type == ElementType.FLOAT16) {
+      error += 0x1p-11 * length + 0x1p-25 * Math.sqrt(dimension());
+    }
+    return distance((float) (error * error));
+  }
+
   private static double powerOfTwo(int exponent) {
     return Double.longBitsToDouble((long) (exponent + Double.MAX_EXPONENT) << 52);
   }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class ValuesTest {
@@ -57,7 +58,7 @@ class ValuesTest {
             ColumnType.INT64,
             0.5,
             ColumnType.FLOAT,
-            0.1,
+            1.0 / 3,
             ColumnType.DOUBLE,
             (1L << 53) + 1,
             ColumnType.decimal(4, 2),
@@ -72,7 +73,43 @@ class ValuesTest {
             (type, value) ->
                 assertThatThrownBy(() -> one(type, value))
                     .as("%s", type)
-                    .isInstanceOf(ArithmeticException.class));
+                    .isInstanceOf(Conversion.Misfit.class));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      int64         | 2134.0               | 2134
+      int64         | 02134                |
+      int64         | +49                  |
+      int64         | 12e3                 |
+      int64         | NA                   |
+      double        | 02134                |
+      double        | 12e3                 | 12000.0
+      double        | 0.10000000000000001  | 0.1
+      double        | 0.123456789012345678901 |
+      double        | 1e-400               |
+      float         | 0.10000000149011612  | 0.1
+      float         | 0.123456789          |
+      float         | 16777217             |
+      float         | -0                   | -0.0
+      date          | 2024-02-29T00:00     | 2024-02-29
+      date          | 2024-02-29T00:01     |
+      date          | 2023-02-29           |
+      timestamp     | 2024-02-29 10:00     |
+      timestamp_ntz | 2024-02-29 10:00Z    |
+      timestamp_ntz | 2024-02-29           | 2024-02-29T00:00
+      """)
+  void textIsReadExactlyOrRefused(String type, String text, String expected) {
+    if (expected == null) {
+      assertThatThrownBy(() -> one(ColumnType.parse(type), text))
+          .isInstanceOf(Conversion.Misfit.class)
+          .hasMessageContainingAll(text, type);
+    } else {
+      assertThat(one(ColumnType.parse(type), text).get(0)).hasToString(expected);
+    }
   }
 
   @Test

@@ -17,6 +17,7 @@ import io.octex.runtime.predicate.Expression.Operand;
 import io.octex.runtime.predicate.Expression.Parameter;
 import io.octex.runtime.predicate.Expression.Truth;
 import io.octex.runtime.predicate.Expression.Value;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -34,6 +35,7 @@ import org.jspecify.annotations.Nullable;
 public final class Binder {
   private final Clause clause;
   private final ColumnTable table;
+  private final ZoneId zone;
 
   /** The most values that the INs so far have for one query. */
   private long listed;
@@ -41,6 +43,7 @@ public final class Binder {
   private Binder(Clause clause, ColumnTable table) {
     this.clause = clause;
     this.table = table;
+    zone = clause.predicate().zone();
   }
 
   /** Binds for a search of so many queries. */
@@ -97,7 +100,7 @@ public final class Binder {
             try {
               return constant(
                   ConstantComparison.holds(
-                      clause.valueOf(first, query), operator, clause.valueOf(second, query)));
+                      clause.valueOf(first, query), operator, clause.valueOf(second, query), zone));
             } catch (ValueException e) {
               throw fault(clause.varies(first) ? first : second, query, e.problem());
             }
@@ -105,7 +108,7 @@ public final class Binder {
     }
     ColumnPair pair = new ColumnPair(find((Name) left), find((Name) right));
     try {
-      return new Term.Fixed(PairConditions.compare(pair, operator, table.segments()));
+      return new Term.Fixed(PairConditions.compare(pair, operator, table.segments(), zone));
     } catch (ValueException e) {
       throw fault(left.at(), e.problem());
     }
@@ -161,7 +164,8 @@ public final class Binder {
         given ->
             constant(
                 given != null
-                    && Coercion.convert(given, ColumnType.BOOLEAN, operand instanceof Parameter)
+                    && Coercion.convert(
+                            given, ColumnType.BOOLEAN, operand instanceof Parameter, zone)
                         .equals(wanted)));
   }
 
@@ -182,7 +186,7 @@ public final class Binder {
 
   private ColumnConditions column(Name name) {
     Column column = find(name);
-    return new ColumnConditions(column, table.parts(column));
+    return new ColumnConditions(column, table.parts(column), zone);
   }
 
   private ColumnConditions scalarColumn(Name name) {

@@ -2,13 +2,20 @@ package io.octex.runtime.predicate;
 
 import io.octex.lattice.column.ColumnType;
 import io.octex.lattice.column.ColumnType.Kind;
+import io.octex.lattice.column.Conversion;
+import io.octex.lattice.column.Literal;
 import io.octex.runtime.column.Excerpt;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.temporal.Temporal;
 import java.util.Collection;
 import java.util.List;
-import java.util.Set;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,15 +23,6 @@ import org.jspecify.annotations.Nullable;
  * or cast every row, which can fail, the value is refused.
  */
 final class Coercion {
-  /**
-   * Enough for any double that is written out in full. Longer text is refused, since parsing takes
-   * quadratic time.
-   */
-  static final int MAX_NUMBER_LENGTH = 1100;
-
-  private static final Pattern NUMBER =
-      Pattern.compile("[-+]?(?:[0-9]+(?:\\.[0-9]*)?|\\.[0-9]+)(?:[eE][-+]?[0-9]{1,3})?");
-  private static final Set<String> NOT_FINITE = Set.of("NaN", "Infinity", "-Infinity");
 
   private static final BigDecimal LEAST_LONG = BigDecimal.valueOf(Long.MIN_VALUE);
   private static final BigDecimal GREATEST_LONG = BigDecimal.valueOf(Long.MAX_VALUE);
@@ -36,28 +34,63 @@ final class Coercion {
    *
    * @param isParameter whether a string may stand for a number or a boolean, as it must where
    *     parameters come as text
+   * @param zone relates instants to dates and local times, as a Spark session's does
    * @return a Boolean, String, Instant, Integer, Long, BigDecimal or Double
    */
-  static Object convert(Object value, ColumnType type, boolean isParameter) {
+  static Object convert(Object value, ColumnType type, boolean isParameter, ZoneId zone) {
+    Literal text = value instanceof String string && isParameter ? new Literal(string) : null;
     Object converted =
         switch (type.kind()) {
-          case STRING -> value instanceof String text ? wellFormed(text) : null;
-          case BOOLEAN ->
-              isParameter && value instanceof String text
-                  ? truth(text)
-                  : value instanceof Boolean ? value : null;
-          case DATE -> Times.instantOf(value instanceof String text ? Times.date(text) : value);
-          case TIMESTAMP, TIMESTAMP_NTZ ->
-              value instanceof String text
-                  ? Times.timestamp(text, type.kind() == Kind.TIMESTAMP)
-                  : Times.instantOf(value);
-
-          default -> value instanceof String text ? number(text, type, isParameter) : number(value);
+          case STRING -> value instanceof String string ? wellFormed(string) : null;
+          case BOOLEAN -> text != null ? text.truth() : value instanceof Boolean ? value : null;
+          case DATE, TIMESTAMP, TIMESTAMP_NTZ ->
+              instant(value instanceof String string ? time(string, type) : value, type, zone);
+          default -> number(value, type, isParameter);
         };
     if (converted == null) {
       throw new ValueException(describe(value) + " is of another type");
     }
     return converted;
+  }
+
+  /**
+   * Reads a date or a time. Spark would drop a time of day or a zone that the type lacks, so those
+   * are refused.
+   */
+  static Temporal time(String text, ColumnType type) {
+    String quoted = "'" + Excerpt.of(text) + "'";
+    Temporal time;
+    try {
+      time = new Literal(text).time();
+    } catch (DateTimeException e) {
+      throw new ValueException("there is no such day or time as " + quoted);
+    }
+    if (type.kind() == Kind.DATE && !(time instanceof LocalDate)) {
+      throw new ValueException(quoted + " is not a date such as '2030-12-31'");
+    } else if (time == null) {
+      throw new ValueException(quoted + " is not a timestamp such as '2030-12-31 23:59:59'");
+    } else if (type.kind() == Kind.TIMESTAMP_NTZ && time instanceof Instant) {
+      throw new ValueException(quoted + " has a time zone, which a timestamp_ntz cannot have");
+    }
+    return time;
+  }
+
+  /**
+   * A date or time as a column of this type counts it, or null for another object. A date is its
+   * midnight, and a column without a zone counts its times as if they were in UTC.
+   */
+  static @Nullable Instant instant(Object value, ColumnType type, ZoneId zone) {
+    boolean zoned = type.kind() == Kind.TIMESTAMP;
+    Object plain = Conversion.plain(value);
+    Object time = plain instanceof LocalDate date ? date.atStartOfDay() : plain;
+    if (time instanceof LocalDateTime local) {
+      return local.atZone(zoned ? zone : ZoneOffset.UTC).toInstant();
+    } else if (time instanceof Instant instant) {
+      return zoned
+          ? instant
+          : instant.plusSeconds(zone.getRules().getOffset(instant).getTotalSeconds());
+    }
+    return null;
   }
 
   /** The values of one IN share a type, so one double among them makes doubles of all. */
@@ -127,7 +160,9 @@ final class Coercion {
     if (value instanceof String text) {
       return "the string '" + Excerpt.of(text) + "'";
     }
-    return value instanceof Number || value instanceof Boolean || Times.instantOf(value) != null
+    return value instanceof Number
+            || value instanceof Boolean
+            || Conversion.plain(value) instanceof Temporal
         ? "the value " + Excerpt.of(value.toString())
         : value instanceof Collection || value.getClass().isArray()
             ? "a list"
@@ -172,27 +207,25 @@ final class Coercion {
     return value instanceof BigInteger integer ? new BigDecimal(integer) : null;
   }
 
-  private static @Nullable Object number(String text, ColumnType type, boolean isParameter) {
-    if (type.isFloatingPoint() && NOT_FINITE.contains(text)) {
-      return Double.valueOf(text);
+  /**
+   * A parameter for a column of floats is the float that it stands for, if there is one. JSON and
+   * Python have no floats, so that is how a selected value comes back.
+   */
+  private static @Nullable Number number(Object value, ColumnType type, boolean isParameter) {
+    Number number = number(value);
+    if (value instanceof String text) {
+      Number spelled = new Literal(text).number();
+      number = (spelled instanceof Double ? type.isFloatingPoint() : isParameter) ? spelled : null;
     }
-    boolean isNumber =
-        isParameter && text.length() <= MAX_NUMBER_LENGTH && NUMBER.matcher(text).matches();
-    return isNumber ? new BigDecimal(text) : null;
+    if (number != null && isParameter && type.kind() == Kind.FLOAT) {
+      return Conversion.real(number, type).orElse(number.doubleValue());
+    }
+    return number;
   }
 
-  private static @Nullable Boolean truth(String text) {
-    Boolean truth = Boolean.valueOf(text);
-    return text.equalsIgnoreCase(truth.toString()) ? truth : null;
-  }
-
-  /** UTF-8 would turn half of a surrogate pair into a question mark, which is another string. */
   static String wellFormed(String text) {
-    for (int at = 0; at < text.length(); at++) {
-      if (Character.isSurrogate(text.charAt(at))
-          && Character.isBmpCodePoint(text.codePointAt(at++))) {
-        throw new ValueException(describe(text) + " holds half of a surrogate pair");
-      }
+    if (!Conversion.isUnicode(text)) {
+      throw new ValueException(describe(text) + " holds half of a surrogate pair");
     }
     return text;
   }

@@ -7,6 +7,7 @@ import io.octex.runtime.column.Dictionary;
 import io.octex.runtime.column.Excerpt;
 import io.octex.runtime.column.Ranking;
 import io.octex.runtime.column.StoredColumn;
+import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -26,8 +27,10 @@ final class ColumnConditions {
   private final ColumnType type;
 
   private final Ranking[] segments;
+  private final ZoneId zone;
 
-  ColumnConditions(Column column, List<StoredColumn> parts) {
+  ColumnConditions(Column column, List<StoredColumn> parts, ZoneId zone) {
+    this.zone = zone;
     this.column = column;
     type = Objects.requireNonNullElse(column.type().element(), column.type());
     segments = parts.stream().map(StoredColumn::ranking).toArray(Ranking[]::new);
@@ -40,7 +43,7 @@ final class ColumnConditions {
   @Nullable Object convert(@Nullable Object value, Expression.Value origin) {
     return value == null
         ? null
-        : Coercion.convert(value, type, origin instanceof Expression.Parameter);
+        : Coercion.convert(value, type, origin instanceof Expression.Parameter, zone);
   }
 
   Condition[] isNull(boolean wanted) {

@@ -2,8 +2,10 @@ package io.octex.runtime.predicate;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.octex.lattice.column.ColumnType;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,16 +15,17 @@ final class ConstantComparison {
   private ConstantComparison() {}
 
   /** Whether the comparison is true. */
-  static boolean holds(@Nullable Object left, Operator operator, @Nullable Object right) {
+  static boolean holds(
+      @Nullable Object left, Operator operator, @Nullable Object right, ZoneId zone) {
     if (left == null || right == null) {
       return operator.nullSafe() && operator.equal() == (left == null && right == null);
     }
-    return operator.accepts(compare(left, right));
+    return operator.accepts(compare(left, right, zone));
   }
 
-  private static int compare(Object left, Object right) {
-    Instant leftTime = Times.instantOf(left);
-    Instant rightTime = Times.instantOf(right);
+  private static int compare(Object left, Object right, ZoneId zone) {
+    Instant leftTime = Coercion.instant(left, ColumnType.TIMESTAMP, zone);
+    Instant rightTime = Coercion.instant(right, ColumnType.TIMESTAMP, zone);
     Number leftNumber = Coercion.number(left);
     Number rightNumber = Coercion.number(right);
     if (left instanceof String a && right instanceof String b) {

@@ -6,6 +6,8 @@ import io.octex.runtime.predicate.Expression.Name;
 import io.octex.runtime.predicate.Expression.Operand;
 import io.octex.runtime.predicate.Expression.Parameter;
 import java.math.BigDecimal;
+import java.time.ZoneId;
+import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -20,9 +22,11 @@ final class OperandParser {
           "(?i)(?<digits>(?:[0-9]+(?:\\.[0-9]*)?|\\.[0-9]+)(?<exponent>e[-+]?[0-9]{1,3})?)(?<suffix>L|F|D|BD|)");
 
   private final Tokens tokens;
+  private final ZoneId zone;
   private final List<Operand> references = new ArrayList<>();
 
-  OperandParser(Tokens tokens) {
+  OperandParser(Tokens tokens, ZoneId zone) {
+    this.zone = zone;
     this.tokens = tokens;
   }
 
@@ -70,9 +74,12 @@ final class OperandParser {
       throw new ValueException("the only function is array_contains, which is a test of its own");
     } else if (tokens.peek().kind() == Token.Kind.STRING) {
       if (word.is("DATE")) {
-        return new Literal(Times.date(tokens.take().text()), at);
-      } else if (word.is("TIMESTAMP") || word.is("TIMESTAMP_NTZ")) {
-        return new Literal(Times.timestamp(tokens.take().text(), word.is("TIMESTAMP")), at);
+        return new Literal(Coercion.time(tokens.take().text(), ColumnType.DATE), at);
+      } else if (word.is("TIMESTAMP_NTZ")) {
+        return new Literal(Coercion.time(tokens.take().text(), ColumnType.TIMESTAMP_NTZ), at);
+      } else if (word.is("TIMESTAMP")) {
+        Temporal time = Coercion.time(tokens.take().text(), ColumnType.TIMESTAMP);
+        return new Literal(Coercion.instant(time, ColumnType.TIMESTAMP, zone), at);
       }
     }
     List<String> path = new ArrayList<>(List.of(word.text()));
@@ -90,7 +97,7 @@ final class OperandParser {
   /** As in Spark, a number with a point is a decimal, and one with an exponent is a double. */
   private static Number number(String sign, String text) {
     Matcher parts = NUMBER.matcher(text);
-    if (text.length() > Coercion.MAX_NUMBER_LENGTH || !parts.matches()) {
+    if (text.length() > io.octex.lattice.column.Literal.MAX_NUMBER_LENGTH || !parts.matches()) {
       throw new ValueException("this is not a number");
     }
     String digits = sign + parts.group("digits");

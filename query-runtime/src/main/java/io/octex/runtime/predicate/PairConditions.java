@@ -1,8 +1,11 @@
 package io.octex.runtime.predicate;
 
+import io.octex.lattice.column.ColumnType.Kind;
 import io.octex.lattice.filter.Condition;
 import io.octex.runtime.column.ColumnPair;
 import io.octex.runtime.column.SegmentColumns;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -10,13 +13,20 @@ import java.util.stream.IntStream;
 final class PairConditions {
   private PairConditions() {}
 
-  static Condition[] compare(ColumnPair pair, Operator operator, List<SegmentColumns> segments) {
-    if (!pair.isComparable()) {
+  static Condition[] compare(
+      ColumnPair pair, Operator operator, List<SegmentColumns> segments, ZoneId zone) {
+    // A segment compares two columns once for all predicates, and does so in UTC.
+    boolean needsZone =
+        (pair.left().type().kind() == Kind.TIMESTAMP)
+                != (pair.right().type().kind() == Kind.TIMESTAMP)
+            && !zone.normalized().equals(ZoneOffset.UTC);
+    if (!pair.isComparable() || needsZone) {
       throw new ValueException(
           ColumnConditions.describe(pair.left())
               + " and "
               + ColumnConditions.describe(pair.right())
-              + ", which cannot be compared");
+              + ", which cannot be compared"
+              + (pair.isComparable() ? " in a time zone other than UTC" : ""));
     }
     Coercion.checkDigits(pair.left().type(), pair.right().type());
     int[] bounds =

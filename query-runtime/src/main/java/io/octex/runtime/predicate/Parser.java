@@ -12,6 +12,7 @@ import io.octex.runtime.predicate.Expression.Operand;
 import io.octex.runtime.predicate.Expression.Parameter;
 import io.octex.runtime.predicate.Expression.Truth;
 import io.octex.runtime.predicate.Expression.Value;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -34,9 +35,9 @@ final class Parser {
   private final OperandParser operands;
   private int depth;
 
-  Parser(PredicateText source) {
+  Parser(PredicateText source, ZoneId zone) {
     tokens = new Tokens(source);
-    operands = new OperandParser(tokens);
+    operands = new OperandParser(tokens, zone);
   }
 
   Expression parse() {
@@ -113,7 +114,7 @@ final class Parser {
 
   private Expression is(Operand left) {
     if (tokens.skip("NULL")) {
-      return new IsNull(left);
+      return new IsNull(subject(left));
     } else if (tokens.skip("DISTINCT", "FROM")) {
       return new Not(comparison(left, Operator.SAME, operands.next()));
     } else if (tokens.peek().is("TRUE") || tokens.peek().is("FALSE")) {
@@ -154,12 +155,14 @@ final class Parser {
     if (left instanceof Value && right instanceof Name) {
       return new Comparison(right, operator.mirrored(), left);
     }
-    // Spark would compare the string itself, where other dialects of SQL mean the column of that
-    // name.
-    return new Comparison(
-        left instanceof Literal literal && literal.value() instanceof String ? column(left) : left,
-        operator,
-        right);
+    return new Comparison(subject(left), operator, right);
+  }
+
+  /** Spark would test a string itself, where other dialects of SQL mean the column of that name. */
+  private Operand subject(Operand operand) {
+    return operand instanceof Literal literal && literal.value() instanceof String
+        ? column(operand)
+        : operand;
   }
 
   private Name column(Operand operand) {

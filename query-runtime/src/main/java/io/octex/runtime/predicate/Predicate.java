@@ -5,6 +5,8 @@ import io.octex.runtime.column.Excerpt;
 import io.octex.runtime.predicate.Expression.Name;
 import io.octex.runtime.predicate.Expression.Operand;
 import io.octex.runtime.predicate.Expression.Parameter;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -22,13 +24,15 @@ public final class Predicate {
   static final String QUERY_PREFIX = "query.";
 
   private final PredicateText source;
+  private final ZoneId zone;
   private final Expression expression;
   private final List<String> columns;
   private final List<String> parameters;
 
-  private Predicate(PredicateText source) {
+  private Predicate(PredicateText source, ZoneId zone) {
+    this.zone = zone;
     this.source = source;
-    Parser parser = new Parser(source);
+    Parser parser = new Parser(source, zone);
     expression = parser.parse();
     columns = references(parser, Name.class).map(Name::text).distinct().toList();
     parameters = references(parser, Parameter.class).map(Parameter::name).distinct().toList();
@@ -36,6 +40,11 @@ public final class Predicate {
 
   /** Throws an {@link InvalidInputException} that points at the first fault. */
   public static Predicate parse(String text) {
+    return parse(text, ZoneOffset.UTC);
+  }
+
+  /** As {@link #parse(String)}, for a session with this time zone. */
+  public static Predicate parse(String text, ZoneId zone) {
     InvalidInputException.check(!text.isBlank(), "the predicate is empty; TRUE passes every row");
     if (text.length() > MAX_LENGTH) {
       throw new InvalidInputException(
@@ -45,7 +54,7 @@ public final class Predicate {
               + MAX_LENGTH
               + "; bind long values and lists as parameters");
     }
-    return new Predicate(new PredicateText(text));
+    return new Predicate(new PredicateText(text), zone);
   }
 
   /** The names of the columns that it reads, as it spells them. */
@@ -60,6 +69,10 @@ public final class Predicate {
 
   PredicateText source() {
     return source;
+  }
+
+  ZoneId zone() {
+    return zone;
   }
 
   Expression expression() {

@@ -57,6 +57,10 @@ public final class HitBuffer {
     return distances[query * perQuery + rank];
   }
 
+  public void setDistance(int query, int rank, double distance) {
+    put(query, rank, distance);
+  }
+
   /**
    * For each hit in the order of {@link #hits}, its segment's place among those that were searched.
    */

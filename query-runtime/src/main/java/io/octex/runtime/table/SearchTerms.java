@@ -10,6 +10,8 @@ import io.octex.runtime.column.ColumnTable;
 import java.io.Serializable;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param where the predicate; null for none
  * @param parameters the values of the predicate's {@code :name} parameters
  * @param excludeSelf whether the hit with a query's own id is left out
+ * @param zone of the predicate's dates and times that have no offset
  */
 public record SearchTerms(
     int k,
@@ -34,10 +37,24 @@ public record SearchTerms(
     Map<String, @Nullable Object> parameters,
     List<String> select,
     @Nullable Double maxDistance,
-    boolean excludeSelf)
+    boolean excludeSelf,
+    ZoneId zone)
     implements Serializable {
   /** What a predicate puts before the name of a column of the query's own row. */
   static final String OWN_ROW = "query.";
+
+  /** With times in UTC. */
+  public SearchTerms(
+      int k,
+      @Nullable Double recall,
+      @Nullable String label,
+      @Nullable String where,
+      Map<String, @Nullable Object> parameters,
+      List<String> select,
+      @Nullable Double maxDistance,
+      boolean excludeSelf) {
+    this(k, recall, label, where, parameters, select, maxDistance, excludeSelf, ZoneOffset.UTC);
+  }
 
   /** Only the k nearest rows, at the build's recall. */
   public static SearchTerms nearest(int k) {
@@ -131,7 +148,7 @@ public record SearchTerms(
   private Filter filter() {
     InvalidInputException.check(
         where != null || parameters.isEmpty(), "there are parameters, but no predicate");
-    Filter filter = where == null ? Filter.NONE : Filter.where(where);
+    Filter filter = where == null ? Filter.NONE : Filter.where(where, zone);
     for (Map.Entry<String, @Nullable Object> parameter : parameters.entrySet()) {
       filter = filter.bind(parameter.getKey(), parameter.getValue());
     }

@@ -52,10 +52,7 @@ class BinderTest {
       for (int row = 0; column.type().element() == null && row < 30; row++) {
         int pivot = row;
         Object value = values.get(row);
-        Object text =
-            value == null
-                ? null
-                : (value instanceof Float real ? (Object) real.doubleValue() : value).toString();
+        Object text = value == null ? null : value.toString();
         for (Object parameter : Arrays.asList(value, text)) {
           assertThat(passing(column.name() + " < :p", parameter))
               .as("%s < %s", column, parameter)
@@ -91,6 +88,13 @@ class BinderTest {
         new BigInteger("18446744073709551615"),
         "18446744073709551615",
         0x1p64);
+  }
+
+  @Test
+  void aParameterIsTheFloatThatItPrintsAs() {
+    assertSame("float = :p", 0.1f, 0.1, "0.1", new BigDecimal("0.1"), (double) 0.1f, "0.100000001");
+    assertSame("float IN :p", List.of(0.1f), List.of(0.1, 5));
+    assertThat(passing("float = :p", 0.1000000001)).isEmpty();
   }
 
   @Test

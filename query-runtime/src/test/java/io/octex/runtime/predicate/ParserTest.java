@@ -99,6 +99,7 @@ class ParserTest {
           strng = 'a'                   | 1  | unknown column 'strng'; the index has boolean, int8
           string = acme                 | 10 | unknown column 'acme'
           string IN (date)              | 12 | such as a string in quotes
+          "string" IS NOT NULL          | 1  | expected a column
           string = date                 | 1  | which cannot be compared
           uint64 < decimal_38_10 OR 1 = 'a' | 31 | of different types
           "string" = 'a'                | 1  | expected a column

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import io.octex.lattice.data.InvalidInputException;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -140,10 +141,10 @@ final class JsonValues {
     String text = json.getText();
     boolean plain =
         text.chars().allMatch(each -> each == '-' || each == '.' || Character.isDigit(each));
-    if (plain && text.chars().filter(Character::isDigit).count() <= DECIMAL_DIGITS) {
-      return json.getDecimalValue();
-    }
-    return json.getDoubleValue();
+    BigDecimal decimal = plain ? json.getDecimalValue() : null;
+    return decimal != null && Math.max(decimal.precision(), decimal.scale()) <= DECIMAL_DIGITS
+        ? decimal
+        : (Object) json.getDoubleValue();
   }
 
   private InvalidInputException mismatch(String name, String wanted) throws IOException {

@@ -29,6 +29,7 @@ public final class ColumnSample {
     INTEGER(Kind.INTEGER_OR_STRING, "integer"),
     FLOAT(Kind.FLOAT, "float"),
     BOOLEAN(Kind.OTHER, "boolean"),
+    QUOTED_LIST(Kind.OTHER, "list of numbers in quotes"),
     OTHER_LIST(Kind.OTHER, "list without numbers"),
     NULL(Kind.OTHER, "null");
 
@@ -44,7 +45,7 @@ public final class ColumnSample {
       return switch (JsonVectors.numbersIn(text)) {
         case FLOATS -> FLOAT_TEXT;
         case INTEGERS -> INTEGER_TEXT;
-        case NONE -> PRINTED_ARRAY.matcher(text).lookingAt() ? UNREADABLE_TEXT : STRING;
+        case QUOTED, NONE -> PRINTED_ARRAY.matcher(text).lookingAt() ? UNREADABLE_TEXT : STRING;
       };
     }
 

@@ -1,7 +1,10 @@
 package io.octex.files.column;
 
 import io.octex.lattice.column.Column;
+import io.octex.lattice.data.IdType;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,18 +54,33 @@ public record Columns(
         vector,
         values.stream()
             .map(
-                value -> new ValueRequest(value.name(), value.type(), names.contains(value.name())))
+                value ->
+                    new ValueRequest(
+                        value.name(), value.type(), names.contains(value.name()), value.live()))
             .toList(),
         prefersStringIds);
   }
 
-  public Columns preferringStringIds() {
-    return new Columns(id, vector, values, true);
+  /** Has text that states no types read as a live version's ids and columns, where it fits them. */
+  public Columns following(IdType liveIds, List<Column> liveColumns) {
+    return new Columns(
+        id,
+        vector,
+        values.stream().map(value -> value.following(liveColumns)).toList(),
+        liveIds == IdType.STRING);
   }
 
   /** A value that its column's type cannot hold makes a bad row. */
   public Columns withTypedValues(List<Column> columns) {
     return new Columns(
         id, vector, columns.stream().map(ValueRequest::of).toList(), prefersStringIds);
+  }
+
+  /** The names of the values that are {@linkplain ValueRequest#isCast cast}. */
+  public Set<String> cast() {
+    return values.stream()
+        .filter(ValueRequest::isCast)
+        .map(ValueRequest::name)
+        .collect(Collectors.toUnmodifiableSet());
   }
 }

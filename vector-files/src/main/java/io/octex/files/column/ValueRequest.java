@@ -3,6 +3,7 @@ package io.octex.files.column;
 import io.octex.files.io.Location;
 import io.octex.lattice.column.Column;
 import io.octex.lattice.column.ColumnType;
+import io.octex.lattice.column.Conversion;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.data.Limits;
 import java.util.List;
@@ -20,8 +21,10 @@ import org.jspecify.annotations.Nullable;
  * @param type what to convert its values to; null for the type that the input has
  * @param prefersString whether text that states no type stays a string, even if it looks like a
  *     number or a date
+ * @param live the type of the live version's column of this name, unless the user gave one
  */
-public record ValueRequest(String name, @Nullable ColumnType type, boolean prefersString) {
+public record ValueRequest(
+    String name, @Nullable ColumnType type, boolean prefersString, @Nullable ColumnType live) {
   private static final int MAX_NAME_LENGTH = 255;
   private static final Pattern TYPED = Pattern.compile("(?s)(.+):\\s*(\\w[\\w(,)<> ]{0,40})");
 
@@ -37,7 +40,7 @@ public record ValueRequest(String name, @Nullable ColumnType type, boolean prefe
   }
 
   public ValueRequest(String name, @Nullable ColumnType type) {
-    this(name, type, false);
+    this(name, type, false, null);
   }
 
   /** Takes NAME or NAME:TYPE. A colon that is not followed by a type belongs to the name. */
@@ -50,8 +53,25 @@ public record ValueRequest(String name, @Nullable ColumnType type, boolean prefe
         : new ValueRequest(text, null);
   }
 
-  public static ValueRequest of(Column column) {
-    return new ValueRequest(column.name(), column.type());
+  /** For rows that must have a live version's column. */
+  static ValueRequest of(Column column) {
+    return new ValueRequest(column.name(), column.type(), false, column.type());
+  }
+
+  /**
+   * Whether text is read as {@link Conversion#cast} does. That is so if the user has asked for the
+   * type, and for a build that follows a live double, whose fractions have always been rounded.
+   */
+  public boolean isCast() {
+    return type == null ? ColumnType.DOUBLE.equals(live) : live == null;
+  }
+
+  ValueRequest following(List<Column> liveColumns) {
+    return liveColumns.stream()
+        .filter(column -> type == null && column.name().equals(name))
+        .findFirst()
+        .map(column -> new ValueRequest(name, null, prefersString, column.type()))
+        .orElse(this);
   }
 
   /** The column that is read, where the input has it with this type. */

@@ -11,6 +11,8 @@ public final class JsonVectors {
   public enum Numbers {
     FLOATS,
     INTEGERS,
+    /** Only strings that spell numbers. */
+    QUOTED,
     NONE
   }
 
@@ -63,10 +65,15 @@ public final class JsonVectors {
     while (value.nextToken() != JsonToken.END_ARRAY) {
       boolean wrapped = enterElement(value);
       JsonToken entry = value.currentToken();
+      if (kind == Numbers.NONE
+          && entry == JsonToken.VALUE_STRING
+          && WholeNumbers.isNumber(value.getText())) {
+        kind = Numbers.QUOTED;
+      }
       boolean alone = leaveElement(value, wrapped);
       if (alone && entry == JsonToken.VALUE_NUMBER_FLOAT) {
         kind = Numbers.FLOATS;
-      } else if (alone && entry == JsonToken.VALUE_NUMBER_INT && kind == Numbers.NONE) {
+      } else if (alone && entry == JsonToken.VALUE_NUMBER_INT && kind != Numbers.FLOATS) {
         kind = Numbers.INTEGERS;
       }
     }

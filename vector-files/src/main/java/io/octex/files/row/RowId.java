@@ -2,23 +2,21 @@ package io.octex.files.row;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.octex.lattice.column.Conversion;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
 import io.octex.lattice.data.Limits;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.CharsetDecoder;
-import java.nio.charset.CharsetEncoder;
 import org.jspecify.annotations.Nullable;
 
 /** The id of the row that a cursor is on. It decides what makes an id bad. */
 public final class RowId {
-  // Unlike String's conversions, these report what they cannot convert.
+  // Unlike String's constructor, this reports what it cannot decode.
   private final CharsetDecoder decoder = UTF_8.newDecoder();
-  private final CharsetEncoder encoder = UTF_8.newEncoder();
 
   private boolean present;
   private long number;
@@ -70,9 +68,9 @@ public final class RowId {
   }
 
   public void set(String id) {
-    try {
-      setString(id, encoder.encode(CharBuffer.wrap(id)).remaining());
-    } catch (CharacterCodingException e) {
+    if (Conversion.isUnicode(id)) {
+      setString(id, id.getBytes(UTF_8).length);
+    } else {
       reject("the id is not valid Unicode");
     }
   }

@@ -1,5 +1,6 @@
 package io.octex.files.row;
 
+import io.octex.lattice.column.Literal;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Optional;
@@ -41,9 +42,15 @@ public final class WholeNumbers {
         .flatMap(WholeNumbers::of);
   }
 
-  /** As {@link #parse}, but not 1.23E+11, which is how a spreadsheet rounds a long id. */
+  /**
+   * As {@link #parse}, for text that could be a string. It leaves out codes such as 003 and 12e3,
+   * and 1.23E+11, which is how a spreadsheet rounds a long id.
+   */
   public static Optional<BigInteger> parseInFull(String text) {
-    return parse(text).filter(whole -> new BigDecimal(text).scale() >= 0);
+    Literal literal = new Literal(text);
+    return literal.isPrefixed() || literal.isHexadecimal() || text.equals("-0")
+        ? Optional.empty()
+        : parse(text).filter(whole -> new BigDecimal(text).scale() >= 0);
   }
 
   static Optional<BigInteger> of(BigDecimal number) {

@@ -24,6 +24,11 @@ public interface Format {
   /** Checks a file and cuts it into pieces. A file without rows gives nothing. */
   Optional<Contents> inspect(OpenFile file, Columns columns, Role role) throws IOException;
 
+  /** Whether a row may leave out a null, so that a column of nulls leaves no trace in a file. */
+  default boolean omitsNulls() {
+    return false;
+  }
+
   default boolean matches(Location file) {
     return extensions().stream().anyMatch(file::hasExtension);
   }

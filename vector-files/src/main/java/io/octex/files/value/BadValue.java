@@ -1,7 +1,7 @@
 package io.octex.files.value;
 
+import io.octex.lattice.column.Conversion;
 import io.octex.lattice.data.Limits;
-import java.util.Locale;
 import java.util.Optional;
 
 /**
@@ -10,10 +10,7 @@ import java.util.Optional;
  * @param cause goes on from "column 'price'"
  */
 public record BadValue(String cause) {
-  static final BadValue TOO_LARGE =
-      new BadValue(
-          String.format(
-              Locale.ROOT, "holds a value of more than %,d bytes", Limits.MAX_VALUE_BYTES));
+  private static final BadValue TOO_LARGE = new BadValue("holds " + Conversion.TOO_LARGE);
 
   /** Lets a reader refuse a string before it copies it. */
   public static Optional<Object> ofString(long bytes) {

@@ -2,17 +2,22 @@ package io.octex.files.value;
 
 import io.octex.lattice.column.ColumnType;
 import io.octex.lattice.column.ColumnType.Kind;
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /**
  * What is known of a column's type from some of its values or files.
  *
  * @param empty whether no value speaks for the type, since all are null or, for a list, all
  *     elements are
- * @param text whether the values are all {@link Literal}s, and so can also be taken as strings
+ * @param text whether the values were all read from text, and so can also be taken as strings
  */
-public record InferredType(ColumnType type, boolean empty, boolean text) {
+public record InferredType(ColumnType type, boolean empty, boolean text) implements FoundType {
+  /** An integer that a decimal can hold, without a plus sign or a leading zero. */
+  static final Pattern INTEGER = Pattern.compile("0|-?[1-9]\\d{0,37}");
+
   /** Of a column that has only nulls and states no type. */
   public static final InferredType NOTHING = new InferredType(ColumnType.STRING, true, true);
 
@@ -24,8 +29,8 @@ public record InferredType(ColumnType type, boolean empty, boolean text) {
     return new InferredType(type, false, false);
   }
 
-  static ColumnType typeOf(BigInteger integer) {
-    return integer.bitLength() < Long.SIZE
+  static ColumnType typeOf(BigDecimal integer) {
+    return integer.toBigInteger().bitLength() < Long.SIZE
         ? ColumnType.INT64
         : ColumnType.decimal(ColumnType.MAX_PRECISION, 0);
   }

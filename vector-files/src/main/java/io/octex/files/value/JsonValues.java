@@ -7,7 +7,9 @@ import com.fasterxml.jackson.core.json.JsonReadFeature;
 import io.octex.files.row.JsonSyntax;
 import io.octex.files.row.JsonVectors;
 import io.octex.lattice.column.ColumnType;
+import io.octex.lattice.column.Literal;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -35,7 +37,7 @@ public final class JsonValues {
         elements.add(alone ? element : new BadValue("holds an object"));
       }
     }
-    return elements;
+    return elements.stream().filter(BadValue.class::isInstance).findFirst().orElse(elements);
   }
 
   /** The type of what {@link #read} gave; nothing if no column can hold it. */
@@ -43,7 +45,7 @@ public final class JsonValues {
     if (value == null) {
       return Optional.of(InferredType.NOTHING);
     } else if (value instanceof Literal literal) {
-      return Optional.of(InferredType.of(typeOfWord(literal.text())));
+      return Optional.of(InferredType.of(typeOfWord(literal)));
     } else if (value instanceof List<?> elements) {
       Optional<InferredType> common = Optional.of(InferredType.NOTHING);
       for (Object element : elements) {
@@ -76,9 +78,13 @@ public final class JsonValues {
     }
   }
 
-  private static ColumnType typeOfWord(String word) {
-    ColumnType type = new Literal(word).type().type();
-    return type.equals(ColumnType.STRING) ? ColumnType.DOUBLE : type;
+  private static ColumnType typeOfWord(Literal word) {
+    if (word.truth() != null) {
+      return ColumnType.BOOLEAN;
+    }
+    return InferredType.INTEGER.matcher(word.text()).matches()
+        ? InferredType.typeOf(new BigDecimal(word.text()))
+        : ColumnType.DOUBLE;
   }
 
   private static @Nullable Object scalar(JsonParser value) throws IOException {

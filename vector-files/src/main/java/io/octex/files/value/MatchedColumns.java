@@ -18,7 +18,7 @@ import java.util.function.Function;
  * @param offered all its columns, as a message lists them; empty for a format without columns, or
  *     if it has all that were requested
  */
-public record MatchedColumns(Map<Integer, InferredType> types, String offered) {
+public record MatchedColumns(Map<Integer, FoundType> types, String offered) {
   public static final MatchedColumns NONE = new MatchedColumns(Map.of(), "");
 
   /** The columns that the requests name, by the requests' numbers. */
@@ -43,8 +43,8 @@ public record MatchedColumns(Map<Integer, InferredType> types, String offered) {
       String source,
       List<InputColumn> columns,
       Columns requested,
-      Function<InputColumn, Optional<InferredType>> typeOf) {
-    Map<Integer, InferredType> types = new TreeMap<>();
+      Function<InputColumn, Optional<? extends FoundType>> typeOf) {
+    Map<Integer, FoundType> types = new TreeMap<>();
     choose(source, columns, requested)
         .forEach(
             (number, column) ->

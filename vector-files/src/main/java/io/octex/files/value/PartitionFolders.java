@@ -3,6 +3,7 @@ package io.octex.files.value;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.octex.files.io.Location;
+import io.octex.lattice.column.Literal;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.HexFormat;

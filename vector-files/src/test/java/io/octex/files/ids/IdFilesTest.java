@@ -36,6 +36,11 @@ class IdFilesTest {
   @Test
   void refusesTextThatCouldMissItsIds() throws IOException {
     assertRefused(() -> load(text("1\n\n1.23E+11"), IdType.INT64), "ids.txt, line 3", "1.23E+11");
+    for (String code : List.of("003", "+3", "3e0", "-0", "03.0")) {
+      assertRefused(
+          () -> load(text(code), IdType.INT64), "'" + code + "' is not written as an integer");
+      assertRefused(() -> load(text("id,a\n" + code + ",x"), IdType.UINT64), code);
+    }
     assertRefused(() -> load(text("-1"), IdType.UINT64), "-1 does not fit uint64");
     assertRefused(() -> load(text("9223372036854775808"), IdType.INT64), "does not fit int64");
     assertRefused(() -> load(text("a \n"), IdType.STRING), "line 1", "spaces or quotes");

@@ -10,7 +10,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.octex.files.TestFiles;
 import io.octex.files.VectorFiles;
 import io.octex.files.column.Columns;
+import io.octex.lattice.column.Column;
 import io.octex.lattice.column.ColumnBlock;
+import io.octex.lattice.column.ColumnType;
+import io.octex.lattice.column.Values;
+import io.octex.lattice.data.IdType;
+import io.octex.lattice.data.OptionName;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -37,16 +42,17 @@ class TextColumnsTest {
       1;007                                    | string [1, 007]
       1;+49;12e3                               | string [1, +49, 12e3]
       1;18446744073709551615                   | decimal(38,0) [1, 18446744073709551615]
-      1;2.50;1e-05;-0.0;NaN;-inf               | double [1.0, 2.5, 1.0E-5, -0.0, NaN, -Infinity]
+      1;2.5;1e-05;-0.0;NaN;-inf                | double [1.0, 2.5, 1.0E-5, -0.0, NaN, -Infinity]
       True;false                               | boolean [true, false]
-      true;1                                   | string [true, 1]
+      19.90;5.00;NA;-0.25                      | decimal(18,2) [19.90, 5.00, null, -0.25]
+      3.10;3.11                                | decimal(18,2) [3.10, 3.11]
+      1984;Emma;-;Ulysses                      | string [1984, Emma, -, Ulysses]
       1.2.3;10.0.0.1;555-0100                  | string [1.2.3, 10.0.0.1, 555-0100]
       NA;DE;null;"";;" "                       | string [NA, DE, null, , null,  ]
       2024-02-29                               | date [2024-02-29]
-      2024-02-29;2023-02-29                    | string [2024-02-29, 2023-02-29]
+      10001;94105;-;02134                      | string [10001, 94105, -, 02134]
       2024-01-01 10:00;2024-01-01T10:00:00.5   | timestamp_ntz [2024-01-01T10:00, 2024-01-01T10:00:00.500]
       2024-01-01 10:00:00+01;2024-01-01 10:00:00.123456789 UTC | timestamp(9) [2024-01-01T09:00:00Z, 2024-01-01T10:00:00.123456789Z]
-      2024-01-01 10:00;2024-01-01 10:00Z       | string [2024-01-01 10:00, 2024-01-01 10:00Z]
       [];"['a', ""b""]";"[null]"               | list<string> [[], [a, b], [null]]
       "[1, null]";[]                           | list<int64> [[1, null], []]
       [1];[draft] a title                      | string [[1], [draft] a title]
@@ -96,12 +102,138 @@ class TextColumnsTest {
     Path input =
         writeText(
             folder.resolve("a.csv"),
-            "vector;c;title\n[1];5;" + value + "\n[1];" + value + ";Emma\n");
+            "vector;c;title\n[1];5;" + value + "\n[1];" + value + ";Emma\n[1];;Ulysses\n");
 
     assertRefused(
         () -> openWith(input, "c"), "line 3 has \"" + value + "\" in column 'c'", "c:string");
     assertThat(columns(input, "c:string", "title"))
-        .containsExactly("c string [5, " + value + "]", "title string [" + value + ", Emma]");
+        .containsExactly(
+            "c string [5, " + value + ", null]", "title string [" + value + ", Emma, Ulysses]");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      3.1;3.10                           | 3.10              | double
+      0.5;9007199254740993               | 9007199254740993  | double
+      9;100;-                            | -                 | double
+      ?;-;-;9                            | ?                 | double
+      9;unknown;unknown                  | unknown           | double
+      9;10;11;free;ask                   | free              | double
+      2024-02-29;2023-02-29              | 2023-02-29        | date
+      2024-01-01 10:00;2024-01-01 10:00Z | 2024-01-01 10:00Z | timestamp_ntz
+      """)
+  void aFirstBuildAsksForATypeInDoubtAndALaterOneTakesTheLiveOne(
+      String fields, String culprit, String likely) throws IOException {
+    List<String> texts = List.of(fields.split(";", -1));
+    Path whole =
+        writeText(folder.resolve("a.csv"), "vector,c\n[1]," + String.join("\n[1],", texts));
+    for (int i = 0; i < texts.size(); i++) {
+      writeText(folder.resolve("parts/" + i + ".csv"), "vector,c\n[1]," + texts.get(i));
+    }
+
+    for (Path input : List.of(whole, folder.resolve("parts"))) {
+      assertRefused(
+          () -> openWith(input, "c"),
+          "has \"" + culprit + "\" in column 'c'",
+          OptionName.COLUMNS + " c:string or c:" + likely);
+      assertThat(following(input, ColumnType.STRING).asList()).isEqualTo(texts);
+      assertThat(following(input, ColumnType.parse(likely)).type()).hasToString(likely);
+      assertThat(
+              VectorFiles.openQueries(
+                      input.toString(),
+                      Columns.AUTOMATIC.withValues(List.of("c")),
+                      TestFiles.HADOOP)
+                  .valueColumns())
+          .containsExactly(new Column("c", ColumnType.STRING));
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      10001;94105                | string | string [10001, 94105]
+      1;2                        | double | double [1.0, 2.0]
+      19.90;5.00                 | double | double [19.9, 5.0]
+      0.123456789012345678901    | double | double [0.12345678901234568]
+      9;-                        | int64  | int64 [9, null]
+      NA;                        | date   | date [null, null]
+      10001;02134                | int64  | string [10001, 02134]
+      1.5;02134                  | double | string [1.5, 02134]
+      1;2.5                      | int64  | double [1.0, 2.5]
+      """)
+  void aLaterBuildKeepsTheLiveTypeUnlessTheValuesClearlyNeedAnother(
+      String fields, String live, String expected) throws IOException {
+    Path input =
+        writeText(folder.resolve("a.csv"), "vector,c\n[1]," + fields.replace(";", "\n[1],"));
+    Values values = following(input, ColumnType.parse(live));
+    assertThat(values.type() + " " + values.asList()).isEqualTo(expected);
+  }
+
+  @Test
+  void anUpsertNeverChangesACodeAndMayOmitAFieldOfJson() throws IOException {
+    Columns live =
+        Columns.AUTOMATIC.withTypedValues(
+            List.of(new Column("zip", ColumnType.INT64), new Column("note", ColumnType.STRING)));
+    Path json =
+        writeText(
+            folder.resolve("a.jsonl"),
+            "{\"vector\": [1], \"zip\": 60601}\n{\"vector\": [1], \"zip\": \"02134\"}");
+    Path csv = writeText(folder.resolve("a.csv"), "vector,zip\n[1],60601");
+
+    TestFiles.Rows rows = TestFiles.read(VectorFiles.open(json.toString(), live, TestFiles.HADOOP));
+
+    assertThat(rows.columns().values("note").asList()).containsOnlyNulls().hasSize(1);
+    assertThat(rows.faults())
+        .containsExactly(
+            "line 2: column 'zip' holds \"02134\", which does not fit int64; to store it, build with "
+                + OptionName.COLUMNS
+                + " zip:string");
+    assertRefused(
+        () -> VectorFiles.open(csv.toString(), live, TestFiles.HADOOP), "no column 'note'");
+  }
+
+  @Test
+  void timesInJsonAreTimesAsInCsv() throws IOException {
+    Path input =
+        writeText(
+            folder.resolve("a.jsonl"),
+            """
+      {"vector": [1], "at": "2024-03-01T08:00:00+09:00", "day": "2024-02-29", "c": "25/01/2023", "n": "5"}
+      {"vector": [1], "at": "2024-02-29T20:00:00-05:00", "day": null, "c": "12/11/2024", "n": "$5"}
+      """);
+
+    assertThat(columns(input, "at", "day", "n"))
+        .containsExactly(
+            "at timestamp [2024-02-29T23:00:00Z, 2024-03-01T01:00:00Z]",
+            "day date [2024-02-29, null]",
+            "n string [5, $5]");
+    assertRefused(() -> openWith(input, "c"), "line 1 has \"25/01/2023\"", "c:string or c:date");
+    assertThat(following(input, ColumnType.STRING).asList())
+        .containsExactly("25/01/2023", "12/11/2024");
+  }
+
+  @Test
+  void aSepLineAndAVectorInQuotesAreRefusedByName() throws IOException {
+    Path input = writeText(folder.resolve("a.csv"), "sep=,\nid,vector\n1,[1]");
+    assertRefused(() -> openWith(input), "remove the first line, sep=");
+    Path quoted = writeText(folder.resolve("a.jsonl"), "{\"vector\": [\"1.0\", \"0.5\"]}");
+    assertRefused(() -> openWith(quoted), "vector (list of numbers in quotes)");
+  }
+
+  /** The column c, as it is read for an index that has it with this type. */
+  private static Values following(Path input, ColumnType live) throws IOException {
+    Columns columns =
+        Columns.AUTOMATIC
+            .withValues(List.of("c"))
+            .following(IdType.INT64, List.of(new Column("c", live)));
+    return TestFiles.read(VectorFiles.open(input.toString(), columns, TestFiles.HADOOP))
+        .columns()
+        .values("c");
   }
 
   @Test
@@ -114,8 +246,8 @@ class TextColumnsTest {
         () -> openWith(input, "stock"), "line 3 has \"1.000\" in column 'stock'", "stock:double");
     assertRefused(() -> openWith(input, "stock:int32"), "line 3", "may group thousands");
     assertThat(columns(input, "stock:double", "weight"))
-        .containsExactly("stock double [7.0, 1.0]", "weight double [0.125, 1.25]");
-    assertThat(columns(commas, "stock")).containsExactly("stock double [1.2]");
+        .containsExactly("stock double [7.0, 1.0]", "weight decimal(18,3) [0.125, 1.250]");
+    assertThat(columns(commas, "stock")).containsExactly("stock decimal(18,3) [1.200]");
   }
 
   @Test
@@ -169,7 +301,7 @@ class TextColumnsTest {
     assertThat(
             columns(
                 writeText(folder.resolve("a.csv"), "vector,c\n[1],0.5\n[1],9007199254740993\n"),
-                "c"))
+                "c:double"))
         .containsExactly(
             "c double [0.5]",
             "line 3: column 'c' holds \"9007199254740993\", which does not fit double");
@@ -223,7 +355,7 @@ class TextColumnsTest {
 
     assertRefused(
         () -> openWith(input, "c"),
-        "line 2 has 'c' as string, but earlier lines have it as double");
+        "line 2 has \"2\" in column 'c', whose other values are double");
     assertRefused(() -> openWith(input, "flags"), "line 1: column 'flags'", "cannot be stored");
     assertThat(columns(input, "c:string"))
         .containsExactly(
@@ -258,9 +390,9 @@ class TextColumnsTest {
   @Test
   void aFilesOwnColumnComesBeforeItsFolders() throws IOException {
     writeText(folder.resolve("c=1/a.jsonl"), "{\"vector\": [1], \"c\": \"own\"}\n");
-    writeText(folder.resolve("c=2/a.jsonl"), "{\"vector\": [1]}\n");
+    writeText(folder.resolve("c=b/a.jsonl"), "{\"vector\": [1]}\n");
 
-    assertThat(columns(folder, "c")).containsExactly("c string [own, 2]");
+    assertThat(columns(folder, "c")).containsExactly("c string [own, b]");
   }
 
   @Test

@@ -3,8 +3,8 @@ package io.octex.files.formats.csv;
 import io.octex.files.column.Columns;
 import io.octex.files.column.InputColumn;
 import io.octex.files.io.OpenFile;
-import io.octex.files.value.Literal;
 import io.octex.files.value.MatchedColumns;
+import io.octex.lattice.column.Literal;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,7 +32,7 @@ final class CsvColumns {
               places.put(number, offered.indexOf(column));
               types.put(
                   offered.indexOf(column),
-                  new CsvColumnType(requested.values().get(number), delimiter));
+                  new CsvColumnType(file, requested.values().get(number), delimiter));
             });
   }
 
@@ -56,6 +56,6 @@ final class CsvColumns {
         offered,
         requested,
         column ->
-            Optional.ofNullable(types.get(offered.indexOf(column))).map(type -> type.result(file)));
+            Optional.ofNullable(types.get(offered.indexOf(column))).map(CsvColumnType::result));
   }
 }

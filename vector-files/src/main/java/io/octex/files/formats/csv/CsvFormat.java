@@ -120,6 +120,9 @@ public final class CsvFormat implements Format {
       throws IOException {
     CsvRecords records = new CsvRecords(file);
     List<String> header = records.header();
+    if (!header.isEmpty() && header.get(0).matches("(?i)sep=.?")) {
+      throw file.invalid("remove the first line, sep=; the header shows which separator is used");
+    }
     for (String name : header) {
       if (name.startsWith("[") && (isCut(name) || Value.ofText(name) != Value.STRING)) {
         throw file.invalid("the first line holds a vector; put a line of column names above it");

@@ -3,7 +3,7 @@ package io.octex.files.formats.csv;
 import io.octex.files.row.IdKind;
 import io.octex.files.row.RowId;
 import io.octex.files.row.WholeNumbers;
-import java.math.BigInteger;
+import io.octex.lattice.column.Literal;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -15,9 +15,6 @@ import java.util.regex.Pattern;
 final class CsvIds {
 
   private static final Pattern NULL_WORD = Pattern.compile("(?i)null|none|nan|#?n/?a|<na>");
-
-  /** A plus sign or a leading zero, which reading the id as an integer would lose. */
-  private static final Pattern DECORATED = Pattern.compile("\\+.*|-?0\\d.*|-0");
 
   private static final Pattern ROUNDED = Pattern.compile("-?\\d([.,]\\d+)?[eE]\\+\\d+");
 
@@ -34,13 +31,13 @@ final class CsvIds {
     if (kind == IdKind.STRING || isMissing(text)) {
       return;
     }
-    Optional<IdKind> own = integer(text).flatMap(IdKind::ofInteger);
+    Optional<IdKind> own = WholeNumbers.parseInFull(text).flatMap(IdKind::ofInteger);
     if (own.isPresent() || ROUNDED.matcher(text).matches()) {
       integers = true;
       kind = kind.join(own.orElse(kind)).orElse(IdKind.STRING);
     } else if (text.contains(".")
         && WholeNumbers.isNumber(text)
-        && !DECORATED.matcher(text).matches()) {
+        && !new Literal(text).isPrefixed()) {
       fractions = true;
       integers |= text.endsWith(".0");
     } else {
@@ -67,22 +64,12 @@ final class CsvIds {
     } else if (kind == IdKind.STRING) {
       id.set(field);
     } else {
-      integer(field.strip())
+      WholeNumbers.parseInFull(field.strip())
           .ifPresentOrElse(
               whole -> id.set(whole, kind.type()),
               () ->
                   id.reject(
                       String.format("the id is %.40s, which is not an exact integer", field)));
     }
-  }
-
-  /**
-   * Text such as 12e3 is no integer here, since it is more likely a hexadecimal id than a float.
-   */
-  private static Optional<BigInteger> integer(String text) {
-    boolean hexadecimal = !text.contains(".") && (text.contains("e") || text.contains("E"));
-    return hexadecimal || DECORATED.matcher(text).matches()
-        ? Optional.empty()
-        : WholeNumbers.parseInFull(text);
   }
 }

@@ -6,7 +6,7 @@ import com.univocity.parsers.common.TextParsingException;
 import com.univocity.parsers.csv.CsvParser;
 import io.octex.files.io.OpenFile;
 import io.octex.files.io.TextFiles;
-import io.octex.files.value.Literal;
+import io.octex.lattice.column.Literal;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.SequenceInputStream;

@@ -6,15 +6,16 @@ import io.octex.files.column.Columns;
 import io.octex.files.column.InputColumn;
 import io.octex.files.column.ValueRequest;
 import io.octex.files.io.OpenFile;
+import io.octex.files.value.FoundType;
 import io.octex.files.value.InferredType;
 import io.octex.files.value.JsonValues;
 import io.octex.files.value.MatchedColumns;
+import io.octex.files.value.TypeGuess;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -28,7 +29,7 @@ final class JsonColumns {
   private final OpenFile file;
   private final Columns requested;
   private final Map<String, ValueRequest> requests = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-  private final Map<List<String>, InferredType> types = new LinkedHashMap<>();
+  private final Map<List<String>, TypeGuess> types = new LinkedHashMap<>();
   private final Set<List<String>> objects = new HashSet<>();
 
   JsonColumns(OpenFile file, Columns requested) {
@@ -51,31 +52,23 @@ final class JsonColumns {
       objects.add(List.copyOf(path));
       return;
     }
-    InferredType before = types.getOrDefault(path, InferredType.NOTHING);
-    InferredType own =
-        request.type() != null
-            ? InferredType.of(request.type())
-            : JsonValues.typeOf(JsonValues.read(value))
-                .orElseThrow(
-                    () ->
-                        MatchedColumns.unsupported(
-                            file.location() + ", line " + line,
-                            request.name(),
-                            "list of floats, booleans, objects, lists or mixed values"));
-    types.put(
-        List.copyOf(path),
-        before
-            .join(own)
-            .orElseThrow(
-                () ->
-                    file.invalid(
-                        String.format(
-                            Locale.ROOT,
-                            "line %d has '%s' as %s, but earlier lines have it as %s; choose one, as in %2$s:%4$s",
-                            line,
-                            request.name(),
-                            own.type(),
-                            before.type()))));
+    TypeGuess guess = types.get(path);
+    if (guess == null) {
+      guess = new TypeGuess(request);
+      types.put(List.copyOf(path), guess);
+    }
+    if (request.type() == null) {
+      Object read = JsonValues.read(value);
+      InferredType own =
+          JsonValues.typeOf(read)
+              .orElseThrow(
+                  () ->
+                      MatchedColumns.unsupported(
+                          file.location() + ", line " + line,
+                          request.name(),
+                          "list of floats, booleans, objects, lists or mixed values"));
+      guess.observeJson(read, own, () -> file.location() + ": line " + line);
+    }
   }
 
   /** The paths of the requested columns that the file has, by their numbers in a row. */
@@ -102,7 +95,9 @@ final class JsonColumns {
         source(),
         columns(sampled),
         requested,
-        column -> Optional.of(types.getOrDefault(column.path(), InferredType.NOTHING)));
+        column ->
+            Optional.<FoundType>ofNullable(types.get(column.path()))
+                .or(() -> Optional.of(InferredType.NOTHING)));
   }
 
   /**

@@ -44,6 +44,11 @@ public final class JsonFormat implements Format {
   }
 
   @Override
+  public boolean omitsNulls() {
+    return true;
+  }
+
+  @Override
   public Optional<Contents> inspect(OpenFile file, Columns columns, Role role) throws IOException {
     List<InputColumn> offered = sampleColumns(file);
     if (offered.isEmpty()) {
@@ -134,6 +139,7 @@ public final class JsonFormat implements Format {
           switch (JsonVectors.numbersIn(value)) {
             case FLOATS -> Value.FLOAT_LIST;
             case INTEGERS -> Value.INTEGER_LIST;
+            case QUOTED -> Value.QUOTED_LIST;
             case NONE -> Value.OTHER_LIST;
           };
       case VALUE_STRING -> Value.ofText(value.getText());

@@ -1,5 +1,6 @@
-package io.octex.files.formats.csv;
+package io.octex.files.value;
 
+import io.octex.lattice.column.Literal;
 import java.util.regex.Pattern;
 
 /**
@@ -41,18 +42,15 @@ final class DisplayFormats {
                   MONTH + " \\d\\d?, \\d{4}") // Jan 2, 2024
               + ")(?:,? \\d\\d?:.{2,16})?");
 
-  private static final Pattern POINT_BEFORE_THREE_DIGITS =
-      Pattern.compile("-?[1-9]\\d{0,2}\\.\\d{3}");
-
   private DisplayFormats() {}
 
-  /** Only for text that is not a plain number or an ISO 8601 date. */
-  static boolean isNumberOrDate(String text) {
-    return NUMBER.matcher(text).matches() || DATE.matcher(text).matches();
+  /** Only for text that is not a plain number. */
+  static boolean isNumber(String text) {
+    return text.length() <= Literal.MAX_NUMBER_LENGTH && NUMBER.matcher(text).matches();
   }
 
-  /** Whether a plain number, such as 1.200, is an integer where a point groups thousands. */
-  static boolean mayGroupThousands(String text) {
-    return POINT_BEFORE_THREE_DIGITS.matcher(text).matches();
+  /** Only for text that is not an ISO 8601 date. */
+  static boolean isDate(String text) {
+    return DATE.matcher(text).matches();
   }
 }
