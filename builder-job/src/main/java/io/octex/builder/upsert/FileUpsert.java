@@ -36,10 +36,8 @@ public record FileUpsert(Rows rows, List<String> ignoredColumns) {
    */
   public static FileUpsert read(String input, Columns named, Manifest live, Configuration hadoop)
       throws IOException {
-    Columns wanted = named.withTypedValues(live.columns());
-    VectorInput files =
-        VectorFiles.open(
-            input, live.idType() == IdType.STRING ? wanted.preferringStringIds() : wanted, hadoop);
+    Columns wanted = named.following(live.idType(), live.columns()).withTypedValues(live.columns());
+    VectorInput files = VectorFiles.open(input, wanted, hadoop);
     InvalidInputException.check(
         !files.positional(),
         input + " has no id column, which an upsert needs; name one with " + OptionName.ID_COLUMN);

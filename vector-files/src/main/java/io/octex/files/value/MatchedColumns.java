@@ -19,7 +19,7 @@ import java.util.function.Function;
  *     if it has all that were requested
  * @param names of all its columns
  */
-public record MatchedColumns(Map<Integer, InferredType> types, String offered, List<String> names) {
+public record MatchedColumns(Map<Integer, FoundType> types, String offered, List<String> names) {
   public static final MatchedColumns NONE = new MatchedColumns(Map.of(), "", List.of());
 
   /** The columns that the requests name, by the requests' numbers. */
@@ -44,8 +44,8 @@ public record MatchedColumns(Map<Integer, InferredType> types, String offered, L
       String source,
       List<InputColumn> columns,
       Columns requested,
-      Function<InputColumn, Optional<InferredType>> typeOf) {
-    Map<Integer, InferredType> types = new TreeMap<>();
+      Function<InputColumn, Optional<? extends FoundType>> typeOf) {
+    Map<Integer, FoundType> types = new TreeMap<>();
     choose(source, columns, requested)
         .forEach(
             (number, column) ->
