@@ -3,8 +3,8 @@ package io.octex.builder;
 import io.octex.builder.input.DatasetInput;
 import io.octex.builder.input.Input;
 import io.octex.builder.plan.BuildRequest;
-import io.octex.builder.spark.SparkInternals;
 import io.octex.builder.plan.LiveTypes;
+import io.octex.builder.spark.SparkInternals;
 import io.octex.builder.spark.StageRunner;
 import io.octex.builder.spark.StageRunner.Stage;
 import io.octex.builder.stage.BuildPipeline;
@@ -73,7 +73,8 @@ public final class IndexBuilder {
     VectorFiles.refuseIndexInside(input, index, hadoop);
     BuildStart start = start(index);
     BuildRequest request = options.forFiles(input, hadoop).request(spark, hadoop);
-    VectorInput files = VectorFiles.open(input, LiveTypes.follow(options.columns(), start.storage()), hadoop);
+    VectorInput files =
+        VectorFiles.open(input, LiveTypes.follow(options.columns(), start.storage()), hadoop);
     return run(start, request, () -> Input.of(spark, files, hadoop));
   }
 

@@ -75,7 +75,7 @@ class EveryWayInTest {
 
     for (Path input : List.of(csv(), json(), arrow(), parquet)) {
       ColumnBlock read =
-          FileUpsert.read(input.toString(), named, live, new Configuration()).columns();
+          FileUpsert.read(input.toString(), named, live, new Configuration()).rows().columns();
       assertSame(input, read::values);
     }
     assertSame(

@@ -40,7 +40,8 @@ final class SearchCall {
             vectors,
             new Restriction(filter.clauses(), filter.lists(), options.excludedIds(), queries),
             options.k(),
-            Objects.requireNonNullElse(options.recall(), manifest.targetRecall()));
+            Objects.requireNonNullElse(options.recall(), manifest.targetRecall()),
+            options.cancelled());
   }
 
   Answer search() {

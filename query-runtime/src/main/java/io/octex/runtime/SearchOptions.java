@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param maxDistance the distance within which hits must lie, or under {@code ip} their least
  *     product; null for any
  * @param excludedIds for each query, an id that it must not return, or null; or null as a whole
+ * @param cancelled see {@link #withCancellation}
  */
 public record SearchOptions(
     int k,
@@ -34,9 +36,12 @@ public record SearchOptions(
     List<String> select,
     long maxColumnBytes,
     @Nullable Double maxDistance,
-    @Nullable List<?> excludedIds) {
+    @Nullable List<?> excludedIds,
+    BooleanSupplier cancelled) {
   /** What an array can hold. */
   private static final long MAX_COLUMN_BYTES = 2_000_000_000;
+
+  private static final BooleanSupplier NEVER = () -> false;
 
   public SearchOptions {
     InvalidInputException.checkRange("k", k, 1, Limits.MAX_K);
@@ -53,29 +58,30 @@ public record SearchOptions(
   }
 
   public static SearchOptions k(int k) {
-    return new SearchOptions(k, null, Filter.NONE, null, List.of(), MAX_COLUMN_BYTES, null, null);
+    return new SearchOptions(
+        k, null, Filter.NONE, null, List.of(), MAX_COLUMN_BYTES, null, null, NEVER);
   }
 
   public SearchOptions withRecall(double recall) {
     return new SearchOptions(
-        k, recall, filter, label, select, maxColumnBytes, maxDistance, excludedIds);
+        k, recall, filter, label, select, maxColumnBytes, maxDistance, excludedIds, cancelled);
   }
 
   public SearchOptions withFilter(Filter filter) {
     return new SearchOptions(
-        k, recall, filter, label, select, maxColumnBytes, maxDistance, excludedIds);
+        k, recall, filter, label, select, maxColumnBytes, maxDistance, excludedIds, cancelled);
   }
 
   /** Guards against queries from one embedding model meeting an index of another. */
   public SearchOptions withLabel(String label) {
     return new SearchOptions(
-        k, recall, filter, label, select, maxColumnBytes, maxDistance, excludedIds);
+        k, recall, filter, label, select, maxColumnBytes, maxDistance, excludedIds, cancelled);
   }
 
   /** Names the columns of {@link Answer#columns}. */
   public SearchOptions withSelect(List<String> select) {
     return new SearchOptions(
-        k, recall, filter, label, select, maxColumnBytes, maxDistance, excludedIds);
+        k, recall, filter, label, select, maxColumnBytes, maxDistance, excludedIds, cancelled);
   }
 
   /**
@@ -84,7 +90,7 @@ public record SearchOptions(
    */
   public SearchOptions withMaxColumnBytes(long maxColumnBytes) {
     return new SearchOptions(
-        k, recall, filter, label, select, maxColumnBytes, maxDistance, excludedIds);
+        k, recall, filter, label, select, maxColumnBytes, maxDistance, excludedIds, cancelled);
   }
 
   /**
@@ -93,7 +99,7 @@ public record SearchOptions(
    */
   public SearchOptions withMaxDistance(double maxDistance) {
     return new SearchOptions(
-        k, recall, filter, label, select, maxColumnBytes, maxDistance, excludedIds);
+        k, recall, filter, label, select, maxColumnBytes, maxDistance, excludedIds, cancelled);
   }
 
   /**
@@ -114,7 +120,17 @@ public record SearchOptions(
         select,
         maxColumnBytes,
         maxDistance,
-        Collections.unmodifiableList(new ArrayList<>(ids)));
+        Collections.unmodifiableList(new ArrayList<>(ids)),
+        cancelled);
+  }
+
+  /**
+   * A large search asks this between its batches, on any thread, and ends with a {@link
+   * java.util.concurrent.CancellationException} once it is true.
+   */
+  public SearchOptions withCancellation(BooleanSupplier cancelled) {
+    return new SearchOptions(
+        k, recall, filter, label, select, maxColumnBytes, maxDistance, excludedIds, cancelled);
   }
 
   /**

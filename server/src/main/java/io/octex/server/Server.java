@@ -10,7 +10,6 @@ import io.octex.server.endpoint.VectorsEndpoint;
 import io.octex.server.endpoint.VersionEndpoint;
 import io.octex.server.http.Access;
 import io.octex.server.http.ServerLimits;
-import io.octex.server.search.SearchQueue;
 import io.octex.server.state.Health;
 import io.octex.server.state.ServedIndex;
 import io.octex.server.state.ServerState;
@@ -67,7 +66,7 @@ public final class Server extends HttpService {
       throws IOException {
     ExecutorService workers =
         Executors.newFixedThreadPool(
-            SearchQueue.WORKERS, new DefaultThreadFactory("octex-search", true));
+            SearchEndpoint.WORKERS, new DefaultThreadFactory("octex-search", true));
     ServerState state = new ServerState(limits.queue(), System::nanoTime, log);
     return new Server(access, limits, state, workers, Health.TRIAL_INTERVAL);
   }

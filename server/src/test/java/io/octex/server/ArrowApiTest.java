@@ -165,6 +165,7 @@ class ArrowApiTest {
     refused(400, "query 1: the vector has dimension 2", stream("{}", vectors(good, new float[2])));
     refused(400, "query 1: the vector is null", stream("{}", vectors(good, null)));
     refused(400, "NaN", stream("{}", vectors(new float[] {1, 2, 3, 4, 5, 6, 7, Float.NaN})));
+    refused(413, "too many values", stream("{}", vectors(good), bytes(1_500_000)));
     refused(400, "unknown field 'top_k'", stream("{'top_k': 1}", vectors(good)));
     refused(409, "label", stream("{'label': 'v2'}", vectors(good)));
     refused(400, "no part of the metadata", stream("{'id': 1}", vectors(good)));
@@ -227,6 +228,16 @@ class ArrowApiTest {
       }
     }
     lists.setValueCount(rows.length);
+    return lists;
+  }
+
+  /** One list of so many bytes, each of which is an object once it is read. */
+  private static FieldVector bytes(int count) {
+    ListVector lists = ListVector.empty("p", MEMORY);
+    lists.addOrGetVector(FieldType.nullable(MinorType.TINYINT.getType()));
+    lists.startNewValue(0);
+    lists.endValue(0, count);
+    lists.setValueCount(1);
     return lists;
   }
 

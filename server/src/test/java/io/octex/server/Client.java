@@ -123,6 +123,12 @@ public final class Client implements AutoCloseable {
     return new Reply(Integer.parseInt(head.substring(9, 12)), head, body);
   }
 
+  /** Reads past any interim responses. */
+  Reply readFinal() throws IOException {
+    Reply reply = read();
+    return reply.status() == 100 ? readFinal() : reply;
+  }
+
   /** All that comes until the server closes the connection. */
   String rest() throws IOException {
     return new String(in.readAllBytes(), UTF_8);

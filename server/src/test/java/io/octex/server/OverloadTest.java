@@ -17,6 +17,8 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
@@ -24,10 +26,11 @@ import org.junit.jupiter.api.Timeout;
 @Timeout(300)
 class OverloadTest {
   private static final int QUEUE = 4;
+  private static final Duration DAY = Duration.ofDays(1);
 
   @Test
   void aFullQueueRefusesWithoutWaitingAndTheProbesAnswer() throws Exception {
-    try (TestServer server = start(100, Duration.ofDays(1))) {
+    try (TestServer server = start(100, DAY)) {
       server.holdSearches();
       List<Client> queued = new ArrayList<>();
       for (int row = 0; row < QUEUE; row++) {
@@ -53,7 +56,7 @@ class OverloadTest {
   @Test
   void twiceAsManyClientsAsFitGetRightAnswersOrRefusals() throws Exception {
     ExecutorService threads = Executors.newFixedThreadPool(2 * QUEUE);
-    try (TestServer server = start(100, Duration.ofDays(1))) {
+    try (TestServer server = start(100, DAY)) {
       List<Callable<Integer>> clients = new ArrayList<>();
       for (int i = 0; i < 2 * QUEUE; i++) {
         Client client = server.connect();
@@ -74,7 +77,7 @@ class OverloadTest {
 
   @Test
   void stalledClientsMakeWayForProbesAndSearches() throws Exception {
-    try (TestServer server = start(3 * QUEUE, Duration.ofDays(1))) {
+    try (TestServer server = start(3 * QUEUE, DAY)) {
       server.holdSearches();
       Client searching = server.connect().send(search(near(5, "'k': 1")));
       await(() -> server.metrics().contains("octex_queue_length 1"));
@@ -95,7 +98,8 @@ class OverloadTest {
   void anIdleConnectionOutlastsAStalledOneAndGooglesBalancers() throws IOException {
     Duration idle = ServerLimits.DEFAULT.idle();
     assertThat(idle).isGreaterThan(Duration.ofSeconds(600));
-    ServerLimits limits = new ServerLimits(1000, 100, QUEUE, 100, Duration.ofMillis(200), idle);
+    ServerLimits limits =
+        new ServerLimits(1000, 100, QUEUE, 100, Duration.ofMillis(200), idle, DAY);
     try (TestServer server = new TestServer(limits, null).load(Indexes.SIGNED)) {
       Client waiting = server.connect();
       assertThat(waiting.send(get("/live")).read().status()).isEqualTo(200);
@@ -115,7 +119,7 @@ class OverloadTest {
   @Test
   void stalledUploadsShutOutOnlyLargeRequestsAndOnlyWhileTheyLast() throws Exception {
     String large = near(1, "'k': 1") + " ".repeat(999_000);
-    try (TestServer server = start(100, Duration.ofDays(1))) {
+    try (TestServer server = start(100, DAY)) {
       List<Client> stalled = new ArrayList<>();
       await(
           () -> {
@@ -140,8 +144,7 @@ class OverloadTest {
     String large =
         search(
             "{'k': 300, 'vectors': " + Arrays.deepToString(Arrays.copyOf(Indexes.ROWS, 100)) + "}");
-    ServerLimits limits =
-        new ServerLimits(1_000_000, 100_000, QUEUE, 100, Duration.ofDays(1), Duration.ofDays(1));
+    ServerLimits limits = new ServerLimits(1_000_000, 100_000, QUEUE, 100, DAY, DAY, DAY);
     try (TestServer server = new TestServer(limits, null).load(Indexes.LONG_IDS)) {
       Client slow = server.connect().send(large);
       assertThat(slow.readHead()).startsWith("HTTP/1.1 200");
@@ -158,21 +161,68 @@ class OverloadTest {
 
   @Test
   void aClientThatHalfClosesGetsItsAnswerUnlessItsRequestIsCutShort() throws Exception {
-    try (TestServer server = start(100, Duration.ofDays(1))) {
+    try (TestServer server = start(100, DAY)) {
       server.holdSearches();
       Client whole = server.connect().send(search(near(3, "'k': 1"))).halfClose();
       assertThat(server.connect().send(searchHead(100) + "{").halfClose().rest()).isEmpty();
       assertThat(server.connect().halfClose().rest()).isEmpty();
       server.releaseSearches();
 
-      assertFound(whole.read(), 3);
+      assertFound(whole.readFinal(), 3);
       assertThat(whole.rest()).isEmpty();
+    }
+  }
+
+  @Test
+  void aSearchWhoseClientHasGoneLeavesTheQueue() throws Exception {
+    try (TestServer server = start(100, DAY);
+        TestRouter router = new TestRouter()) {
+      router.urls.add("http://127.0.0.1:" + server.port());
+      for (int port : new int[] {server.port(), router.ready().port()}) {
+        server.holdSearches();
+        try (Client client = new Client(port)) {
+          client.send(search(near(3, "'k': 1")));
+          await(() -> server.metrics().contains("octex_queue_length 1"));
+        }
+        await(() -> server.metrics().contains("octex_queue_length 0"));
+        server.releaseSearches();
+        assertFound(Client.ask(port, search(near(4, "'k': 1"))), 4);
+      }
+
+      assertThat(server.metrics()).contains("octex_queries_total 2.0\n");
+    }
+  }
+
+  @Test
+  void aSearchEndsAtItsDeadline() throws Exception {
+    ServerLimits limits = ServerLimits.DEFAULT.withTimeouts(DAY, Duration.ofMillis(200));
+    try (TestServer server = new TestServer(limits, null).load(Indexes.SIGNED)) {
+      server.holdSearches();
+
+      server.ask(search(near(3, "'k': 1"))).refused(504, "--search-timeout");
+
+      assertThat(server.metrics()).contains("octex_queue_length 0");
+    }
+  }
+
+  @Test
+  void aRequestWithTooManyValuesIsRefusedWhileItIsRead() throws Exception {
+    String ids = "1,".repeat(3_000_000);
+    try (TestServer server = TestServer.of(Indexes.SIGNED)) {
+      // The bodies end too soon, which a reader that got that far would report.
+      server.ask(search("{'deny': [" + ids)).refused(413, "too many values");
+      server.ask(search("{'params': {'p': [" + ids)).refused(413, "too many values");
+      String longest =
+          LongStream.range(1_000_000, 2_000_000)
+              .mapToObj(Long::toString)
+              .collect(Collectors.joining(","));
+      assertFound(server.ask(search(near(3, "'k': 1, 'deny': [" + longest + "]"))), 3);
     }
   }
 
   private static TestServer start(int connections, Duration patience) throws IOException {
     return new TestServer(
-            new ServerLimits(1_000_000, 100, QUEUE, connections, patience, patience), null)
+            new ServerLimits(1_000_000, 100, QUEUE, connections, patience, patience, DAY), null)
         .load(Indexes.SIGNED);
   }
 

@@ -12,6 +12,7 @@ import io.octex.server.wire.WireFormat;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -59,6 +60,38 @@ class RoutedAnswersTest {
       assertThat(merged.remove("backends").findValuesAsText("inUse")).contains("true");
       assertThat(merged.remove(List.of("placement")))
           .isEqualTo(((ObjectNode) whole.ask(get("/version")).json()).remove(List.of("placement")));
+    }
+  }
+
+  @Test
+  void requestsThatWaitTogetherShareOneToTheBackendAndABadOneFailsAlone() throws Exception {
+    try (TestServer whole = TestServer.of(Indexes.SHOP);
+        TestRouter router = new TestRouter().serve(Indexes.SHOP, "0/1").ready()) {
+      List<String> requests =
+          IntStream.range(0, 32)
+              .mapToObj(
+                  row ->
+                      search(
+                          Client.near(
+                              row,
+                              "'where': 'price < :p', 'params': {'p': %s}"
+                                  .formatted(row == 31 ? "'cheap'" : "0." + row))))
+              .toList();
+      router.backends.get(0).holdSearches();
+      List<Client> clients = new ArrayList<>();
+      for (String request : requests) {
+        clients.add(new Client(router.port()).send(request));
+      }
+      TestServer.await(() -> router.metric("octex_queue_length") == requests.size());
+
+      router.backends.get(0).releaseSearches();
+
+      for (int i = 0; i < requests.size(); i++) {
+        try (Client client = clients.get(i)) {
+          assertThat(client.read().body()).isEqualTo(whole.ask(requests.get(i)).body());
+        }
+      }
+      assertThat(router.metric("octex_backend_requests_total")).isLessThan(16);
     }
   }
 

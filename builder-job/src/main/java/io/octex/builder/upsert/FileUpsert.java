@@ -8,7 +8,6 @@ import io.octex.format.Manifest;
 import io.octex.format.changes.Rows;
 import io.octex.format.changes.UpsertChecks;
 import io.octex.lattice.column.ColumnBlock;
-import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.data.OptionName;

@@ -60,6 +60,12 @@ public final class ListenOptions {
   long idleTimeout = ServerLimits.DEFAULT.idle().toSeconds();
 
   @Option(
+      names = "--search-timeout",
+      paramLabel = "SECONDS",
+      description = "Ends a search that takes longer, with status 504. Default: ${DEFAULT-VALUE}.")
+  long searchTimeout = ServerLimits.DEFAULT.deadline().toSeconds();
+
+  @Option(
       names = "--drain-delay",
       paramLabel = "SECONDS",
       description =
@@ -73,8 +79,9 @@ public final class ListenOptions {
 
   public ServerLimits limits() {
     InvalidInputException.checkRange("--idle-timeout", idleTimeout, 1, 86_400);
+    InvalidInputException.checkRange("--search-timeout", searchTimeout, 1, 86_400);
     return ServerLimits.of(maxRequestBytes, maxHits, maxQueue)
-        .withIdle(Duration.ofSeconds(idleTimeout));
+        .withTimeouts(Duration.ofSeconds(idleTimeout), Duration.ofSeconds(searchTimeout));
   }
 
   public Duration drainDelay() {

@@ -98,7 +98,7 @@ public final class FileChanges {
                         "nothing is deleted: a build in which these ids mean other rows has just gone live"))
             .name();
     try {
-      return new Deleted(name, ids.size(), DeleteWriter.countAbsent(live, ids));
+      return new Deleted(name, ids.size(), DeleteWriter.absent(live, ids).size());
     } catch (IOException e) {
       return new Deleted(name, ids.size(), null); // The delete is stored, so it has not failed.
     }

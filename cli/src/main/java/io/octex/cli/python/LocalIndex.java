@@ -82,7 +82,7 @@ public final class LocalIndex implements AutoCloseable {
   }
 
   private Answer search(byte[] request, long vectors, int dimension) {
-    SearchFields fields = ArrowRequest.read(ByteBuffer.wrap(request), Integer.MAX_VALUE);
+    SearchFields fields = ArrowRequest.read(ByteBuffer.wrap(request), SearchFields.unlimited());
     if (dimension == 0) {
       SearchRequest search = fields.check(filters);
       return index.searchByIds(search.ids(), options(search));

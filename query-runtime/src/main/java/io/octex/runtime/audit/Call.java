@@ -11,6 +11,7 @@ import io.octex.runtime.search.Goal;
 import io.octex.runtime.search.HitBuffer;
 import io.octex.runtime.search.QueryConditions;
 import java.lang.ref.SoftReference;
+import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,12 +23,20 @@ public final class Call {
   private final IdMask mask;
   private final int k;
   private final Kind kind;
+  private final BooleanSupplier cancelled;
 
   /** A filter may be large, so a sample keeps it only for as long as the heap has room. */
   private final @Nullable SoftReference<Restriction> sampled;
 
   /** Refuses a filter that does not fit the rows. */
-  public Call(Corpus corpus, QueryVectors vectors, Restriction restriction, int k, double recall) {
+  public Call(
+      Corpus corpus,
+      QueryVectors vectors,
+      Restriction restriction,
+      int k,
+      double recall,
+      BooleanSupplier cancelled) {
+    this.cancelled = cancelled;
     this.corpus = corpus;
     this.vectors = vectors;
     this.k = k;
@@ -57,7 +66,7 @@ public final class Call {
 
   HitBuffer search(Calibration.Point point) {
     Goal goal = new Goal(k, mask, point, Batch.OwnRow.FOUND);
-    return corpus.version().dispatcher().search(vectors, conditions, goal);
+    return corpus.version().dispatcher().search(vectors, conditions, goal, cancelled);
   }
 
   /** See {@link Outlook#remoteness}. */

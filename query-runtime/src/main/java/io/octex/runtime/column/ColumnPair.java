@@ -12,6 +12,9 @@ import java.util.concurrent.TimeUnit;
  * below, so that the engines test it like any other column.
  */
 public record ColumnPair(Column left, Column right) {
+  /** The most pairs that one predicate compares, and that a segment keeps. */
+  public static final int MOST = 64;
+
   public static final int BELOW = 0;
   public static final int EQUAL = 1;
   public static final int ABOVE = 2;

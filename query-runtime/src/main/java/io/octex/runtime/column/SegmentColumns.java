@@ -3,15 +3,15 @@ package io.octex.runtime.column;
 import io.octex.lattice.column.Column;
 import io.octex.lattice.column.Values;
 import io.octex.lattice.data.InvalidInputException;
-import io.octex.lattice.data.Limits;
 import io.octex.lattice.filter.RankedColumn;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +27,10 @@ public final class SegmentColumns implements AutoCloseable {
 
   private final @Nullable ScratchFile file;
   private final Map<Column, StoredColumn> columns;
-  private final Map<ColumnPair, RankedColumn> pairs = new ConcurrentHashMap<>();
+
+  /** From the least recently used. Each takes as much memory as a column's ranks. */
+  private final Map<ColumnPair, RankedColumn> pairs =
+      Collections.synchronizedMap(new LinkedHashMap<>(16, 0.75f, true));
 
   private SegmentColumns(@Nullable ScratchFile file, Map<Column, StoredColumn> columns) {
     this.file = file;
@@ -66,22 +69,22 @@ public final class SegmentColumns implements AutoCloseable {
     return stored;
   }
 
-  /** Compares two columns at the first call. */
+  /** Compares two columns, unless they are among the last {@link ColumnPair#MOST} pairs. */
   public RankedColumn compare(ColumnPair pair) {
     RankedColumn known = pairs.get(pair);
     if (known != null) {
       return known;
     }
     StoredColumn left = get(pair.left());
-    StoredColumn right = get(pair.right());
-    // Each takes as much memory as a column's ranks, and there could be thousands.
-    InvalidInputException.check(
-        pairs.size() < Limits.MAX_COLUMNS,
-        "the predicates on one open index may compare at most "
-            + Limits.MAX_COLUMNS
-            + " pairs of columns");
-    return pairs.computeIfAbsent(
-        pair, key -> pair.rank(new Cells(Objects.requireNonNull(file)), left, right));
+    RankedColumn fresh =
+        pair.rank(new Cells(Objects.requireNonNull(file)), left, get(pair.right()));
+    synchronized (pairs) {
+      RankedColumn kept = pairs.computeIfAbsent(pair, key -> fresh);
+      if (pairs.size() > ColumnPair.MOST) {
+        pairs.remove(pairs.keySet().iterator().next());
+      }
+      return kept;
+    }
   }
 
   /** The columns that predicates have read. */
@@ -97,10 +100,9 @@ public final class SegmentColumns implements AutoCloseable {
             other.ranked().stream()
                 .filter(columns::containsKey)
                 .map(column -> get(column).ranking().ranks()),
-            other.pairs.keySet().stream()
+            Stream.of(other.pairs.keySet().toArray(new ColumnPair[0]))
                 .filter(
                     pair -> columns.containsKey(pair.left()) && columns.containsKey(pair.right()))
-                .limit(Limits.MAX_COLUMNS)
                 .map(this::compare))
         .toList();
   }

@@ -20,7 +20,9 @@ import io.octex.runtime.predicate.Expression.Value;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +42,8 @@ public final class Binder {
   /** The most values that the INs so far have for one query. */
   private long listed;
 
+  private final Set<ColumnPair> pairs = new HashSet<>();
+
   private Binder(Clause clause, ColumnTable table) {
     this.clause = clause;
     this.table = table;
@@ -49,7 +53,11 @@ public final class Binder {
   /** Binds for a search of so many queries. */
   public static Term bind(Clause clause, ColumnTable table, int queries) {
     clause.requireValues(queries);
-    return new Binder(clause, table).bind(clause.predicate().expression(), true);
+    Predicate predicate = clause.predicate();
+    if (predicate.columns().size() * predicate.columns().size() > ColumnPair.MOST) {
+      check(clause, table.columns()); // Too many pairs are refused before any is compared.
+    }
+    return new Binder(clause, table).bind(predicate.expression(), true);
   }
 
   /** Throws what binding would, except that parameters need no values yet. */
@@ -107,6 +115,10 @@ public final class Binder {
           });
     }
     ColumnPair pair = new ColumnPair(find((Name) left), find((Name) right));
+    if (pairs.add(pair) && pairs.size() > ColumnPair.MOST) {
+      throw fault(
+          left.at(), "a predicate compares at most " + ColumnPair.MOST + " pairs of columns");
+    }
     try {
       return new Term.Fixed(PairConditions.compare(pair, operator, table.segments(), zone));
     } catch (ValueException e) {
@@ -137,19 +149,30 @@ public final class Binder {
             "the INs of a predicate take at most " + Predicate.MAX_LIST_VALUES + " values");
       }
     }
+    List<Value> shared = test.values().stream().filter(value -> !clause.varies(value)).toList();
+    if (shared.size() == test.values().size()
+        || shared.stream().mapToInt(clause::mostValues).sum() < Conditions.LONG_LIST) {
+      return in(column, test.values(), wanted);
+    }
+    // A long list that all queries share is looked up once, beside each query's own values.
+    List<Value> own = test.values().stream().filter(clause::varies).toList();
+    return Term.junction(!wanted, List.of(in(column, shared, wanted), in(column, own, wanted)));
+  }
+
+  private Term in(ColumnConditions column, List<Value> operands, boolean wanted) {
     return term(
-        test.values(),
+        operands,
         query -> {
           List<@Nullable Object> values = new ArrayList<>();
-          Value blamed = test.values().get(0);
+          Value blamed = operands.get(0);
           try {
-            for (Value operand : test.values()) {
+            for (Value operand : operands) {
               blamed = operand;
               for (Object value : ListValues.of(clause.valueOf(operand, query))) {
                 values.add(column.convert(value, operand));
               }
             }
-            blamed = test.values().get(0);
+            blamed = operands.get(0);
             return column.in(values, wanted);
           } catch (ValueException e) {
             throw fault(blamed, query, column + ", and " + e.problem());

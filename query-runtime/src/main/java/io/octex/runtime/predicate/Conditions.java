@@ -9,6 +9,9 @@ import java.util.List;
 
 /** Makes conditions in the form that a search plans best. */
 final class Conditions {
+  /** From so many values or ranges, a list is not copied for each query of a search. */
+  static final int LONG_LIST = 256;
+
   private Conditions() {}
 
   /** A test that every position passes is left out, so that the engines need not make it. */
@@ -48,7 +51,9 @@ final class Conditions {
     // Two tests of a list may hold for different elements, so their AND is no range.
     if (part instanceof Within test && !(all && test.column().listStarts() != null)) {
       for (int i = 0; i < merged.size(); i++) {
-        if (merged.get(i) instanceof Within other && other.column().equals(test.column())) {
+        if (merged.get(i) instanceof Within other
+            && other.column().equals(test.column())
+            && other.bounds().length + test.bounds().length < 2 * LONG_LIST) {
           merged.set(i, within(test.column(), combine(all, other.bounds(), test.bounds())));
           return;
         }

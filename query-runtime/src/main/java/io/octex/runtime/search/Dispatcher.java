@@ -5,6 +5,8 @@ import io.octex.lattice.engine.Footprint;
 import io.octex.lattice.engine.QueryVectors;
 import io.octex.lattice.engine.VectorPlace;
 import io.octex.runtime.placement.LoadOptions;
+import java.util.concurrent.CancellationException;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /** Owns the searchers of one loaded version, and runs calls on them. Safe for many threads. */
@@ -12,7 +14,10 @@ public final class Dispatcher implements AutoCloseable {
   /** Small batches let the host's work on some overlap the GPU's work on others. */
   private static final int GPU_BATCH_QUERIES = 512;
 
-  /** From so many queries with one filter, an engine scans at nearly its full speed. */
+  /**
+   * From so many queries with one filter, an engine scans at nearly its full speed. The CPU engine
+   * takes no more at once, since other calls wait for a batch to end.
+   */
   private static final int BULK_QUERIES = 256;
 
   private final SearchedShards shards;
@@ -35,7 +40,7 @@ public final class Dispatcher implements AutoCloseable {
     search = new FilteredSearch(shards, costs);
     forUsers =
         new QueryBatcher(
-            Footprint.BATCH_QUERIES,
+            onGpu ? Footprint.BATCH_QUERIES : BULK_QUERIES,
             (searcher, queries, goal) -> {
               counters.countBatch(queries.count());
               counters.countScanned(search.run(searcher, queries, goal));
@@ -56,13 +61,19 @@ public final class Dispatcher implements AutoCloseable {
    * On a GPU, a large call runs on several searchers at once. The CPU engine spreads a batch over
    * its threads itself.
    */
-  public HitBuffer search(QueryVectors vectors, QueryConditions conditions, Goal goal) {
+  public HitBuffer search(
+      QueryVectors vectors, QueryConditions conditions, Goal goal, BooleanSupplier cancelled) {
     boolean inBulk = vectors.count() >= BULK_QUERIES;
     return run(
         shards.request(vectors, conditions, goal.mask(), goal.k(), inBulk),
         goal,
         onGpu ? searchers : 1,
-        queries -> forUsers.search(queries, goal));
+        queries -> {
+          if (cancelled.getAsBoolean()) {
+            throw new CancellationException("the search was cancelled");
+          }
+          forUsers.search(queries, goal);
+        });
   }
 
   /**
@@ -101,7 +112,7 @@ public final class Dispatcher implements AutoCloseable {
             || (!goal.point().effort().exact()
                 && request.filters().apply(0).share() >= FilterPlanner.BROAD);
     request.forEachBatch(
-        onGpu && mostlyWalks ? GPU_BATCH_QUERIES : Footprint.BATCH_QUERIES,
+        !onGpu ? BULK_QUERIES : mostlyWalks ? GPU_BATCH_QUERIES : Footprint.BATCH_QUERIES,
         threads,
         queries -> {
           if (hits.perQuery() > 0) {

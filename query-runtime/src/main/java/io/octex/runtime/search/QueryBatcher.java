@@ -10,11 +10,14 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 
 /**
- * Lends searchers to threads, in their order of arrival. A thread that gets one also searches for
- * the other waiting requests that have its goal. So a lone request starts at once on its own
- * thread, and batches grow with the load.
+ * Lends searchers to threads, in their order of arrival, except that a small request waits for no
+ * more than one large batch to start. A thread that gets one also searches for the other waiting
+ * requests that have its goal. So a lone request starts at once on its own thread, and batches grow
+ * with the load.
  */
 final class QueryBatcher implements AutoCloseable {
+  private static final int SMALL_REQUEST = 64;
+
   /** Answers queries on a searcher. */
   interface Search {
     void run(Searcher searcher, QueryList queries, Goal goal);
@@ -41,6 +44,7 @@ final class QueryBatcher implements AutoCloseable {
   private final Search search;
   private final Deque<Searcher> free = new ArrayDeque<>();
   private final Deque<Ticket> waiting = new ArrayDeque<>();
+  private boolean lastWasLarge;
 
   QueryBatcher(int capacity, Search search) {
     this.capacity = capacity;
@@ -53,9 +57,9 @@ final class QueryBatcher implements AutoCloseable {
       free.add(searcher);
       return;
     }
-    Ticket first = waiting.getFirst();
-    List<Ticket> tickets = new ArrayList<>();
-    int room = capacity;
+    Ticket first = next();
+    List<Ticket> tickets = new ArrayList<>(List.of(first));
+    int room = capacity - first.queries.count();
     for (Iterator<Ticket> each = waiting.iterator(); each.hasNext(); ) {
       Ticket ticket = each.next();
       if (ticket.goal.equals(first.goal) && ticket.queries.count() <= room) {
@@ -88,6 +92,17 @@ final class QueryBatcher implements AutoCloseable {
   public synchronized void close() {
     free.forEach(Searcher::close);
     free.clear();
+  }
+
+  private Ticket next() {
+    Ticket next =
+        waiting.stream()
+            .filter(ticket -> !lastWasLarge || ticket.queries.count() <= SMALL_REQUEST)
+            .findFirst()
+            .orElse(waiting.getFirst());
+    waiting.remove(next);
+    lastWasLarge = next.queries.count() > SMALL_REQUEST;
+    return next;
   }
 
   private void run(Turn turn, Goal goal) {

@@ -2,12 +2,16 @@ package io.octex.runtime.search;
 
 import io.octex.lattice.engine.QueryVectors;
 import io.octex.lattice.model.VectorFormat;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 
 /**
  * One call's vectors, and the room for their hits.
@@ -21,6 +25,15 @@ record Request(
     IntFunction<QueryFilter> filters,
     boolean inBulk,
     HitBuffer hits) {
+  /** These wait for a GPU, which the application's common pool is not there for. */
+  private static final Executor HELPERS =
+      Executors.newCachedThreadPool(
+          task -> {
+            Thread thread = new Thread(task, "octex-batch");
+            thread.setDaemon(true);
+            return thread;
+          });
+
   /** Checks a run of the vectors, and makes them queries. */
   QueryList queries(int first, int end) {
     QueryList queries = new QueryList(end - first);
@@ -55,10 +68,14 @@ record Request(
             }
           }
         };
-    if (batches == 1) {
+    List<CompletableFuture<Void>> helpers = new ArrayList<>();
+    try {
+      while (helpers.size() + 1 < Math.min(threads, batches)) {
+        helpers.add(CompletableFuture.runAsync(worker, HELPERS));
+      }
       worker.run();
-    } else {
-      IntStream.range(0, Math.min(threads, batches)).parallel().forEach(thread -> worker.run());
+    } finally {
+      helpers.forEach(CompletableFuture::join);
     }
     Throwable failure = failures.isEmpty() ? null : failures.firstEntry().getValue();
     if (failure instanceof RuntimeException exception) {

@@ -138,7 +138,8 @@ public final class TableSearch {
         List.of(),
         usual.maxColumnBytes(),
         usual.maxDistance(),
-        usual.excludedIds());
+        usual.excludedIds(),
+        () -> false);
   }
 
   private Answer search(QueryRows queries, SearchOptions options) {

@@ -30,7 +30,8 @@ public record Rehearsal(Corpus corpus) {
             QueryVectors.of(queries),
             new Restriction(List.of(), IdFilter.NONE, null, queries.size()),
             k,
-            corpus.version().manifest().targetRecall());
+            corpus.version().manifest().targetRecall(),
+            () -> false);
     Audits audits = new Audits(new AuditThread(), false);
     audits.audit(call);
     Calibration.Point point = audits.unchecked(call);

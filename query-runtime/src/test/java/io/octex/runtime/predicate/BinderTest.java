@@ -7,6 +7,7 @@ import io.octex.lattice.column.Column;
 import io.octex.lattice.column.ColumnBlock;
 import io.octex.lattice.column.Values;
 import io.octex.lattice.data.InvalidInputException;
+import io.octex.lattice.filter.Condition;
 import io.octex.lattice.testing.EveryColumn;
 import io.octex.runtime.column.ColumnTable;
 import io.octex.runtime.column.SegmentColumns;
@@ -18,16 +19,21 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.AbstractList;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What Spark cannot check: its missing types, and parameters as Java and JSON give them. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -138,6 +144,55 @@ class BinderTest {
     assertThatThrownBy(
             () -> passing("int8 IN :p OR int16 IN (:p, 1)", new int[Predicate.MAX_LIST_VALUES / 2]))
         .hasMessageContaining("at most 65536");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"IN", "NOT IN"})
+  void aLongListBesideEachQuerysOwnValuesIsReadOnce(String in) {
+    AtomicInteger reads = new AtomicInteger();
+    List<Integer> even =
+        new AbstractList<>() {
+          @Override
+          public Integer get(int index) {
+            reads.incrementAndGet();
+            return 2 * index - 300;
+          }
+
+          @Override
+          public int size() {
+            return 300;
+          }
+        };
+    List<Object> own = Arrays.asList(-1, 127, null, List.of(), List.of(1, 0));
+    List<Clause> clauses = List.of(new Clause(Predicate.parse("int8 " + in + " (:even, :own)")));
+    clauses = Clause.bind(clauses, "even", new Binding(List.of(even), false));
+    Term term =
+        Binder.bind(Clause.bind(clauses, "own", new Binding(own, true)).get(0), table, own.size());
+
+    List<Condition> each =
+        IntStream.range(0, own.size()).mapToObj(query -> term.forQuery(query)[0]).toList();
+
+    assertThat(reads).hasValue(300);
+    for (int query = 0; query < own.size(); query++) {
+      List<Object> both = new ArrayList<>(even);
+      both.addAll(own.get(query) instanceof List<?> list ? list : own.subList(query, query + 1));
+      assertThat(where(each.get(query)::passes)).isEqualTo(passing("int8 " + in + " :p", both));
+    }
+  }
+
+  @Test
+  void thePairsOfColumnsOfOnePredicateDoNotBarThoseOfAnother() {
+    List<String> names =
+        List.of("int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "float", "double");
+    List<String> pairs =
+        names.stream().flatMap(left -> names.stream().map(right -> left + " < " + right)).toList();
+
+    assertThatThrownBy(() -> passing(":p AND " + String.join(" AND ", pairs), true))
+        .hasMessageContaining("at most 64 pairs");
+    List<Integer> second = passing(":p AND " + pairs.get(1), true);
+    pairs.forEach(pair -> passing(":p AND " + pair, true));
+
+    assertThat(passing(":p AND " + pairs.get(1), true)).isNotEmpty().isEqualTo(second);
   }
 
   private void assertSame(String predicate, Object first, Object... others) {

@@ -1,6 +1,7 @@
 package io.octex.runtime.search;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.management.ThreadMXBean;
 import io.octex.format.history.Version;
@@ -23,6 +24,7 @@ import java.lang.reflect.Proxy;
 import java.nio.FloatBuffer;
 import java.nio.LongBuffer;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.Test;
@@ -54,14 +56,16 @@ class DispatcherTest {
               version.manifest().calibration().points().get(0),
               Batch.OwnRow.FOUND);
       ThreadMXBean threads = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
-      assertThat(dispatcher.search(queries, QueryConditions.NONE, goal).hits().total())
+      assertThat(dispatcher.search(queries, QueryConditions.NONE, goal, () -> false).hits().total())
           .isEqualTo(QUERIES);
 
       long before = threads.getCurrentThreadAllocatedBytes();
-      dispatcher.search(queries, QueryConditions.NONE, goal);
+      dispatcher.search(queries, QueryConditions.NONE, goal, () -> false);
 
       assertThat((threads.getCurrentThreadAllocatedBytes() - before) / QUERIES)
           .isBetween(44L, 44L + 15);
+      assertThatThrownBy(() -> dispatcher.search(queries, QueryConditions.NONE, goal, () -> true))
+          .isInstanceOf(CancellationException.class);
     }
   }
 

@@ -8,6 +8,8 @@ import io.octex.runtime.filter.IdMask;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
@@ -17,36 +19,45 @@ class QueryBatcherTest {
   @Test
   @Timeout(60)
   void requestsThatWaitTogetherShareABatchIfTheirGoalsAreEqual() throws InterruptedException {
+    assertThat(batches(3, List.of(1, 2, 1, 1, 1), k -> 1))
+        .containsExactly("3 at k 1", "1 at k 2", "1 at k 1");
+  }
+
+  @Test
+  @Timeout(60)
+  void aSmallRequestWaitsForOneLargeBatchAtMost() throws InterruptedException {
+    assertThat(batches(100, List.of(1, 2, 3, 4), k -> k == 4 ? 1 : 100))
+        .containsExactly("100 at k 1", "1 at k 4", "100 at k 2", "100 at k 3");
+  }
+
+  /** Has a request for each k wait, in this order, and then lends one searcher. */
+  private List<String> batches(int capacity, List<Integer> ks, IntUnaryOperator sizeOfK)
+      throws InterruptedException {
     List<String> batches = new CopyOnWriteArrayList<>();
     QueryBatcher batcher =
         new QueryBatcher(
-            3, (searcher, queries, goal) -> batches.add(queries.count() + " at k " + goal.k()));
+            capacity,
+            (searcher, queries, goal) -> batches.add(queries.count() + " at k " + goal.k()));
     List<Thread> threads = new ArrayList<>();
-    for (int k : new int[] {1, 2, 1, 1, 1}) {
-      Thread thread =
-          new Thread(
-              () ->
-                  batcher.search(
-                      oneQuery(),
-                      new Goal(k, mask, Calibration.Point.exact(k, 1), Batch.OwnRow.FOUND)));
+    for (int k : ks) {
+      Goal goal = new Goal(k, mask, Calibration.Point.exact(k, 1), Batch.OwnRow.FOUND);
+      Thread thread = new Thread(() -> batcher.search(queries(sizeOfK.applyAsInt(k)), goal));
       threads.add(thread);
       thread.start();
       while (thread.getState() != Thread.State.WAITING) {
         Thread.sleep(1);
       }
     }
-
-    batcher.add(new Searcher(List.of(), List.of(), null, 3));
+    batcher.add(new Searcher(List.of(), List.of(), null, capacity));
     for (Thread thread : threads) {
       thread.join();
     }
-
-    assertThat(batches).containsExactly("3 at k 1", "1 at k 2", "1 at k 1");
+    return batches;
   }
 
-  private static QueryList oneQuery() {
-    QueryList queries = new QueryList(1);
-    queries.add(null, 0, null);
+  private static QueryList queries(int count) {
+    QueryList queries = new QueryList(count);
+    IntStream.range(0, count).forEach(query -> queries.add(null, query, null));
     return queries;
   }
 }

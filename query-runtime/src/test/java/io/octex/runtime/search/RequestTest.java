@@ -12,8 +12,11 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ForkJoinWorkerThread;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
@@ -60,6 +63,21 @@ class RequestTest {
         .isInstanceOf(CancellationException.class);
     assertThat(Thread.interrupted()).isTrue();
     assertThat(batches).hasValue(1);
+  }
+
+  @Test
+  void leavesTheCommonPoolToTheApplication() {
+    Set<Thread> threads = ConcurrentHashMap.newKeySet();
+
+    request.forEachBatch(
+        100,
+        4,
+        batch -> {
+          threads.add(Thread.currentThread());
+          LockSupport.parkNanos(20_000_000);
+        });
+
+    assertThat(threads).hasSizeGreaterThan(1).noneMatch(ForkJoinWorkerThread.class::isInstance);
   }
 
   @Test

@@ -9,10 +9,13 @@ import io.octex.server.http.HttpException;
 import io.octex.server.http.MemoryBudget;
 import io.octex.server.http.ResponseBody;
 import io.octex.server.http.Responses;
+import io.octex.server.http.ServerLimits;
 import io.octex.server.search.AnswerPart;
 import io.octex.server.search.SearchRequest;
 import io.octex.server.state.ServiceState;
+import io.octex.server.wire.SearchFields;
 import io.octex.server.wire.WireFormat;
+import java.nio.ByteBuffer;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 
@@ -21,7 +24,8 @@ import java.util.concurrent.Executor;
  * are left to the workers, so that they hold up no other connection.
  */
 abstract class AbstractSearchEndpoint implements Endpoint {
-  static final Executor SAME_THREAD = Runnable::run;
+  private static final Executor SAME_THREAD = Runnable::run;
+  private static final int SMALL_ANSWER_HITS = 256;
 
   private static final int SMALL_BODY_BYTES = 32 << 10;
 
@@ -62,11 +66,24 @@ abstract class AbstractSearchEndpoint implements Endpoint {
     return state.inQueue(reader, () -> search(call));
   }
 
+  /** Reads a call's body, or a part of it, within the call's share of the memory. */
+  static SearchFields read(Call call, ByteBuffer body, ServerLimits limits) {
+    return WireFormat.ofBody(call.headers())
+        .read(body, new SearchFields(limits.hits(), body.remaining(), call.memory()::addBytes));
+  }
+
   /** Reserves the memory of an answer before the search is run. */
   static ResponseBody reserve(Call call, SearchRequest request) {
     long reserved = request.hits() * MemoryBudget.HIT_BYTES;
     call.memory().addBytes(reserved);
     return new ResponseBody(call.memory(), reserved);
+  }
+
+  /** The I/O threads write small answers, so that workers spend their time on batches. */
+  static Executor writer(Call call, SearchRequest request) {
+    return request.hits() <= SMALL_ANSWER_HITS && request.settings().select().isEmpty()
+        ? call.io()
+        : SAME_THREAD;
   }
 
   /** Writes an answer in the format that the client asked for. */

@@ -6,38 +6,49 @@ import io.octex.server.http.ResponseBody;
 import io.octex.server.http.ServerLimits;
 import io.octex.server.route.Fleet;
 import io.octex.server.route.RoutedSearch;
-import io.octex.server.search.AnswerPart;
 import io.octex.server.search.FilterCache;
+import io.octex.server.search.SearchQueue;
 import io.octex.server.search.SearchRequest;
+import io.octex.server.search.Settings;
 import io.octex.server.state.ServiceState;
 import io.octex.server.wire.SearchFields;
 import io.octex.server.wire.WireFormat;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 
 /** A router's searches. It refuses a malformed one itself, as a server would. */
 public final class RoutedSearchEndpoint extends AbstractSearchEndpoint {
-  private final Fleet fleet;
+  /** The fewer batches are under way, the larger they grow. Two for each backend keep it busy. */
+  private static final int BATCHES_PER_BACKEND = 2;
+
+  private final SearchQueue queue;
   private final ServerLimits limits;
-  private final Executor workers;
   private final FilterCache filters = new FilterCache();
 
   public RoutedSearchEndpoint(
       ServiceState state, Fleet fleet, ServerLimits limits, Executor workers) {
     super(state, workers);
-    this.fleet = fleet;
     this.limits = limits;
-    this.workers = workers;
+    queue =
+        new SearchQueue(
+            workers,
+            BATCHES_PER_BACKEND * fleet.options().backends().size(),
+            Integer.MAX_VALUE,
+            (request, calls, abandoned) ->
+                new RoutedSearch(fleet, calls, request, abandoned, workers).run());
   }
 
   @Override
   CompletableFuture<FullHttpResponse> search(Call call) {
-    SearchFields fields = WireFormat.ofBody(call.headers()).read(call.body(), limits.hits());
+    SearchFields fields = read(call, call.body(), limits);
     SearchRequest request = fields.check(filters);
     ResponseBody body = reserve(call, request);
     boolean stringIds = fields.stringIds();
-    return new RoutedSearch(fleet, call, request, workers)
-        .run()
-        .thenApply(answer -> respond(call, AnswerPart.whole(answer), stringIds, body));
+    Settings settings = request.settings();
+    Object kind = settings.byIds() ? null : List.of(settings, WireFormat.ofBody(call.headers()));
+    return queue
+        .submit(request, call, kind)
+        .thenApplyAsync(part -> respond(call, part, stringIds, body), writer(call, request));
   }
 }

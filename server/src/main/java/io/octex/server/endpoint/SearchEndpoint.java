@@ -21,22 +21,24 @@ import io.octex.server.wire.RouterProtocol;
 import io.octex.server.wire.SearchFields;
 import io.octex.server.wire.WireFormat;
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 
-/**
- * Searches the server's index, for a client or for a router. The I/O threads write small answers,
- * so that workers spend their time on batches.
- */
+/** Searches the server's index, for a client or for a router. */
 public final class SearchEndpoint extends AbstractSearchEndpoint {
-  private static final int SMALL_ANSWER_HITS = 256;
+  /** Enough to keep a GPU busy while others prepare their batches. */
+  private static final int AT_ONCE = 8;
+
+  /** So many that two kinds of heavy load leave some for all others. */
+  public static final int WORKERS = 3 * AT_ONCE;
 
   /**
    * Selected values are gathered before the memory budget can count them. So the workers together
-   * may hold an eighth of the heap in them.
+   * may hold three eighths of the heap in them.
    */
   private static final long MOST_COLUMN_BYTES =
-      Math.min(256 << 20, Runtime.getRuntime().maxMemory() / (8L * SearchQueue.WORKERS));
+      Math.min(256 << 20, Runtime.getRuntime().maxMemory() / (8L * AT_ONCE));
 
   private final ServerState state;
   private final ServerLimits limits;
@@ -47,7 +49,13 @@ public final class SearchEndpoint extends AbstractSearchEndpoint {
     super(state, workers);
     this.state = state;
     this.limits = limits;
-    queue = new SearchQueue(workers, this::run);
+    queue =
+        new SearchQueue(
+            workers,
+            AT_ONCE,
+            AT_ONCE,
+            (request, calls, abandoned) ->
+                CompletableFuture.completedFuture(run(request, abandoned)));
   }
 
   @Override
@@ -72,10 +80,15 @@ public final class SearchEndpoint extends AbstractSearchEndpoint {
     ByteBuffer sent = call.body();
     int vectorBytes = RouterProtocol.vectorBytes(call.headers());
     InvalidInputException.check(vectorBytes <= sent.remaining(), "the body ends too soon");
-    SearchFields fields =
-        WireFormat.ofBody(call.headers())
-            .read(sent.slice(vectorBytes, sent.remaining() - vectorBytes), limits.hits());
-    SearchRequest asked = fields.check(filters);
+    List<SearchFields> parts =
+        RouterProtocol.parts(
+                call.headers(), sent.slice(vectorBytes, sent.remaining() - vectorBytes))
+            .stream()
+            .map(part -> read(call, part, limits))
+            .toList();
+    SearchRequest asked =
+        SearchRequest.concat(parts.stream().map(part -> part.check(filters)).toList());
+    parts.get(0).checkHits(asked.hits());
     String routed = call.headers().get(RouterProtocol.STATE_HEADER);
     SearchRequest request =
         routed == null
@@ -86,13 +99,13 @@ public final class SearchEndpoint extends AbstractSearchEndpoint {
                     ? asked.vectors()
                     : RouterProtocol.readVectors(sent.slice(0, vectorBytes), asked.queries()));
     ResponseBody body = reserve(call, request);
-    boolean stringIds = fields.stringIds();
-    boolean small = request.hits() <= SMALL_ANSWER_HITS && request.settings().select().isEmpty();
+    boolean stringIds = parts.get(0).stringIds();
+
     return queue
-        .submit(request)
+        .submit(request, call, request.settings())
         .thenApplyAsync(
             part -> routed == null ? respond(call, part, stringIds, body) : forRouter(part, body),
-            small ? call.io() : SAME_THREAD);
+            writer(call, request));
   }
 
   private FullHttpResponse forRouter(AnswerPart part, ResponseBody body) {
@@ -103,9 +116,10 @@ public final class SearchEndpoint extends AbstractSearchEndpoint {
     return Responses.of(HttpResponseStatus.OK, WireFormat.ARROW.mediaType(), body.contents());
   }
 
-  private Answer run(SearchRequest request) {
+  private Answer run(SearchRequest request, CompletableFuture<Void> abandoned) {
     ServedIndex index = state.loaded();
-    SearchOptions options = request.options().withMaxColumnBytes(MOST_COLUMN_BYTES);
+    SearchOptions options =
+        request.options().withMaxColumnBytes(MOST_COLUMN_BYTES).withCancellation(abandoned::isDone);
     if (request.settings().byIds()) {
       return index.searchByIds().apply(request.ids(), options);
     }

@@ -9,7 +9,6 @@ import io.octex.server.http.ServerLimits;
 import io.octex.server.state.ServerState;
 import io.octex.server.state.ServiceState;
 import io.octex.server.wire.RouterProtocol;
-import io.octex.server.wire.WireFormat;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -38,7 +37,7 @@ public final class VectorsEndpoint implements BackendEndpoint {
   }
 
   private FullHttpResponse find(Call call) {
-    List<String> ids = WireFormat.ofBody(call.headers()).read(call.body(), limits.hits()).ids();
+    List<String> ids = AbstractSearchEndpoint.read(call, call.body(), limits).ids();
     ResponseBody body = new ResponseBody(call.memory(), 0);
     RouterProtocol.writeFound(
         state

@@ -2,6 +2,7 @@ package io.octex.server.http;
 
 import io.netty.handler.codec.http.HttpHeaders;
 import java.nio.ByteBuffer;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 
 /**
@@ -9,5 +10,11 @@ import java.util.concurrent.Executor;
  *
  * @param memory must be told the size of a large response before that is made
  * @param io the connection's I/O thread, which takes only work that is brief and never blocks
+ * @param abandoned completes, with the response to give, if the client goes or the time is up
  */
-public record Call(HttpHeaders headers, ByteBuffer body, MemoryBudget.Share memory, Executor io) {}
+public record Call(
+    HttpHeaders headers,
+    ByteBuffer body,
+    MemoryBudget.Share memory,
+    Executor io,
+    CompletableFuture<HttpException> abandoned) {}

@@ -2,9 +2,11 @@ package io.octex.server.http;
 
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
+import io.netty.channel.socket.DuplexChannel;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpContent;
@@ -15,17 +17,26 @@ import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.LastHttpContent;
+import java.time.Duration;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** One client's requests, one at a time. It runs on one I/O thread, and never waits. */
 @SuppressWarnings("FutureReturnValueIgnored") // A failed write closes the channel.
 final class Connection extends SimpleChannelInboundHandler<HttpObject> {
+  private static final Duration PROBE_AFTER = Duration.ofMillis(100);
+
+  /** Not of the standard, but what proxies log for a client that has gone. */
+  private static final HttpResponseStatus CLIENT_GONE =
+      new HttpResponseStatus(499, "Client Closed Request");
+
   /** One request, from its headers until the last byte of its answer is sent. */
   private final class Exchange {
     final long began = System.nanoTime();
     final MemoryBudget.Share share = budget.new Share();
     final HttpRequest request;
+    final CompletableFuture<HttpException> abandoned = new CompletableFuture<>();
     @Nullable Endpoint endpoint;
 
     /** Null once the request is refused, or has been handed on. */
@@ -77,6 +88,42 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
     return since == null ? Long.MIN_VALUE : now - since;
   }
 
+  /** Called again and again. It ends a request that is overdue, or whose client has gone. */
+  void watch(long now, Duration deadline) {
+    Exchange exchange = current;
+    if (exchange != null && awaitedSince == null && now - exchange.began > PROBE_AFTER.toNanos()) {
+      channel
+          .eventLoop()
+          .execute(() -> watch(exchange, now - exchange.began > deadline.toNanos(), deadline));
+    }
+  }
+
+  /**
+   * A client that has gone looks like one that has closed only its sending side. An interim
+   * response tells them apart: the one ignores it, and the other's host resets the connection.
+   */
+  private void watch(Exchange exchange, boolean overdue, Duration deadline) {
+    if (!exchange.equals(current) || awaitedSince != null) {
+      return;
+    }
+    if (overdue) {
+      exchange.abandoned.complete(
+          new HttpException(
+              HttpResponseStatus.GATEWAY_TIMEOUT,
+              "the search took more than the "
+                  + deadline.toSeconds()
+                  + " seconds of --search-timeout; send fewer queries at a time"));
+    } else if (channel instanceof DuplexChannel duplex
+        && duplex.isInputShutdown()
+        && exchange.request.protocolVersion().equals(HttpVersion.HTTP_1_1)) {
+      channel.writeAndFlush(interim()).addListener(ChannelFutureListener.CLOSE_ON_FAILURE);
+    }
+  }
+
+  private static FullHttpResponse interim() {
+    return new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.CONTINUE);
+  }
+
   void drop() {
     channel.close();
   }
@@ -93,6 +140,8 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
     Exchange exchange = current;
     if (exchange != null && exchange.body != null) {
       exchange.share.release();
+    } else if (exchange != null) {
+      exchange.abandoned.complete(new HttpException(CLIENT_GONE, "the client has gone"));
     }
   }
 
@@ -152,8 +201,7 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
       exchange.endpoint = dispatcher.admit(request);
       body.expect(HttpUtil.getContentLength(request, 0L));
       if (HttpUtil.is100ContinueExpected(request)) {
-        client.writeAndFlush(
-            new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.CONTINUE));
+        client.writeAndFlush(interim());
       }
     }
     Endpoint endpoint = Objects.requireNonNull(exchange.endpoint);
@@ -169,7 +217,11 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
       endpoint
           .answer(
               new Call(
-                  exchange.request.headers(), body.contents(), exchange.share, client.executor()))
+                  exchange.request.headers(),
+                  body.contents(),
+                  exchange.share,
+                  client.executor(),
+                  exchange.abandoned))
           .exceptionally(dispatcher::explain)
           .thenAcceptAsync(response -> send(client, exchange, response), client.executor());
     }

@@ -2,6 +2,7 @@ package io.octex.server.http;
 
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.HttpStatusClass;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +34,12 @@ public final class HttpException extends RuntimeException {
   public static HttpException unavailable(String cause) {
     return new HttpException(HttpResponseStatus.SERVICE_UNAVAILABLE, cause)
         .with("retry-after", "1");
+  }
+
+  /** Whether the request itself is at fault, so that it would fail at any time. */
+  public boolean isRefusal() {
+    return status.codeClass() == HttpStatusClass.CLIENT_ERROR
+        && !status.equals(HttpResponseStatus.TOO_MANY_REQUESTS);
   }
 
   HttpException with(String header, String value) {

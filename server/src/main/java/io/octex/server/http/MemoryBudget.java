@@ -20,11 +20,16 @@ public final class MemoryBudget {
     left = capacity;
   }
 
-  /** What one request holds, until it is released. For one thread at a time. */
+  /** What one request holds, until it is released. */
   public final class Share {
     private long bytes;
+    private boolean released;
 
-    public void addBytes(long more) {
+    /** Work may outlast a request that was abandoned, and is then no longer counted. */
+    public synchronized void addBytes(long more) {
+      if (released) {
+        return;
+      }
       long drawn = beyondFree(bytes + more) - beyondFree(bytes);
       if (drawn > 0) {
         draw(drawn, beyondFree(bytes));
@@ -32,7 +37,8 @@ public final class MemoryBudget {
       bytes += more;
     }
 
-    void release() {
+    synchronized void release() {
+      released = true;
       if (bytes > FREE_BYTES) {
         giveBack(beyondFree(bytes));
       }

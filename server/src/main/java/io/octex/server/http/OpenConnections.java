@@ -41,6 +41,7 @@ final class OpenConnections {
   void dropStalled() {
     long now = System.nanoTime();
     open.stream().filter(client -> isStalled(client, now)).forEach(this::drop);
+    open.forEach(client -> client.watch(now, limits.deadline()));
   }
 
   /** How many requests have begun, and do not yet have all of their answer. */

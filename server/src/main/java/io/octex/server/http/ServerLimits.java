@@ -12,9 +12,16 @@ import java.time.Duration;
  * @param connections beyond which a new one replaces the one that has been quiet for longest
  * @param patience how long a client may take to send a request's body, or to read its answer
  * @param idle how long a connection may wait for its next request
+ * @param deadline how long a request may take, from its start to its answer
  */
 public record ServerLimits(
-    int requestBytes, int hits, int queue, int connections, Duration patience, Duration idle) {
+    int requestBytes,
+    int hits,
+    int queue,
+    int connections,
+    Duration patience,
+    Duration idle,
+    Duration deadline) {
   public static final ServerLimits DEFAULT = of(8 << 20, 100_000, 256);
 
   public ServerLimits {
@@ -30,10 +37,16 @@ public record ServerLimits(
    */
   public static ServerLimits of(int requestBytes, int hits, int queue) {
     return new ServerLimits(
-        requestBytes, hits, queue, queue + 2048, Duration.ofSeconds(75), Duration.ofSeconds(620));
+        requestBytes,
+        hits,
+        queue,
+        queue + 2048,
+        Duration.ofSeconds(75),
+        Duration.ofSeconds(620),
+        Duration.ofSeconds(300));
   }
 
-  public ServerLimits withIdle(Duration other) {
-    return new ServerLimits(requestBytes, hits, queue, connections, patience, other);
+  public ServerLimits withTimeouts(Duration idle, Duration deadline) {
+    return new ServerLimits(requestBytes, hits, queue, connections, patience, idle, deadline);
   }
 }

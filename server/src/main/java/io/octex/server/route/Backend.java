@@ -47,10 +47,23 @@ final class Backend {
     return inFlight.get();
   }
 
-  /** The future never fails. */
+  CompletableFuture<Result> post(String path, Map<String, String> headers, Duration timeout) {
+    return post(path, headers, timeout, new CompletableFuture<>());
+  }
+
+  /**
+   * The future never fails. A request that is abandoned loses its connection, and so ends there
+   * too.
+   */
+  @SuppressWarnings("FutureReturnValueIgnored")
   CompletableFuture<Result> post(
-      String path, Map<String, String> headers, Duration timeout, ByteBuffer... body) {
+      String path,
+      Map<String, String> headers,
+      Duration timeout,
+      CompletableFuture<Void> abandoned,
+      ByteBuffer... body) {
     CompletableFuture<Upstream.Reply> reply = upstream.post(path, headers, timeout, body);
+    abandoned.thenRun(() -> reply.cancel(false));
     inFlight.incrementAndGet();
     return reply.handle(
         (answer, failure) -> {

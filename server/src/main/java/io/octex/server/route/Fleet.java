@@ -75,7 +75,7 @@ public final class Fleet implements AutoCloseable {
     return starting;
   }
 
-  RouterOptions options() {
+  public RouterOptions options() {
     return options;
   }
 

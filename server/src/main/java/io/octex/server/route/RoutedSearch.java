@@ -20,17 +20,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One search on its way through the backends. Each attempt asks backends that together have every
- * shard of one state, apart from those that have answered for that state already. Its steps run one
- * after another, and none waits.
+ * One batch of searches on its way through the backends. Each attempt asks backends that together
+ * have every shard of one state, apart from those that have answered for that state already. Its
+ * steps run one after another, and none waits.
  */
 public final class RoutedSearch {
   private static final Duration PAUSE = Duration.ofMillis(50);
@@ -41,7 +43,12 @@ public final class RoutedSearch {
   }
 
   private final Fleet fleet;
+  private final List<ByteBuffer> bodies;
+
+  /** The first call, which has the format of all, and is charged for their memory. */
   private final Call call;
+
+  private final CompletableFuture<Void> abandoned;
   private final Executor workers;
   private final int queries;
   private final int k;
@@ -59,9 +66,16 @@ public final class RoutedSearch {
   private @Nullable State state;
   private @Nullable Long waitingSince;
 
-  public RoutedSearch(Fleet fleet, Call call, SearchRequest request, Executor workers) {
+  public RoutedSearch(
+      Fleet fleet,
+      List<Call> calls,
+      SearchRequest request,
+      CompletableFuture<Void> abandoned,
+      Executor workers) {
     this.fleet = fleet;
-    this.call = call;
+    bodies = calls.stream().map(Call::body).toList();
+    call = calls.get(0);
+    this.abandoned = abandoned;
     this.workers = workers;
     queries = request.queries();
     k = request.settings().k();
@@ -70,6 +84,7 @@ public final class RoutedSearch {
 
   /** Gives a whole answer on a worker, or fails with what the client is to be told. */
   public CompletableFuture<Answer> run() {
+    checkWanted();
     Routing routing = fleet.routing();
     if (routing instanceof Routing.Outage outage) {
       return runLater(outage.since(), () -> fleet.refusal(outage));
@@ -148,20 +163,23 @@ public final class RoutedSearch {
             RouterProtocol.STATE_HEADER,
             cover.get(0).state().name(),
             RouterProtocol.VECTOR_BYTES_HEADER,
-            Integer.toString(vectors.remaining()));
+            Integer.toString(vectors.remaining()),
+            RouterProtocol.PARTS_HEADER,
+            RouterProtocol.lengthsOf(bodies));
+    ByteBuffer[] body =
+        Stream.concat(Stream.of(vectors), bodies.stream()).toArray(ByteBuffer[]::new);
     List<Offer> asked =
         cover.stream().filter(offer -> !answers.containsKey(offer.shards())).toList();
     List<CompletableFuture<Result>> results =
         asked.stream()
             .map(
                 offer ->
-                    offer
-                        .backend()
-                        .post(path, headers, fleet.options().timeout(), vectors, call.body()))
+                    offer.backend().post(path, headers, fleet.options().timeout(), abandoned, body))
             .toList();
     return CompletableFuture.allOf(results.toArray(CompletableFuture<?>[]::new))
         .thenApplyAsync(
             all -> {
+              checkWanted();
               List<Result> ended = new ArrayList<>();
               for (int i = 0; i < asked.size(); i++) {
                 ended.add(take(asked.get(i), results.get(i).join(), answers, reader));
@@ -194,6 +212,12 @@ public final class RoutedSearch {
       fleet.doubt(offer.backend());
     }
     return result;
+  }
+
+  private void checkWanted() {
+    if (abandoned.isDone()) {
+      throw new CancellationException("no client waits for the search");
+    }
   }
 
   private static void passOnRefusal(List<Result> results) {

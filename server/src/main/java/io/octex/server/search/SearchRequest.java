@@ -24,7 +24,7 @@ public record SearchRequest(
     Map<String, Binding> bindings) {
 
   /** One request with the queries of several, in order. They must have equal settings. */
-  static SearchRequest concat(List<SearchRequest> requests) {
+  public static SearchRequest concat(List<SearchRequest> requests) {
     SearchRequest first = requests.get(0);
     if (requests.size() == 1) {
       return first;
@@ -33,6 +33,9 @@ public record SearchRequest(
     List<float[]> vectors = new ArrayList<>();
     List<String> ids = new ArrayList<>();
     for (SearchRequest request : requests) {
+      InvalidInputException.check(
+          request.bindings.keySet().equals(first.bindings.keySet()),
+          "the searches have different parameters");
       queries += request.queries;
       vectors.addAll(request.vectors);
       ids.addAll(request.ids);
@@ -50,6 +53,14 @@ public record SearchRequest(
 
   public long hits() {
     return (long) queries * settings.k();
+  }
+
+  /** The values in its parameters' lists, with a shared list counted for each query. */
+  long listedValues() {
+    return bindings.values().stream()
+        .flatMap(binding -> binding.values(queries).stream())
+        .mapToLong(value -> value instanceof List<?> list ? list.size() : 0)
+        .sum();
   }
 
   public SearchOptions options() {

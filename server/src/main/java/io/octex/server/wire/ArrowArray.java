@@ -77,6 +77,14 @@ final class ArrowArray {
         : ArrowScalars.text(column, data.slice(start(index), start(index + 1) - start(index)));
   }
 
+  /**
+   * About what a row takes once it is read. A list of nulls or booleans is far smaller as Arrow.
+   */
+  long heapBytes(int index, boolean asVector) {
+    long length = elements == null ? 0 : start(index + 1) - start(index);
+    return SearchFields.VALUE_BYTES + length * (asVector ? Float.BYTES : SearchFields.VALUE_BYTES);
+  }
+
   /** A list of numbers. The number of its query is for messages. */
   float[] vector(int index, int query) {
     if (isNull(index)) {

@@ -34,9 +34,9 @@ public final class ArrowRequest {
   private ArrowRequest() {}
 
   /** The body must be on the heap. */
-  public static SearchFields read(ByteBuffer body, int maxHits) {
+  public static SearchFields read(ByteBuffer body, SearchFields fields) {
     try {
-      return read(new ArrowStream(body), maxHits);
+      return read(new ArrowStream(body), fields);
     } catch (InvalidInputException | HttpException e) {
       throw e;
     } catch (RuntimeException e) {
@@ -45,12 +45,8 @@ public final class ArrowRequest {
     }
   }
 
-  private static SearchFields read(ArrowStream stream, int maxHits) {
-    SearchFields fields =
-        stream
-            .metadata(METADATA_KEY)
-            .map(json -> JsonRequest.read(json, maxHits))
-            .orElseGet(() -> new SearchFields(maxHits));
+  private static SearchFields read(ArrowStream stream, SearchFields fields) {
+    stream.metadata(METADATA_KEY).ifPresent(json -> JsonRequest.read(json, fields));
     InvalidInputException.check(
         fields.vectors == null && fields.ids == null,
         "in an Arrow stream the queries are the columns vector and id, and no part of the metadata");
@@ -68,7 +64,9 @@ public final class ArrowRequest {
       fields.checkHits((long) fields.queries + batch.rows());
       for (int column = 0; column < sinks.size(); column++) {
         ArrowArray array = new ArrowArray(stream.columns().get(column), batch);
+        boolean isVector = stream.columns().get(column).name().equals("vector");
         for (int row = 0; row < batch.rows(); row++) {
+          fields.hold(array.heapBytes(row, isVector));
           sinks.get(column).add(array, row);
         }
       }

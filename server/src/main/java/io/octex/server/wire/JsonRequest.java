@@ -49,12 +49,11 @@ public final class JsonRequest {
   private JsonRequest(JsonParser json, SearchFields fields) {
     this.json = json;
     this.fields = fields;
-    values = new JsonValues(json);
+    values = new JsonValues(json, fields);
   }
 
   /** The body must be on the heap. */
-  public static SearchFields read(ByteBuffer body, int maxHits) {
-    SearchFields fields = new SearchFields(maxHits);
+  public static SearchFields read(ByteBuffer body, SearchFields fields) {
     try (JsonParser json =
         JSON.createParser(body.array(), body.arrayOffset() + body.position(), body.remaining())) {
       new JsonRequest(json, fields).readObject();

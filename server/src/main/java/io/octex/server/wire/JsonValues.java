@@ -27,9 +27,11 @@ final class JsonValues {
   }
 
   private final JsonParser json;
+  private final SearchFields fields;
   private float[] scratch = new float[128];
 
-  JsonValues(JsonParser json) {
+  JsonValues(JsonParser json, SearchFields fields) {
+    this.fields = fields;
     this.json = json;
   }
 
@@ -64,12 +66,14 @@ final class JsonValues {
         throw mismatch(name + "[" + length + "]", "a number");
       }
       if (length == scratch.length) {
+        fields.hold(2L * length * Float.BYTES);
         scratch = Arrays.copyOf(scratch, 2 * length);
       }
       // The parser would make a string of an integer, too, in order to read it as a float.
       boolean small = json.isExpectedNumberIntToken() && json.getTextLength() <= INT_DIGITS;
       scratch[length++] = small ? (float) json.getIntValue() : json.getFloatValue();
     }
+    fields.hold((long) length * Float.BYTES);
     return Arrays.copyOf(scratch, length);
   }
 
@@ -96,6 +100,7 @@ final class JsonValues {
     List<@Nullable Object> values = new ArrayList<>();
     while (json.nextToken() != JsonToken.END_ARRAY) {
       String element = name + "[" + values.size() + "]";
+      fields.hold(SearchFields.VALUE_BYTES);
       values.add(ofEachQuery ? parameter(element) : scalar(element));
     }
     return values;
@@ -105,6 +110,7 @@ final class JsonValues {
     expect(json.isExpectedStartArrayToken(), name, wanted);
     List<T> values = new ArrayList<>();
     while (json.nextToken() != JsonToken.END_ARRAY) {
+      fields.hold(SearchFields.VALUE_BYTES);
       values.add(element.read(name + "[" + values.size() + "]"));
     }
     return values;
@@ -115,6 +121,7 @@ final class JsonValues {
     expect(json.isExpectedStartObjectToken(), name, "a JSON object");
     for (String field = json.nextFieldName(); field != null; field = json.nextFieldName()) {
       json.nextToken();
+      fields.hold(2 * SearchFields.VALUE_BYTES);
       reader.read(field);
     }
   }

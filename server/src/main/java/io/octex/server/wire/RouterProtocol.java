@@ -11,10 +11,12 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /**
  * What a router and its backends say to each other, which is no part of the users' API. A router
- * passes a search's body on unchanged, so that the backend reads exactly what the client wrote.
+ * passes the bodies of a batch's searches on unchanged, one after another, so that the backend
+ * reads exactly what the clients wrote.
  */
 public final class RouterProtocol {
   /** Holds a state and its build, and lists the states that the backend can answer from. */
@@ -36,6 +38,9 @@ public final class RouterProtocol {
   /** How many bytes of stored vectors come before the body of a search by ids. */
   public static final String VECTOR_BYTES_HEADER = "octex-vector-bytes";
 
+  /** The lengths of those bodies, with commas between them. */
+  public static final String PARTS_HEADER = "octex-parts";
+
   /** The most bytes that the stored vectors of one search may take. */
   public static final int MOST_VECTOR_BYTES =
       (int) Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 8);
@@ -44,6 +49,31 @@ public final class RouterProtocol {
 
   public static HttpException stateIsGone() {
     return new HttpException(HttpResponseStatus.GONE, "the server no longer has that state");
+  }
+
+  public static String lengthsOf(List<ByteBuffer> bodies) {
+    return bodies.stream()
+        .map(body -> Integer.toString(body.remaining()))
+        .collect(Collectors.joining(","));
+  }
+
+  /** Cuts those bodies apart again. A client's request is one part. */
+  public static List<ByteBuffer> parts(HttpHeaders headers, ByteBuffer bodies) {
+    String lengths = headers.get(PARTS_HEADER);
+    if (lengths == null) {
+      return List.of(bodies);
+    }
+    List<ByteBuffer> parts = new ArrayList<>();
+    int at = 0;
+    try {
+      for (String length : lengths.split(",", -1)) {
+        parts.add(bodies.slice(at, Integer.parseInt(length)));
+        at += Integer.parseInt(length);
+      }
+    } catch (NumberFormatException | IndexOutOfBoundsException e) {
+      throw new InvalidInputException(PARTS_HEADER + " does not match the body", e);
+    }
+    return parts;
   }
 
   public static int vectorBytes(HttpHeaders headers) {

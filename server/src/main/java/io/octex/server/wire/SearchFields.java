@@ -13,13 +13,26 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The fields of a search as a reader finds them, before they are checked against each other. */
 public final class SearchFields {
   private static final String OF_THE_QUERY = "query.";
 
+  /** About the heap that a boxed value or a short string takes. */
+  static final int VALUE_BYTES = 64;
+
+  /** The most heap for one request, beside what vectors of bytes would take as floats. */
+  private static final long MOST_BYTES = 64 << 20;
+
+  private static final long STEP_BYTES = 64 << 10;
+
   private final int maxHits;
+  private final long bodyBytes;
+  private final LongConsumer memory;
+  private long heldBytes;
+  private long chargedBytes;
 
   int queries;
   @Nullable List<float[]> vectors;
@@ -37,8 +50,22 @@ public final class SearchFields {
   boolean excludeSelf;
   boolean stringIds;
 
-  SearchFields(int maxHits) {
+  /**
+   * For a reader of one request.
+   *
+   * @param memory is told of the heap that the fields take beyond the size of the body, and may
+   *     refuse it
+   */
+  public SearchFields(int maxHits, long bodyBytes, LongConsumer memory) {
     this.maxHits = maxHits;
+    this.bodyBytes = bodyBytes;
+    this.memory = memory;
+    chargedBytes = bodyBytes;
+  }
+
+  /** For a caller in the same process, which is held to no limit. */
+  public static SearchFields unlimited() {
+    return new SearchFields(Integer.MAX_VALUE, Long.MAX_VALUE / 8, bytes -> {});
   }
 
   public boolean stringIds() {
@@ -61,7 +88,19 @@ public final class SearchFields {
     return check(filters, false);
   }
 
-  void checkHits(long hits) {
+  /** Counts heap that a reader is about to take, so that a request is refused while it is read. */
+  void hold(long bytes) {
+    heldBytes += bytes;
+    if (heldBytes > chargedBytes + STEP_BYTES) {
+      if (heldBytes > MOST_BYTES + 4 * bodyBytes) {
+        throw HttpException.tooLarge("the request has too many values in its lists and parameters");
+      }
+      memory.accept(heldBytes - chargedBytes);
+      chargedBytes = heldBytes;
+    }
+  }
+
+  public void checkHits(long hits) {
     if (hits > maxHits) {
       throw HttpException.tooLarge(
           "queries times k is above the limit of " + maxHits + " hits; send fewer at a time");

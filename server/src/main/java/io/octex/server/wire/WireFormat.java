@@ -50,8 +50,8 @@ public enum WireFormat {
     return mediaType;
   }
 
-  public SearchFields read(ByteBuffer body, int maxHits) {
-    return this == JSON ? JsonRequest.read(body, maxHits) : ArrowRequest.read(body, maxHits);
+  public SearchFields read(ByteBuffer body, SearchFields fields) {
+    return this == JSON ? JsonRequest.read(body, fields) : ArrowRequest.read(body, fields);
   }
 
   public void write(AnswerPart part, boolean stringIds, ResponseBody body) {
