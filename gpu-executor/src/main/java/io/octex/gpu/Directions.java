@@ -1,4 +1,5 @@
 package io.octex.gpu;
+import io.octex.lattice.model.Model;
 
 import io.octex.gpu.cuda.Arena;
 import io.octex.gpu.cuda.DeviceMemory;
@@ -16,14 +17,13 @@ final class Directions {
   private static final int STEP_VALUES = 32;
   private static final int VECTOR_LANES = 4;
 
-  private final GpuShard shard;
+  private final int dimension; private final Metric metric; private final DeviceModel deviceModel;
   private final DeviceMemory values;
   private final DeviceMemory sizes;
 
-  /** Takes memory for so many vectors of a shard's space. */
-  Directions(GpuShard shard, Arena arena, int capacity) {
-    this.shard = shard;
-    values = arena.allocate(wholeTiles(capacity), bytes(shard.model().dimension()));
+  /** Takes memory for so many vectors. */
+  Directions(Model model, DeviceModel deviceModel, Arena arena, int capacity) { this.deviceModel = deviceModel; dimension = model.dimension(); metric = model.format().metric();
+    values = arena.allocate(wholeTiles(capacity), bytes(dimension));
     sizes = arena.allocate(wholeTiles(capacity), 2 * Float.BYTES);
   }
 
@@ -33,34 +33,32 @@ final class Directions {
   }
 
   /** Queues the split of so many rows, which the kernels' struct Slice names. */
-  void takeRows(Stream stream, Struct slice, int count, Metric metric) {
-    split(stream, shard.vectors().struct(metric), slice, count, metric);
+  void takeRows(Stream stream, VectorStore vectors, Struct slice, int count) { split(stream, vectors.struct(metric), slice, count);
   }
 
-  void takeQueries(Stream stream, GpuQueries queries, Metric metric) {
-    int turns = shard.deviceModel().queryFloats() * Float.BYTES / DeviceModel.LOAD_BYTES;
+  void takeQueries(Stream stream, GpuQueries queries) {
+    int turns = deviceModel.queryFloats() * Float.BYTES / DeviceModel.LOAD_BYTES;
     Struct like = Struct.of(Struct.NULL, 0, turns, ElementType.FLOAT32, false, true);
     split(
         stream,
         like,
         Struct.of(Struct.NULL, queries.prepared(), 0, queries.count()),
-        queries.count(),
-        metric);
+        queries.count());
   }
 
   /** The kernels' struct Directions, for the first so many. */
   Struct struct(int count) {
-    return Struct.of(values, sizes, count, Shape.blocksFor(shard.model().dimension(), STEP_VALUES));
+    return Struct.of(values, sizes, count, Shape.blocksFor(dimension, STEP_VALUES));
   }
 
-  private void split(Stream stream, Struct vectors, Struct slice, int count, Metric metric) {
+  private void split(Stream stream, Struct vectors, Struct slice, int count) {
     stream.launch(
         "split_directions",
         Shape.covering(wholeTiles(count) * VECTOR_LANES),
         vectors,
         slice,
-        shard.model().dimension(),
-        metric == Metric.IP ? Struct.NULL : shard.deviceModel().mean().address(),
+        dimension,
+        metric == Metric.IP ? Struct.NULL : deviceModel.mean().address(),
         struct(count));
   }
 

@@ -14,8 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Compares all of a batch's queries with the same rows. The rows come in slices, and each vector
  * leaves its memory only once for all the queries. With enough queries, a {@link ProductFilter}
- * first rules out nearly all of a slice.
- */
+ * first rules out nearly all of a slice. It keeps its memory from one shard to the next. */
 final class ExactScan implements AutoCloseable {
   /** Queries that read a slice's vectors one by one should find them in the GPU's cache. */
   private static final int SLICE_BYTES = 16 << 20;
@@ -37,24 +36,21 @@ final class ExactScan implements AutoCloseable {
   /** The rows beyond k that every query is compared with, to give the products their first bar. */
   private static final int FIRST_ROWS = 500;
 
-  private final GpuShard shard;
   private final Metric metric;
   private final GpuQueries queries;
   private final Stream stream;
   private final GraphCache graphs;
-  private final Arena arena;
+  private final Arena arena; private final Arena directionsArena;
   private final GrowingMemory<DeviceMemory> shares;
   private @Nullable DeviceMemory slice;
-  private @Nullable Directions sliceDirections;
+  private @Nullable Directions sliceDirections; private int directionRows;
   private @Nullable ProductFilter products;
 
-  ExactScan(GpuShard shard, GpuQueries queries, Stream stream, GraphCache graphs) {
-    this.shard = shard;
-    metric = shard.model().format().metric();
+  ExactScan(GpuQueries queries, Stream stream, GraphCache graphs) { metric = queries.model().format().metric();
     this.queries = queries;
     this.stream = stream;
     this.graphs = graphs;
-    arena = new Arena(stream);
+    arena = new Arena(stream); directionsArena = new Arena(stream);
     shares = GrowingMemory.onDevice(stream, Long.BYTES);
   }
 
@@ -63,15 +59,15 @@ final class ExactScan implements AutoCloseable {
   }
 
   /** Queues the search of all rows. */
-  void launch(Struct searching, Struct filter, int k, long answers) {
-    Pass pass = new Pass(searching, filter, k, shard.rows());
+  void launch(GpuShard shard, Struct searching, Struct filter, int k, long answers) {
+    Pass pass = new Pass(shard, searching, filter, k, shard.rows());
     pass.add(Struct.NULL, shard.rows());
     pass.finish(answers);
   }
 
   /** Starts a search of about so many rows, which are still to be selected. */
-  Pass start(Struct searching, Struct filter, int k, int expectedRows) {
-    return new Pass(searching, filter, k, expectedRows);
+  Pass start(GpuShard shard, Struct searching, Struct filter, int k, int expectedRows) {
+    return new Pass(shard, searching, filter, k, expectedRows);
   }
 
   /**
@@ -79,17 +75,16 @@ final class ExactScan implements AutoCloseable {
    * candidates that each query already has at an address. That bar leaves so few that all rows are
    * one slice.
    */
-  void launchBelow(Struct searching, long best, int k, long answers) {
+  void launchBelow(GpuShard shard, long best, int k, long answers) {
 
-    products().takeQueries(metric);
+    products().takeQueries();
     stream.launch(
         "scan_slice",
         perQuery(k),
         shard.vectors().struct(metric),
         shard.wholeSlice(),
         products().findSurvivors(shard.directions(), shard.rows(), best, k),
-        FilterProgram.NO_FILTER,
-        searching,
+        FilterProgram.NO_FILTER, queries.structForFlat(),
         k,
         answers);
   }
@@ -100,12 +95,12 @@ final class ExactScan implements AutoCloseable {
       products.close();
     }
     shares.close();
-    arena.close();
+    directionsArena.close(); arena.close();
   }
 
   /** One search, from its first slice to its answers. */
   final class Pass {
-    private final Struct searching;
+    private final GpuShard shard; private final Struct searching;
     private final Struct filter;
     private final int k;
     private final boolean byProducts;
@@ -113,7 +108,7 @@ final class ExactScan implements AutoCloseable {
     private final DeviceMemory best;
     private int seen;
 
-    private Pass(Struct searching, Struct filter, int k, int rows) {
+    private Pass(GpuShard shard, Struct searching, Struct filter, int k, int rows) { this.shard = shard;
       this.searching = searching;
       this.filter = filter;
 
@@ -124,7 +119,7 @@ final class ExactScan implements AutoCloseable {
           byProducts ? 1 : Math.max(1, Math.min(busy, rows / (4 * k + SearchKernels.CHUNK)));
       best = shares.atLeast(Math.multiplyExact(queries.count(), shareCount * k));
       if (byProducts) {
-        products().takeQueries(metric);
+        products().takeQueries();
       }
     }
 
@@ -170,18 +165,16 @@ final class ExactScan implements AutoCloseable {
       seen += length;
     }
 
-    private Struct survivors(Struct rows, int length) {
-      if (sliceDirections == null) {
-        sliceDirections = new Directions(shard, arena, sliceRows(true));
+private Struct survivors(Struct rows, int length) {
+      if (sliceDirections == null || directionRows < sliceRows(true)) {
+        sliceDirections = null;
+        directionsArena.close();
+        directionRows = sliceRows(true);
+        sliceDirections = new Directions(queries.model(), queries.deviceModel(), directionsArena, directionRows);
       }
-      sliceDirections.takeRows(stream, rows, length, metric);
+      sliceDirections.takeRows(stream, shard.vectors(), rows, length);
       return products().findSurvivors(sliceDirections, length, best.address(), k);
     }
-  }
-
-  private Shape perQuery(int k) {
-    return SearchKernels.withPool(queries.count(), k, shard.deviceModel().stagedBytes());
-  }
 
   private boolean isOnHost() {
     return shard.vectors().place() == VectorPlace.HOST;
@@ -193,16 +186,28 @@ final class ExactScan implements AutoCloseable {
         shard.rows(), (byProducts && !isOnHost() ? DIRECTION_BYTES : SLICE_BYTES) / rowBytes);
   }
 
-  private DeviceMemory slice() {
+  /** Only a built shard has its vectors on the host, and it has a scan to itself. */
+private DeviceMemory slice() {
     if (slice == null) {
       slice = arena.allocate(sliceRows(false), shard.vectors().stride());
     }
     return slice;
   }
+  }
+
+  private Shape perQuery(int k) {
+    return SearchKernels.withPool(queries.count(), k, queries.deviceModel().stagedBytes());
+  }
+
+
+
+
+
+
 
   private ProductFilter products() {
     if (products == null) {
-      products = new ProductFilter(shard, queries, stream, graphs);
+      products = new ProductFilter( queries, stream, graphs);
     }
     return products;
   }

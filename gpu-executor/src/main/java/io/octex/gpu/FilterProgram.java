@@ -24,7 +24,7 @@ final class FilterProgram {
   /** Tests and sources are read in loads of this many words. */
   private static final int ALIGNMENT = 4;
 
-  private final FilterTables tables;
+  
   private int[] words = new int[1024];
   private int size;
 
@@ -33,16 +33,14 @@ final class FilterProgram {
 
   private final Map<Condition.Within, Integer> writtenRanges = new HashMap<>();
 
-  FilterProgram(FilterTables tables) {
-    this.tables = tables;
-  }
+
 
   /**
    * The words for each query's condition and source. They are valid until the next call.
    *
    * @param allowedList the address of the allowed positions, if a source is of those
    */
-  IntBuffer write(List<Condition> conditions, List<Source> sources, long allowedList) {
+  IntBuffer write(FilterTables tables, List<Condition> conditions, List<Source> sources, long allowedList) {
     size = 0;
     writtenBounds.clear();
     writtenRanges.clear();
@@ -52,13 +50,13 @@ final class FilterProgram {
       int offset =
           query > 0 && condition.equals(conditions.get(query - 1))
               ? words[query - 1]
-              : source(condition, sources.get(query), allowedList);
+              : source(tables, condition, sources.get(query), allowedList);
       words[query] = offset;
     }
     return IntBuffer.wrap(words, 0, size);
   }
 
-  private int source(Condition condition, Source source, long allowedList) {
+  private int source(FilterTables tables, Condition condition, Source source, long allowedList) {
     Condition.Within test = source.test();
     int ranges =
         test == null
@@ -68,8 +66,8 @@ final class FilterProgram {
         test != null
             ? tables.of(test.column()).postings()
             : source.allowed() != null ? allowedList : Struct.NULL;
-    int firstTest = chain(condition, Condition.ALWAYS, PASS, FAIL);
-    int otherTests = test == null ? firstTest : chain(condition, test, PASS, FAIL);
+    int firstTest = chain(tables, condition, Condition.ALWAYS, PASS, FAIL);
+    int otherTests = test == null ? firstTest : chain(tables, condition, test, PASS, FAIL);
     return append(
         (int) postings,
         (int) (postings >>> 32),
@@ -93,26 +91,26 @@ final class FilterProgram {
   }
 
   /** Returns the first test of a condition, one part of which is known to hold. */
-  private int chain(Condition condition, Condition known, int ifTrue, int ifFalse) {
+  private int chain(FilterTables tables, Condition condition, Condition known, int ifTrue, int ifFalse) {
     if (condition.equals(known)) {
       return ifTrue;
     }
     if (condition instanceof Condition.All all) {
       int next = ifTrue;
       for (int i = all.parts().size() - 1; i >= 0; i--) {
-        next = chain(all.parts().get(i), known, next, ifFalse);
+        next = chain(tables, all.parts().get(i), known, next, ifFalse);
       }
       return next;
     }
     if (condition instanceof Condition.Any any) {
       int next = ifFalse;
       for (int i = any.parts().size() - 1; i >= 0; i--) {
-        next = chain(any.parts().get(i), known, ifTrue, next);
+        next = chain(tables, any.parts().get(i), known, ifTrue, next);
       }
       return next;
     }
     if (condition instanceof Condition.Lacks lacks) {
-      return chain(lacks.test(), known, ifFalse, ifTrue);
+      return chain(tables, lacks.test(), known, ifFalse, ifTrue);
     }
     if (condition instanceof Condition.Except except) {
       int bounds = append(except.position(), except.position() + 1);

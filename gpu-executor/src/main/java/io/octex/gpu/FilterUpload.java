@@ -36,16 +36,13 @@ final class FilterUpload implements AutoCloseable {
     }
   }
 
-  private final FilterTables tables;
-  private final FilterProgram program;
+  private final FilterProgram program = new FilterProgram();
   private final GrowingMemory<PinnedMemory> staging;
   private final GrowingMemory<DeviceMemory> words;
   private final SetCopy bits;
   private final SetCopy list;
 
-  FilterUpload(Stream stream, FilterTables tables) {
-    this.tables = tables;
-    program = new FilterProgram(tables);
+  FilterUpload(Stream stream) {
     staging =
         new GrowingMemory<>(stream, (memory, count) -> memory.pin(count, Integer.BYTES), () -> {});
     words = GrowingMemory.onDevice(stream, Integer.BYTES);
@@ -54,7 +51,7 @@ final class FilterUpload implements AutoCloseable {
   }
 
   /** Queues the copy, and returns the kernels' struct Filter. An earlier copy must have ended. */
-  Struct upload(ShardFilter filter, List<Source> sources) {
+  Struct upload(FilterTables tables, ShardFilter filter, List<Source> sources) {
     PositionSet set = filter.allowed();
     int positions = filter.rows().positions();
     long allowed =
@@ -68,7 +65,7 @@ final class FilterUpload implements AutoCloseable {
         set != null && sources.stream().anyMatch(source -> source.allowed() != null)
             ? list.address(set, Math.max(1, set.count()), () -> IntBuffer.wrap(set.listed()))
             : Struct.NULL;
-    IntBuffer written = program.write(filter.conditions(), sources, allowedList);
+    IntBuffer written = program.write(tables, filter.conditions(), sources, allowedList);
     int count = written.remaining();
     staging.atLeast(count).buffer().asIntBuffer().put(written);
     words.atLeast(count).queueUpload(staging.atLeast(count), count * Integer.BYTES);

@@ -1,4 +1,5 @@
 package io.octex.gpu;
+import org.jspecify.annotations.Nullable;
 
 import io.octex.gpu.cuda.DeviceMemory;
 import io.octex.gpu.cuda.Shape;
@@ -46,7 +47,7 @@ final class FilteredScan implements AutoCloseable {
   private static final int MAX_SHARES = 512;
   private static final int MAX_BLOCKS = 1 << 15;
 
-  private final GpuShard shard;
+  
   private final GpuQueries queries;
   private final Stream stream;
   private final ExactScan exactScan;
@@ -55,39 +56,48 @@ final class FilteredScan implements AutoCloseable {
   private final GrowingMemory<DeviceMemory> selection;
   private final GrowingMemory<DeviceMemory> selected;
 
-  FilteredScan(GpuShard shard, GpuQueries queries, Stream stream, ExactScan exactScan) {
-    this.shard = shard;
+  FilteredScan(GpuQueries queries, Stream stream, GraphCache graphs) {
     this.queries = queries;
     this.stream = stream;
-    this.exactScan = exactScan;
-    upload = new FilterUpload(stream, shard.filterTables());
+    exactScan = new ExactScan(queries, stream, graphs);
+    upload = new FilterUpload(stream);
     shares = GrowingMemory.onDevice(stream, Long.BYTES);
     selection = GrowingMemory.onDevice(stream, Integer.BYTES);
     selected = GrowingMemory.onDevice(stream, Integer.BYTES);
   }
 
-  void launch(Struct searching, ShardFilter filter, int k, long answers) {
+  /** Queues an exact search of a shard's rows that pass or, without a filter, of all. */
+  void launch(GpuShard shard, Struct searching, @Nullable ShardFilter filter, int k, long answers) {
+    if (filter == null) {
+      exactScan.launch(shard, searching, FilterProgram.NO_FILTER, k, answers);
+      return;
+    }
     int count = queries.count();
     boolean uniform = filter.isUniform();
     ShardFilter all = filter.andOneFor(uniform ? filter.conditions().get(0) : commonTest(filter));
     List<Source> sources = IntStream.rangeClosed(0, count).mapToObj(all::source).toList();
-    Struct onDevice = upload.upload(all, sources);
-    switch (choose(all, sources, k)) {
-      case EACH_ALONE -> scanEach(searching, onDevice, sources.subList(0, count), k, answers);
-      case ALL_ROWS -> exactScan.launch(searching, onDevice, k, answers);
+    Struct onDevice = upload.upload(shard.filterTables(), all, sources);
+    switch (choose(shard, all, sources, k)) {
+      case EACH_ALONE -> scanEach(shard, searching, onDevice, sources.subList(0, count), k, answers);
+      case ALL_ROWS -> exactScan.launch(shard, searching, onDevice, k, answers);
       case SELECTED_ROWS -> {
         int expected = (int) (all.share(count) * shard.rows());
         ExactScan.Pass pass =
-            exactScan.start(searching, uniform ? FilterProgram.NO_FILTER : onDevice, k, expected);
+            exactScan.start(shard, searching, uniform ? FilterProgram.NO_FILTER : onDevice, k, expected);
         select(onDevice, sources.get(count).count(), pass);
         pass.finish(answers);
       }
     }
   }
 
+  /** See {@link ExactScan#launchBelow}. */
+  void launchBelow(GpuShard flat, long best, int k, long answers) {
+    exactScan.launchBelow(flat, best, k, answers);
+  }
+
   @Override
   public void close() {
-    upload.close();
+    exactScan.close(); upload.close();
     shares.close();
     selection.close();
     selected.close();
@@ -103,7 +113,7 @@ final class FilteredScan implements AutoCloseable {
   }
 
   /** The filter's last condition is what all queries have in common. */
-  private Way choose(ShardFilter filter, List<Source> sources, int k) {
+  private Way choose(GpuShard shard, ShardFilter filter, List<Source> sources, int k) {
     int count = queries.count();
     boolean selects = filter.share(count) < 0.9;
     double common = selects ? filter.share(count) : 1;
@@ -123,7 +133,7 @@ final class FilteredScan implements AutoCloseable {
     return alone <= together ? Way.EACH_ALONE : selects ? Way.SELECTED_ROWS : Way.ALL_ROWS;
   }
 
-  private void scanEach(
+  private void scanEach(GpuShard shard, 
       Struct searching, Struct filter, List<Source> sources, int k, long answers) {
     int count = sources.size();
     int leastShare = Math.max(4 * k, count < FEW_QUERIES ? SearchKernels.CHUNK : LEAST_SHARE);

@@ -1,4 +1,5 @@
 package io.octex.gpu;
+import io.octex.lattice.engine.Shard;
 
 import io.octex.gpu.cuda.Arena;
 import io.octex.gpu.cuda.Device;
@@ -23,9 +24,12 @@ import java.util.function.Supplier;
  * Queries for some shards of one device. They are uploaded, prepared and sketched once; then each
  * shard searches on a stream of its own, and a kernel merges their hits. A walk is one CUDA graph
  * from the users' vectors to sorted hits, which the blocks write straight into host memory.
+ *
+ * <p>The kernel merges the first flat shard too. Any further ones are merged on the host, where the
+ * ids that order their ties are.
  */
 final class GpuBatch implements ShardBatch {
-  private record GraphKey(int count, OwnRow ownRow, Effort effort, int k) {}
+  private record GraphKey(int count, OwnRow ownRow, Effort effort, int k, List<Shard> flat) {}
 
   /**
    * Queues the search of the shard at a place, given where the first shard leaves its candidates,
@@ -40,6 +44,10 @@ final class GpuBatch implements ShardBatch {
 
   private final List<Stream> otherStreams = new ArrayList<>();
   private final List<ShardSearch> searches = new ArrayList<>();
+  
+  /** For a request's first flat shard, its second, and so on. */
+  private final List<FilteredScan> flatScans = new ArrayList<>();
+
   private final Arena arena;
   private final GraphCache graphs;
   private final GrowingMemory<PinnedMemory> answers;
@@ -52,22 +60,15 @@ final class GpuBatch implements ShardBatch {
     stream = new Stream(device);
     arena = new Arena(stream);
     graphs = new GraphCache(stream);
-    int answerBytes = Long.BYTES + (shards.size() == 1 ? 0 : Integer.BYTES);
-    answers =
-        new GrowingMemory<>(
-            stream, (memory, count) -> memory.pin(count, answerBytes), graphs::clear);
-    answersByShard = GrowingMemory.onDevice(stream, Long.BYTES, graphs::clear);
+    answers = new GrowingMemory<>(stream, (memory, count) -> memory.pin(count, Integer.BYTES), graphs::clear);
+answersByShard = GrowingMemory.onDevice(stream, Long.BYTES, graphs::clear);
     try {
       queries = new GpuQueries(shards, capacity, stream, arena);
       searches.add(new ShardSearch(queries, 0, stream, arena, graphs));
       for (int place = 1; place < shards.size(); place++) {
-        if (!shards.get(place).isFlat()) {
-          otherStreams.add(new Stream(device));
-        }
-        Stream own =
-            shards.get(place).isFlat() ? stream : otherStreams.get(otherStreams.size() - 1);
-        searches.add(new ShardSearch(queries, place, own, arena, graphs));
-      }
+        otherStreams.add(new Stream(device));
+ searches.add(new ShardSearch(queries, place, otherStreams.get(place - 1), arena, graphs));
+}
     } catch (RuntimeException e) {
       close();
       throw e;
@@ -84,12 +85,15 @@ final class GpuBatch implements ShardBatch {
   public Supplier<MergedHits> start(SearchRequest request) {
     Effort effort = request.effort();
     int count = queries.count();
+    while (flatScans.size() < request.flat().size()) {
+      flatScans.add(new FilteredScan(queries, stream, graphs));
+    }
     if (searches.get(0).canWalk(effort, request.k())) {
       work = () -> sum(search -> search.work(count));
-      return walk(effort, request.k());
+      return walk(request);
     }
-    boolean replaced = !effort.exact() && !searches.get(0).isFlat();
-    work = () -> replaced ? sum(search -> search.scanWork(count)) : Work.NONE;
+    
+    work = () -> effort.exact() ? Work.NONE : sum(search -> search.scanWork(count));
     return scan(request);
   }
 
@@ -101,7 +105,7 @@ final class GpuBatch implements ShardBatch {
   @Override
   public void close() {
     graphs.clear();
-    searches.forEach(ShardSearch::close);
+    searches.forEach(ShardSearch::close); flatScans.forEach(FilteredScan::close);
     otherStreams.forEach(Stream::close);
     answersByShard.close();
     answers.close();
@@ -113,83 +117,108 @@ final class GpuBatch implements ShardBatch {
     return searches.stream().map(each).reduce(Work.NONE, Work::plus);
   }
 
-  private Supplier<MergedHits> walk(Effort effort, int k) {
+
+  private Supplier<MergedHits> walk(SearchRequest request) {
+    Effort effort = request.effort();
+    int k = request.k();
+    Launch walk =
+        (place, first, to) -> {
+          int flat = place - searches.size();
+          if (flat < 0) {
+            searches.get(place).walk(effort, k, to);
+          } else {
+            flatScans.get(flat).launchBelow((GpuShard) request.flat().get(flat).shard(), first, k, to);
+          }
+        };
     return answer(
-        k,
-        target -> {
-          Runnable launches =
-              () -> {
-                queries.prepare();
-                queries.sketch();
-                searchShards(
-                    k,
-                    target,
-                    (place, first, to) -> {
-                      if (searches.get(place).isFlat()) {
-                        searches.get(place).scanBelow(first, k, to);
-                      } else {
-                        searches.get(place).walk(effort, k, to);
-                      }
-                    });
-              };
-          graphs.launch(new GraphKey(queries.count(), queries.ownRow(), effort, k), launches);
-        });
+        request,
+        target ->
+            graphs.launch(
+                new GraphKey(queries.count(), queries.ownRow(), effort, k, request.flat().stream().map(SearchRequest.Flat::shard).toList()),
+                () -> {
+                  queries.prepare();
+                  queries.sketch();
+                  searchShards(request, target, walk);
+                }));
   }
 
   private Supplier<MergedHits> scan(SearchRequest request) {
-    int k = request.k();
-
+    Launch scan =
+        (place, first, to) -> {
+          int flat = place - searches.size();
+          if (flat < 0) {
+            searches.get(place).scan(request.filter(place), request.k(), to);
+          } else {
+            GpuShard shard = (GpuShard) request.flat().get(flat).shard();
+            flatScans.get(flat).launch(shard, queries.structForFlat(), request.filter(place), request.k(), to);
+          }
+        };
     return answer(
-        k,
+        request,
         target -> {
           queries.prepare();
-          searchShards(
-              k,
-              target,
-              (place, first, to) -> searches.get(place).scan(request.filter(place), k, to));
+          searchShards(request, target, scan);
         });
   }
 
-  /** Has the launches write all candidates to an address, and after them their shards. */
-  private Supplier<MergedHits> answer(int k, LongConsumer launches) {
+  /**
+   * Has the launches write to an address: the merged candidates, those of each further flat shard,
+   * and then the merged ones' shards.
+   */
+  private Supplier<MergedHits> answer(SearchRequest request, LongConsumer launches) {
+    int k = request.k();
     int hits = Math.multiplyExact(queries.count(), k);
     if (hits == 0) {
       return () -> new MergedHits(LongBuffer.allocate(0), null, k);
     }
-    PinnedMemory target = answers.atLeast(hits);
+    int merged = mergedShards(request);
+    int lists = Math.max(1, request.flat().size());
+    PinnedMemory target = answers.atLeast(Math.multiplyExact(hits, 2 * lists + (merged == 1 ? 0 : 1)));
     launches.accept(target.address());
     return () -> {
       stream.await();
-      return new MergedHits(
-          target.buffer().asLongBuffer().limit(hits),
-          searches.size() == 1
-              ? null
-              : target.buffer().position(hits * Long.BYTES).asIntBuffer().limit(hits),
-          k);
+      List<MergedHits> groups = new ArrayList<>(lists);
+      for (int list = 0; list < lists; list++) {
+        groups.add(
+            new MergedHits(
+                target.buffer().asLongBuffer().slice(list * hits, hits),
+                list > 0 || merged == 1 ? null : target.buffer().asIntBuffer().slice(2 * lists * hits, hits),
+                k));
+      }
+      return lists == 1 ? groups.get(0) : MergedHits.withFlat(groups, merged, request.flat());
     };
   }
 
-  private void searchShards(int k, long target, Launch launch) {
-    if (searches.size() == 1) {
+  private int mergedShards(SearchRequest request) {
+    return searches.size() + Math.min(1, request.flat().size());
+  }
+
+  private void searchShards(SearchRequest request, long target, Launch launch) {
+    int merged = mergedShards(request);
+    if (merged == 1) {
       launch.queue(0, target, target);
       return;
     }
+    int k = request.k();
     int hits = queries.count() * k;
     long bytes = (long) hits * Long.BYTES;
-    DeviceMemory byShard = answersByShard.atLeast(Math.multiplyExact(hits, searches.size()));
+    DeviceMemory byShard = answersByShard.atLeast(Math.multiplyExact(hits, merged));
     otherStreams.forEach(other -> other.follow(stream));
-    for (int place = 0; place < searches.size(); place++) {
+    for (int place = 0; place < merged; place++) {
       launch.queue(place, byShard.address(), byShard.address() + place * bytes);
+    }
+    int lists = 1;
+    for (; lists < request.flat().size(); lists++) {
+      launch.queue(searches.size() + lists, byShard.address(), target + lists * bytes);
     }
     otherStreams.forEach(stream::follow);
     stream.launch(
         "merge_shards",
-        Shape.of(queries.count(), SearchKernels.THREADS)
-            .withSharedBytes(k * (Long.BYTES + Integer.BYTES)),
+        Shape.of(queries.count(), SearchKernels.THREADS).withSharedBytes(k * (Long.BYTES + Integer.BYTES)),
         byShard,
-        searches.size(),
+        merged,
         k,
         target,
-        target + bytes);
+        target + lists * bytes);
   }
 }

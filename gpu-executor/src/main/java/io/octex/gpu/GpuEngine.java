@@ -1,10 +1,9 @@
 package io.octex.gpu;
+import io.octex.lattice.engine.VectorSource;
 
 import io.octex.gpu.cuda.Device;
 import io.octex.gpu.cuda.Driver;
 import io.octex.gpu.cuda.GpuException;
-import io.octex.lattice.data.InvalidInputException;
-import io.octex.lattice.data.Limits;
 import io.octex.lattice.engine.Batch;
 import io.octex.lattice.engine.Engine;
 import io.octex.lattice.engine.Shard;
@@ -48,13 +47,19 @@ public final class GpuEngine implements Engine {
 
   @Override
   public Shard newShard(Model model, int rows, VectorPlace vectorPlace) {
-    return new GpuShard(this, model, rows, vectorPlace, false);
+    return new GpuShard(this, model, rows, vectorPlace);
   }
 
   @Override
-  public Shard newFlatShard(Model model, int rows) {
-    InvalidInputException.checkRange("the rows of a flat shard", rows, 1, Limits.MAX_FLAT_ROWS);
-    return new GpuShard(this, model.inFloat32(), rows, VectorPlace.ENGINE, true);
+  public Shard newFlatShard(Model model, int rows, VectorSource vectors) {
+    GpuShard shard = new GpuShard(this, model.inFloat32(), rows, VectorPlace.ENGINE);
+    try {
+      shard.fillFlat(vectors);
+      return shard;
+    } catch (RuntimeException | Error e) {
+      shard.close();
+      throw e;
+    }
   }
 
   @Override

@@ -33,6 +33,7 @@ final class GpuQueries {
   private final DeviceMemory factors;
   private final List<DeviceMemory> ownRows = new ArrayList<>();
   private final DeviceMemory ownRowStructs;
+ private final DeviceMemory noOwnRows;
   private final DeviceMemory coordinates;
 
   private final int capacity;
@@ -53,13 +54,12 @@ final class GpuQueries {
 
     coordinates = arena.allocate(capacity, model.sketcher().coordinates());
     ownRowStructs = arena.allocate(shards.size(), OWN_ROWS_BYTES);
+ noOwnRows = arena.allocate(capacity, Integer.BYTES).fill(0xff);
     for (GpuShard shard : shards) {
       DeviceMemory rows = arena.allocate(capacity, Integer.BYTES);
       ownRowStructs.upload(
           (long) ownRows.size() * OWN_ROWS_BYTES,
-          (shard.isFlat()
-                  ? Struct.of(Struct.NULL, rows, 0)
-                  : Struct.of(shard.table(Table.FINGERPRINTS), rows, shard.rows()))
+          Struct.of(shard.table(Table.FINGERPRINTS), rows, shard.rows())
               .bytes());
       ownRows.add(rows);
     }
@@ -79,6 +79,14 @@ final class GpuQueries {
 
   int capacity() {
     return capacity;
+  }
+
+  Model model() {
+    return model;
+  }
+
+  DeviceModel deviceModel() {
+    return deviceModel;
   }
 
   GpuShard shard(int place) {
@@ -107,7 +115,7 @@ final class GpuQueries {
   }
 
   /** The kernels' struct Queries, with one shard's lists, nearest landmarks and own rows. */
-  Struct struct(DeviceMemory lists, long landmarks, int landmarkGroups, DeviceMemory ownRows) {
+  Struct struct(long lists, long landmarks, int landmarkGroups, DeviceMemory ownRows) {
     return Struct.of(
         coordinates,
         lists,
@@ -118,6 +126,11 @@ final class GpuQueries {
         0,
         ownRow == OwnRow.HIDDEN,
         deviceModel.queryFloats());
+  }
+
+  /** The same, for a scan of a flat shard. */
+  Struct structForFlat() {
+    return struct(Struct.NULL, Struct.NULL, 0, noOwnRows);
   }
 
   void prepare() {

@@ -1,4 +1,5 @@
 package io.octex.gpu;
+import io.octex.lattice.engine.VectorSource;
 
 import io.octex.gpu.cuda.Arena;
 import io.octex.gpu.cuda.Device;
@@ -33,11 +34,13 @@ final class GpuShard implements Shard {
   /** The size of the kernels' struct Grid. */
   private static final int GRID_BYTES = 24;
 
+  private static final int UPLOAD_BYTES = 4 << 20;
+
   private final GpuEngine engine;
   private final Model model;
   private final int rows;
   private final VectorPlace vectorPlace;
-  private final boolean flat;
+  
   private final FilterTables filterTables;
   private final Stream stream;
   private final Arena arena;
@@ -49,8 +52,7 @@ final class GpuShard implements Shard {
   private long landmarks = Struct.NULL;
   private int landmarkCount;
 
-  GpuShard(GpuEngine engine, Model model, int rows, VectorPlace vectorPlace, boolean flat) {
-    this.flat = flat;
+  GpuShard(GpuEngine engine, Model model, int rows, VectorPlace vectorPlace) {
     this.engine = engine;
     this.model = model;
     this.rows = rows;
@@ -83,10 +85,7 @@ final class GpuShard implements Shard {
     return rows;
   }
 
-  @Override
-  public boolean isFlat() {
-    return flat;
-  }
+
 
   @Override
   public void put(Table table, int firstRow, ByteBuffer block) {
@@ -246,15 +245,26 @@ final class GpuShard implements Shard {
     return Struct.of(Struct.NULL, Struct.NULL, 0, rows);
   }
 
-  /** The directions of all rows of a flat shard. They are made once, for its first search. */
-  synchronized Directions directions() {
-    if (directions == null) {
-      Directions made = new Directions(this, arena, rows);
-      made.takeRows(stream, wholeSlice(), rows, model.format().metric());
-      stream.await();
-      directions = made;
+  /** Copies a flat shard's vectors, and makes their directions. */
+  void fillFlat(VectorSource source) {
+    int bytes = model.format().vectorBytes();
+    int atOnce = Math.min(rows, UPLOAD_BYTES / bytes);
+    byte[] block = new byte[atOnce * bytes];
+    for (int first = 0; first < rows; first += atOnce) {
+      int count = Math.min(atOnce, rows - first);
+      for (int i = 0; i < count; i++) {
+        source.copy(first + i, block, i * bytes);
+      }
+      put(Table.VECTORS, first, ByteBuffer.wrap(block, 0, count * bytes));
     }
-    return directions;
+    directions = new Directions(model, deviceModel, arena, rows);
+    directions.takeRows(stream, vectors(), wholeSlice(), rows);
+    stream.await();
+  }
+
+  /** The directions of all rows of a flat shard. */
+  Directions directions() {
+    return Objects.requireNonNull(directions);
   }
 
   /** The address of the rows' lengths, or null where the metric needs none. */

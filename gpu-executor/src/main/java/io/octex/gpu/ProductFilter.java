@@ -26,15 +26,15 @@ final class ProductFilter implements AutoCloseable {
   private final Directions directions;
   private final DeviceMemory counts;
   private final GrowingMemory<DeviceMemory> places;
-  private boolean product;
+  private final boolean product;
 
-  ProductFilter(GpuShard shard, GpuQueries queries, Stream stream, GraphCache graphs) {
+  ProductFilter(GpuQueries queries, Stream stream, GraphCache graphs) {
     this.queries = queries;
-    this.stream = stream;
+    this.stream = stream; product = queries.model().format().metric() == Metric.IP;
     arena = new Arena(stream);
     places = GrowingMemory.onDevice(stream, Integer.BYTES, graphs::clear);
     try {
-      directions = new Directions(shard, arena, queries.capacity());
+      directions = new Directions(queries.model(), queries.deviceModel(), arena, queries.capacity());
       counts = arena.allocate(queries.capacity(), Integer.BYTES);
     } catch (RuntimeException e) {
       arena.close();
@@ -55,10 +55,9 @@ final class ProductFilter implements AutoCloseable {
     return Math.max(1, Math.min(8, capacity(k) / (3 * k)));
   }
 
-  /** Starts a search by this metric. */
-  void takeQueries(Metric metric) {
-    product = metric == Metric.IP;
-    directions.takeQueries(stream, queries, metric);
+  /** Starts a search. */
+  void takeQueries() {
+    directions.takeQueries(stream, queries);
   }
 
   /**

@@ -19,7 +19,7 @@ final class ShardSearch implements AutoCloseable {
   private final DeviceMemory ownRows;
   private final DeviceMemory lists;
   private final DeviceMemory work;
-  private final ExactScan exactScan;
+  
   private final FilteredScan filteredScan;
   private final RegionRerank regionRerank;
   private final GrowingMemory<DeviceMemory> shortlists;
@@ -34,15 +34,15 @@ final class ShardSearch implements AutoCloseable {
     ownRows = queries.ownRows(place);
     lists = arena.allocate(queries.capacity(), shard.model().settings().copies() * Long.BYTES);
     work = arena.allocate(queries.capacity(), SearchKernels.WORK_BYTES);
-    exactScan = new ExactScan(shard, queries, stream, graphs);
-    filteredScan = new FilteredScan(shard, queries, stream, exactScan);
+    
+    filteredScan = new FilteredScan(queries, stream, graphs);
     shortlists = GrowingMemory.onDevice(stream, Long.BYTES, graphs::clear);
     nearestLandmarks = GrowingMemory.onDevice(stream, Integer.BYTES, graphs::clear);
   }
 
   boolean canWalk(Effort effort, int k) {
     return !effort.exact()
-        && !isFlat()
+        
         && new SearchKernels(stream, shard, shard.graph(), effort).fits(k);
   }
 
@@ -55,7 +55,7 @@ final class ShardSearch implements AutoCloseable {
       nearest = nearestLandmarks.atLeast(Math.multiplyExact(count, groups)).address();
       SearchKernels.findLandmarks(stream, shard, queries.coordinates(), count, nearest);
     }
-    Struct searching = queries.struct(lists, nearest, groups, ownRows);
+    Struct searching = queries.struct(lists.address(), nearest, groups, ownRows);
     if (effort.read() > 0) {
       SearchKernels.findLists(stream, shard, queries.coordinates(), count, 0, lists);
     }
@@ -69,28 +69,17 @@ final class ShardSearch implements AutoCloseable {
     regionRerank.launch(searching, count, found, effort.pool(), k, answers);
   }
 
-  /** Queues an exact search of the rows that pass or, without a filter, of all. */
   void scan(@Nullable ShardFilter filter, int k, long answers) {
-    Struct searching = queries.struct(lists, Struct.NULL, 0, ownRows);
-    if (filter == null) {
-      exactScan.launch(searching, FilterProgram.NO_FILTER, k, answers);
-    } else {
-      filteredScan.launch(searching, filter, k, answers);
-    }
+    filteredScan.launch(shard, queries.struct(Struct.NULL, Struct.NULL, 0, ownRows), filter, k, answers);
   }
 
-  /** See {@link ExactScan#launchBelow}. */
-  void scanBelow(long best, int k, long answers) {
-    exactScan.launchBelow(queries.struct(lists, Struct.NULL, 0, ownRows), best, k, answers);
-  }
 
-  boolean isFlat() {
-    return shard.isFlat();
-  }
+
+
 
   /** What the last walks of so many queries did. */
   Batch.Work work(int count) {
-    int[] figures = new int[shard.isFlat() ? 0 : 3 * count];
+    int[] figures = new int[3 * count];
     work.download(0, IntBuffer.wrap(figures));
     long[] sums = new long[3];
     for (int at = 0; at < figures.length; at++) {
@@ -109,6 +98,6 @@ final class ShardSearch implements AutoCloseable {
     nearestLandmarks.close();
     shortlists.close();
     filteredScan.close();
-    exactScan.close();
+    
   }
 }

@@ -61,7 +61,7 @@ class GpuFilterTest {
           expected.load(queries.subList(0, count), ownRow);
           for (ShardFilter filter : random.filters(count)) {
             int k = round++ % 7 == 0 ? 700 : 10;
-            SearchRequest request = new SearchRequest(Effort.EXACT, k, List.of(filter));
+            SearchRequest request = new SearchRequest(Effort.EXACT, k, List.of(), List.of(filter));
             assertThat(Shards.toArray(actual.start(request).get().candidates()))
                 .as("round %d", round)
                 .isEqualTo(Shards.toArray(expected.start(request).get().candidates()));
@@ -91,14 +91,10 @@ class GpuFilterTest {
     for (Engine engine : List.of(new GpuEngine(0), new CpuEngine(2))) {
       try (engine;
           Shard walked = Shards.complete(engine, model, part);
-          Shard scanned = Shards.flat(engine, model, flat);
-          Batch batch = engine.newBatch(List.of(walked, scanned), 200)) {
+          Batch batch = walked.newBatch(200)) { SearchRequest.Flat scanned = Shards.flat(engine, model, flat, 0, 1);
         batch.load(List.of(Arrays.copyOfRange(vectors, 11_800, 12_000)), Batch.OwnRow.FOUND);
         SearchRequest request =
-            new SearchRequest(new Effort(0, 16, 8, 30, 5, 0.2f, 65, 12, 0.1f, false), 10);
-        for (int run = 0; run < 3; run++) {
-          answers.add(Shards.toArray(batch.start(request).get().candidates()));
-        }
+            new SearchRequest(new Effort(0, 16, 8, 30, 5, 0.2f, 65, 12, 0.1f, false), 10, List.of(scanned), List.of()); for (int run = 0; run < 3; run++) { answers.add(Shards.toArray(batch.start(request).get().candidates())); } scanned.shard().close();
       }
     }
     assertThat(answers).allSatisfy(each -> assertThat(each).isEqualTo(answers.get(5)));

@@ -2,7 +2,7 @@ package io.octex.runtime;
 
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
-import io.octex.runtime.filter.IdFilter;
+import io.octex.runtime.ids.IdFilter;
 import io.octex.runtime.predicate.Clause;
 import io.octex.runtime.predicate.Predicate;
 import java.time.ZoneId;

@@ -8,8 +8,8 @@ import io.octex.lattice.engine.QueryVectors;
 import io.octex.runtime.audit.AuditThread;
 import io.octex.runtime.refresh.LiveIndex;
 import io.octex.runtime.refresh.Snapshot;
-import io.octex.runtime.search.SearchCounters;
-import io.octex.runtime.segment.LoadedVersion;
+import io.octex.runtime.placement.SearchCounters;
+import io.octex.runtime.segment.Segments;
 import java.io.IOException;
 import java.nio.FloatBuffer;
 import java.util.Arrays;
@@ -132,13 +132,13 @@ public final class OctexIndex implements AutoCloseable {
 
   /** Says why a search would refuse this query, if it would. */
   public Optional<String> queryFault(float[] query) {
-    return live.peek().version().format().queryFault(query);
+    return live.peek().rows().format().queryFault(query);
   }
 
   /** How many of a filter's ids the loaded shards lack, so that they have no effect. */
   public int countAbsent(Filter filter) {
-    LoadedVersion version = live.peek().version();
-    return filter.lists().countAbsent(version.shards().ids(), version.manifest().idType());
+    Segments rows = live.peek().rows();
+    return filter.lists().countAbsent(rows.shards().ids(), rows.manifest().idType());
   }
 
   /**
@@ -165,10 +165,10 @@ public final class OctexIndex implements AutoCloseable {
     return new Status(
         VersionInfo.of(now.manifest()),
         now.published(),
-        now.version().shardNumbers().stream().boxed().toList(),
-        now.version().placement(),
-        now.version().engineBytes(),
-        now.hiddenIds(),
+        now.rows().build().shardNumbers().stream().boxed().toList(),
+        now.rows().build().placement(),
+        now.rows().engineBytes(),
+        now.rows().hiddenBuiltIds(),
         Status.Pending.of(now),
         live.swaps(),
         live.failedRefreshes(),

@@ -1,7 +1,7 @@
 package io.octex.runtime;
+import io.octex.format.changes.Delta;
 
 import io.octex.format.changes.Changes;
-import io.octex.format.changes.Upserts;
 import io.octex.format.deletes.Deletes;
 import io.octex.format.deletes.KnownDeletes;
 import io.octex.format.history.Version;
@@ -19,9 +19,9 @@ public final class PinnedChanges implements Serializable {
   private static final long serialVersionUID = 1;
 
   private final String build;
-  private final Changes changes;
+  private final Delta changes;
 
-  private PinnedChanges(String build, Changes changes) {
+  private PinnedChanges(String build, Delta changes) {
     this.build = build;
     this.changes = changes;
   }
@@ -32,7 +32,8 @@ public final class PinnedChanges implements Serializable {
     Storage storage = new Storage(location, hadoop);
     Version version = Version.named(storage, build);
     KnownDeletes deletes = KnownDeletes.NONE.refresh(new Deletes(storage)).requireAllRead();
-    return new PinnedChanges(build, Upserts.read(version).with(deletes));
+    Changes none = Changes.none(version);
+ return new PinnedChanges(build, none.refresh(deletes, now -> now.since(none).inMemory()));
   }
 
   public String build() {
@@ -44,7 +45,7 @@ public final class PinnedChanges implements Serializable {
     return changes.place().toString();
   }
 
-  Changes changes() {
+  Delta changes() {
     return changes;
   }
 }

@@ -7,10 +7,10 @@ import io.octex.lattice.model.VectorFormat;
 import io.octex.runtime.audit.Call;
 import io.octex.runtime.audit.Restriction;
 import io.octex.runtime.column.Selection;
-import io.octex.runtime.filter.ShardIds;
+import io.octex.runtime.ids.ShardIds;
 import io.octex.runtime.refresh.Snapshot;
 import io.octex.runtime.search.HitBuffer;
-import io.octex.runtime.segment.LoadedVersion;
+import io.octex.runtime.segment.Segments;
 import java.util.List;
 import java.util.Objects;
 
@@ -31,7 +31,7 @@ final class SearchCall {
     this.snapshot = snapshot;
     this.options = options;
     this.vectors = vectors;
-    selection = new Selection(snapshot.version().columns(), options.select());
+    selection = new Selection(snapshot.rows().columns(), options.select());
     queries = vectors.count();
     Filter filter = options.filter();
     call =
@@ -59,7 +59,7 @@ final class SearchCall {
 
   /** A hit that only rounding puts beyond the distance is a twin of the query, and stays. */
   private int countWithin(HitBuffer found, int query, double maxDistance) {
-    VectorFormat format = snapshot.version().format();
+    VectorFormat format = snapshot.rows().format();
     int count = 0;
     while (count < found.count(query)
         && format.metric().isWithin(found.distance(query, count), maxDistance)) {
@@ -76,10 +76,10 @@ final class SearchCall {
 
   private Answer answer(HitBuffer found) {
     Manifest manifest = snapshot.manifest();
-    LoadedVersion version = snapshot.version();
+    Segments rows = snapshot.rows();
     short[] segments = found.segments();
     int[] positions = found.positions();
-    List<ShardIds> ids = version.shards().ids();
+    List<ShardIds> ids = rows.shards().ids();
     short[] shards = new short[segments.length];
     for (int hit = 0; hit < shards.length; hit++) {
       shards[hit] = (short) ids.get(segments[hit]).shard();
@@ -96,7 +96,7 @@ final class SearchCall {
             manifest.metric(),
             manifest.shards().size(),
             options.k()),
-        version.shardNumbers(),
+        rows.build().shardNumbers(),
         found.hits(),
         selection.read(segments, positions),
         shards);

@@ -11,12 +11,8 @@ import java.util.Optional;
 /** Finds the vectors of ids in one snapshot. */
 record StoredVectors(Snapshot snapshot) {
   Optional<float[]> find(Object id) {
-    return snapshot
-        .corpus()
-        .rows()
-        .find(id)
-        .map(at -> snapshot.version().vector(at.segment(), at.position()));
-  }
+    return snapshot.rows().find(id).map(snapshot.rows()::vector);
+}
 
   /** A query for each id. */
   QueryVectors of(List<?> ids) {
@@ -32,7 +28,7 @@ record StoredVectors(Snapshot snapshot) {
 
   private InvalidInputException absent(int query, Object id) {
     boolean whole =
-        snapshot.version().shardNumbers().cardinality() == snapshot.manifest().shards().size();
+        snapshot.rows().build().shardNumbers().cardinality() == snapshot.manifest().shards().size();
     String holder = whole ? "the index" : "this group of shards";
     return new InvalidInputException(
         "query " + query + ": " + holder + " has no id '" + Excerpt.of(id.toString()) + "'");

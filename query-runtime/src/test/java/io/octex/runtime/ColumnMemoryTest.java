@@ -1,4 +1,6 @@
 package io.octex.runtime;
+import java.util.Collections;
+import java.util.stream.LongStream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -53,6 +55,22 @@ class ColumnMemoryTest {
   }
 
   @Test
+  void soDoesThatOfUpsertedRows() throws IOException {
+    int rows = 20_000;
+    publish("0a", 1);
+    new IndexUpdater(folder.toString())
+        .upsert(
+            Upsert.of(LongStream.range(0, rows).toArray(), Collections.nCopies(rows, QUERY[0]).toArray(float[][]::new))
+                .withColumn("text", IntStream.range(0, rows).mapToObj(ColumnMemoryTest::text).toList()));
+    long before = liveHeap();
+
+    try (OctexIndex index = OctexIndex.open(folder.toString(), OPTIONS.withThreads(1))) {
+      assertThat(index.search(QUERY, TEXT).columns().get("text").asList()).containsExactly(text(7));
+      assertThat(liveHeap() - before).isLessThan(rows * 150);
+    }
+  }
+
+  @Test
   void valuesOutliveTheirFilesAndDamagedOnesAreRefused() throws IOException {
     Path file =
         folder.resolve(publish("0a", 10).shards().get(0).parts().get(0).column("text").path());
@@ -91,7 +109,7 @@ class ColumnMemoryTest {
     Indexes indexes = new Indexes(folder);
     try (LiveIndex live =
         LiveIndex.open(indexes.storage(), null, null, OPTIONS.loadOptions(), false)) {
-      assertThat(live.peek().version().columns().segments().get(0).ranked()).isEmpty();
+      assertThat(live.peek().rows().columns().segments().get(0).ranked()).isEmpty();
       new SearchCall(live.peek(), QueryVectors.of(List.of(QUERY)), TEXT);
       publish("0b", 11);
       for (long id = 0; id < 3; id++) {
@@ -101,12 +119,12 @@ class ColumnMemoryTest {
       }
 
       assertThat(live.swaps()).isOne();
-      assertThat(live.peek().version().columns().segments())
+      assertThat(live.peek().rows().columns().segments())
           .hasSize(2)
           .allSatisfy(
               segment ->
                   assertThat(segment.ranked()).extracting(Column::name).containsExactly("text"));
-      assertThat(openScratchFiles()).isEqualTo(others + 2);
+      assertThat(openScratchFiles()).isEqualTo(others + 3);
     }
     assertThat(openScratchFiles()).isEqualTo(others);
   }
@@ -151,7 +169,7 @@ class ColumnMemoryTest {
     try {
       return Files.readSymbolicLink(descriptor)
           .toString()
-          .matches(".*/octex-columns-.* \\(deleted\\)");
+          .matches(".*/octex-rows-.* \\(deleted\\)");
     } catch (IOException closedSinceTheListing) {
       return false;
     }

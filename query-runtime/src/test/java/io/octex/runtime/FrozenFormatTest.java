@@ -21,7 +21,7 @@ import io.octex.lattice.data.Hits;
 import io.octex.lattice.engine.Effort;
 import io.octex.lattice.testing.Vectors;
 import io.octex.runtime.search.ResidentQueries;
-import io.octex.runtime.segment.LoadedVersion;
+import io.octex.runtime.segment.Segments;
 import io.octex.runtime.tools.OfflineEngines;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -130,7 +130,7 @@ class FrozenFormatTest {
     }
 
     try (OfflineEngines engines = new OfflineEngines(OPTIONS);
-        LoadedVersion loaded = engines.load(version);
+        Segments loaded = engines.load(version);
         ResidentQueries resident = new ResidentQueries(loaded.shards(), queries)) {
       Hits exact = resident.hits(Effort.EXACT, 10);
       Hits walked =

@@ -92,7 +92,7 @@ class HeldStatesTest {
     indexes.promote("0a");
     live.refreshNow();
 
-    assertThat(live.peek().version()).isSameAs(first.version());
+    assertThat(live.peek().rows()).isSameAs(first.rows());
     assertThat(live.peek().published()).isAfter(first.published());
     assertThat(live.swaps()).isEqualTo(2);
     assertThat(isLoaded(second)).isFalse();
@@ -111,9 +111,9 @@ class HeldStatesTest {
   }
 
   private static boolean isLoaded(Snapshot snapshot) {
-    boolean loaded = snapshot.version().retain();
+    boolean loaded = snapshot.rows().retain();
     if (loaded) {
-      snapshot.version().release();
+      snapshot.rows().release();
     }
     return loaded;
   }

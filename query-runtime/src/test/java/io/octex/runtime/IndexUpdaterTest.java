@@ -1,4 +1,7 @@
 package io.octex.runtime;
+import java.util.ArrayList;
+import io.octex.format.storage.Storage;
+import io.octex.format.changes.Delta;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -6,7 +9,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.octex.format.changes.Changes;
 import io.octex.format.changes.Pending;
 import io.octex.format.changes.Rows;
-import io.octex.format.changes.Upserts;
 import io.octex.format.deletes.KnownDeletes;
 import io.octex.format.history.Version;
 import io.octex.lattice.column.Column;
@@ -55,7 +57,7 @@ class IndexUpdaterTest {
 
     assertThat(updater.upsert(upsert).rows()).isEqualTo(rows);
 
-    Rows stored = changes().blocks().get(0).rows();
+    List<Rows> blocks = new ArrayList<>(); changes().rows().forEach(blocks::add); Rows stored = blocks.get(0);
     assertThat(IntStream.range(0, rows).mapToObj(stored::vector)).containsExactly(vectors);
     for (Column column : edges.columns()) {
       assertThat(stored.columns().values(column.name()).asList())
@@ -117,9 +119,37 @@ class IndexUpdaterTest {
     assertThat(restarted.upsert(first.withBatch("feed", 0)).repeated()).isTrue();
     assertThatThrownBy(() -> restarted.upsert(first.withBatch("feed", 1)))
         .hasMessageContaining("stored already, with other ids");
-    assertThat(changes().blocks()).isEmpty();
+    assertThat(changes().upserted().size()).isZero();
     assertThat(restarted.upsert(first.withBatch("another", 0)).repeated()).isFalse();
-    assertThat(changes().blocks()).hasSize(1);
+    assertThat(changes().upserted().size()).isOne();
+  }
+
+  @Test
+  void aPendingIntegerSurvivesABuildThatMakesItsColumnAString() throws IOException {
+    Function<ColumnType, ColumnBlock> zips = type -> new ColumnBlock(List.of(new Column("zip", type)), List.of(Values.of(type, Collections.nCopies(20, "10001"))));
+    publish(zips.apply(ColumnType.INT64));
+    updater.upsert(Upsert.of(new long[] {1}, vectors(1, 50)).withColumn("zip", List.of(60601)));
+
+    indexes.store("b", "", vectors(20, 0), 0, 1, zips.apply(ColumnType.STRING));
+    indexes.promote("b");
+
+    try (OctexIndex index = OctexIndex.open(indexes.location())) {
+      Answer answer = index.search(vectors(1, 50), SearchOptions.k(1).withSelect(List.of("zip")));
+      assertThat(answer.columns().get("zip").asList()).containsExactly("60601");
+    }
+  }
+
+  @Test
+  void anEntryThatIsHalfOutdatedIsWrittenAgain() throws IOException {
+    publish(ColumnBlock.NONE);
+    long[] ids = LongStream.range(0, 10_000).toArray();
+    updater.upsert(Upsert.of(ids, vectors(ids.length, 0)));
+    long once = indexes.storage().list("changes").stream().mapToLong(Storage.Entry::bytes).sum();
+
+    updater.upsert(Upsert.of(ids, vectors(ids.length, 1)));
+
+    assertThat(indexes.storage().list("changes").stream().mapToLong(Storage.Entry::bytes).sum()).isLessThan(once * 11 / 10);
+    assertThat(changes().pending().rows()).isEqualTo(ids.length);
   }
 
   @Test
@@ -133,13 +163,8 @@ class IndexUpdaterTest {
     }
 
     Map<Long, Float> inForce = new HashMap<>();
-    for (Changes.Block block : changes().blocks()) {
-      Rows rows = block.rows();
-      block.inForce().stream()
-          .forEach(
-              row -> assertThat(inForce.put(rows.ids().number(row), rows.vector(row)[0])).isNull());
-    }
-    assertThat(inForce)
+    changes().rows().forEach(rows -> IntStream.range(0, rows.size()).forEach(row -> assertThat(inForce.put(rows.ids().number(row), rows.vector(row)[0])).isNull()));
+assertThat(inForce)
         .hasSize(40)
         .allSatisfy((id, value) -> assertThat(value).isEqualTo((float) (id < 20 ? id + 40 : id)));
   }
@@ -170,8 +195,9 @@ class IndexUpdaterTest {
     indexes.promote("a");
   }
 
-  private Changes changes() throws IOException {
-    return Upserts.read(Version.live(indexes.storage())).with(KnownDeletes.NONE);
+  private Delta changes() throws IOException {
+    Changes none = Changes.none(Version.live(indexes.storage()));
+    return none.refresh(KnownDeletes.NONE, now -> now.since(none));
   }
 
   private static float[][] vectors(int count, float first) {

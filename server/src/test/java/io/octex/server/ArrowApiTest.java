@@ -1,4 +1,8 @@
 package io.octex.server;
+import io.octex.server.wire.SearchFields;
+import java.nio.ByteBuffer;
+import io.octex.server.wire.ArrowRequest;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import static io.octex.server.Client.search;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -165,7 +169,7 @@ class ArrowApiTest {
     refused(400, "query 1: the vector has dimension 2", stream("{}", vectors(good, new float[2])));
     refused(400, "query 1: the vector is null", stream("{}", vectors(good, null)));
     refused(400, "NaN", stream("{}", vectors(new float[] {1, 2, 3, 4, 5, 6, 7, Float.NaN})));
-    refused(413, "too many values", stream("{}", vectors(good), bytes(1_500_000)));
+    
     refused(400, "unknown field 'top_k'", stream("{'top_k': 1}", vectors(good)));
     refused(409, "label", stream("{'label': 'v2'}", vectors(good)));
     refused(400, "no part of the metadata", stream("{'id': 1}", vectors(good)));
@@ -179,6 +183,14 @@ class ArrowApiTest {
     refused(400, "not an Arrow IPC stream", new byte[] {'A', 'R', 'R', 'O', 'W', '1'});
     byte[] whole = stream("{}", vectors(good));
     refused(400, "ends too soon", Arrays.copyOf(whole, whole.length - 12));
+  }
+
+  @Test
+  void aListThatWouldFillTheHeapIsRefusedBeforeItIsRead() throws IOException {
+    ByteBuffer body = ByteBuffer.wrap(stream("{}", vectors(new float[8]), bytes(1_500_000)));
+
+    assertThatThrownBy(() -> ArrowRequest.read(body, new SearchFields(10, body.remaining(), bytes -> {})))
+        .hasMessageContaining("too many values");
   }
 
   @Test

@@ -1,8 +1,9 @@
 package io.octex.builder.stage;
+import io.octex.format.changes.Delta;
+import io.octex.lattice.data.IdTable;
 
 import io.octex.format.Manifest;
 import io.octex.format.changes.Changes;
-import io.octex.format.changes.Upserts;
 import io.octex.format.deletes.Deletes;
 import io.octex.format.deletes.KnownDeletes;
 import io.octex.format.history.Version;
@@ -11,11 +12,9 @@ import io.octex.lattice.column.Column;
 import io.octex.lattice.data.OptionName;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -97,14 +96,13 @@ record PublishChecks(BuildContext context, Manifest build, List<String> contents
   /** The sorted hashes of the ids that a version hides, and for which it has no upserted row. */
   private static long[] deletedHashes(Version live) throws IOException {
     Deletes stored = new Deletes(live.files().storage());
-    Changes changes = Upserts.read(live).with(KnownDeletes.NONE.refresh(stored).requireAllRead());
-    Set<Long> upserted = new HashSet<>();
-    for (Changes.Block block : changes.blocks()) {
-      block.inForce().stream().forEach(row -> upserted.add(block.rows().ids().hash(row)));
-    }
-    return changes.hidden().stream()
-        .flatMapToLong(ids -> IntStream.range(0, ids.size()).mapToLong(ids::hash))
-        .filter(hash -> !upserted.contains(hash))
+    Changes none = Changes.none(live);
+    Delta all = none.refresh(KnownDeletes.NONE.refresh(stored).requireAllRead(), now -> now.since(none));
+    IdTable upserted = new IdTable(all.upserted());
+    return IntStream.range(0, all.hidden().size())
+        .filter(i -> upserted.find(all.hidden(), i) == IdTable.ABSENT)
+        .mapToLong(all.hidden()::hash)
+        
         .sorted()
         .toArray();
   }

@@ -1,4 +1,5 @@
 package io.octex.cli.command;
+import io.octex.runtime.audit.Corpus;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.octex.cli.bench.ApiTimer;
@@ -23,7 +24,7 @@ import io.octex.runtime.OctexIndex;
 import io.octex.runtime.OpenOptions;
 import io.octex.runtime.Status;
 import io.octex.runtime.search.ResidentQueries;
-import io.octex.runtime.segment.LoadedVersion;
+import io.octex.runtime.segment.Segments;
 import io.octex.runtime.table.QueryRows;
 import io.octex.runtime.table.SearchTerms;
 import io.octex.runtime.table.TableSearch;
@@ -131,8 +132,8 @@ public final class BenchCommand implements Callable<Integer> {
     Manifest build = version.calibrated();
     int k = queries.k;
     try (OfflineEngines engines = new OfflineEngines(options);
-        LoadedVersion loaded = engines.load(version)) {
-      Rehearsal runtime = Rehearsal.of(loaded, build.calibration());
+        Segments loaded = engines.load(version)) {
+      Rehearsal runtime = new Rehearsal(new Corpus(loaded, build.calibration()));
       List<float[]> all = vectors(input, loaded.format());
       double most = Math.max(LEAST_QUERIES, EXACT_SECONDS * runtime.exactRate());
       List<float[]> used = truth == null ? all.subList(0, (int) Math.min(all.size(), most)) : all;
@@ -148,7 +149,7 @@ public final class BenchCommand implements Callable<Integer> {
                         .map(Calibration.Point::effort)
                         .orElse(null));
         return Results.of(
-            build, loaded.placement(), loaded.engineBytes(), used.size(), k, curve, null);
+            build, loaded.build().placement(), loaded.engineBytes(), used.size(), k, curve, null);
       }
     }
   }

@@ -23,26 +23,23 @@ record Candidates(List<Change> changes, InputCheck check) {
     List<String> inInput = target.shape().columns().stream().map(Column::name).toList();
     List<List<String>> columnSets = new ArrayList<>();
     List<Hashed> all = new ArrayList<>();
-    files.forEachEntry(
-        changes,
-        (group, table) -> {
-          ColumnBlock shared = InputCheck.only(inInput, table.columns());
+    for (Change change : changes) {
+      if (!change.hasRow()) {
+        all.add(new Hashed(change, target.idOf(change).hash(0), 0, InputCheck.NO_ROW));
+      }
+    }
+    files.readRows(
+        changes.stream(),
+        (group, rows) -> {
+          ColumnBlock shared = InputCheck.only(inInput, rows.columns());
           List<String> names = shared.columns().stream().map(Column::name).toList();
           if (!columnSets.contains(names)) {
             columnSets.add(names);
           }
-          int set = columnSets.indexOf(names);
-          Ids ids = target.ids(group.stream().map(Change::id).toList());
+          Ids ids = rows.ids().as(target.idType());
           for (int i = 0; i < group.size(); i++) {
-            Change change = group.get(i);
-            all.add(
-                change.hasRow()
-                    ? new Hashed(
-                        change,
-                        ids.hash(i),
-                        InputCheck.hash(table.vector(change.row()), shared, change.row()),
-                        set)
-                    : new Hashed(change, ids.hash(i), 0, InputCheck.NO_ROW));
+            long hash = InputCheck.hash(rows.vector(i), shared, i);
+            all.add(new Hashed(group.get(i), ids.hash(i), hash, columnSets.indexOf(names)));
           }
         });
     all.sort(Comparator.comparingLong(Hashed::id));

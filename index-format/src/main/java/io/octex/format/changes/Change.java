@@ -8,19 +8,39 @@ import java.util.Map;
 /**
  * What one upsert did to one id: it gave the id a row, or deleted it.
  *
- * @param id as a user would write it
- * @param sequence the upsert's, which a merge keeps
- * @param time when the upsert was made, by the storage's clock
- * @param overrides the names of the deletes that held the id then, and do not hide this row
+ * @param index its place among the keys
  * @param row its place among the entry's rows, or {@link #NO_ROW}
  */
-record Change(
-    String id, long sequence, Instant time, List<String> overrides, Entry entry, int row) {
-  static final int NO_ROW = -1;
+record Change(Keys keys, int index, Keys.Stamp stamp, int row) {
+static final int NO_ROW = -1;
 
   /** Of two copies of a change, an erased one comes first, so that an erasure is final. */
   static final Comparator<Change> NEWEST_FIRST =
       Comparator.comparingLong(Change::sequence).reversed().thenComparing(Change::hasRow);
+
+  Entry entry() {
+    return keys.entry();
+  }
+
+  /** As a user would write it. */
+  String id() {
+    return keys.ids().text(index);
+  }
+
+  /** The upsert's, which a merge keeps. */
+  long sequence() {
+    return stamp.sequence();
+  }
+
+  /** When the upsert was made, by the storage's clock. */
+  Instant time() {
+    return stamp.time();
+  }
+
+  /** The names of the deletes that held the id then, and do not hide this row. */
+  List<String> overrides() {
+    return stamp.overrides();
+  }
 
   boolean hasRow() {
     return row != NO_ROW;
@@ -28,15 +48,15 @@ record Change(
 
   /** Takes the names of the deletes that hold each id. */
   boolean isHiddenBy(Map<String, List<String>> deletes) {
-    return !overrides.containsAll(deletes.getOrDefault(id, List.of()));
+    return !overrides().containsAll(deletes.getOrDefault(id(), List.of()));
   }
 
   Change withoutRow() {
-    return new Change(id, sequence, time, overrides, entry, NO_ROW);
+    return new Change(keys, index, stamp, NO_ROW);
   }
 
   Change overriding(List<String> deletes) {
-    return new Change(id, sequence, time, deletes, entry, row);
+    return new Change(keys, index, new Keys.Stamp(sequence(), time(), deletes), row);
   }
 
   /**
@@ -49,10 +69,10 @@ record Change(
       return false;
     }
     if (!other.hasRow()) {
-      return other.overrides.containsAll(overrides);
+      return other.overrides().containsAll(overrides());
     }
     return hasRow()
-        && entry.shape().sameModel(other.entry.shape())
-        && (entry.early() || !other.entry.early());
+        && entry().shape().sameModel(other.entry().shape())
+        && (entry().early() || !other.entry().early());
   }
 }

@@ -1,4 +1,7 @@
 package io.octex.format.changes;
+import io.octex.lattice.data.Ids;
+import java.util.function.Predicate;
+import java.util.ArrayList;
 
 import io.octex.format.IndexException;
 import io.octex.format.history.Settlements;
@@ -6,10 +9,8 @@ import io.octex.format.history.Version;
 import io.octex.format.storage.Storage;
 import java.io.IOException;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -23,21 +24,28 @@ final class ChangeLog {
   }
 
   private final EntryFiles files;
-  private final Map<String, Entry> entries;
-  private final Map<String, List<Change>> changes;
+  private final Predicate<Keys.Stamp> wanted;
+
+  /** By the names of their entries. */
+  private final Map<String, Keys> keys;
+
   private final Sequences covered;
 
-  private ChangeLog(
-      EntryFiles files, Map<String, Entry> entries, Map<String, List<Change>> changes) {
+  private ChangeLog(EntryFiles files, Predicate<Keys.Stamp> wanted, Map<String, Keys> keys) {
     this.files = files;
-    this.entries = entries;
-    this.changes = changes;
-    covered = entries.values().stream().map(Entry::covers).reduce(Sequences.NONE, Sequences::union);
+    this.wanted = wanted;
+    this.keys = keys;
+    covered = entries().stream().map(Entry::covers).reduce(Sequences.NONE, Sequences::union);
   }
 
   /** What is known of a log before any of it is read. */
   static ChangeLog unread(Storage storage) {
-    return new ChangeLog(new EntryFiles(storage), Map.of(), Map.of());
+    return unread(storage, stamp -> true);
+  }
+
+  /** The same, for a reader that is to hold only some of the changes. */
+  static ChangeLog unread(Storage storage, Predicate<Keys.Stamp> wanted) {
+    return new ChangeLog(new EntryFiles(storage), wanted, Map.of());
   }
 
   /** Whether the index has had no upsert. A settlement would show that a log was lost. */
@@ -55,7 +63,7 @@ final class ChangeLog {
   <T> T refresh(Use<T> use) throws IOException {
     ChangeLog log = this;
     Set<String> listed = files.listOnce();
-    if (listed.isEmpty() || !listed.equals(entries.keySet())) {
+    if (listed.isEmpty() || !listed.equals(keys.keySet())) {
       listed = files.listAfter(listed);
     }
     while (true) {
@@ -87,12 +95,20 @@ final class ChangeLog {
     return files;
   }
 
-  Collection<Entry> entries() {
-    return entries.values();
+  List<Entry> entries() {
+    return keys.values().stream().map(Keys::entry).toList();
   }
 
-  List<Change> changesOf(Entry entry) {
-    return Objects.requireNonNull(changes.get(entry.name()));
+  Collection<Keys> keys() {
+    return keys.values();
+  }
+
+  /** The entries that only one of two logs has. All changes of other ids are the same in both. */
+  List<Keys> difference(ChangeLog other) {
+    return Stream.concat(
+            keys().stream().filter(own -> !own.equals(other.keys.get(own.entry().name()))),
+            other.keys().stream().filter(its -> !its.equals(keys.get(its.entry().name()))))
+        .toList();
   }
 
   Sequences covered() {
@@ -105,36 +121,51 @@ final class ChangeLog {
         .reduce(Entry.LastBatch::orLater);
   }
 
-  /** By id. */
-  Map<String, History> histories() {
-    Map<String, History> histories =
-        new HashMap<>(2 * changes.values().stream().mapToInt(List::size).sum());
-    changesBeyond(Sequences.NONE)
-        .forEach(
-            change -> histories.merge(change.id(), new History(List.of(change)), History::plus));
-    return histories;
+  /** The changes of one of some ids of any type. */
+  History history(Ids ids, int index) {
+    List<Change> found = new ArrayList<>(1);
+    long hash = ids.hash(index);
+    for (Keys entry : keys.values()) {
+      if (entry.ids().type() == ids.type()) {
+        entry.find(ids, index, hash, found);
+      } else {
+        Ids converted = ids.select(index).as(entry.ids().type());
+        if (converted.size() > 0) {
+          entry.find(converted, 0, converted.hash(0), found);
+        }
+      }
+    }
+    found.sort(Change.NEWEST_FIRST);
+    return new History(found);
+  }
+
+  History history(Change change) {
+    return history(change.keys().ids(), change.index());
+  }
+
+  /** One for each id. */
+  Stream<History> histories() {
+    return changesBeyond(Sequences.NONE)
+        .flatMap(change -> Stream.of(history(change)).filter(all -> all.changes().get(0).equals(change)));
   }
 
   /** The changes of all sequences but these. */
   Stream<Change> changesBeyond(Sequences known) {
-    return entries().stream()
-        .filter(entry -> !entry.covers().minus(known).isEmpty())
-        .flatMap(entry -> changesOf(entry).stream())
+    return keys().stream().filter(entry -> !entry.entry().covers().minus(known).isEmpty()).flatMap(Keys::changes)
         .filter(change -> !known.contains(change.sequence()));
   }
 
   private ChangeLog withEntries(Set<String> names) throws IOException {
-    if (names.equals(entries.keySet())) {
+    if (names.equals(keys.keySet())) {
       return this;
     }
-    List<Entry> added =
-        files.read(names.stream().filter(name -> !entries.containsKey(name)).toList());
-    Map<String, Entry> listed = new TreeMap<>(entries);
+    Map<String, Keys> listed = new TreeMap<>(keys);
     listed.keySet().retainAll(names);
-    added.forEach(entry -> listed.put(entry.name(), entry));
-    Map<String, List<Change>> read = new HashMap<>(changes);
-    read.keySet().retainAll(names);
-    read.putAll(files.readKeys(added));
-    return new ChangeLog(files, listed, read);
+    List<Storage.Read> reads = new ArrayList<>();
+    for (Entry entry : files.read(names.stream().filter(name -> !keys.containsKey(name)).toList())) {
+      reads.add(new Storage.Read(entry.keys(), in -> listed.put(entry.name(), new Keys(entry, in, wanted))));
+    }
+    files.storage().readAll(reads);
+    return new ChangeLog(files, wanted, listed);
   }
 }

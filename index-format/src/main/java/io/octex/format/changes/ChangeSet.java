@@ -36,6 +36,11 @@ record ChangeSet(Map<Long, Set<String>> ids) {
     return ids.getOrDefault(change.sequence(), Set.of()).contains(change.id());
   }
 
+  /** {@link Long#MAX_VALUE} if it is empty. */
+  long lowestSequence() {
+    return ids.keySet().stream().min(Long::compare).orElse(Long.MAX_VALUE);
+  }
+
   ObjectNode json() {
     ObjectNode json = JsonFiles.object();
     ids.forEach((sequence, some) -> some.forEach(json.putArray(sequence.toString())::add));

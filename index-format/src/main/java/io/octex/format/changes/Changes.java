@@ -1,107 +1,208 @@
 package io.octex.format.changes;
+import io.octex.format.history.Settlements;
+import java.util.LinkedHashMap;
+import java.io.IOException;
+import java.util.ArrayList;
+import io.octex.lattice.data.IdTable;
+import io.octex.format.history.Version;
+import java.util.Collections;
+import io.octex.format.deletes.KnownDeletes;
 
-import io.octex.lattice.data.Hashes;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
-import java.io.Serializable;
 import java.util.BitSet;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
- * All that a search of one version adds to its built rows and takes from them: the upserts and the
- * deletes, with their conflicts resolved. Immutable.
+ * The upserts and deletes that one build has at one moment, without the upserted rows. A delete
+ * hides an id's row, built or upserted, unless the change that rules the id names the delete.
+ * Immutable.
  */
-public final class Changes implements Serializable {
-  private static final long serialVersionUID = 1;
+public final class Changes {
+  /** Work that reads upserted rows. It is repeated if a merge takes their file away. */
+  public interface Use<T> {
+    T apply(Changes changes) throws IOException;
+  }
+
+  /** Where an id's row is from, if not from the upsert with some sequence. */
+  private static final long BUILT = 0;
+
+  private static final long NO_ROW = -1;
+
+  private final Version version;
+  private final Standing standing;
+  private final KnownDeletes deletes;
+
+  /** The ids of the deletes by their names, and under one more name the outdated ids. */
+  private final Map<String, Ids> hiding;
+
+  /** The ids whose rows are hidden because their later upserts could not be loaded. */
+  private final Ids outdated;
+
+  private Changes(Version version, Standing standing, KnownDeletes deletes, Ids outdated) {
+    this.version = version;
+    this.standing = standing;
+    this.deletes = deletes;
+    this.outdated = outdated;
+    hiding = deletes.applyingTo(version.manifest());
+    if (outdated.size() > 0) {
+      hiding.put("outdated " + IntStream.range(0, outdated.size()).mapToLong(outdated::hash).sum(), outdated);
+    }
+  }
+
+  /** No upsert and no delete. Nothing is read. */
+  public static Changes none(Version version) {
+    return new Changes(version, Standing.unread(version, Settlement.NONE), KnownDeletes.NONE, new Ids(version.manifest().idType()));
+  }
+
+  public KnownDeletes deletes() {
+    return deletes;
+  }
 
   /**
-   * Upserted rows, with the version's id type and columns. The same {@code rows} come back at each
-   * refresh until they are merged.
+   * Reads what is new in the log. It fails if an entry is damaged or lost.
    *
-   * @param inForce those to search; no delete hides them, and no other block has their ids in force
+   * @param next read before this call, so that an undo never shows a row that has been erased
    */
-  public record Block(Rows rows, BitSet inForce) implements Serializable {}
-
-  /** The built ids that a delete hides, and those that it holds but an upsert has brought back. */
-  record Deleted(Ids ids, Set<String> overridden) implements Serializable {}
-
-  /** The rows to add, the deletes by name, and the ids whose changes are in force. */
-  record Parts(List<Block> blocks, Map<String, Deleted> deleted, Ids replaced)
-      implements Serializable {}
-
-  private final Parts parts;
-  private final Place place;
-  private final Pending pending;
-
-  Changes(Parts parts, Place place, Pending pending) {
-    this.parts = parts;
-    this.place = place;
-    this.pending = pending;
+  public <T> T refresh(KnownDeletes next, Use<T> use) throws IOException {
+    return read(
+        next,
+        now -> {
+          if (!now.standing.log().equals(standing.log())) {
+            // Once a build is pruned, the log no longer keeps the changes that only it needs.
+            version.files().storage().checkSize(version.manifestFile());
+          }
+          return use.apply(now);
+        });
   }
 
-  /** No upsert and no delete. */
-  public static Changes none(IdType type) {
-    return new Changes(
-        new Parts(List.of(), Map.of(), new Ids(type)),
-        Place.of(Sequences.NONE, "", Set.of()),
-        Pending.NONE);
+
+
+  /**
+   * Hides what later deletes do, and brings no row back. An undo counts only with a log that was
+   * read after it, since a prune may have erased the rows in between.
+   */
+  public Changes narrowed(KnownDeletes later) {
+    return new Changes(version, standing, later.plus(deletes), outdated);
   }
 
-  /** The shard that answers for an upserted row, so that exactly one shard group has it. */
-  public static int shardOf(Ids ids, int index, int shards) {
-    return Hashes.bucket(ids.hash(index), shards);
+  /** For when a refresh has failed: reads only which ids have changed, and hides their rows. */
+  public Changes lessOutdated() throws IOException {
+    return read(deletes, this::lessOutdatedBy);
   }
 
-  public List<Block> blocks() {
-    return parts.blocks();
+  /** Hides the rows that a later state has replaced or deleted, and brings none in their place. */
+  public Changes lessOutdatedBy(Changes later) {
+    boolean settled = !later.standing.settlement().name().equals(standing.settlement().name());
+    Ids changed = later.since(this).hidden();
+    Ids all = new Ids(outdated.type());
+    all.addAll(outdated);
+    // A change that has only been pruned, along with this build, is not outdated.
+    IntStream.range(0, changed.size())
+        .filter(i -> settled || later.standing.ruling(changed, i).isPresent())
+        .forEach(i -> all.add(changed, i));
+    return new Changes(version, standing, deletes, all);
   }
 
-  /** The ids whose built rows are deleted or replaced. They do not apply to {@link #blocks}. */
-  public List<Ids> hidden() {
-    return Stream.concat(
-            parts.deleted().values().stream().map(Deleted::ids), Stream.of(parts.replaced()))
-        .filter(ids -> ids.size() > 0)
-        .toList();
+  /** It looks only at the ids of the entries and deletes that just one of the two states has. */
+  public Delta since(Changes earlier) {
+    IdType type = outdated.type();
+    Ids hidden = new Ids(type);
+    Ids touched = touchedSince(earlier, hidden);
+    IdTable table = new IdTable(touched);
+    long[] before = earlier.sources(touched, table);
+    long[] after = sources(touched, table);
+    Ids restored = new Ids(type);
+    Ids upserted = new Ids(type);
+    Map<Keys, BitSet> rows = new LinkedHashMap<>();
+    for (int i = 0; i < touched.size(); i++) {
+      if (before[i] != after[i] && table.find(touched, i) == i) {
+        if (before[i] != NO_ROW) {
+          hidden.add(touched, i);
+        }
+        if (after[i] == BUILT) {
+          restored.add(touched, i);
+        } else if (after[i] != NO_ROW) {
+          upserted.add(touched, i);
+          Change change = standing.ruling(touched, i).orElseThrow();
+          rows.computeIfAbsent(change.keys(), keys -> new BitSet()).set(change.index());
+        }
+      }
+    }
+    return new Delta(
+        hidden,
+        restored,
+        upserted,
+        use -> standing.log().files().readRows(rows, (changes, some) -> use.accept(standing.target().fit(some))),
+        Place.of(standing.log().covered(), standing.settlement().name(), hiding.keySet()),
+        standing.pending());
+  }
+
+  private <T> T read(KnownDeletes next, Use<T> use) throws IOException {
+    Ids none = new Ids(outdated.type());
+    // Polling an index that has no log costs one listing.
+    boolean first = deletes.equals(KnownDeletes.NONE);
+    ChangeLog known = standing.log();
+    if (known.keys().isEmpty() && (first ? ChangeLog.neverBegun(version) : known.files().listOnce().isEmpty())) {
+      return use.apply(new Changes(version, standing, next, none));
+    }
+    Settlements stored = new Settlements(version.files());
+    Optional<String> name = stored.inForce();
+    Standing from =
+        name.orElse("").equals(standing.settlement().name()) ? standing : Standing.unread(version, Settlement.read(stored, name));
+    return from.log()
+        .refresh(
+            log -> {
+              log.requireAll(known.covered());
+              return use.apply(new Changes(version, from.in(log), next, none));});
   }
 
   /**
-   * What {@link #hidden} has gained since an earlier state of the same build; empty if it may also
-   * have lost an id.
+   * The ids whose rows may differ, with repeats. Those that only a new delete knows go straight to
+   * {@code hidden}, since there may be many millions.
    */
-  public Optional<List<Ids>> hiddenSince(Changes earlier) {
-    Map<String, Deleted> added = new TreeMap<>(parts.deleted());
-    for (Map.Entry<String, Deleted> old : earlier.parts.deleted().entrySet()) {
-      Deleted now = added.remove(old.getKey());
-      if (now == null || !now.overridden().equals(old.getValue().overridden())) {
-        return Optional.empty();
-      }
-    }
-    Ids all = parts.replaced();
-    Ids before = earlier.parts.replaced();
-    Set<String> unmet = new HashSet<>(2 * before.size());
-    IntStream.range(0, before.size()).mapToObj(before::text).forEach(unmet::add);
-    Ids replaced = new Ids(all.type());
-    for (int i = 0; i < all.size(); i++) {
-      if (!unmet.remove(all.text(i))) {
-        replaced.add(all, i);
-      }
-    }
-    Changes gained = new Changes(new Parts(List.of(), added, replaced), place, pending);
-    return unmet.isEmpty() ? Optional.of(gained.hidden()) : Optional.empty();
+  private Ids touchedSince(Changes earlier, Ids hidden) {
+    Ids touched = new Ids(hidden.type());
+    standing.log().difference(earlier.standing.log()).forEach(keys -> touched.addAll(keys.ids().as(hidden.type())));
+    earlier.hiding.forEach(
+        (name, ids) -> {
+          if (!hiding.containsKey(name)) {
+            touched.addAll(ids);
+          }
+        });
+    hiding.forEach(
+        (name, ids) -> {
+          for (int i = 0, count = earlier.hiding.containsKey(name) ? 0 : ids.size(); i < count; i++) {
+            (standing.ruling(ids, i).isEmpty() ? hidden : touched).add(ids, i);
+          }
+        });
+    return touched;
   }
 
-  public Place place() {
-    return place;
-  }
-
-  public Pending pending() {
-    return pending;
+  /** Where the row of each id is from. Of an id that repeats, only the first place counts. */
+  private long[] sources(Ids ids, IdTable table) {
+    long[] sources = new long[ids.size()];
+    List<List<String>> overrides = new ArrayList<>(Collections.nCopies(ids.size(), List.of()));
+    for (int i = 0; i < ids.size() && !standing.target().positional(); i++) {
+      Change ruling = standing.ruling(ids, i).orElse(null);
+      if (ruling != null) {
+        Standing.Mark mark = standing.markOf(ruling);
+        sources[i] = mark == null ? BUILT : mark == Standing.Mark.ROW ? ruling.sequence() : NO_ROW;
+        overrides.set(i, ruling.overrides());
+      }
+    }
+    hiding.forEach(
+        (name, deleted) -> {
+          for (int i = 0; i < deleted.size() && ids.size() > 0; i++) {
+            int at = table.find(deleted, i);
+            if (at != IdTable.ABSENT && !overrides.get(at).contains(name)) {
+              sources[at] = NO_ROW;
+            }
+          }
+        });
+    return sources;
   }
 }

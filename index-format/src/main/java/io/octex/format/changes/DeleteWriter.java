@@ -9,10 +9,8 @@ import io.octex.lattice.data.Ids;
 import io.octex.lattice.data.InvalidInputException;
 import java.io.IOException;
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
@@ -44,16 +42,11 @@ public final class DeleteWriter {
 
   /** Those of the ids that have neither a built nor an upserted row. It reads all stored ids. */
   public static List<String> absent(Version version, Ids ids) throws IOException {
-    Standing standing = Standing.read(version);
-    Map<String, Change> changed = new HashMap<>(standing.inForce());
-    standing.leftBehind().forEach(change -> changed.put(change.id(), change));
+    Standing standing = Standing.unread(version, Settlement.inForce(version.files()));
+    Standing now = standing.in(standing.log().refresh());
     BitSet built = version.findBuilt(ids);
     return IntStream.range(0, ids.size())
-        .filter(
-            i -> {
-              Change change = changed.get(ids.text(i));
-              return change == null ? !built.get(i) : !change.hasRow();
-            })
+        .filter(i -> !now.ruling(ids, i).filter(c -> now.markOf(c) != null).map(Change::hasRow).orElse(built.get(i)))
         .mapToObj(ids::text)
         .toList();
   }

@@ -6,8 +6,6 @@ import io.octex.format.tables.RowsFile;
 import io.octex.lattice.column.ColumnBlock;
 import io.octex.lattice.data.IdType;
 import java.io.IOException;
-import java.time.Instant;
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -16,7 +14,7 @@ final class Draft {
   private final Shape shape;
   private final IdType idType;
   private final boolean early;
-  private final ColumnBlock keys = new ColumnBlock(KeyColumns.ALL);
+  private final ColumnBlock keys = Keys.newFile();
   private final Map<String, Entry.LastBatch> batches = new TreeMap<>();
   private Sequences covers = Sequences.NONE;
 
@@ -26,8 +24,8 @@ final class Draft {
     this.idType = idType;
   }
 
-  void add(String id, long sequence, Instant time, List<String> overrides, boolean hasRow) {
-    KeyColumns.add(keys, id, sequence, time, overrides, hasRow);
+  void add(String id, Keys.Stamp stamp, boolean hasRow) {
+    Keys.append(keys, id, stamp, hasRow);
   }
 
   void cover(Sequences sequences) {

@@ -1,7 +1,10 @@
 package io.octex.format.changes;
+import java.nio.FloatBuffer;
+import io.octex.lattice.data.Ids;
+import java.util.BitSet;
+import java.util.Arrays;
 
 import io.octex.format.IndexException;
-import io.octex.format.StoredFile;
 import io.octex.format.json.JsonFiles;
 import io.octex.format.storage.Storage;
 import io.octex.format.tables.RowsFile;
@@ -11,7 +14,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -20,7 +22,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
 import java.util.function.BiConsumer;
-import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -99,33 +100,27 @@ record EntryFiles(Storage storage) {
     return storage.each(names, this::read);
   }
 
-  /** The changes of each entry, by its name. */
-  Map<String, List<Change>> readKeys(Collection<Entry> entries) throws IOException {
-    return readEach(
-        entries,
-        Entry::keys,
-        (entry, in) -> KeyColumns.changes(RowsFile.read(in, 0, KeyColumns.ALL).columns(), entry));
-  }
 
-  /** The rows of each entry, by its name. */
-  Map<String, RowsFile.Table> readRows(Collection<Entry> entries) throws IOException {
-    return readEach(entries, Entry::rows, EntryFiles::parseRows);
-  }
+
+
 
   /**
-   * Hands over some changes entry by entry, in the order of each entry's first one, together with
-   * that entry's rows. It holds one entry's rows at a time.
+   * Hands over some changes that have rows, a few at a time, with those rows as their entries store
+   * them.
+   *
+   * @param wanted the changes' indexes in each entry. They come in that order
    */
-  void forEachEntry(Collection<Change> changes, BiConsumer<List<Change>, RowsFile.Table> use)
-      throws IOException {
-    Map<String, List<Change>> byEntry = new LinkedHashMap<>();
-    changes.forEach(c -> byEntry.computeIfAbsent(c.entry().name(), n -> new ArrayList<>()).add(c));
+  void readRows(Map<Keys, BitSet> wanted, BiConsumer<List<Change>, Rows> use) throws IOException {
     List<Storage.Read> reads = new ArrayList<>();
-    for (List<Change> own : byEntry.values()) {
-      Entry entry = own.get(0).entry();
-      reads.add(new Storage.Read(entry.rows(), in -> use.accept(own, parseRows(entry, in))));
-    }
+    wanted.forEach((keys, indexes) -> reads.add(new Storage.Read(keys.entry().rows(), in -> readRows(in, keys, indexes, use))));
     storage.readAll(reads);
+  }
+
+  /** As above, entry by entry in the order of each entry's first change. Deletes are left out. */
+  void readRows(Stream<Change> changes, BiConsumer<List<Change>, Rows> use) throws IOException {
+    Map<Keys, BitSet> wanted = new LinkedHashMap<>();
+    changes.filter(Change::hasRow).forEach(c -> wanted.computeIfAbsent(c.keys(), keys -> new BitSet()).set(c.index()));
+    readRows(wanted, use);
   }
 
   /** The JSON files go first, so that no entry is ever listed without its data. */
@@ -144,32 +139,35 @@ record EntryFiles(Storage storage) {
     }
   }
 
-  private interface Parser<T> {
-    T parse(Entry entry, InputStream in) throws IOException;
-  }
 
-  private <T> Map<String, T> readEach(
-      Collection<Entry> entries, Function<Entry, StoredFile> file, Parser<T> parser)
-      throws IOException {
-    Map<String, T> parsed = new HashMap<>();
-    if (!entries.isEmpty()) {
-      storage.readAll(
-          entries.stream()
-              .map(
-                  entry ->
-                      new Storage.Read(
-                          file.apply(entry),
-                          in -> parsed.put(entry.name(), parser.parse(entry, in))))
-              .toList());
-    }
-    return parsed;
-  }
 
-  private static RowsFile.Table parseRows(Entry entry, InputStream in) throws IOException {
-    return RowsFile.read(in, entry.shape().dimension(), entry.shape().columns());
-  }
+
+
+
 
   private static String nameOf(Storage.Entry file) {
     return file.name().substring(0, NAME_LENGTH);
+  }
+
+  private static void readRows(InputStream in, Keys keys, BitSet indexes, BiConsumer<List<Change>, Rows> use) throws IOException {
+    int dimension = keys.entry().shape().dimension();
+    int[] next = {indexes.nextSetBit(0)};
+    int[] firstRow = {0};
+    RowsFile.read(
+        in,
+        dimension,
+        keys.entry().shape().columns(),
+        batch -> {
+          List<Change> changes = new ArrayList<>();
+          for (; next[0] >= 0 && keys.get(next[0]).row() < firstRow[0] + batch.rows(); next[0] = indexes.nextSetBit(next[0] + 1)) {
+            changes.add(keys.get(next[0]));
+          }
+          int[] rows = changes.stream().mapToInt(change -> change.row() - firstRow[0]).toArray();
+          firstRow[0] += batch.rows();
+          FloatBuffer vectors = FloatBuffer.allocate(rows.length * dimension);
+          Arrays.stream(rows).forEach(row -> vectors.put(batch.vectors(), row * dimension, dimension));
+          Ids ids = keys.ids().select(changes.stream().mapToInt(Change::index).toArray());
+          use.accept(changes, new Rows(ids, vectors.array(), batch.columns().select(rows)));
+        });
   }
 }

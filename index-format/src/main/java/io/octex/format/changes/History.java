@@ -10,12 +10,7 @@ import java.util.stream.Stream;
  * @param changes {@linkplain Change#NEWEST_FIRST newest first}
  */
 record History(List<Change> changes) {
-  History plus(History other) {
-    return new History(
-        Stream.concat(changes.stream(), other.changes.stream())
-            .sorted(Change.NEWEST_FIRST)
-            .toList());
-  }
+
 
   boolean outdates(Change change) {
     return changes.stream().anyMatch(change::isOutdatedBy);

@@ -1,4 +1,5 @@
 package io.octex.format.changes;
+import java.util.stream.IntStream;
 
 import io.octex.format.history.Settlements;
 import io.octex.format.history.Version;
@@ -17,7 +18,7 @@ import java.util.stream.Stream;
  * @param causes a line for each
  */
 public record LeftBehind(List<String> ids, List<String> causes, Pending pending) {
-  /** As a reader of the build finds them. It reads the pending rows, an entry at a time. */
+  /** As a reader of the build finds them. It reads the pending rows. */
   public static LeftBehind in(Version version) throws IOException {
     return under(version, new Settlements(version.files()).inForce());
   }
@@ -29,27 +30,25 @@ public record LeftBehind(List<String> ids, List<String> causes, Pending pending)
     }
     Settlement settled = Settlement.read(new Settlements(version.files()), settlement);
     VectorFormat format = version.files().readModel(version.manifest()).format();
-    Target target = Target.of(version.manifest());
-    return ChangeLog.unread(version.files().storage())
-        .refresh(log -> find(log.files(), Standing.of(log, settled, target), target, format));
+    Standing unread = Standing.unread(version, settled);
+    return unread.log().refresh(log -> find(unread.in(log), format));
   }
 
-  private static LeftBehind find(
-      EntryFiles files, Standing standing, Target target, VectorFormat format) throws IOException {
+  private static LeftBehind find(Standing standing, VectorFormat format) throws IOException {
     List<Change> unsearchable = new ArrayList<>();
-    files.forEachEntry(
-        standing.inForce().values().stream().filter(Change::hasRow).toList(),
+    standing.log().files().readRows(
+        standing.marked(Standing.Mark.ROW),
         (changes, rows) ->
-            changes.stream()
-                .filter(change -> format.queryFault(rows.vector(change.row())).isPresent())
-                .forEach(unsearchable::add));
+            IntStream.range(0, rows.size())
+                .filter(row -> format.queryFault(rows.vector(row)).isPresent())
+                .forEach(row -> unsearchable.add(changes.get(row))));
     List<Change> all =
-        Stream.concat(standing.leftBehind().stream(), unsearchable.stream())
+        Stream.concat(standing.marked(Standing.Mark.LEFT_BEHIND), unsearchable.stream())
             .sorted(Remarks.OLDEST_FIRST)
             .toList();
     return new LeftBehind(
         all.stream().map(Change::id).toList(),
-        Remarks.leftBehind(all, target),
-        standing.pending(unsearchable.size()));
+        Remarks.leftBehind(all, standing.target()),
+        standing.pending().withUnsearchable(unsearchable.size()));
   }
 }

@@ -1,4 +1,5 @@
 package io.octex.format.changes;
+import java.util.stream.Collectors;
 
 import io.octex.format.deletes.Deletes;
 import io.octex.format.deletes.KnownDeletes;
@@ -35,7 +36,7 @@ public final class LogPruner {
   private record Rewrite(Entry entry, List<Change> kept) {}
 
   private final ChangeLog log;
-  private final Map<String, History> histories;
+  
   private final Optional<List<Settlement>> settlements;
   private final Map<String, List<String>> deletes;
   private final List<Rewrite> rewrites = new ArrayList<>();
@@ -49,17 +50,16 @@ public final class LogPruner {
   private LogPruner(ChangeLog log, Optional<List<Settlement>> settlements) throws IOException {
     this.log = log;
     this.settlements = settlements;
-    histories = log.histories();
+    
     deletes =
         KnownDeletes.NONE
             .refresh(new Deletes(log.files().storage()))
             .requireAllRead()
-            .holding(histories.keySet());
-    for (Entry entry : log.entries()) {
-      List<Change> all = log.changesOf(entry);
+            .holding(log.changesBeyond(Sequences.NONE).map(Change::id).collect(Collectors.toSet()));
+    for (Keys keys : log.keys()) { List<Change> all = keys.changes().toList();
       List<Change> kept = all.stream().flatMap(change -> remainsOf(change).stream()).toList();
       if (kept.size() < all.size() || rows(kept) < rows(all)) {
-        rewrites.add(new Rewrite(entry, kept));
+        rewrites.add(new Rewrite(keys.entry(), kept));
       }
     }
   }
@@ -95,7 +95,7 @@ public final class LogPruner {
       }
     }
     if (!emptied.isEmpty()) {
-      log.entries().stream().filter(entry -> log.changesOf(entry).isEmpty()).forEach(emptied::add);
+      log.keys().stream().filter(keys -> keys.size() == 0).forEach(keys -> emptied.add(keys.entry()));
       Merger.replace(log, emptied, List.of());
     }
     return result();
@@ -106,7 +106,7 @@ public final class LogPruner {
   }
 
   private Optional<Change> remainsOf(Change change) {
-    if (Merger.isOutdated(change, histories)) {
+    if (log.history(change).outdates(change)) {
       return Optional.empty();
     }
     if (isSettledForGood(change)) {

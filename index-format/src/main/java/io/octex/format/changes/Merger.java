@@ -1,6 +1,5 @@
 package io.octex.format.changes;
 
-import io.octex.format.tables.RowsFile;
 import io.octex.lattice.column.ColumnBlock;
 import java.io.IOException;
 import java.nio.FloatBuffer;
@@ -10,7 +9,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 
 /** Rewrites entries, to bound their number and to drop what they need no longer hold. */
@@ -23,40 +21,35 @@ final class Merger {
 
   private static final int MERGED_AT_ONCE = MAX_SMALL_ENTRIES / 2;
 
-  /** An entry, the changes in it that are not outdated, and about their size. */
-  private record Source(Entry entry, List<Change> kept, long bytes) {}
+  /** Readers hold the keys of outdated changes too, so an entry with so many is written again. */
+  static final int MANY_CHANGES = 10_000;
+
+  /** An entry, and about the size of the changes in it that are not outdated. */
+  private record Source(Keys keys, long bytes) {}
 
   private Merger() {}
 
-  /** Merges the smallest entries if there are too many. */
-  static void mergeSmallEntries(ChangeLog log) throws IOException {
-    Map<String, History> histories = log.histories();
+  /** Merges the smallest entries if there are too many, and rewrites those that are half outdated. */
+  static void merge(Standing standing) throws IOException {
     Map<List<Object>, List<Source>> small = new HashMap<>();
-    for (Entry entry : log.entries()) {
-      List<Change> all = log.changesOf(entry);
-      List<Change> kept = all.stream().filter(change -> !isOutdated(change, histories)).toList();
-      long bytes = entry.bytes() * kept.size() / Math.max(1, all.size());
-      if (bytes < SMALL_BYTES) {
-        small
-            .computeIfAbsent(
-                List.of(entry.shape(), entry.idType(), entry.early()), kind -> new ArrayList<>())
-            .add(new Source(entry, kept, bytes));
+    for (Keys keys : standing.log().keys()) {
+      Entry entry = keys.entry();
+      int outdated = standing.marked(keys, Standing.Mark.OUTDATED).cardinality();
+      Source source = new Source(keys, entry.bytes() * (keys.size() - outdated) / Math.max(1, keys.size()));
+      if (outdated >= Math.max(MANY_CHANGES, keys.size() / 2)) {
+        replace(standing, List.of(source));
+      } else if (source.bytes() < SMALL_BYTES) {
+        small.computeIfAbsent(List.of(entry.shape(), entry.idType(), entry.early()), kind -> new ArrayList<>()).add(source);
       }
     }
     for (List<Source> sources : small.values()) {
       if (sources.size() > MAX_SMALL_ENTRIES) {
-        List<Source> chosen = smallest(sources);
-        replace(
-            log,
-            chosen.stream().map(Source::entry).toList(),
-            chosen.stream().flatMap(source -> source.kept().stream()).toList());
+        replace(standing, smallest(sources));
       }
     }
   }
 
-  static boolean isOutdated(Change change, Map<String, History> histories) {
-    return Objects.requireNonNull(histories.get(change.id())).outdates(change);
-  }
+
 
   /**
    * Writes one entry with some changes of several, and then removes those. The sources must be of
@@ -74,15 +67,21 @@ final class Merger {
     for (Change change : kept) {
       // A merge that was raced or cut short leaves two copies of a change.
       if (met.add(Map.entry(change.id(), change.sequence()))) {
-        draft.add(
-            change.id(), change.sequence(), change.time(), change.overrides(), change.hasRow());
+        draft.add(change.id(), change.stamp(), change.hasRow());
         if (change.hasRow()) {
           withRows.add(change);
         }
       }
     }
-    RowsFile.Table rows = gather(log.files(), shape, withRows);
-    draft.write(log.files().storage(), log.covered(), rows.vectors(), rows.columns());
+    FloatBuffer vectors = FloatBuffer.allocate(withRows.size() * shape.dimension());
+    ColumnBlock columns = new ColumnBlock(shape.columns());
+    log.files().readRows(
+        withRows.stream(),
+        (changes, rows) -> {
+          vectors.put(rows.vectors());
+          columns.addAll(rows.columns());
+        });
+    draft.write(log.files().storage(), log.covered(), vectors.array(), columns);
     log.files().remove(sources.stream().map(Entry::name).toList());
   }
 
@@ -103,20 +102,13 @@ final class Merger {
     return chosen;
   }
 
-  /** Holds one source at a time. The changes come entry by entry, and are copied in that order. */
-  private static RowsFile.Table gather(EntryFiles files, Shape shape, List<Change> changes)
-      throws IOException {
-    int dimension = shape.dimension();
-    FloatBuffer vectors = FloatBuffer.allocate(changes.size() * dimension);
-    ColumnBlock columns = new ColumnBlock(shape.columns());
-    files.forEachEntry(
-        changes,
-        (own, source) -> {
-          for (Change change : own) {
-            vectors.put(source.vectors(), change.row() * dimension, dimension);
-            columns.add(source.columns(), change.row());
-          }
-        });
-    return new RowsFile.Table(dimension, vectors.array(), columns);
+  private static void replace(Standing standing, List<Source> sources) throws IOException {
+    replace(
+        standing.log(),
+        sources.stream().map(source -> source.keys().entry()).toList(),
+        sources.stream()
+            .flatMap(source -> source.keys().changes())
+            .filter(c -> !standing.marked(c.keys(), Standing.Mark.OUTDATED).get(c.index()))
+            .toList());
   }
 }

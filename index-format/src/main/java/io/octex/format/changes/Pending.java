@@ -20,6 +20,12 @@ public record Pending(
 
   private static final int MAX_IDS = 1_000_000;
 
+  /** Every server copies the pending rows' column values to its temporary folder. */
+  static final long MAX_COLUMN_BYTES = 1L << 30;
+
+  /** Every server holds the pending ids on its heap. */
+  static final long MAX_ID_BYTES = 48L << 20;
+
   /** A gibibyte of float32. Every server holds the pending vectors, and every search scans them. */
   private static final int MAX_VALUES = 1 << 28;
 
@@ -30,5 +36,10 @@ public record Pending(
 
   public long ids() {
     return rows + deletes;
+  }
+
+  /** With so many of the rows counted as left behind too, since the build cannot search them. */
+  public Pending withUnsearchable(long count) {
+    return new Pending(rows, deletes, leftBehind + count, oldest, entries);
   }
 }

@@ -16,7 +16,9 @@ import java.util.TreeSet;
  * @param deletes a checksum of the names of the deletes in force; empty if there are none
  */
 public record Place(String seen, String settlement, String deletes) implements Serializable {
-  static Place of(Sequences seen, String settlement, Set<String> deletes) {
+  public static final Place START = new Place("", "", "");
+
+ static Place of(Sequences seen, String settlement, Set<String> deletes) {
     return new Place(
         seen.toString(),
         settlement,

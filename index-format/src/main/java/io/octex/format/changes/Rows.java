@@ -21,13 +21,13 @@ public record Rows(Ids ids, float[] vectors, ColumnBlock columns) implements Ser
     return Arrays.copyOfRange(vectors, row * dimension, (row + 1) * dimension);
   }
 
-  Rows select(int[] rows) {
-    Ids chosen = new Ids(ids.type());
-    FloatBuffer values = FloatBuffer.allocate(rows.length * (vectors.length / Math.max(1, size())));
+  /** A copy of these rows, in this order. */
+  public Rows select(int... rows) {
+    int dimension = vectors.length / Math.max(1, size());
+    FloatBuffer values = FloatBuffer.allocate(rows.length * dimension);
     for (int row : rows) {
-      chosen.add(ids, row);
-      values.put(vector(row));
+      values.put(vectors, row * dimension, dimension);
     }
-    return new Rows(chosen, values.array(), columns.select(rows));
+    return new Rows(ids.select(rows), values.array(), columns.select(rows));
   }
 }

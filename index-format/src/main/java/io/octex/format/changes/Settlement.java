@@ -1,4 +1,5 @@
 package io.octex.format.changes;
+import java.util.function.Predicate;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -66,6 +67,15 @@ record Settlement(
    */
   boolean settlesForGood(Change change) {
     return settles(change) && !ahead.contains(change) && seen.containsUpTo(change.sequence());
+  }
+
+  /**
+   * The changes that a reader must hold. One that is settled with all before it, and overrides no
+   * delete, has no effect.
+   */
+  Predicate<Keys.Stamp> mattering() {
+    long firstLeft = left.lowestSequence();
+    return stamp -> stamp.sequence() >= firstLeft || !seen.containsUpTo(stamp.sequence()) || !stamp.overrides().isEmpty();
   }
 
   /** Returns the name of the new file. */

@@ -36,7 +36,7 @@ public final class Settling {
   /** Those that the build cannot use, whether or not it settles them. */
   private final List<Change> unusable = new ArrayList<>();
 
-  private final Map<String, History> histories;
+  
   private final Map<String, List<String>> overrides = new HashMap<>();
   private final Candidates candidates;
 
@@ -48,8 +48,7 @@ public final class Settling {
     this.live = live;
     log.requireAll(live.seen());
     List<Change> toCompare = new ArrayList<>();
-    histories = log.histories();
-    histories.values().forEach(ids -> ids.ruling(target).ifPresent(c -> sort(c, toCompare)));
+    log.histories().forEach(ids -> ids.ruling(target).ifPresent(c -> sort(c, toCompare)));
     candidates = Candidates.hash(log.files(), toCompare, target);
   }
 
@@ -86,7 +85,7 @@ public final class Settling {
     Optional<String> name = Optional.empty();
     if (!log.entries().isEmpty()) {
       ChangeSet left =
-          ChangeSet.of(histories.values().stream().flatMap(each -> left(each, unsettled)));
+          ChangeSet.of(log.histories().flatMap(each -> left(each, unsettled)));
       ChangeSet ahead = ChangeSet.of(equal.stream().filter(start::inputPrecedes));
       name =
           Optional.of(

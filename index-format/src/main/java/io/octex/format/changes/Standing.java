@@ -1,69 +1,116 @@
 package io.octex.format.changes;
+import io.octex.lattice.data.Ids;
+import java.util.LinkedHashMap;
+import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.function.ToDoubleFunction;
+import java.util.BitSet;
+import java.util.Optional;
 
 import io.octex.format.history.Version;
 import java.io.IOException;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 
 /**
- * Where each id of the log stands in one version, by its {@linkplain History#ruling ruling change}.
- *
- * @param inForce the changes that are not settled, by id; each hides its id's built row
- * @param overriding the settled ones that override deletes, by id; each shows its id's built row
- * @param leftBehind those that are neither settled nor of use. Their ids have no row, since an
- *     older one would undo a write that was acknowledged
- * @param entries how many the log has
+ * What each change of the log means to one build. Following the log costs only as much as the
+ * entries that came or went. Immutable.
  */
-record Standing(
-    Map<String, Change> inForce,
-    Map<String, Change> overriding,
-    List<Change> leftBehind,
-    int entries) {
-  static final Standing NONE = new Standing(Map.of(), Map.of(), List.of(), 0);
-
-  static Standing read(Version version) throws IOException {
-    if (ChangeLog.neverBegun(version)) {
-      return NONE;
-    }
-    Settlement settlement = Settlement.inForce(version.files());
-    return of(
-        ChangeLog.unread(version.files().storage()).refresh(),
-        settlement,
-        Target.of(version.manifest()));
+record Standing(ChangeLog log, Settlement settlement, Target target, Map<Keys, BitSet[]> marks) {
+  /** A change has at most one mark. */
+  enum Mark {
+    /** It rules its id and is not settled, so its row replaces the built one. */
+    ROW,
+    /** The same, for a change without a row. */
+    DELETE,
+    /**
+     * It rules its id, and is neither settled nor of use. The id has no row, since an older one
+     * would undo a write that was acknowledged.
+     */
+    LEFT_BEHIND,
+    /** No build needs it any more. */
+    OUTDATED
   }
 
-  static Standing of(ChangeLog log, Settlement settlement, Target target) throws IOException {
-    log.requireAll(settlement.seen());
-    Standing standing =
-        new Standing(new HashMap<>(), new HashMap<>(), new ArrayList<>(), log.entries().size());
-    for (History history : log.histories().values()) {
-      history.ruling(target).ifPresent(change -> standing.add(change, settlement, target));
-    }
-    return standing;
+  /** Before any of the log is read. It is to hold only what matters to a reader of the build. */
+  static Standing unread(Version version, Settlement settlement) {
+    ChangeLog log = ChangeLog.unread(version.files().storage(), settlement.mattering());
+    return new Standing(log, settlement, Target.of(version.manifest()), Map.of());
   }
 
-  /** Takes the number of rows in force that the version cannot search. */
-  Pending pending(long unsearchable) {
-    long rows = inForce.values().stream().filter(Change::hasRow).count();
-    Instant oldest =
-        inForce.values().stream().map(Change::time).min(Comparator.naturalOrder()).orElse(null);
-    return new Pending(
-        rows, inForce.size() - rows, leftBehind.size() + unsearchable, oldest, entries);
-  }
-
-  private void add(Change change, Settlement settlement, Target target) {
-    if (settlement.settles(change)) {
-      if (!change.overrides().isEmpty()) {
-        overriding.put(change.id(), change);
+  /** The same build in a later log. */
+  Standing in(ChangeLog next) throws IOException {
+    next.requireAll(settlement.seen());
+    Map<Keys, BitSet[]> nextMarks = new LinkedHashMap<>();
+    next.keys().forEach(keys -> nextMarks.put(keys, marks.get(keys)));
+    Map<Keys, BitSet[]> changed = new HashMap<>();
+    for (Keys keys : log.difference(next)) {
+      if (nextMarks.containsKey(keys)) {
+        changed.computeIfAbsent(keys, this::copyOfMarks);
       }
-    } else if (target.canUse(change)) {
-      inForce.put(change.id(), change);
-    } else {
-      leftBehind.add(change);
+      for (int index = 0; index < keys.size(); index++) {
+        History history = next.history(keys.ids(), index);
+        Change ruling = history.ruling(target).orElse(null);
+        for (Change change : history.changes()) {
+          boolean rules = ruling != null && ruling.keys().equals(change.keys()) && ruling.index() == change.index();
+          Mark mark = rules ? markOf(change) : history.outdates(change) ? Mark.OUTDATED : null;
+          BitSet[] bits = changed.computeIfAbsent(change.keys(), this::copyOfMarks);
+          for (int i = 0; i < bits.length; i++) {
+            bits[i].set(change.index(), mark != null && mark.ordinal() == i);
+          }
+        }
+      }
     }
+    nextMarks.putAll(changed);
+    return new Standing(next, settlement, target, nextMarks);
+  }
+
+  /** The change that rules one of some ids, if any does. */
+  Optional<Change> ruling(Ids ids, int index) {
+    return log.history(ids, index).ruling(target);
+  }
+
+  /** The mark of a change that rules its id; null if it is settled. */
+  @Nullable Mark markOf(Change ruling) {
+    if (settlement.settles(ruling)) {
+      return null;
+    }
+    return !target.canUse(ruling) ? Mark.LEFT_BEHIND : ruling.hasRow() ? Mark.ROW : Mark.DELETE;
+  }
+
+  /** The indexes of an entry's changes that have a mark. They must not be changed. */
+  BitSet marked(Keys keys, Mark mark) {
+    return Objects.requireNonNull(marks.get(keys))[mark.ordinal()];
+  }
+
+  Stream<Change> marked(Mark mark) {
+    return log.keys().stream().flatMap(keys -> marked(keys, mark).stream().mapToObj(keys::get));
+  }
+
+  /** A sum over the changes that have a mark, of something that is given for each entry. */
+  long sum(Mark mark, ToDoubleFunction<Keys> each) {
+    return Math.round(log.keys().stream().mapToDouble(keys -> marked(keys, mark).cardinality() * each.applyAsDouble(keys)).sum());
+  }
+
+  Pending pending() {
+    Instant oldest =
+        log.keys().stream()
+            .flatMap(keys -> Stream.of(Mark.ROW, Mark.DELETE).map(mark -> keys.oldestOf(marked(keys, mark))))
+            .filter(time -> time.isBefore(Instant.MAX))
+            .min(Comparator.naturalOrder())
+            .orElse(null);
+    return new Pending(
+        sum(Mark.ROW, keys -> 1), sum(Mark.DELETE, keys -> 1), sum(Mark.LEFT_BEHIND, keys -> 1), oldest, log.keys().size());
+  }
+
+  private BitSet[] copyOfMarks(Keys keys) {
+    BitSet[] known = marks.get(keys);
+    BitSet[] copy = new BitSet[Mark.values().length];
+    Arrays.setAll(copy, mark -> known == null ? new BitSet() : (BitSet) known[mark].clone());
+    return copy;
   }
 }

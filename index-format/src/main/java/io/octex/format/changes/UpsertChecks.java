@@ -1,4 +1,5 @@
 package io.octex.format.changes;
+import io.octex.lattice.data.IdType;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -20,8 +21,7 @@ import java.util.Set;
 
 /** Holds an upsert to what a build asks of its rows, and to the live version. */
 public final class UpsertChecks {
-  /** An entry's strings lie in one array for each column, which must stay far below 2 GiB. */
-  private static final long MAX_COLUMN_BYTES = 1L << 30;
+
 
   private UpsertChecks() {}
 
@@ -52,8 +52,7 @@ public final class UpsertChecks {
             source,
             limit));
     InvalidInputException.check(
-        columnBytes <= MAX_COLUMN_BYTES,
-        source + " has more than 1 GiB of column values; upsert it in parts, or build the index");
+        columnBytes <= Pending.MAX_COLUMN_BYTES, source + " has more than the 1 GiB of column values that may be pending; build the index instead");
   }
 
   public static void checkDimension(String source, Manifest live, int dimension) {
@@ -97,6 +96,41 @@ public final class UpsertChecks {
     }
     return new ColumnBlock(
         live.columns(), live.columns().stream().map(column -> fit(upsert, column)).toList());
+  }
+
+  /**
+   * Refuses an upsert that adds to what is pending beyond a limit, and returns how many ids will be.
+   */
+  static long checkRoom(UpsertRequest upsert, Standing standing) {
+    Ids ids = standing.target().ids(upsert.ids());
+    long added = 0;
+    double idBytes = 0;
+    double columnBytes = upsert.rows().columns().bytes();
+    for (int i = 0; i < ids.size(); i++) {
+      Change known = standing.ruling(ids, i).orElse(null);
+      Standing.Mark mark = known == null ? null : standing.markOf(known);
+      if (known != null && mark == Standing.Mark.ROW) {
+        columnBytes -= known.keys().columnBytes();
+      } else if (mark != Standing.Mark.DELETE) {
+        added++;
+        idBytes += ids.type() == IdType.STRING ? ids.text(i).getBytes(UTF_8).length : 0;
+      }
+    }
+    long pending = standing.pending().ids();
+    checkRoom("changes", pending, added, Pending.limit(standing.target().shape().dimension()));
+    checkRoom("bytes of ids", standing.sum(Standing.Mark.ROW, Keys::idBytes) + standing.sum(Standing.Mark.DELETE, Keys::idBytes), (long) idBytes, Pending.MAX_ID_BYTES);
+    checkRoom("bytes of column values", standing.sum(Standing.Mark.ROW, Keys::columnBytes), (long) columnBytes, Pending.MAX_COLUMN_BYTES);
+    return pending + added;
+  }
+
+  private static void checkRoom(String what, long pending, long more, long limit) {
+    if (more > 0 && pending + more > limit) {
+      throw new InvalidInputException(
+          String.format(
+              Locale.ROOT,
+              "%,d %s are pending, and %,d more would pass the limit of %,d; build the index to settle them",
+              pending, what, more, limit));
+    }
   }
 
   private static void checkIds(UpsertRequest upsert, Target target) {

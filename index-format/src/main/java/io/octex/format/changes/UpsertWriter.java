@@ -17,10 +17,8 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -45,20 +43,36 @@ public final class UpsertWriter {
       @Nullable String mergeFailure,
       boolean early) {}
 
-  /**
-   * The build that a label's upserts must fit.
-   *
-   * @param basis the listings that the choice of it rests on
-   */
-  private record Build(
-      List<?> basis,
-      boolean early,
-      Manifest manifest,
-      VectorFormat format,
-      Settlement settlement) {}
+  /** The build that a label's upserts must fit. */
+  private final class Build {
+    /** The listings that the choice of it rests on. */
+    private final List<?> basis;
+
+    private final boolean early;
+    private final Manifest manifest;
+    private final VectorFormat format;
+    private Standing standing;
+
+    Build(List<?> basis, boolean early, Version version, Settlement settlement) throws IOException {
+      this.basis = basis;
+      this.early = early;
+      manifest = version.manifest();
+      format = version.files().readModel(manifest).format();
+      standing = Standing.unread(version, settlement);
+    }
+
+    /** In the log that was read last. */
+    Standing standing() throws IOException {
+      standing = standing.in(log);
+      return standing;
+    }
+  }
 
   private final Storage storage;
   private final Map<String, Build> builds = new HashMap<>();
+  
+
+
   private ChangeLog log;
   private KnownDeletes deletes = KnownDeletes.NONE;
 
@@ -69,50 +83,39 @@ public final class UpsertWriter {
 
   /** The build that takes upserts of this model: the live one, or one that is not live yet. */
   public synchronized Manifest target(String label) throws IOException {
-    return buildFor(label).manifest();
+    return buildFor(label).manifest;
   }
 
   /** After an {@link IOException} the upsert may be stored or not, and may still land. */
   public synchronized Result write(UpsertRequest request) throws IOException {
     Build build = buildFor(request.label());
-    Manifest manifest = build.manifest();
+    Manifest manifest = build.manifest;
     Rows given = request.rows();
     Rows checked =
         new Rows(
-            given.ids(), given.vectors(), UpsertChecks.check(request, manifest, build.format()));
+            given.ids(), given.vectors(), UpsertChecks.check(request, manifest, build.format));
     UpsertRequest whole =
         new UpsertRequest(
             request.source(), request.label(), checked, request.deleted(), request.batch());
     log = log.refresh();
-    Set<String> pending =
-        Standing.of(log, build.settlement(), Target.of(manifest)).inForce().keySet();
-    int limit = Pending.limit(manifest.dimension());
-    List<String> ids = unstored(whole, build).ids();
-    if (ids.isEmpty()) {
-      boolean repeated = !whole.ids().isEmpty();
-      return new Result(0, 0, repeated, null, pending.size(), limit, null, build.early());
+    Standing before = build.standing();
+int limit = Pending.limit(manifest.dimension());
+    UpsertRequest unstored = unstored(whole, build);
+    long total = UpsertChecks.checkRoom(unstored, before);
+    if (unstored.ids().isEmpty()) {
+      return new Result(0, 0, !whole.ids().isEmpty(), null, total, limit, null, build.early);
     }
-    long total = pending.size() + ids.stream().filter(id -> !pending.contains(id)).count();
-    InvalidInputException.check(
-        total == pending.size() || total <= limit,
-        String.format(
-            Locale.ROOT,
-            "%,d changes are pending, and %,d more would pass the limit of %,d; build the index to"
-                + " settle them",
-            pending.size(),
-            total - pending.size(),
-            limit));
     Ticket ticket = Ticket.take(log);
     log = ticket.log();
     UpsertRequest upsert = unstored(whole, build);
     if (upsert.ids().isEmpty()) {
       ticket.drop();
-      return new Result(0, 0, true, null, total, limit, null, build.early());
+      return new Result(0, 0, true, null, total, limit, null, build.early);
     }
     // A failed write may still land, so it keeps its ticket.
     draft(upsert, ticket, build)
         .write(storage, log.covered(), upsert.rows().vectors(), upsert.rows().columns());
-    String mergeFailure = merge(ticket.checkHeld());
+    String mergeFailure = merge(build, ticket.checkHeld(), upsert.ids().size());
     ticket.drop();
     return new Result(
         upsert.rows().size(),
@@ -122,7 +125,7 @@ public final class UpsertWriter {
         total,
         limit,
         mergeFailure,
-        build.early());
+        build.early);
   }
 
   /**
@@ -155,18 +158,17 @@ public final class UpsertWriter {
 
   /** A writer that serves two models sends each batch twice, under one number. */
   private static String writerOf(UpsertRequest.Batch batch, Build build) {
-    return build.early() ? batch.writer() + "\n" + build.manifest().label() : batch.writer();
+    return build.early ? batch.writer() + "\n" + build.manifest.label() : batch.writer();
   }
 
   private Draft draft(UpsertRequest upsert, Ticket ticket, Build build) throws IOException {
     List<String> ids = upsert.ids();
     int rows = upsert.rows().size();
     Map<String, List<String>> overrides = deletesHolding(ids.subList(0, rows));
-    Draft draft = new Draft(Shape.of(build.manifest()), build.manifest().idType(), build.early());
+    Draft draft = new Draft(Shape.of(build.manifest), build.manifest.idType(), build.early);
     for (int i = 0; i < ids.size(); i++) {
       String id = ids.get(i);
-      draft.add(
-          id, ticket.sequence(), ticket.time(), overrides.getOrDefault(id, List.of()), i < rows);
+      draft.add(id, new Keys.Stamp(ticket.sequence(), ticket.time(), overrides.getOrDefault(id, List.of())), i < rows);
     }
     draft.cover(ticket.unused().union(Sequences.of(ticket.sequence())));
     UpsertRequest.Batch batch = upsert.batch();
@@ -192,12 +194,12 @@ public final class UpsertWriter {
    * Writers that merged side by side would only make copies. So this one leaves it to any that has
    * a lower ticket and has stored its entry.
    */
-  private @Nullable String merge(Sequences lowerTickets) {
+  private @Nullable String merge(Build build, Sequences lowerTickets, int changes) {
     try {
-      if (log.entries().size() >= Merger.MAX_SMALL_ENTRIES) {
+      if (log.keys().size() >= Merger.MAX_SMALL_ENTRIES || changes >= Merger.MANY_CHANGES) {
         log = log.refresh();
         if (lowerTickets.minus(log.covered()).equals(lowerTickets)) {
-          Merger.mergeSmallEntries(log);
+          Merger.merge(build.standing());
         }
       }
       return null;
@@ -208,10 +210,12 @@ public final class UpsertWriter {
     }
   }
 
+
+
   private Build buildFor(String label) throws IOException {
     Commits commits = new Commits(storage);
     Build known = builds.get(label);
-    if (known != null && known.basis().equals(basis(commits.head(), known.early()))) {
+    if (known != null && known.basis.equals(basis(commits.head(), known.early))) {
       return known;
     }
     Commit commit = commits.live();
@@ -227,8 +231,7 @@ public final class UpsertWriter {
         new Build(
             basis,
             early,
-            version.manifest(),
-            version.files().readModel(version.manifest()).format(),
+            version,
             Settlement.read(settlements, early ? settlements.latest() : commit.settlement()));
     builds.put(label, build);
     return build;

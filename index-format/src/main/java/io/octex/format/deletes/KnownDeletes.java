@@ -98,8 +98,7 @@ public final class KnownDeletes {
   public Map<String, Ids> applyingTo(Manifest build) {
     return known.values().stream()
         .filter(each -> each.delete().appliesTo(build))
-        .collect(
-            Collectors.toMap(each -> each.delete().name(), each -> each.ids().as(build.idType())));
+        .collect(Collectors.toMap(each -> each.delete().name(), each -> each.ids().as(build.idType()), (one, other) -> one, HashMap::new));
   }
 
   /** For those of the ids that are deleted, the names of the deletes that hold them. */
@@ -131,8 +130,5 @@ public final class KnownDeletes {
     known.values().forEach(each -> each.delete().requireAppliesTo(build));
   }
 
-  /** Whether every delete of an earlier snapshot is still in force. */
-  public boolean includes(KnownDeletes earlier) {
-    return known.keySet().containsAll(earlier.known.keySet());
-  }
+
 }

@@ -154,7 +154,7 @@ public final class Storage {
    * handlers run on the calling thread, in order, and the first failure in that order is thrown.
    */
   public void readAll(List<Read> reads) throws IOException {
-    if (streams == 1) {
+    if (streams == 1 || reads.isEmpty()) {
       for (Read each : reads) {
         read(each.file(), each::parse);
       }

@@ -1,4 +1,5 @@
 package io.octex.format.tables;
+import java.util.function.Consumer;
 
 import io.octex.lattice.column.Column;
 import io.octex.lattice.column.ColumnBlock;
@@ -6,9 +7,7 @@ import io.octex.lattice.column.Values;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.FloatBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -25,11 +24,9 @@ public final class RowsFile {
    * @param dimension 0 if the rows have no vectors
    */
   public record Table(int dimension, float[] vectors, ColumnBlock columns) {
-    public float[] vector(int row) {
-      return Arrays.copyOfRange(vectors, row * dimension, (row + 1) * dimension);
-    }
 
-    int rows() {
+
+    public int rows() {
       return dimension > 0 ? vectors.length / dimension : columns.values(0).size();
     }
   }
@@ -54,22 +51,17 @@ public final class RowsFile {
     }
   }
 
-  public static Table read(InputStream in, int dimension, List<Column> columns) throws IOException {
-    ColumnBlock values = new ColumnBlock(columns);
-    List<float[]> batches = new ArrayList<>();
+  /** Hands the file over a few megabytes at a time. */
+  public static void read(InputStream in, int dimension, List<Column> columns, Consumer<Table> batches) throws IOException {
     ArrowInput.forEachBatch(
         in,
         batch -> {
-          values.addAll(new ColumnBlock(columns, columns.stream().map(batch::values).toList()));
+          float[] vectors = new float[batch.rows() * dimension];
           if (dimension > 0) {
-            float[] vectors = new float[batch.rows() * dimension];
             batch.column(vectorName(columns)).array().buffer().asFloatBuffer().get(vectors);
-            batches.add(vectors);
           }
+          batches.accept(new Table(dimension, vectors, new ColumnBlock(columns, columns.stream().map(batch::values).toList())));
         });
-    FloatBuffer all = FloatBuffer.allocate(batches.stream().mapToInt(each -> each.length).sum());
-    batches.forEach(all::put);
-    return new Table(dimension, all.array(), values);
   }
 
   private static void writeBatch(ArrowOutput arrow, Table table, int first, int count)

@@ -1,4 +1,5 @@
 package io.octex.lattice.cpu;
+import java.util.ArrayList;
 
 import io.octex.lattice.engine.Batch.OwnRow;
 import io.octex.lattice.engine.Candidates;
@@ -47,8 +48,14 @@ final class CpuBatch implements ShardBatch {
 
   @Override
   public Supplier<MergedHits> start(SearchRequest request) {
-    MergedHits hits = new MergedHits(answer(request), null, request.k());
-    return () -> hits;
+    List<MergedHits> groups = new ArrayList<>();
+    groups.add(new MergedHits(answer(request, 0), null, request.k()));
+    for (SearchRequest.Flat flat : request.flat()) {
+      CpuBatch beside = new CpuBatch((CpuShard) flat.shard(), capacity);
+      beside.load(queries, ownRow);
+      groups.add(new MergedHits(beside.answer(request, groups.size()), null, request.k()));
+    }
+    return () -> MergedHits.withFlat(groups, 1, request.flat());
   }
 
   @Override
@@ -59,8 +66,7 @@ final class CpuBatch implements ShardBatch {
   @Override
   public void close() {}
 
-  private LongBuffer answer(SearchRequest request) {
-    ShardFilter filter = request.filter(0);
+  private LongBuffer answer(SearchRequest request, int place) { ShardFilter filter = request.filter(place);
     if (filter != null && count > 0 && filter.isUniform()) {
       return searchExactly(filter.passingRows(0), request.k());
     }

@@ -1,7 +1,7 @@
 package io.octex.lattice.cpu;
+import io.octex.lattice.engine.VectorSource;
 
 import io.octex.lattice.data.InvalidInputException;
-import io.octex.lattice.data.Limits;
 import io.octex.lattice.engine.Batch;
 import io.octex.lattice.engine.Engine;
 import io.octex.lattice.engine.MergingBatch;
@@ -31,13 +31,12 @@ public final class CpuEngine implements Engine {
 
   @Override
   public Shard newShard(Model model, int rows, VectorPlace vectorPlace) {
-    return new CpuShard(this, model, rows, false);
+    return new CpuShard(this, model, rows, null);
   }
 
   @Override
-  public Shard newFlatShard(Model model, int rows) {
-    InvalidInputException.checkRange("the rows of a flat shard", rows, 1, Limits.MAX_FLAT_ROWS);
-    return new CpuShard(this, model.inFloat32(), rows, true);
+  public Shard newFlatShard(Model model, int rows, VectorSource vectors) {
+    return new CpuShard(this, model.inFloat32(), rows, vectors);
   }
 
   @Override

@@ -1,4 +1,5 @@
 package io.octex.lattice.cpu;
+import io.octex.lattice.engine.VectorSource;
 
 import io.octex.lattice.engine.Candidates;
 import io.octex.lattice.engine.Directory;
@@ -21,28 +22,36 @@ import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A shard on the Java heap. */
+/** A shard on the Java heap. Only a large flat one leaves its vectors in their source. */
 final class CpuShard implements Shard {
   /** One grid's lists, ready for lookups. */
   record Grid(Directory directory, int[] rows) {}
 
-  private final CpuEngine engine;
+  private static final long FLAT_HEAP_BYTES = 32 << 20;
+
+ private final CpuEngine engine;
   private final Model model;
   private final int rows;
-  private final boolean flat;
+  private final @Nullable VectorSource flat;
   private final Workers workers;
   private final Map<Table, RowTable> tables = new EnumMap<>(Table.class);
   private final Grid[] grids;
   private int @Nullable [] order;
   private int[] landmarks = {};
 
-  CpuShard(CpuEngine engine, Model model, int rows, boolean flat) {
+  CpuShard(CpuEngine engine, Model model, int rows, @Nullable VectorSource flat) {
     this.engine = engine;
     this.model = model;
     this.rows = rows;
     this.flat = flat;
     workers = engine.workers();
     grids = new Grid[model.copies().grids()];
+    if (flat != null && (long) rows * Table.VECTORS.rowBytes(model) <= FLAT_HEAP_BYTES) {
+      RowTable vectors = allocated(Table.VECTORS);
+      for (int row = 0; row < rows; row++) {
+        flat.copy(row, vectors.chunk(row), vectors.offset(row));
+      }
+    }
   }
 
   @Override
@@ -60,10 +69,9 @@ final class CpuShard implements Shard {
     return rows;
   }
 
-  @Override
-  public boolean isFlat() {
-    return flat;
-  }
+  boolean isFlat() {
+ return flat != null;
+ }
 
   @Override
   public void put(Table table, int firstRow, ByteBuffer block) {
@@ -189,6 +197,29 @@ final class CpuShard implements Shard {
 
   RowTable table(Table table) {
     return Objects.requireNonNull(tables.get(table), () -> "the shard has no " + table);
+  }
+
+  /** The full vectors, for one thread. A row may be overwritten when the next is asked for. */
+  RowTable vectors() {
+    VectorSource source = flat;
+    if (source == null || has(Table.VECTORS)) {
+      return table(Table.VECTORS);
+    }
+    return new RowTable(1, Table.VECTORS.rowBytes(model)) {
+      @Override
+      public byte[] chunk(int row) {
+        source.copy(row, super.chunk(0), offset(0));
+        return super.chunk(0);
+      }
+
+      @Override
+      public int offset(int row) {
+        return super.offset(0);
+      }
+
+      @Override
+      public void touch(int[] wanted, int count) {}
+    };
   }
 
   Grid grid(int grid) {

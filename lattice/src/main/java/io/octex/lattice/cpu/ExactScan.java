@@ -1,7 +1,6 @@
 package io.octex.lattice.cpu;
 
 import io.octex.lattice.engine.Candidates;
-import io.octex.lattice.engine.Table;
 import io.octex.lattice.model.VectorFormat;
 import io.octex.lattice.simd.RowTable;
 import java.util.Arrays;
@@ -77,7 +76,7 @@ record ExactScan(
 
   private ObjIntConsumer<int[]> byTiles(Pool[] pools) {
     VectorFormat format = shard.model().format();
-    RowTable vectors = shard.table(Table.VECTORS);
+    RowTable vectors = shard.vectors();
     VectorTile tile = new VectorTile(format.dimension(), format.type(), format.metric());
     float[] vector = new float[format.dimension()];
     float[][][] dealt = Arrays.stream(queries).map(tile::deal).toArray(float[][][]::new);

@@ -96,7 +96,7 @@ interface RowScorer {
     private boolean product;
 
     ByVectors(CpuShard shard) {
-      vectors = shard.table(Table.VECTORS);
+      vectors = shard.vectors();
       format = shard.model().format();
       query = new float[format.dimension()];
       vector = new float[format.dimension()];

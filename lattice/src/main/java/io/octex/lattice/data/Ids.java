@@ -154,13 +154,22 @@ public final class Ids implements Serializable {
         : number(index) == other.number(otherIndex);
   }
 
-  /** Compares two of this column's ids by value. */
-  public int compare(int left, int right) {
+  /** Compares one of these ids with one in a column of this type, by value. */
+  public int compare(int index, Ids other, int otherIndex) {
     return switch (type) {
-      case INT64 -> Long.compare(number(left), number(right));
-      case UINT64 -> Long.compareUnsigned(number(left), number(right));
-      case STRING -> text(left).compareTo(text(right));
+      case INT64 -> Long.compare(number(index), other.number(otherIndex));
+      case UINT64 -> Long.compareUnsigned(number(index), other.number(otherIndex));
+      case STRING -> text(index).compareTo(other.text(otherIndex));
     };
+  }
+
+  /** A copy of the ids at these indexes, in their order. */
+  public Ids select(int... indexes) {
+    Ids selected = new Ids(type);
+    for (int index : indexes) {
+      selected.add(this, index);
+    }
+    return selected;
   }
 
   private int grownCapacity() {

@@ -22,8 +22,7 @@ public final class Limits {
   /** The most distinct vectors in one shard. */
   public static final int MAX_SHARD_ROWS = 1 << 28;
 
-  /** The most vectors in a shard that has no graph. */
-  public static final int MAX_FLAT_ROWS = 8_000_000;
+
 
   private Limits() {}
 }

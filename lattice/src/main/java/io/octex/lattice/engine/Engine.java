@@ -19,15 +19,12 @@ public interface Engine extends AutoCloseable {
   }
 
   /**
-   * An empty <em>flat</em> shard: it gets only {@link Table#VECTORS}, in any order, and is always
-   * searched exactly. They are in this model's space, but stored as float32.
+   * A <em>flat</em> shard: it has only vectors in this model's space, and is always searched
+   * exactly. The engine may read the source until the shard is closed.
    */
-  Shard newFlatShard(Model model, int rows);
+  Shard newFlatShard(Model model, int rows, VectorSource vectors);
 
-  /**
-   * Room for up to {@code capacity} queries to some of its own shards, which share a model. Flat
-   * ones come last.
-   */
+  /** Room for up to {@code capacity} queries to some of its own shards, which share a model. */
   Batch newBatch(List<Shard> shards, int capacity);
 
   /** The memory that is left for more shards. */

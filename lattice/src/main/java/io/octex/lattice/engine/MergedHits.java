@@ -1,4 +1,7 @@
 package io.octex.lattice.engine;
+import java.util.stream.IntStream;
+import java.util.ArrayList;
+import io.octex.lattice.data.Ids;
 
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
@@ -7,14 +10,24 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The best {@code k} rows of each query over a batch's shards. Ties go to the lower shard.
+ * The best {@code k} rows of each query over a batch's shards. Ties go to the lower shard and, among flat shards, to the lower id.
  *
  * @param candidates {@code k} sorted {@link Candidates} for each query
  * @param shards for each candidate, its shard's place in the batch; null if there is only one
  */
 public record MergedHits(LongBuffer candidates, @Nullable IntBuffer shards, int k) {
-  /** Merges the hits of several batches, whose shards are at these ascending places among all. */
-  static MergedHits merge(List<MergedHits> groups, List<int[]> places) {
+  /**
+   * Merges the hits of several groups of shards.
+   *
+   * @param places for each group, the ascending places of its shards among all
+   * @param flat the shards at the last places
+   */
+  public static MergedHits merge(
+      List<MergedHits> groups, List<int[]> places, List<SearchRequest.Flat> flat) {
+    if (groups.size() == 1) {
+      return groups.get(0);
+    }
+    int firstFlat = places.stream().mapToInt(group -> group.length).sum() - flat.size();
     int k = groups.get(0).k;
     long[] candidates = new long[groups.get(0).candidates.limit()];
     int[] shards = new int[candidates.length];
@@ -24,20 +37,28 @@ public record MergedHits(LongBuffer candidates, @Nullable IntBuffer shards, int 
         Arrays.fill(next, at);
       }
       int best = 0;
-      long least = Long.MAX_VALUE;
       for (int group = 0; group < next.length; group++) {
-        MergedHits hits = groups.get(group);
-        long order = Candidates.order(hits.candidates.get(next[group]));
-        long orderAndShard = (order << 32) | places.get(group)[hits.shardAt(next[group])];
-        if (orderAndShard < least) {
+        long candidate = groups.get(group).candidates.get(next[group]);
+        int shard = places.get(group)[groups.get(group).shardAt(next[group])];
+        if (group == 0
+            || precedes(candidate, shard - firstFlat, candidates[at], shards[at] - firstFlat, flat)) {
           best = group;
-          least = orderAndShard;
+          candidates[at] = candidate;
+          shards[at] = shard;
         }
       }
-      candidates[at] = groups.get(best).candidates.get(next[best]++);
-      shards[at] = (int) least;
+      next[best]++;
     }
     return new MergedHits(LongBuffer.wrap(candidates), IntBuffer.wrap(shards), k);
+  }
+
+  /** Merges the hits of a batch's first so many places with those of each further flat shard. */
+  public static MergedHits withFlat(
+      List<MergedHits> groups, int firstPlaces, List<SearchRequest.Flat> flat) {
+    List<int[]> places = new ArrayList<>();
+    places.add(IntStream.range(0, firstPlaces).toArray());
+    IntStream.range(1, groups.size()).forEach(i -> places.add(new int[] {firstPlaces + i - 1}));
+    return merge(groups, places, flat);
   }
 
   public int queries() {
@@ -65,5 +86,18 @@ public record MergedHits(LongBuffer candidates, @Nullable IntBuffer shards, int 
 
   private int shardAt(int at) {
     return shards == null ? 0 : shards.get(at);
+  }
+
+  /** Places are counted from the first flat shard, so that those of other shards are negative. */
+  private static boolean precedes(
+      long candidate, int place, long other, int otherPlace, List<SearchRequest.Flat> flat) {
+    if (Candidates.order(candidate) != Candidates.order(other)) {
+      return candidate < other;
+    }
+    if (place < 0 || otherPlace < 0 || candidate == Candidates.NONE) {
+      return place < otherPlace;
+    }
+    Ids ids = flat.get(place).ids();
+    return ids.compare(Candidates.row(candidate), flat.get(otherPlace).ids(), Candidates.row(other)) < 0;
   }
 }

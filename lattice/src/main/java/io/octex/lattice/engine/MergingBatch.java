@@ -56,15 +56,21 @@ public final class MergingBatch implements Batch {
     batches.forEach(batch -> batch.load(queries, ownRow));
   }
 
+  /** The first batch takes the flat shards. */
   @Override
   public Supplier<MergedHits> start(SearchRequest request) {
-    List<Supplier<MergedHits>> started =
-        IntStream.range(0, batches.size())
-            .mapToObj(i -> batches.get(i).start(request.forShards(places.get(i))))
-            .toList();
-    return started.size() == 1
-        ? started.get(0)
-        : () -> MergedHits.merge(started.stream().map(Supplier::get).toList(), places);
+    if (batches.size() == 1) {
+      return batches.get(0).start(request);
+    }
+    List<int[]> all = new ArrayList<>(places);
+    int own = places.stream().mapToInt(group -> group.length).sum();
+    IntStream flatPlaces = IntStream.range(own, own + request.flat().size());
+    all.set(0, IntStream.concat(Arrays.stream(places.get(0)), flatPlaces).toArray());
+    List<Supplier<MergedHits>> started = new ArrayList<>();
+    for (int i = 0; i < batches.size(); i++) {
+      started.add(batches.get(i).start(request.forShards(i == 0 ? request.flat() : List.of(), all.get(i))));
+    }
+    return () -> MergedHits.merge(started.stream().map(Supplier::get).toList(), all, request.flat());
   }
 
   @Override

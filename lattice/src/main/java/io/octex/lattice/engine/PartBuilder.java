@@ -100,7 +100,7 @@ public final class PartBuilder {
   private int[] sortIds(int[] rank) {
     long[] keys = new long[ids.size()];
     Arrays.setAll(keys, id -> ((long) rank[rowOfId[id]] << 32) | id);
-    return sort(keys, ids::compare);
+    return sort(keys, (left, right) -> ids.compare(left, ids, right));
   }
 
   private int rowFor(long fingerprint, byte[] vector, int offset) {

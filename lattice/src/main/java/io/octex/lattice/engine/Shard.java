@@ -17,8 +17,7 @@ public interface Shard extends AutoCloseable {
 
   int rows();
 
-  /** Whether it is from {@link Engine#newFlatShard}. */
-  boolean isFlat();
+
 
   /** Copies the buffer's remaining bytes into whole rows of a table, from {@code firstRow}. */
   void put(Table table, int firstRow, ByteBuffer block);

@@ -8,7 +8,7 @@ import java.util.Arrays;
 import java.util.Objects;
 
 /** Rows of one width in heap arrays, chunked so that a table can pass 2 GiB. */
-public final class RowTable {
+public class RowTable {
   private static final VarHandle INTS =
       MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
   private static final VarHandle LONGS =

@@ -38,7 +38,7 @@ class ReverseEdgesTest {
 
     RowTable linked = new RowTable(rows, Integer.BYTES * ROW_LENGTH);
     ReverseEdges.link(
-        new CpuShard(new CpuEngine(2), model, rows, false),
+        new CpuShard(new CpuEngine(2), model, rows, null),
         table,
         ROW_LENGTH / 2,
         new Graph(linked, ROW_LENGTH, rows),

@@ -1,4 +1,5 @@
 package io.octex.lattice.testing;
+import org.junit.jupiter.params.provider.CsvSource;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -14,8 +15,6 @@ import io.octex.lattice.engine.MergingBatch;
 import io.octex.lattice.engine.Part;
 import io.octex.lattice.engine.SearchRequest;
 import io.octex.lattice.engine.Shard;
-import io.octex.lattice.engine.ShardBatch;
-import io.octex.lattice.engine.Table;
 import io.octex.lattice.filter.ShardFilter;
 import io.octex.lattice.fit.Tuning;
 import io.octex.lattice.model.Model;
@@ -24,7 +23,6 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -32,7 +30,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 public abstract class ManyShardsContract {
   private static final int[] SHARD_ROWS = {700, 3, 400, 900, 40};
 
-  private static final int[] FLAT_ROWS = {2, 1500};
+  private static final int[] FLAT_ROWS = {1500, 2, 300};
   private static final List<SearchRequest> REQUESTS =
       List.of(
           new SearchRequest(new Effort(0.2f, 16, 8, 30, 5, 0.2f, 65, 12, 0.1f, false), 10),
@@ -41,19 +39,20 @@ public abstract class ManyShardsContract {
           new SearchRequest(Effort.EXACT, Limits.MAX_K),
           new SearchRequest(new Effort(0, 16, 8, 30, 5, 0.2f, 65, 12, 0.1f, false), 10));
 
-  private record Hit(int order, int shard, int row) {}
+  /** The id is 0 unless the shard is flat. */
+private record Hit(int order, long id, int shard, int row) {}
 
   protected abstract Engine openEngine();
 
   /** Three dimensions of few values make many ties between the shards. */
   @ParameterizedTest
   @ValueSource(ints = {1, 2})
-  void mergesByDistanceThenShardThenRow(int engines) {
+  void mergesByDistanceThenShardThenRowAndFlatShardsById(int engines) {
     float[][] vectors = Vectors.map(Vectors.bytes(2100, 3, 1), x -> Math.floor(x / 12));
     Model model = Shards.fit(vectors, Metric.L2, Tuning.AUTOMATIC);
     List<float[]> queries = List.of(Arrays.copyOfRange(vectors, 2030, 2060));
     List<Shard> shards = new ArrayList<>();
-    List<Shard> alone = new ArrayList<>();
+    List<Shard> alone = new ArrayList<>(); List<SearchRequest.Flat> flat = new ArrayList<>(); List<SearchRequest.Flat> flatAlone = new ArrayList<>();
     try (Engine first = openEngine();
         Engine second = openEngine();
         Engine cpu = new CpuEngine(1)) {
@@ -66,46 +65,53 @@ public abstract class ManyShardsContract {
       }
       for (int rows : FLAT_ROWS) { // They hold some queries' own vectors, and twins of other rows.
         float[][] some = Arrays.copyOfRange(vectors, 2045 - rows, 2045);
-        shards.add(Shards.flat(shards.size() % engines == 0 ? first : second, model, some));
-        alone.add(Shards.flat(cpu, model, some));
+        flat.add(Shards.flat(first, model, some, 1 + flat.size() + 4L * (1500 - rows), 4));
+        flatAlone.add(Shards.flat(cpu, model, some, flat.get(flat.size() - 1).ids().number(0), 4));
       }
       try (Batch batch = MergingBatch.overEngines(shards, queries.size() + 2)) {
         batch.load(queries, Batch.OwnRow.FOUND);
-        for (SearchRequest request : requests(shards, queries.size())) {
-          List<List<Hit>> expected = bestOfEach(alone, queries, request);
-          for (int run = 0; run < 3; run++) { // An engine may replay a search that repeats.
-            assertThat(hits(batch.start(request).get(), 0)).as("%s", request).isEqualTo(expected);
+        // One batch serves whatever flat shards come with a request.
+        for (int[] range : new int[][] {{0, 3}, {2, 3}, {0, 0}, {1, 3}}) {
+          List<Shard> all = new ArrayList<>(alone);
+          flatAlone.subList(range[0], range[1]).forEach(each -> all.add(each.shard()));
+          for (SearchRequest request : requests(all, flat.subList(range[0], range[1]), queries.size())) {
+            List<List<Hit>> expected = bestOfEach(all, queries, request);
+            for (int run = 0; run < 3; run++) { // An engine may replay a search that repeats.
+              assertThat(hits(batch.start(request).get(), 0, request)).as("%s", request).isEqualTo(expected);
+            }
           }
         }
       } finally {
-        shards.forEach(Shard::close);
+        shards.forEach(Shard::close); flat.forEach(each -> each.shard().close());
       }
     }
   }
 
-  @Test
-  void aFlatShardGivesTheExactHitsOfAnyOther() {
-    float[][] vectors = Vectors.embeddings(700, 37, 1);
-    Model model = Shards.fit(vectors, Metric.L2, Tuning.AUTOMATIC).inFloat32();
-    Part part = Shards.part(model, vectors);
-    List<long[]> hits = new ArrayList<>();
+  /** The CPU engine keeps the larger one off its heap. */
+  @ParameterizedTest
+  @CsvSource({"700, 3", "230000, 3", "230000, 13"})
+  void aFlatShardGivesTheExactHits(int rows, int count) {
+    float[][] distinct = Vectors.embeddings(700, 37, 1);
+    float[][] vectors = new float[rows][];
+    Arrays.setAll(vectors, row -> distinct[row < rows - 699 ? 0 : rows - 1 - row + 1]);
+    Model model = Shards.fit(distinct, Metric.L2, Tuning.AUTOMATIC).inFloat32();
+    float[][] far = Vectors.map(Arrays.copyOf(distinct, 9), value -> value + 100);
     try (Engine engine = openEngine();
-        Shard flat = engine.newFlatShard(model, part.rows());
-        Shard other = engine.newShard(model, part.rows())) {
-      flat.put(Table.VECTORS, 0, part.vectors());
-      part.putInto(other, 0);
-      for (Shard shard : List.of(flat, other)) {
-        try (ShardBatch batch = shard.newBatch(9)) {
-          batch.load(List.of(Vectors.embeddings(9, 37, 2)), Batch.OwnRow.FOUND);
-          hits.add(Shards.toArray(batch.search(Effort.EXACT, 300)));
-        }
+        Shard built = Shards.complete(engine, model, Shards.part(model, far));
+        Batch batch = built.newBatch(count)) {
+      SearchRequest.Flat flat = Shards.flat(engine, model, vectors, 0, 1);
+      batch.load(List.of(Arrays.copyOfRange(distinct, 1, 1 + count)), Batch.OwnRow.FOUND);
+      MergedHits hits = batch.start(new SearchRequest(Effort.EXACT, 1, List.of(flat), List.of())).get();
+
+      for (int query = 0; query < count; query++) {
+        assertThat(hits.candidate(query, 0)).isEqualTo(Candidates.of(0, rows - 1 - query));
       }
+      flat.shard().close();
     }
-    assertThat(hits.get(0)).isEqualTo(hits.get(1));
   }
 
-  private static List<SearchRequest> requests(List<Shard> shards, int queries) {
-    List<SearchRequest> requests = new ArrayList<>(REQUESTS);
+  private static List<SearchRequest> requests(List<Shard> shards, List<SearchRequest.Flat> flat, int queries) { List<SearchRequest> requests = new ArrayList<>();
+ REQUESTS.forEach(request -> requests.add(request.forShards(flat)));
     List<List<ShardFilter>> filters =
         shards.stream()
             .map(shard -> new RandomFilters(shard.rows(), true, shard.rows()).filters(queries))
@@ -113,7 +119,7 @@ public abstract class ManyShardsContract {
     for (int kind : new int[] {0, 1, 7}) {
       requests.add(
           new SearchRequest(
-              Effort.EXACT, 10, filters.stream().map(each -> each.get(kind)).toList()));
+              Effort.EXACT, 10, flat, filters.stream().map(each -> each.get(kind)).toList()));
     }
     return requests;
   }
@@ -127,7 +133,7 @@ public abstract class ManyShardsContract {
       try (Batch batch = shard.newBatch(queries.size())) {
         batch.load(queries, Batch.OwnRow.FOUND);
 
-        byShard.add(hits(batch.start(request.forShards(place)).get(), place));
+        byShard.add(hits(batch.start(request.forShards(List.of(), place)).get(), place, request));
       }
     }
     return IntStream.range(0, queries.size())
@@ -135,25 +141,25 @@ public abstract class ManyShardsContract {
             query ->
                 byShard.stream()
                     .flatMap(hits -> hits.get(query).stream())
-                    .sorted(Comparator.comparingInt(Hit::order))
+                    .sorted(Comparator.comparingInt(Hit::order).thenComparingLong(Hit::id))
                     .limit(request.k())
                     .toList())
         .toList();
   }
 
-  private static List<List<Hit>> hits(MergedHits merged, int firstShard) {
+  private static List<List<Hit>> hits(MergedHits merged, int firstShard, SearchRequest request) {
     List<List<Hit>> all = new ArrayList<>();
     for (int query = 0; query < merged.queries(); query++) {
       List<Hit> hits = new ArrayList<>();
       for (int rank = 0; rank < merged.k(); rank++) {
         long candidate = merged.candidate(query, rank);
         if (candidate != Candidates.NONE) {
-          hits.add(
-              new Hit(
-                  Candidates.order(candidate),
-                  firstShard + merged.shard(query, rank),
-                  Candidates.row(candidate)));
-        }
+          int shard = firstShard + merged.shard(query, rank);
+          int row = Candidates.row(candidate);
+          int flat = shard - SHARD_ROWS.length;
+          long id = flat < 0 ? 0 : request.flat().get(flat).ids().number(row);
+          hits.add(new Hit(Candidates.order(candidate), id, shard, row));
+}
       }
       all.add(hits);
     }

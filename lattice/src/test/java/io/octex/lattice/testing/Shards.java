@@ -1,4 +1,8 @@
 package io.octex.lattice.testing;
+import io.octex.lattice.engine.SearchRequest;
+import java.util.stream.LongStream;
+import io.octex.lattice.data.IdType;
+import io.octex.lattice.engine.VectorSource;
 
 import io.octex.lattice.data.Hashes;
 import io.octex.lattice.data.Ids;
@@ -86,17 +90,17 @@ public final class Shards {
     return shard;
   }
 
-  public static Shard flat(Engine engine, Model model, float[][] vectors) {
-    Shard shard = engine.newFlatShard(model, vectors.length);
-    VectorFormat format = shard.model().format();
-    byte[] stored = new byte[vectors.length * format.vectorBytes()];
-    float[] prepared = new float[format.dimension()];
-    for (int row = 0; row < vectors.length; row++) {
-      format.prepare(vectors[row], 0, prepared);
-      format.type().encode(prepared, stored, row * format.vectorBytes());
-    }
-    shard.put(Table.VECTORS, 0, ByteBuffer.wrap(stored));
-    return shard;
+  /** The rows' ids rise from the first in equal steps. */
+  public static SearchRequest.Flat flat(Engine engine, Model model, float[][] vectors, long firstId, int step) {
+    VectorFormat format = model.inFloat32().format();
+    VectorSource source =
+        (row, target, offset) -> {
+          float[] prepared = new float[format.dimension()];
+          format.prepare(vectors[row], 0, prepared);
+          format.type().encode(prepared, target, offset);
+        };
+    long[] ids = LongStream.range(0, vectors.length).map(row -> firstId + step * row).toArray();
+    return new SearchRequest.Flat(engine.newFlatShard(model, vectors.length, source), Ids.of(IdType.INT64, ids));
   }
 
   public static int[] neighbors(Shard shard) {

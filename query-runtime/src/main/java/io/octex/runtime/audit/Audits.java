@@ -76,10 +76,10 @@ public final class Audits {
 
   /** Fits to the samples of an earlier build, whose traffic this one is about to get. */
   public void inherit(Audits earlier, Corpus corpus) {
-    if (corpus.version().shards().built().isEmpty()) {
+    if (corpus.rows().shards().built().isEmpty()) {
       return;
     }
-    VectorFormat format = corpus.version().format();
+    VectorFormat format = corpus.rows().format();
     earlier.learners.forEach(
         (kind, teacher) -> {
           List<SampledQuery> queries =
@@ -122,7 +122,7 @@ public final class Audits {
 
   private Learner learner(Kind kind, Corpus corpus) {
     EngineCosts costs = corpus.costs();
-    int dimension = corpus.version().format().dimension();
+    int dimension = corpus.rows().format().dimension();
     return learners.computeIfAbsent(
         kind, each -> new Learner(kind, thread, () -> capacity(kind, costs, dimension)));
   }

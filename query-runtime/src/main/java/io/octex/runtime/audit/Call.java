@@ -6,7 +6,7 @@ import io.octex.lattice.data.Metric;
 import io.octex.lattice.engine.Batch;
 import io.octex.lattice.engine.QueryVectors;
 import io.octex.lattice.model.VectorFormat;
-import io.octex.runtime.filter.IdMask;
+import io.octex.runtime.ids.IdMask;
 import io.octex.runtime.search.Goal;
 import io.octex.runtime.search.HitBuffer;
 import io.octex.runtime.search.QueryConditions;
@@ -42,7 +42,7 @@ public final class Call {
     this.k = k;
     conditions = restriction.conditions(corpus.rows());
     mask = corpus.rows().passing(restriction.lists());
-    kind = Kind.of(k, recall, restriction.isFiltered(), corpus.version().manifest());
+    kind = Kind.of(k, recall, restriction.isFiltered(), corpus.rows().manifest());
     sampled = restriction.isEmpty() ? null : new SoftReference<>(restriction);
   }
 
@@ -57,7 +57,7 @@ public final class Call {
   /** Whether no sample could show that a walk reaches the target, or no shard is here to walk. */
   boolean isExact() {
     return RecallEstimate.queriesFor(kind.target()) > Audits.MAX_QUERIES
-        || corpus.version().shards().replicas().get(0).isEmpty();
+        || corpus.rows().shards().built().isEmpty();
   }
 
   int count() {
@@ -65,13 +65,13 @@ public final class Call {
   }
 
   HitBuffer search(Calibration.Point point) {
-    Goal goal = new Goal(k, mask, point, Batch.OwnRow.FOUND);
-    return corpus.version().dispatcher().search(vectors, conditions, goal, cancelled);
+    Goal goal = new Goal(corpus.rows().shards(), k, mask, point, Batch.OwnRow.FOUND);
+    return corpus.rows().build().dispatcher().search(vectors, conditions, goal, cancelled);
   }
 
   /** See {@link Outlook#remoteness}. */
   double remoteness(HitBuffer hits, int query) {
-    Metric metric = corpus.version().manifest().metric();
+    Metric metric = corpus.rows().manifest().metric();
     return hits.count(query) == 0
         ? Double.NEGATIVE_INFINITY
         : Outlook.remoteness(
@@ -90,7 +90,7 @@ public final class Call {
 
   /** Refuses the first query that a search would refuse. */
   void check() {
-    VectorFormat format = corpus.version().format();
+    VectorFormat format = corpus.rows().format();
     float[] scratch = new float[format.dimension()];
     for (int query = 0; query < count(); query++) {
       format.checkQuery(vectors.get(query, scratch), query);
@@ -99,6 +99,6 @@ public final class Call {
 
   boolean isValid(int query) {
     float[] vector = vectors.get(query, new float[0]);
-    return vector != null && corpus.version().format().queryFault(vector).isEmpty();
+    return vector != null && corpus.rows().format().queryFault(vector).isEmpty();
   }
 }

@@ -9,8 +9,8 @@ import io.octex.lattice.engine.Shard;
 import io.octex.runtime.search.EngineCosts;
 import io.octex.runtime.search.HitBuffer;
 import io.octex.runtime.search.SearchedShards;
-import io.octex.runtime.segment.LoadedVersion;
-import io.octex.runtime.segment.VisibleRows;
+import io.octex.runtime.segment.Segments;
+import io.octex.runtime.segment.Segments;
 import java.util.Optional;
 
 /**
@@ -18,7 +18,7 @@ import java.util.Optional;
  *
  * @param calibration the stored one that is in effect
  */
-public record Corpus(VisibleRows rows, Calibration calibration) {
+public record Corpus(Segments rows, Calibration calibration) {
   /** Until there is evidence, a query may wait so long for exact search. */
   private static final double EXACT_SECONDS = 0.05;
 
@@ -30,22 +30,20 @@ public record Corpus(VisibleRows rows, Calibration calibration) {
 
   private static final double USUAL_WALK = 200_000;
 
-  public LoadedVersion version() {
-    return rows.version();
-  }
+
 
   public EngineCosts costs() {
-    return version().dispatcher().costs();
+    return rows.build().dispatcher().costs();
   }
 
   /** A hit's distance or product, as a number of which less is nearer. */
   double distance(HitBuffer hits, int query, int rank) {
     double given = hits.distance(query, rank);
-    return version().manifest().metric() == Metric.IP ? -given : given;
+    return rows.manifest().metric() == Metric.IP ? -given : given;
   }
 
   public Trial.Subject subject() {
-    SearchedShards shards = version().shards();
+    SearchedShards shards = rows.shards();
     return new Trial.Subject(
         Costs.of(shards.built().get(0), costs().perLandmarkByte()),
         shards.built().size(),
@@ -70,8 +68,8 @@ public record Corpus(VisibleRows rows, Calibration calibration) {
 
   /** What exact search costs each query. */
   public double scan(boolean inBulk) {
-    double built = (double) version().shards().built().stream().mapToLong(Shard::rows).sum();
-    return costs().scan(built, version().format().vectorBytes(), inBulk);
+    double built = (double) rows.shards().built().stream().mapToLong(Shard::rows).sum();
+    return costs().scan(built, rows.format().vectorBytes(), inBulk);
   }
 
   /** The stored effort, if it was measured with real queries. */
@@ -85,7 +83,7 @@ public record Corpus(VisibleRows rows, Calibration calibration) {
   Calibration.Point generous(Kind kind) {
     Trial.Subject subject = subject();
     Effort effort = subject.ladder(kind.k()).generous();
-    int shards = version().manifest().shards().size();
+    int shards = rows.manifest().shards().size();
     double cost =
         shards * subject.costs().walk(effort, 1, effort.pool() / 2.0, effort.pool() / 4.0);
     return new Calibration.Point(kind.k(), kind.target(), Double.NaN, cost, effort);

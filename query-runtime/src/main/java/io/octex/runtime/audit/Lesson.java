@@ -86,13 +86,13 @@ record Lesson(
 
   /** A point's cost is that of all of the build's shards. */
   private static Calibration.Point pointOf(Corpus corpus, Kind kind, Outcome outcome) {
-    double cost = outcome.cost() / corpus.version().shards().shareOfBuild();
+    double cost = outcome.cost() / corpus.rows().shards().shareOfBuild();
     return new Calibration.Point(kind.k(), kind.target(), outcome.recall(), cost, outcome.effort());
   }
 
   private static Outlook outlook(
       Corpus corpus, Kind kind, Replay replay, Trial.Found found, double[] missed) {
-    Metric metric = corpus.version().manifest().metric();
+    Metric metric = corpus.rows().manifest().metric();
     List<float[]> vectors = replay.vectors();
     double[] remoteness = new double[missed.length];
     Arrays.setAll(

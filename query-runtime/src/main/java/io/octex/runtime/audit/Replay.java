@@ -7,12 +7,12 @@ import io.octex.lattice.engine.Batch;
 import io.octex.lattice.engine.Effort;
 import io.octex.lattice.engine.QueryVectors;
 import io.octex.lattice.filter.Condition;
-import io.octex.runtime.filter.IdFilter;
-import io.octex.runtime.filter.IdMask;
+import io.octex.runtime.ids.IdFilter;
+import io.octex.runtime.ids.IdMask;
 import io.octex.runtime.search.Goal;
 import io.octex.runtime.search.HitBuffer;
 import io.octex.runtime.search.QueryConditions;
-import io.octex.runtime.segment.VisibleRows;
+import io.octex.runtime.segment.Segments;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -49,14 +49,14 @@ final class Replay implements Trial.Searches {
   /** Searches all rows, the deleted ones too, so that each query is one walk. */
   static Replay plain(Corpus corpus, Kind kind, List<SampledQuery> queries) {
     Replay replay = new Replay(corpus, kind, false);
-    IdMask everything = new IdMask(corpus.version().shards().ids(), null, List.of());
+    IdMask everything = new IdMask(corpus.rows().shards().ids());
     queries.forEach(query -> replay.add(everything, query, QueryConditions.NONE));
     return replay;
   }
 
   /** Searches as the users did. A query whose filter is gone, or no longer fits, goes without. */
   static Replay asAsked(Corpus corpus, Kind kind, List<SampledQuery> queries) {
-    VisibleRows rows = corpus.rows();
+    Segments rows = corpus.rows();
     IdMask visible = rows.passing(IdFilter.NONE);
     boolean restricted =
         visible.excluded() > 0 || queries.stream().anyMatch(query -> query.restriction() != null);
@@ -106,7 +106,7 @@ final class Replay implements Trial.Searches {
   }
 
   private Trial.Found search(Calibration.Point point, int count) {
-    if (corpus.version().isClosing()) {
+    if (corpus.rows().isClosing()) {
       throw new CancellationException("the version is being freed");
     }
 
@@ -116,13 +116,12 @@ final class Replay implements Trial.Searches {
         (mask, group) -> {
           int some = Math.min(group.vectors().size(), count - distances.size());
           HitBuffer hits =
-              corpus
-                  .version()
-                  .dispatcher()
+              corpus.rows()
+                  .build().dispatcher()
                   .searchForAudit(
                       QueryVectors.of(group.vectors().subList(0, some)),
                       restricted ? group.conditions()::get : QueryConditions.NONE,
-                      new Goal(kind.k(), mask, point, Batch.OwnRow.HIDDEN),
+                      new Goal(corpus.rows().shards(), kind.k(), mask, point, Batch.OwnRow.HIDDEN),
                       work::add);
           for (int query = 0; query < some; query++) {
             double[] own = new double[hits.count(query)];

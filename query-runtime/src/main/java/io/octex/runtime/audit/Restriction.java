@@ -2,12 +2,12 @@ package io.octex.runtime.audit;
 
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.filter.Condition;
-import io.octex.runtime.filter.IdFilter;
+import io.octex.runtime.ids.IdFilter;
 import io.octex.runtime.predicate.Binder;
 import io.octex.runtime.predicate.Clause;
 import io.octex.runtime.predicate.Term;
 import io.octex.runtime.search.QueryConditions;
-import io.octex.runtime.segment.VisibleRows;
+import io.octex.runtime.segment.Segments;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -32,9 +32,9 @@ public record Restriction(
   }
 
   /** Checks the predicates and the excluded ids, and binds them to some rows. */
-  QueryConditions conditions(VisibleRows rows) {
+  QueryConditions conditions(Segments rows) {
     List<Term> terms = new ArrayList<>();
-    clauses.forEach(clause -> terms.add(Binder.bind(clause, rows.version().columns(), queries)));
+    clauses.forEach(clause -> terms.add(Binder.bind(clause, rows.columns(), queries)));
     List<?> excluded = excludedIds;
     if (excluded != null) {
       InvalidInputException.check(
@@ -54,8 +54,8 @@ public record Restriction(
     return term instanceof Term.Fixed ? QueryConditions.same(each.of(0)) : each;
   }
 
-  private static Condition[] without(VisibleRows rows, @Nullable Object id) {
-    Condition[] others = new Condition[rows.version().shards().ids().size()];
+  private static Condition[] without(Segments rows, @Nullable Object id) {
+    Condition[] others = new Condition[rows.shards().ids().size()];
     Arrays.fill(others, Condition.ALWAYS);
     if (id != null) {
       rows.find(id).ifPresent(at -> others[at.segment()] = Condition.except(at.position()));

@@ -3,7 +3,6 @@ package io.octex.runtime.column;
 import io.octex.lattice.column.ColumnType;
 import io.octex.lattice.column.ColumnType.Kind;
 import io.octex.lattice.column.Values;
-import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -30,7 +29,7 @@ record Cells(ScratchFile file) {
   /**
    * Writes the values' cells into room that was reserved, and what they point at to the file's end.
    */
-  void write(Values values, long firstCell) throws IOException {
+  void write(Values values, long firstCell) {
     ColumnType type = values.type();
     long data = file.size();
     if (type.kind() == Kind.LIST) {

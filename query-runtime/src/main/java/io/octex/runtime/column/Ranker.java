@@ -15,17 +15,17 @@ record Ranker(Cells cells, ColumnType type) {
   /** Stands in for the cell of a null list's only element. */
   private static final long NULL_LIST = -1;
 
-  Ranking ofValues(long firstCell, int positions) {
+  Ranking ofValues(IntToLongFunction cellAt, int positions) {
     int[] ranks = new int[positions];
-    Dictionary values = rank(position -> firstCell + (long) position * Cells.BYTES, ranks);
+    Dictionary values = rank(cellAt, ranks);
     return new Ranking(values, RankedColumn.of(ranks, values.size() + 1));
   }
 
-  Ranking ofLists(long firstCell, int positions) {
+  Ranking ofLists(IntToLongFunction cellAt, int positions) {
     int[] starts = new int[positions + 1];
     LongStream.Builder elements = LongStream.builder();
     for (int position = 0; position < positions; position++) {
-      long list = firstCell + (long) position * Cells.BYTES;
+      long list = cellAt.applyAsLong(position);
       int length = cells.isNull(list) ? 1 : Cells.length(cells.word(list));
       for (int i = 0; i < length; i++) {
         elements.add(cells.isNull(list) ? NULL_LIST : Cells.element(cells.word(list), i));

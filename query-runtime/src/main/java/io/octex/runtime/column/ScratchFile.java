@@ -15,7 +15,7 @@ import java.nio.file.Path;
  * A file in {@code java.io.tmpdir} that one thread writes, and that is then mapped for any to read.
  * It loses its name as it is opened, so no crash leaves it behind.
  */
-final class ScratchFile implements AutoCloseable {
+public final class ScratchFile implements AutoCloseable {
   /** The most bytes of one read. Windows overlap by this much, so no read spans two. */
   static final int MAX_READ = 1 << 21;
 
@@ -27,13 +27,13 @@ final class ScratchFile implements AutoCloseable {
   private ByteBuffer[] windows = {};
   private long size;
 
-  ScratchFile() throws IOException {
+  public ScratchFile() throws IOException {
     this(WINDOW_BITS);
   }
 
   ScratchFile(int windowBits) throws IOException {
     this.windowBits = windowBits;
-    path = Files.createTempFile("octex-columns-", null);
+    path = Files.createTempFile("octex-rows-", null);
     channel = FileChannel.open(path, READ, WRITE, DELETE_ON_CLOSE);
   }
 
@@ -42,28 +42,25 @@ final class ScratchFile implements AutoCloseable {
   }
 
   /** Sets room aside at the end, and returns its address. */
-  long reserve(long bytes) {
+  public long reserve(long bytes) {
     size += bytes;
     return size - bytes;
   }
 
-  void write(long address, ByteBuffer bytes) throws IOException {
+  /** It throws an {@link UncheckedIOException}, since it is called while other files are parsed. */
+public void write(long address, ByteBuffer bytes) {
     try {
       for (long at = address; bytes.hasRemaining(); ) {
         at += channel.write(bytes, at);
       }
     } catch (IOException e) {
-      throw new IOException(
-          "cannot copy the index's columns to "
-              + path.getParent()
-              + ", which java.io.tmpdir names: "
-              + e,
-          e);
+      String folder = path.getParent() + ", which java.io.tmpdir names";
+throw new UncheckedIOException(new IOException("cannot copy rows of the index to " + folder + ": " + e, e));
     }
   }
 
   /** Ends the writing. */
-  void map() throws IOException {
+  public void map() throws IOException {
     windows = new ByteBuffer[(int) (size >>> windowBits) + 1];
     for (int window = 0; window < windows.length; window++) {
       long start = (long) window << windowBits;
@@ -85,6 +82,10 @@ final class ScratchFile implements AutoCloseable {
 
   ByteBuffer slice(long address, int length) {
     return window(address).slice(offset(address), length);
+  }
+
+  public void copy(long address, byte[] target, int offset, int length) {
+    window(address).get(offset(address), target, offset, length);
   }
 
   /** Compares stored bytes with others, as unsigned numbers. */

@@ -5,24 +5,73 @@ import io.octex.lattice.column.Values;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.filter.RankedColumn;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The columns of one segment, which owns their scratch file. Safe for many threads. */
 public final class SegmentColumns implements AutoCloseable {
-  public static final SegmentColumns NONE = new SegmentColumns(null, Map.of());
 
-  /** Hands over a column's values, block by block in the order of the positions. */
-  public interface Reader {
-    void read(Column column, Consumer<Values> blocks) throws IOException;
+
+  /** Copies values into a scratch file, so that they outlive the files that they came from. */
+  public static final class Writer implements AutoCloseable {
+    private final Map<Column, Long> firstCells = new HashMap<>();
+    private final Map<Column, Integer> counts = new HashMap<>();
+    private @Nullable ScratchFile file;
+
+    /** Has room for so many values of each column. */
+    public Writer(List<Column> columns, int capacity) throws IOException {
+      this(columns, capacity, columns.isEmpty() ? null : new ScratchFile());
+    }
+
+    Writer(List<Column> columns, int capacity, @Nullable ScratchFile file) {
+      this.file = file;
+      columns.forEach(column -> firstCells.put(column, cells().file().reserve((long) capacity * Cells.BYTES)));
+    }
+
+    public void append(Column column, Values block) {
+      long before = counts.merge(column, block.size(), Integer::sum) - block.size();
+      cells().write(block, Objects.requireNonNull(firstCells.get(column)) + before * Cells.BYTES);
+    }
+
+    /**
+     * Hands the file over to the result.
+     *
+     * @param order for each position, the number of its value; null if they came in that order
+     */
+    public SegmentColumns finish(int positions, int @Nullable [] order) throws IOException {
+      Map<Column, StoredColumn> stored = new HashMap<>();
+      for (Map.Entry<Column, Long> first : firstCells.entrySet()) {
+        Column column = first.getKey();
+        int count = counts.getOrDefault(column, 0);
+        if (count != positions) {
+          throw new IOException("column " + column.name() + " has " + count + " values for " + positions + " ids");
+        }
+        stored.put(column, new StoredColumn(cells(), column.type(), first.getValue(), positions, order));
+      }
+      if (file != null) {
+        file.map();
+      }
+      SegmentColumns columns = new SegmentColumns(file, stored);
+      file = null;
+      return columns;
+    }
+
+    @Override
+    public void close() {
+      if (file != null) {
+        file.close();
+      }
+    }
+
+    private Cells cells() {
+      return new Cells(Objects.requireNonNull(file));
+    }
   }
 
   private final @Nullable ScratchFile file;
@@ -37,26 +86,9 @@ public final class SegmentColumns implements AutoCloseable {
     this.columns = columns;
   }
 
-  /** Copies the values, so that they outlive the files that they came from. */
-  public static SegmentColumns load(List<Column> columns, int positions, Reader reader)
-      throws IOException {
-    return columns.isEmpty() ? NONE : load(columns, positions, reader, new ScratchFile());
-  }
 
-  static SegmentColumns load(List<Column> columns, int positions, Reader reader, ScratchFile file)
-      throws IOException {
-    try {
-      Map<Column, StoredColumn> stored = new HashMap<>();
-      for (Column column : columns) {
-        stored.put(column, copy(column, positions, reader, new Cells(file)));
-      }
-      file.map();
-      return new SegmentColumns(file, stored);
-    } catch (IOException | RuntimeException | Error e) {
-      file.close();
-      throw e;
-    }
-  }
+
+
 
   public StoredColumn get(Column column) {
     StoredColumn stored = columns.get(column);
@@ -114,28 +146,5 @@ public final class SegmentColumns implements AutoCloseable {
     }
   }
 
-  private static StoredColumn copy(Column column, int positions, Reader reader, Cells cells)
-      throws IOException {
-    long firstCell = cells.file().reserve((long) positions * Cells.BYTES);
-    long[] copied = {0};
-    try {
-      reader.read(
-          column,
-          block -> {
-            try {
-              cells.write(block, firstCell + copied[0] * Cells.BYTES);
-            } catch (IOException e) {
-              throw new UncheckedIOException(e);
-            }
-            copied[0] += block.size();
-          });
-    } catch (UncheckedIOException e) {
-      throw e.getCause();
-    }
-    if (copied[0] != positions) {
-      throw new IOException(
-          "column " + column.name() + " has " + copied[0] + " values for " + positions + " ids");
-    }
-    return new StoredColumn(cells, column.type(), firstCell, positions);
-  }
+
 }

@@ -11,10 +11,10 @@ public final class StoredColumn {
   private final Cells cells;
   private final ColumnType type;
   private final long firstCell;
-  private final int positions;
+  private final int positions; private final int @Nullable [] order;
   private volatile @Nullable Ranking ranking;
 
-  StoredColumn(Cells cells, ColumnType type, long firstCell, int positions) {
+  StoredColumn(Cells cells, ColumnType type, long firstCell, int positions, int @Nullable [] order) { this.order = order;
     this.cells = cells;
     this.type = type;
     this.firstCell = firstCell;
@@ -51,8 +51,8 @@ public final class StoredColumn {
       ColumnType element = type.element();
       known =
           element == null
-              ? new Ranker(cells, type).ofValues(firstCell, positions)
-              : new Ranker(cells, element).ofLists(firstCell, positions);
+              ? new Ranker(cells, type).ofValues(this::cell, positions)
+              : new Ranker(cells, element).ofLists(this::cell, positions);
       ranking = known;
     }
     return known;
@@ -71,6 +71,6 @@ public final class StoredColumn {
   }
 
   long cell(int position) {
-    return firstCell + (long) Objects.checkIndex(position, positions) * Cells.BYTES;
+    return firstCell + (long) (order == null ? Objects.checkIndex(position, positions) : order[position]) * Cells.BYTES;
   }
 }

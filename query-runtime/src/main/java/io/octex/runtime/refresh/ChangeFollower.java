@@ -1,4 +1,5 @@
 package io.octex.runtime.refresh;
+import io.octex.format.changes.Changes;
 
 import io.octex.format.deletes.Deletes;
 import io.octex.format.deletes.KnownDeletes;
@@ -19,7 +20,7 @@ final class ChangeFollower {
   static final Duration PATIENCE = Duration.ofSeconds(10);
 
   private final Storage storage;
-  private final CurrentSnapshot current;
+  private final Snapshots snapshots;
   private final RefreshHistory history = new RefreshHistory();
   private final Duration patience;
 
@@ -28,10 +29,10 @@ final class ChangeFollower {
 
   private boolean stopped;
 
-  ChangeFollower(Storage storage, CurrentSnapshot current, Duration patience) {
+  ChangeFollower(Storage storage, Snapshots snapshots, Duration patience) {
     this.patience = patience;
     this.storage = storage;
-    this.current = current;
+    this.snapshots = snapshots;
   }
 
   RefreshHistory history() {
@@ -64,11 +65,11 @@ final class ChangeFollower {
 
   private void follow(List<String> reasons) {
     try {
-      current.kept().freeIdle();
-      current.updateFormer(former -> refreshed(former, reasons));
-      KnownDeletes deletes = current.update(now -> refreshed(now, reasons)).changes().deletes();
+      snapshots.freeIdle();
+      snapshots.updateFormer(former -> refreshed(former, reasons));
+      KnownDeletes deletes = snapshots.update(now -> refreshed(now, reasons)).changes().deletes();
       narrowEarlierStates();
-      current.kept().freeIdle();
+      snapshots.freeIdle();
       deletes.unread().forEach(fault -> reasons.add(history.count(fault)));
       if (!deletes.lost().isEmpty()) {
         reasons.add(
@@ -88,11 +89,11 @@ final class ChangeFollower {
   private Snapshot refreshed(Snapshot now, List<String> reasons) throws IOException {
     KnownDeletes deletes = now.changes().deletes().refresh(new Deletes(storage));
     try {
-      return now.withChanges(now.changes().refresh(deletes));
+      return now.changes().refresh(deletes, now::withChanges);
     } catch (IOException | RuntimeException | Error e) {
       reasons.add(history.count(e));
     }
-    KnownChanges narrowed = now.changes().narrowed(deletes);
+    Changes narrowed = now.changes().narrowed(deletes);
     try {
       return now.withChanges(narrowed.lessOutdated());
     } catch (IOException | RuntimeException | Error e) {
@@ -105,17 +106,15 @@ final class ChangeFollower {
    * a while, so that a row does not vanish between two states.
    */
   private void narrowEarlierStates() throws IOException {
-    Map<Snapshot, Snapshot> earlier = current.kept().earlier();
+    Map<Snapshot, Snapshot> earlier = snapshots.earlier();
     behindSince.keySet().retainAll(earlier.keySet().stream().map(Snapshot::state).toList());
     long now = System.nanoTime();
     for (Map.Entry<Snapshot, Snapshot> each : earlier.entrySet()) {
       Snapshot held = each.getKey();
-      KnownChanges newest = each.getValue().changes();
-      KnownChanges fewer = held.changes().narrowed(newest.deletes());
-      if (now - behindSince.computeIfAbsent(held.state(), state -> now) >= patience.toNanos()) {
-        fewer = fewer.lessOutdatedBy(newest);
-      }
-      current.kept().replace(held, held.narrowedTo(fewer));
-    }
-  }
+      Changes newest = each.getValue().changes();
+      Changes fewer = held.changes().narrowed(newest.deletes());
+      boolean overdue = now - behindSince.computeIfAbsent(held.state(), state -> now) >= patience.toNanos();
+      snapshots.narrow(held, old -> old.narrowedTo(overdue ? fewer.lessOutdatedBy(newest) : fewer));
+}
+}
 }

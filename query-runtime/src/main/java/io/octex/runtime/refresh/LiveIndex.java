@@ -1,6 +1,6 @@
 package io.octex.runtime.refresh;
+import io.octex.format.changes.Delta;
 
-import io.octex.format.changes.Changes;
 import io.octex.format.deletes.KnownDeletes;
 import io.octex.format.history.Commit;
 import io.octex.format.history.Commits;
@@ -12,7 +12,7 @@ import io.octex.runtime.audit.Audits;
 import io.octex.runtime.audit.Corpus;
 import io.octex.runtime.placement.Engines;
 import io.octex.runtime.placement.LoadOptions;
-import io.octex.runtime.search.SearchCounters;
+import io.octex.runtime.placement.SearchCounters;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LiveIndex implements AutoCloseable {
   private final SnapshotLoader loader;
-  private final CurrentSnapshot current;
+  private final Snapshots snapshots;
   private final ChangeFollower changes;
   private final VersionFollower versions;
 
@@ -55,9 +55,9 @@ public final class LiveIndex implements AutoCloseable {
   private LiveIndex(SnapshotLoader loader, Snapshot first, @Nullable Commit commit) {
     this.loader = loader;
     scheduler.setRemoveOnCancelPolicy(true);
-    current = new CurrentSnapshot(first);
-    changes = new ChangeFollower(loader.storage(), current, ChangeFollower.PATIENCE);
-    versions = new VersionFollower(loader, current, commit);
+    snapshots = new Snapshots(first);
+    changes = new ChangeFollower(loader.storage(), snapshots, ChangeFollower.PATIENCE);
+    versions = new VersionFollower(loader, snapshots, commit);
     if (loader.given() != null) {
       changes.stop();
     }
@@ -78,7 +78,7 @@ public final class LiveIndex implements AutoCloseable {
   public static LiveIndex open(
       Storage storage,
       @Nullable String build,
-      @Nullable Changes given,
+      @Nullable Delta given,
       LoadOptions options,
       boolean audits)
       throws IOException {
@@ -97,7 +97,7 @@ public final class LiveIndex implements AutoCloseable {
           new SnapshotLoader(
               storage,
               engines,
-              new SearchCounters(),
+              
               build != null,
               given,
               audits,
@@ -115,25 +115,25 @@ public final class LiveIndex implements AutoCloseable {
    * #withSnapshot}.
    */
   public Snapshot peek() {
-    return current.get();
+    return snapshots.current();
   }
 
   /**
-   * Keeps the current snapshot's version loaded while it is used. There is none once the index is
+   * Keeps the current snapshot's segments loaded while it is used. There is none once the index is
    * closed.
    */
   public <T> Optional<T> withSnapshot(Function<Snapshot, T> use) {
-    return with(() -> Optional.of(current.get()), use);
+    return with(() -> Optional.of(snapshots.current()), use);
   }
 
   /** As {@link #withSnapshot}, for the snapshot with this {@link Snapshot#state}, if it is kept. */
   public <T> Optional<T> withState(String state, Function<Snapshot, T> use) {
-    return with(() -> current.kept().find(state), use);
+    return with(() -> snapshots.find(state), use);
   }
 
   /** Keeps a build and a state for a term, and returns all snapshots, newest first. */
   public List<Snapshot> hold(String build, String state, Duration term) {
-    return current.kept().hold(build, state, term);
+    return snapshots.hold(build, state, term);
   }
 
   public String location() {
@@ -161,7 +161,7 @@ public final class LiveIndex implements AutoCloseable {
   }
 
   public SearchCounters counters() {
-    return loader.counters();
+    return loader.engines().counters();
   }
 
   public AuditThread auditThread() {
@@ -199,15 +199,15 @@ public final class LiveIndex implements AutoCloseable {
       changes.stop();
       Engines engines = loader.engines();
       try (engines) {
-        current.kept().retireAll();
-        current.kept().freeRetired();
+        snapshots.retireAll();
+        snapshots.freeRetired();
       }
     }
   }
 
   /** A build that a router holds gets searches, so it is audited like the current one. */
   private void forEachBuild(BiConsumer<Audits, Corpus> work) {
-    for (Snapshot head : current.kept().heads()) {
+    for (Snapshot head : snapshots.heads()) {
       withState(
           head.state(),
           snapshot -> {
@@ -223,12 +223,12 @@ public final class LiveIndex implements AutoCloseable {
       if (snapshot == null) {
         break;
       }
-      // This fails only if a swap or a close has just retired the version.
-      if (snapshot.version().retain()) {
+      // This fails only if a refresh or a close has just retired them.
+      if (snapshot.rows().retain()) {
         try {
           return Optional.of(use.apply(snapshot));
         } finally {
-          snapshot.version().release();
+          snapshot.rows().release();
         }
       }
     }

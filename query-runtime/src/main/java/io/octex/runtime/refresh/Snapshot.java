@@ -1,12 +1,14 @@
 package io.octex.runtime.refresh;
+import io.octex.format.changes.Delta;
+import io.octex.format.changes.Changes;
 
 import io.octex.format.Manifest;
 import io.octex.format.changes.Pending;
 import io.octex.format.changes.Place;
 import io.octex.runtime.audit.Audits;
 import io.octex.runtime.audit.Corpus;
-import io.octex.runtime.segment.LoadedVersion;
-import io.octex.runtime.segment.VisibleRows;
+import io.octex.runtime.segment.Segments;
+import io.octex.runtime.segment.Segments;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
@@ -15,8 +17,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A loaded version with its upserts, less its deleted ids, and with its calibration: all that one
- * search sees. Safe for many threads.
+ * A build's rows after some upserts and deletes, with its calibration: all that one search sees. Safe for many threads.
  */
 public final class Snapshot {
   /**
@@ -28,63 +29,51 @@ public final class Snapshot {
    */
   record Efforts(Optional<String> name, Manifest manifest, Audits audits) {}
 
-  private final VisibleRows rows;
-  private final KnownChanges changes;
+  private final String location;
+  private final Segments rows;
+  private final Changes changes;
+  private final Place place;
+  private final Pending pending;
   private final @Nullable Instant published;
   private final Efforts efforts;
-  private final String location;
-  private final Place place;
   private final String state;
 
-  Snapshot(
-      String location,
-      VisibleRows rows,
-      KnownChanges changes,
-      @Nullable Instant published,
-      Efforts efforts) {
-    this(location, rows, changes, published, efforts, changes.inForce().place());
-  }
-
-  private Snapshot(
-      String location,
-      VisibleRows rows,
-      KnownChanges changes,
-      @Nullable Instant published,
-      Efforts efforts,
-      Place place) {
-    this.place = place;
+  Snapshot(String location, Segments rows, Changes changes, Place place, Pending pending, @Nullable Instant published, Efforts efforts) {
+    this.location = location;
     this.rows = rows;
     this.changes = changes;
+    this.place = place;
+    this.pending = pending;
     this.published = published;
     this.efforts = efforts;
-    this.location = location;
     String identity = String.join("\n", location, manifest().build(), place.toString());
     state = UUID.nameUUIDFromBytes(identity.getBytes(StandardCharsets.UTF_8)).toString();
   }
 
-  /**
-   * New upserted rows give the result another version, which shares the built shards. The caller
-   * then owns both.
-   */
-  Snapshot withChanges(KnownChanges next) throws IOException {
-    return new Snapshot(location, rows.with(next.inForce()), next, published, efforts);
+  /** If the result has other segments, the caller owns both. */
+  Snapshot withChanges(Changes next) throws IOException {
+    return after(next, next.since(changes));
+  }
+
+  Snapshot after(Changes next, Delta delta) throws IOException {
+    return new Snapshot(location, rows.after(delta), next, delta.place(), delta.pending(), published, efforts);
   }
 
   /**
    * Hides more rows in a state that a router holds. It keeps its name and place, so that the router
    * can go on using it.
    */
-  Snapshot narrowedTo(KnownChanges fewer) throws IOException {
-    return new Snapshot(location, rows.with(fewer.inForce()), fewer, published, efforts, place);
+  Snapshot narrowedTo(Changes fewer) throws IOException {
+    return new Snapshot(location, rows.after(fewer.since(changes)), fewer, place, pending, published, efforts);
   }
 
-  /** Shares the loaded version, so a new calibration costs no load. */
+  /** Shares the segments, so a new calibration costs no load. */
   Snapshot withEfforts(Efforts next) {
-    return new Snapshot(location, rows, changes, published, next);
+    return new Snapshot(location, rows, changes, place, pending, published, next);
   }
 
   Snapshot publishedAt(Instant time) {
-    return new Snapshot(location, rows, changes, time, efforts);
+    return new Snapshot(location, rows, changes, place, pending, time, efforts);
   }
 
   /** A name that all snapshots of this index, build and place have, in any process. */
@@ -92,9 +81,9 @@ public final class Snapshot {
     return state;
   }
 
-  public LoadedVersion version() {
-    return rows.version();
-  }
+  public Segments rows() {
+ return rows;
+ }
 
   /** When its commit was written; null for a pinned build. */
   public @Nullable Instant published() {
@@ -105,7 +94,7 @@ public final class Snapshot {
     return efforts;
   }
 
-  KnownChanges changes() {
+  Changes changes() {
     return changes;
   }
 
@@ -115,13 +104,10 @@ public final class Snapshot {
   }
 
   public Pending pending() {
-    return changes.inForce().pending();
+    return pending.withUnsearchable(rows.unsearchableIds());
   }
 
-  /** How many ids of the built shards are deleted or replaced. */
-  public long hiddenIds() {
-    return rows.hiddenBuiltIds();
-  }
+
 
   /** The version's manifest, with the calibration that is in use. */
   public Manifest manifest() {

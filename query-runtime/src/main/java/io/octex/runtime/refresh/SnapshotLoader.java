@@ -1,8 +1,11 @@
 package io.octex.runtime.refresh;
+import io.octex.format.changes.Pending;
+import io.octex.format.changes.Delta;
+import io.octex.format.changes.Place;
+import io.octex.runtime.segment.LoadedBuild;
 
 import io.octex.format.Manifest;
 import io.octex.format.changes.Changes;
-import io.octex.format.changes.Upserts;
 import io.octex.format.deletes.Deletes;
 import io.octex.format.deletes.KnownDeletes;
 import io.octex.format.history.Calibrations;
@@ -14,9 +17,8 @@ import io.octex.runtime.audit.AuditThread;
 import io.octex.runtime.audit.Audits;
 import io.octex.runtime.placement.Engines;
 import io.octex.runtime.placement.LoadOptions;
-import io.octex.runtime.search.SearchCounters;
-import io.octex.runtime.segment.LoadedVersion;
-import io.octex.runtime.segment.VisibleRows;
+import io.octex.runtime.segment.Segments;
+import io.octex.runtime.segment.Segments;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Locale;
@@ -34,9 +36,9 @@ import org.jspecify.annotations.Nullable;
 record SnapshotLoader(
     Storage storage,
     Engines engines,
-    SearchCounters counters,
+    
     boolean pinned,
-    @Nullable Changes given,
+    @Nullable Delta given,
     boolean audits,
     AuditThread auditThread) {
   /**
@@ -46,55 +48,47 @@ record SnapshotLoader(
    * @param prepare readies the built shards for searches
    */
   Snapshot load(
-      Version stored, @Nullable Commit commit, KnownDeletes known, Consumer<LoadedVersion> prepare)
+      Version stored, @Nullable Commit commit, KnownDeletes known, Consumer<LoadedBuild> prepare)
       throws IOException {
     // The changes are read before the long load too, so that a fault in them shows at once.
-    KnownChanges early =
-        given == null
-            ? KnownChanges.of(deletesFor(stored.manifest(), known), Upserts.read(stored))
-            : KnownChanges.given(given);
-    LoadedVersion built = LoadedVersion.load(stored, engines, counters);
+    Changes none = Changes.none(stored);
+    Changes early = given == null ? none.refresh(deletesFor(stored.manifest(), known), read -> read) : none;
+    Segments built = Segments.load(stored, engines);
     return succeeding(
         built,
         () -> {
-          prepare.accept(built);
-          KnownChanges changes =
-              given == null ? early.refresh(deletesFor(stored.manifest(), early.deletes())) : early;
+          prepare.accept(built.build());
           Instant published = commit == null ? null : Instant.parse(commit.time());
-          Snapshot.Efforts efforts =
-              efforts(built, latestCalibration(built), new Audits(auditThread, audits));
-          return new Snapshot(
-              storage.location(),
-              VisibleRows.of(built, changes.inForce()),
-              changes,
-              published,
-              efforts);
+          Snapshot.Efforts efforts = efforts(built, latestCalibration(built), new Audits(auditThread, audits));
+          Snapshot plain = new Snapshot(storage.location(), built, none, Place.START, Pending.NONE, published, efforts);
+          return given == null
+              ? early.refresh(deletesFor(stored.manifest(), early.deletes()), plain::withChanges)
+              : plain.after(none, given);
         });
   }
 
   /**
-   * Gives a snapshot that is not yet served these deletes, and all changes since. It takes over its
-   * version.
+   * Gives a snapshot that is not yet served these deletes, and all changes since. It takes over its segments.
    */
   Snapshot catchUp(Snapshot loaded, KnownDeletes known) throws IOException {
     return succeeding(
-        loaded.version(),
-        () -> loaded.withChanges(loaded.changes().refresh(deletesFor(loaded.manifest(), known))));
+        loaded.rows(),
+        () -> loaded.changes().refresh(deletesFor(loaded.manifest(), known), loaded::withChanges));
   }
 
   /** The name of the calibration that replaces the build's own, if one does. */
-  Optional<String> latestCalibration(LoadedVersion version) throws IOException {
-    return calibrations(version).latest();
+  Optional<String> latestCalibration(Segments rows) throws IOException {
+    return calibrations(rows).latest();
   }
 
-  Snapshot.Efforts efforts(LoadedVersion version, Optional<String> calibration, Audits learned)
+  Snapshot.Efforts efforts(Segments rows, Optional<String> calibration, Audits learned)
       throws IOException {
-    Manifest built = version.manifest();
+    Manifest built = rows.manifest();
     return new Snapshot.Efforts(
         calibration,
         calibration.isEmpty()
             ? built
-            : built.withCalibration(calibrations(version).read(calibration.get())),
+            : built.withCalibration(calibrations(rows).read(calibration.get())),
         learned);
   }
 
@@ -127,20 +121,20 @@ record SnapshotLoader(
     Snapshot run() throws IOException;
   }
 
-  /** Closes a version that no search has, unless a step makes a snapshot of that very one. */
-  private static Snapshot succeeding(LoadedVersion version, Step step) throws IOException {
+  /** Closes segments that no search has, unless a step makes a snapshot of these very ones. */
+  private static Snapshot succeeding(Segments rows, Step step) throws IOException {
     Snapshot next = null;
     try {
       next = step.run();
       return next;
     } finally {
-      if (next == null || !next.version().equals(version)) {
-        version.close();
+      if (next == null || !next.rows().equals(rows)) {
+        rows.close();
       }
     }
   }
 
-  private Calibrations calibrations(LoadedVersion version) {
-    return new Calibrations(new BuildFiles(storage, version.manifest().build()));
+  private Calibrations calibrations(Segments rows) {
+    return new Calibrations(new BuildFiles(storage, rows.manifest().build()));
   }
 }

@@ -22,7 +22,7 @@ final class VersionFollower {
   private record Failure(Optional<Commits.Name> head, String reason, long nanoTime) {}
 
   private final SnapshotLoader loader;
-  private final CurrentSnapshot current;
+  private final Snapshots snapshots;
   private final RefreshHistory history = new RefreshHistory();
   private final AtomicLong swaps = new AtomicLong();
   private @Nullable Failure failedVersion;
@@ -30,9 +30,9 @@ final class VersionFollower {
   private boolean stopped;
 
   /** Starts from the commit of the current snapshot, of which a pinned build has none. */
-  VersionFollower(SnapshotLoader loader, CurrentSnapshot current, @Nullable Commit commit) {
+  VersionFollower(SnapshotLoader loader, Snapshots snapshots, @Nullable Commit commit) {
     this.loader = loader;
-    this.current = current;
+    this.snapshots = snapshots;
     head = Optional.ofNullable(commit).map(VersionFollower::nameOf);
   }
 
@@ -54,7 +54,7 @@ final class VersionFollower {
             }
             followCalibration(reasons);
             // The version is served all the same, since empty answers merge with other groups'.
-            SnapshotLoader.emptyShardGroup(current.get().manifest(), loader.engines().options())
+            SnapshotLoader.emptyShardGroup(snapshots.current().manifest(), loader.engines().options())
                 .ifPresent(reasons::add);
           });
     }
@@ -81,12 +81,12 @@ final class VersionFollower {
         return;
       }
       Commit commit = new Commits(loader.storage()).live();
-      if (!commit.build().equals(current.get().manifest().build())) {
-        if (!current.returnTo(commit)) {
+      if (!commit.build().equals(snapshots.current().manifest().build())) {
+        if (!snapshots.returnTo(commit)) {
           swapTo(commit);
         }
         swaps.incrementAndGet();
-        current.kept().freeRetired();
+        snapshots.freeRetired();
       }
       head = Optional.of(nameOf(commit));
     } catch (IOException | RuntimeException | Error e) {
@@ -100,28 +100,28 @@ final class VersionFollower {
    * efforts are fitted before it too, so that the first searches after it are fast.
    */
   private void swapTo(Commit commit) throws IOException {
-    current.makeRoom();
+    snapshots.makeRoom();
     Snapshot next =
         loader.load(
             Version.of(loader.storage(), commit),
             commit,
-            current.get().changes().deletes(),
-            built -> built.prepareLike(current.get().version()));
-    Snapshot old = current.get();
+            snapshots.current().changes().deletes(),
+            built -> built.prepareLike(snapshots.current().rows().build()));
+    Snapshot old = snapshots.current();
     if (next.manifest().label().equals(old.manifest().label())) {
       next.audits().inherit(old.audits(), next.corpus());
     }
-    current.update(now -> loader.catchUp(next, now.changes().deletes()));
+    snapshots.update(now -> loader.catchUp(next, now.changes().deletes()));
   }
 
   private void followCalibration(List<String> reasons) {
     try {
-      Snapshot old = current.get();
-      Optional<String> latest = loader.latestCalibration(old.version());
+      Snapshot old = snapshots.current();
+      Optional<String> latest = loader.latestCalibration(old.rows());
       // A listing that has lost the calibration in use is no reason to give it up.
       if (latest.isPresent() && !latest.equals(old.efforts().name())) {
-        Snapshot.Efforts efforts = loader.efforts(old.version(), latest, old.audits());
-        current.update(now -> now.withEfforts(efforts));
+        Snapshot.Efforts efforts = loader.efforts(old.rows(), latest, old.audits());
+        snapshots.update(now -> now.withEfforts(efforts));
       }
     } catch (IOException | RuntimeException | Error e) {
       reasons.add(history.count(e));

@@ -1,4 +1,5 @@
 package io.octex.runtime.search;
+import io.octex.runtime.placement.SearchCounters;
 
 import io.octex.lattice.engine.Batch;
 import io.octex.lattice.engine.Footprint;
@@ -9,7 +10,7 @@ import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
-/** Owns the searchers of one loaded version, and runs calls on them. Safe for many threads. */
+/** Owns the searchers of one loaded build, and runs calls on them. Safe for many threads. */
 public final class Dispatcher implements AutoCloseable {
   /** Small batches let the host's work on some overlap the GPU's work on others. */
   private static final int GPU_BATCH_QUERIES = 512;
@@ -20,7 +21,7 @@ public final class Dispatcher implements AutoCloseable {
    */
   private static final int BULK_QUERIES = 256;
 
-  private final SearchedShards shards;
+  
   private final boolean onGpu;
   private final int searchers;
   private final QueryBatcher forUsers;
@@ -30,9 +31,9 @@ public final class Dispatcher implements AutoCloseable {
 
   public Dispatcher(
       SearchedShards shards, LoadOptions options, VectorPlace vectors, SearchCounters counters) {
-    this.shards = shards;
+    
     onGpu = options.onGpu();
-    searchers = onGpu ? Footprint.GPU_BATCHES * shards.replicas().size() : options.threads();
+    searchers = onGpu ? Footprint.GPU_BATCHES * shards.replicas() : options.threads();
     costs =
         !onGpu
             ? EngineCosts.CPU
@@ -65,7 +66,7 @@ public final class Dispatcher implements AutoCloseable {
       QueryVectors vectors, QueryConditions conditions, Goal goal, BooleanSupplier cancelled) {
     boolean inBulk = vectors.count() >= BULK_QUERIES;
     return run(
-        shards.request(vectors, conditions, goal.mask(), goal.k(), inBulk),
+        goal.shards().request(vectors, conditions, goal.mask(), goal.k(), inBulk),
         goal,
         onGpu ? searchers : 1,
         queries -> {
@@ -84,7 +85,7 @@ public final class Dispatcher implements AutoCloseable {
   public synchronized HitBuffer searchForAudit(
       QueryVectors vectors, QueryConditions conditions, Goal goal, Consumer<Batch.Work> work) {
     return run(
-        shards.request(vectors, conditions, goal.mask(), goal.k(), false),
+        goal.shards().request(vectors, conditions, goal.mask(), goal.k(), false),
         goal,
         1,
         queries -> {

@@ -36,13 +36,13 @@ final class FilteredSearch {
 
   private final EngineCosts costs;
   private final int vectorBytes;
-  private final int segments;
+  
   private final double shareOfBuild;
 
   FilteredSearch(SearchedShards shards, EngineCosts costs) {
     this.costs = costs;
-    vectorBytes = shards.model().format().vectorBytes();
-    segments = shards.ids().size();
+    vectorBytes = shards.format().vectorBytes();
+    
     shareOfBuild = shards.shareOfBuild();
   }
 
@@ -101,7 +101,7 @@ final class FilteredSearch {
         queries,
         goal,
         walk.nearest(),
-        some -> searcher.search(walk.effort(), walk.nearest()));
+        some -> searcher.search(goal.shards(), walk.effort(), walk.nearest()));
     for (int query = 0; query < queries.count(); query++) {
       int found = queries.hits(query).count(queries.number(query));
       if (found < queries.hits(query).perQuery()) {
@@ -114,8 +114,8 @@ final class FilteredSearch {
 
   private static MergedHits scan(Searcher searcher, QueryList queries, Goal goal) {
     return IntStream.range(0, queries.count()).anyMatch(query -> queries.filter(query).filters())
-        ? searcher.searchPassing(queries, goal.mask(), goal.k())
-        : searcher.search(Effort.EXACT, goal.k());
+        ? searcher.searchPassing(goal.shards(), queries, goal.mask(), goal.k())
+        : searcher.search(goal.shards(), Effort.EXACT, goal.k());
   }
 
   private void attempt(
@@ -124,11 +124,11 @@ final class FilteredSearch {
       Goal goal,
       int nearest,
       Function<QueryList, MergedHits> search) {
-    int atOnce = Math.max(1, MAX_CANDIDATES / Math.max(1, segments * nearest));
+    int atOnce = Math.max(1, MAX_CANDIDATES / Math.max(1, goal.shards().ids().size() * nearest));
     for (int first = 0; first < queries.count(); first += atOnce) {
       QueryList some = queries.slice(first, Math.min(queries.count(), first + atOnce));
       searcher.load(some, goal.ownRow());
-      searcher.resolve(some, search.apply(some), goal.mask());
+      Searcher.resolve(goal.shards(), some, search.apply(some), goal.mask());
     }
   }
 

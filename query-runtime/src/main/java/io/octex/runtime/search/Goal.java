@@ -2,11 +2,11 @@ package io.octex.runtime.search;
 
 import io.octex.lattice.calibrate.Calibration;
 import io.octex.lattice.engine.Batch;
-import io.octex.runtime.filter.IdMask;
+import io.octex.runtime.ids.IdMask;
 
 /**
  * What a search is after. Queries with equal goals can share a batch.
  *
  * @param point the effort for at least k hits, and its cost over all of the build's shards
  */
-public record Goal(int k, IdMask mask, Calibration.Point point, Batch.OwnRow ownRow) {}
+public record Goal(SearchedShards shards, int k, IdMask mask, Calibration.Point point, Batch.OwnRow ownRow) {}

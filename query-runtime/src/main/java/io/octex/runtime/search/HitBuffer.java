@@ -3,7 +3,7 @@ package io.octex.runtime.search;
 import io.octex.lattice.data.Hits;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.InvalidInputException;
-import io.octex.runtime.filter.ShardIds;
+import io.octex.runtime.ids.ShardIds;
 import java.util.Arrays;
 import java.util.function.IntFunction;
 

@@ -5,7 +5,7 @@ import io.octex.lattice.engine.Batch;
 import io.octex.lattice.engine.Effort;
 import io.octex.lattice.engine.MergedHits;
 import io.octex.lattice.engine.QueryVectors;
-import io.octex.runtime.filter.IdMask;
+import io.octex.runtime.ids.IdMask;
 import java.util.List;
 
 /** One batch of queries that stays in the engines' memory, for a benchmark. For one thread. */
@@ -18,7 +18,7 @@ public final class ResidentQueries implements AutoCloseable {
   public ResidentQueries(SearchedShards shards, List<float[]> arrays) {
     this.shards = shards;
     vectors = QueryVectors.of(arrays);
-    everything = new IdMask(shards.ids(), null, List.of());
+    everything = new IdMask(shards.ids());
     QueryList queries = request(0).queries(0, count());
     searcher = shards.newSearcher(0, count());
     searcher.load(queries, Batch.OwnRow.FOUND);
@@ -30,14 +30,14 @@ public final class ResidentQueries implements AutoCloseable {
 
   /** Searches every shard and merges. The hits are in host memory until the next search. */
   public MergedHits search(Effort effort, int k) {
-    return searcher.search(effort, k);
+    return searcher.search(shards, effort, k);
   }
 
   /** Searches, and turns the rows into users' ids. */
   public Hits hits(Effort effort, int k) {
     Request request = request(k);
     QueryList queries = request.queries(0, count());
-    searcher.resolve(queries, search(effort, k), everything);
+    Searcher.resolve(shards, queries, search(effort, k), everything);
     return request.hits().hits();
   }
 

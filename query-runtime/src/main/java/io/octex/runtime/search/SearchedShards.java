@@ -1,23 +1,48 @@
 package io.octex.runtime.search;
+import io.octex.lattice.model.VectorFormat;
+import java.util.stream.IntStream;
+import io.octex.lattice.engine.SearchRequest;
 
 import io.octex.format.Manifest;
 import io.octex.lattice.engine.QueryVectors;
 import io.octex.lattice.engine.Shard;
 import io.octex.lattice.model.Model;
-import io.octex.runtime.filter.IdMask;
-import io.octex.runtime.filter.ShardIds;
+import io.octex.runtime.ids.IdMask;
+import io.octex.runtime.ids.ShardIds;
 import java.util.List;
 
-/**
- * The loaded shards that a search covers. Their owner keeps them loaded.
- *
- * @param replicas each with every shard, in the order of {@code ids}. Flat ones come last
- */
-public record SearchedShards(
-    Manifest manifest, Model model, List<ShardIds> ids, List<List<Shard>> replicas) {
+/** The loaded shards that a search covers. Their owner keeps them loaded. Compared by identity. */
+public final class SearchedShards {
+  private final Manifest manifest;
+  private final Model model;
+  private final List<ShardIds> ids;
+  private final List<List<Shard>> built;
+  private final List<List<SearchRequest.Flat>> flat;
+
+  /**
+   * Takes the shards and their ids in one order.
+   *
+   * @param replicas each with every shard
+   * @param builtCount how many have a graph. The others are flat, and come last
+   */
+  public SearchedShards(Manifest manifest, Model model, List<ShardIds> ids, List<List<Shard>> replicas, int builtCount) {
+    this.manifest = manifest;
+    this.model = model;
+    this.ids = ids;
+    built = replicas.stream().map(shards -> shards.subList(0, builtCount)).toList();
+    flat =
+        replicas.stream()
+            .map(shards -> IntStream.range(builtCount, ids.size()).mapToObj(place -> new SearchRequest.Flat(shards.get(place), ids.get(place).ids())).toList())
+            .toList();
+  }
+
+  public List<ShardIds> ids() {
+    return ids;
+  }
+
   /** The shards that have a graph, of one replica. */
   public List<Shard> built() {
-    return replicas.get(0).stream().filter(shard -> !shard.isFlat()).toList();
+    return built.get(0);
   }
 
   /** The share of the build's shards that are here. */
@@ -25,13 +50,24 @@ public record SearchedShards(
     return (double) built().size() / manifest.shards().size();
   }
 
+  VectorFormat format() {
+    return model.format();
+  }
+
+  int replicas() {
+    return built.size();
+  }
+
+  List<SearchRequest.Flat> flat(int replica) {
+    return flat.get(replica);
+  }
+
   /** A call's queries, with room for up to k hits each. */
-  Request request(
-      QueryVectors vectors, QueryConditions conditions, IdMask mask, int k, boolean inBulk) {
+  Request request(QueryVectors vectors, QueryConditions conditions, IdMask mask, int k, boolean inBulk) {
     QueryFilter uniform = conditions.isUniform() ? QueryFilter.of(conditions, 0, ids, mask) : null;
     return new Request(
         vectors,
-        model.format(),
+        format(),
         query -> uniform != null ? uniform : QueryFilter.of(conditions, query, ids, mask),
         inBulk && uniform != null,
         new HitBuffer(manifest.idType(), vectors.count(), mask.hits(k)));
@@ -39,6 +75,6 @@ public record SearchedShards(
 
   /** Searchers with consecutive numbers are on different replicas, so that the load spreads. */
   Searcher newSearcher(int number, int capacity) {
-    return new Searcher(replicas.get(number % replicas.size()), ids, model.format(), capacity);
+    return new Searcher(built.get(number % replicas()), number % replicas(), capacity);
   }
 }

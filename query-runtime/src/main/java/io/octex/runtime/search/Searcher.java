@@ -10,24 +10,19 @@ import io.octex.lattice.engine.Shard;
 import io.octex.lattice.filter.Condition;
 import io.octex.lattice.filter.ShardFilter;
 import io.octex.lattice.model.VectorFormat;
-import io.octex.runtime.filter.IdMask;
-import io.octex.runtime.filter.ShardIds;
+import io.octex.runtime.ids.IdMask;
+import io.octex.runtime.ids.ShardIds;
 import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Searches one replica of the shards, and turns the rows that they find into users' hits. For one
- * thread at a time.
+ * Searches one replica of a build's shards, with the flat ones of any snapshot, and turns the rows that they find into users' hits. For one thread at a time.
  */
 final class Searcher implements AutoCloseable {
   private final Batch batch;
-  private final List<ShardIds> ids;
-  private final VectorFormat format;
+  private final int replica;
 
-  Searcher(List<Shard> shards, List<ShardIds> ids, VectorFormat format, int capacity) {
-    this.ids = ids;
-    this.format = format;
-    batch = MergingBatch.overEngines(shards, capacity);
+ Searcher(List<Shard> shards, int replica, int capacity) { this.replica = replica;batch = MergingBatch.overEngines(shards, capacity);
   }
 
   void load(QueryList queries, Batch.OwnRow ownRow) {
@@ -35,12 +30,11 @@ final class Searcher implements AutoCloseable {
   }
 
   /** Searches all shards at once, and merges. */
-  MergedHits search(Effort effort, int k) {
-    return batch.start(new SearchRequest(effort, k)).get();
+  MergedHits search(SearchedShards shards, Effort effort, int k) { return batch.start(new SearchRequest(effort, k, shards.flat(replica), List.of())).get();
   }
 
   /** Compares each loaded query with every row that passes for it. */
-  MergedHits searchPassing(QueryList queries, IdMask mask, int k) {
+  MergedHits searchPassing(SearchedShards shards, QueryList queries, IdMask mask, int k) { List<ShardIds> ids = shards.ids();
     List<ShardFilter> filters = new ArrayList<>();
     for (int place = 0; place < ids.size(); place++) {
       List<Condition> conditions = new ArrayList<>(queries.count());
@@ -49,16 +43,16 @@ final class Searcher implements AutoCloseable {
       }
       filters.add(new ShardFilter(ids.get(place).rowPositions(), mask.allowed(place), conditions));
     }
-    return batch.start(new SearchRequest(Effort.EXACT, k, filters)).get();
+    return batch.start(new SearchRequest(Effort.EXACT, k, shards.flat(replica), filters)).get();
   }
 
   /** Gives the loaded queries the ids of these rows that pass, twins one by one. */
-  void resolve(QueryList queries, MergedHits merged, IdMask mask) {
+  static void resolve(SearchedShards shards, QueryList queries, MergedHits merged, IdMask mask) {
     if (queries.count() > 0 && merged.k() <= 2 * queries.hits(0).perQuery()) {
-      prefetchIds(merged);
+      prefetchIds(shards.ids(), merged);
     }
     for (int query = 0; query < queries.count(); query++) {
-      fill(queries, query, merged, mask);
+      fill(shards, queries, query, merged, mask);
     }
   }
 
@@ -75,14 +69,14 @@ final class Searcher implements AutoCloseable {
    * The ids of hits are scattered in memory. A loop that only reads them lets the CPU wait for many
    * cache misses at once.
    */
-  private void prefetchIds(MergedHits merged) {
+  private static void prefetchIds(List<ShardIds> ids, MergedHits merged) {
     int[] rows = new int[merged.queries() * merged.k()];
     for (int shard = 0; shard < ids.size(); shard++) {
       ids.get(shard).touch(rows, merged.rowsOf(shard, rows));
     }
   }
 
-  private void fill(QueryList queries, int index, MergedHits merged, IdMask mask) {
+  private static void fill(SearchedShards shards, QueryList queries, int index, MergedHits merged, IdMask mask) { List<ShardIds> ids = shards.ids(); VectorFormat format = shards.format();
     HitBuffer hits = queries.hits(index);
     int number = queries.number(index);
     QueryFilter filter = queries.filter(index);

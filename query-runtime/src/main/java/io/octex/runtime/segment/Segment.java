@@ -1,4 +1,7 @@
 package io.octex.runtime.segment;
+import java.io.UncheckedIOException;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 import io.octex.format.Manifest;
 import io.octex.format.history.Version;
@@ -11,7 +14,7 @@ import io.octex.lattice.engine.VectorPlace;
 import io.octex.lattice.model.Model;
 import io.octex.lattice.model.VectorFormat;
 import io.octex.runtime.column.SegmentColumns;
-import io.octex.runtime.filter.ShardIds;
+import io.octex.runtime.ids.ShardIds;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -19,7 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Rows that are loaded and freed together and never change: one shard or the upserted rows, on each
+ * Rows that are loaded and freed together and never change: a built shard or some upserted rows, on each
  * engine that holds it, with its ids and columns. Safe for many threads.
  */
 final class Segment {
@@ -28,11 +31,15 @@ final class Segment {
   private final List<Shard> replicas;
   private final ReferenceCount references = new ReferenceCount();
 
-  /** Takes over the columns and the replicas. The caller has the first reference. */
-  Segment(ShardIds ids, SegmentColumns columns, List<Shard> replicas) {
+  /** Null for a built shard, whose vectors only its engines have. */
+  private final @Nullable FlatVectors vectors;
+
+  /** Takes over all that it is given. The caller has the first reference. */
+  Segment(ShardIds ids, SegmentColumns columns, List<Shard> replicas, @Nullable FlatVectors vectors) {
     this.columns = columns;
     this.ids = ids;
     this.replicas = replicas;
+    this.vectors = vectors;
   }
 
   /** Reads a build's shard onto each of some engines. */
@@ -58,13 +65,14 @@ final class Segment {
           version.files().readShard(stored, shard);
         }
       }
-      return new Segment(
-          ids,
-          SegmentColumns.load(
-              columns,
-              ids.ids().size(),
-              (column, blocks) -> version.files().readColumn(stored.parts(), column, blocks)),
-          replicas);
+      try (SegmentColumns.Writer values = new SegmentColumns.Writer(columns, ids.ids().size())) {
+        for (Column column : columns) {
+          version.files().readColumn(stored.parts(), column, block -> values.append(column, block));
+        }
+        return new Segment(ids, values.finish(ids.ids().size(), null), replicas, null);
+      } catch (UncheckedIOException e) {
+        throw e.getCause();
+      }
     } catch (IOException | RuntimeException | Error e) {
       replicas.forEach(Shard::close);
       throw e;
@@ -75,8 +83,8 @@ final class Segment {
     return ids;
   }
 
-  boolean isUpserted() {
-    return replicas.get(0).isFlat();
+  FlatVectors flatVectors() {
+    return Objects.requireNonNull(vectors);
   }
 
   SegmentColumns columns() {
@@ -92,7 +100,11 @@ final class Segment {
     Shard shard = replicas.get(0);
     VectorFormat format = shard.model().format();
     ByteBuffer stored = ByteBuffer.allocate(format.vectorBytes()).order(ByteOrder.LITTLE_ENDIAN);
-    shard.get(Table.VECTORS, ids.rowPositions().rowAt(position), stored);
+    if (vectors == null) {
+      shard.get(Table.VECTORS, ids.rowPositions().rowAt(position), stored);
+    } else {
+      vectors.copy(position, stored.array(), 0);
+    }
     float[] vector = new float[format.dimension()];
     format.type().decode(stored.array(), 0, vector);
     for (int i = 0; i < vector.length; i++) {
@@ -106,7 +118,7 @@ final class Segment {
    * it.
    */
   void prepareLike(Segment other) {
-    if (other.ids.hasTable()) {
+    if (other.ids.hasTable() || vectors != null) {
       ids.makeTable();
     }
     columns
@@ -123,7 +135,7 @@ final class Segment {
   /** The last release frees the engines' memory and the columns. */
   void release() {
     if (references.release()) {
-      try (columns) {
+      try (columns; vectors) {
         replicas.forEach(Shard::close);
       }
     }

@@ -1,5 +1,5 @@
 /**
- * Who owns the engines' memory. A loaded version is a list of segments, each of which counts its
- * own references, so several versions can share one and it is freed with the last of them.
+ * The rows in the engines' memory. {@link io.octex.runtime.segment.Segments} is a list of segments with
+ * live bits. A change makes a new list, which shares all segments but the last few.
  */
 package io.octex.runtime.segment;

@@ -9,8 +9,7 @@ import io.octex.lattice.model.Model;
 import io.octex.runtime.OpenOptions;
 import io.octex.runtime.placement.Engines;
 import io.octex.runtime.placement.LoadOptions;
-import io.octex.runtime.search.SearchCounters;
-import io.octex.runtime.segment.LoadedVersion;
+import io.octex.runtime.segment.Segments;
 import java.io.IOException;
 import java.util.List;
 
@@ -40,8 +39,8 @@ public final class OfflineEngines implements AutoCloseable {
   }
 
   /** The version must be closed before these engines. */
-  public LoadedVersion load(Version version) throws IOException {
-    return LoadedVersion.load(version, engines, new SearchCounters());
+  public Segments load(Version version) throws IOException {
+    return Segments.load(version, engines);
   }
 
   /**

@@ -1,6 +1,5 @@
 package io.octex.runtime.tools;
 
-import io.octex.format.changes.Changes;
 import io.octex.lattice.calibrate.Calibration;
 import io.octex.lattice.engine.Effort;
 import io.octex.lattice.engine.QueryVectors;
@@ -9,18 +8,12 @@ import io.octex.runtime.audit.Audits;
 import io.octex.runtime.audit.Call;
 import io.octex.runtime.audit.Corpus;
 import io.octex.runtime.audit.Restriction;
-import io.octex.runtime.filter.IdFilter;
-import io.octex.runtime.segment.LoadedVersion;
-import io.octex.runtime.segment.VisibleRows;
-import java.io.IOException;
+import io.octex.runtime.ids.IdFilter;
 import java.util.List;
 
 /** What a runtime would do with a loaded build, for a benchmark. It has no deletes or upserts. */
 public record Rehearsal(Corpus corpus) {
-  public static Rehearsal of(LoadedVersion version, Calibration calibration) throws IOException {
-    Changes none = Changes.none(version.manifest().idType());
-    return new Rehearsal(new Corpus(VisibleRows.of(version, none), calibration));
-  }
+
 
   /** The effort that large calls of such queries settle on, at the build's target. */
   public Effort settled(List<float[]> queries, int k) {
@@ -30,7 +23,7 @@ public record Rehearsal(Corpus corpus) {
             QueryVectors.of(queries),
             new Restriction(List.of(), IdFilter.NONE, null, queries.size()),
             k,
-            corpus.version().manifest().targetRecall(),
+            corpus.rows().manifest().targetRecall(),
             () -> false);
     Audits audits = new Audits(new AuditThread(), false);
     audits.audit(call);

@@ -11,19 +11,18 @@ import io.octex.lattice.testing.EveryColumn;
 import java.io.IOException;
 import java.util.List;
 import java.util.Random;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-class SegmentColumnsTest {
+public class SegmentColumnsTest {
   private static final int ROWS = 3000;
   private final ColumnBlock rows = EveryColumn.rows(ROWS, 1);
 
   @Test
   void everyValueComesBackAcrossBlocksAndWindows() throws IOException {
     try (SegmentColumns segment =
-        SegmentColumns.load(rows.columns(), ROWS, this::inBlocks, new ScratchFile(12))) {
+        inBlocks(ROWS, new ScratchFile(12))) {
       for (Column column : rows.columns()) {
         Values read = new Values(column.type());
         IntStream.range(0, ROWS).forEach(position -> segment.get(column).read(position, read));
@@ -50,7 +49,7 @@ class SegmentColumnsTest {
     Column column = new Column("text", ColumnType.STRING);
 
     try (SegmentColumns segment =
-        SegmentColumns.load(List.of(column), ROWS, (each, blocks) -> blocks.accept(values))) {
+        of(new ColumnBlock(List.of(column), List.of(values)))) {
       assertThat(segment.ranked()).isEmpty();
       int[] ranks = segment.get(column).ranking().ranks().ranks();
 
@@ -66,15 +65,24 @@ class SegmentColumnsTest {
 
   @Test
   void aColumnOfAnotherLengthIsRefused() {
-    assertThatThrownBy(() -> SegmentColumns.load(rows.columns(), ROWS + 1, this::inBlocks))
-        .hasMessage("column boolean has 3000 values for 3001 ids");
+    assertThatThrownBy(() -> inBlocks(ROWS + 1, new ScratchFile()))
+        .hasMessageEndingWith(" has 3000 values for 3001 ids");
   }
 
-  private void inBlocks(Column column, Consumer<Values> blocks) {
-    for (int first = 0; first < ROWS; first += 700) {
-      Values block = new Values(column.type());
-      block.addAll(rows.values(column.name()), first, Math.min(ROWS, first + 700));
-      blocks.accept(block);
+  public static SegmentColumns of(ColumnBlock block) throws IOException {
+    try (SegmentColumns.Writer writer = new SegmentColumns.Writer(block.columns(), block.values(0).size())) {
+      block.columns().forEach(column -> writer.append(column, block.values(column.name())));
+      return writer.finish(block.values(0).size(), null);
+    }
+  }
+
+  private SegmentColumns inBlocks(int positions, ScratchFile file) throws IOException {
+    try (SegmentColumns.Writer writer = new SegmentColumns.Writer(rows.columns(), positions, file)) {
+      for (int first = 0; first < ROWS; first += 700) {
+        ColumnBlock block = rows.select(IntStream.range(first, Math.min(ROWS, first + 700)).toArray());
+        rows.columns().forEach(column -> writer.append(column, block.values(column.name())));
+      }
+      return writer.finish(positions, null);
     }
   }
 }

@@ -1,4 +1,5 @@
 package io.octex.runtime.predicate;
+import io.octex.runtime.column.SegmentColumnsTest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -40,8 +41,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class BinderTest {
   private final ColumnBlock rows = EveryColumn.rows(200, 1);
   private final SegmentColumns segment =
-      SegmentColumns.load(
-          rows.columns(), 200, (column, blocks) -> blocks.accept(rows.values(column.name())));
+      SegmentColumnsTest.of(rows);
   private final ColumnTable table = new ColumnTable(rows.columns(), List.of(segment));
 
   BinderTest() throws IOException {}

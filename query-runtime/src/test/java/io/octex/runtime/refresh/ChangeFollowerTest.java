@@ -12,7 +12,7 @@ import io.octex.runtime.IndexUpdater;
 import io.octex.runtime.Indexes;
 import io.octex.runtime.Upsert;
 import io.octex.runtime.placement.LoadOptions;
-import io.octex.runtime.segment.VisibleRows;
+import io.octex.runtime.segment.Segments;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -37,16 +37,16 @@ class ChangeFollowerTest {
         new LoadOptions(
             false, 1, List.of(), Long.MAX_VALUE, List.of(VectorPlace.ENGINE), 0, 1, null);
     try (LiveIndex live = LiveIndex.open(indexes.storage(), null, null, options, false)) {
-      CurrentSnapshot current = new CurrentSnapshot(live.peek());
-      String held = current.get().state();
-      current.kept().hold("0a", held, LONG);
+      Snapshots snapshots = new Snapshots(live.peek());
+      String held = snapshots.current().state();
+      snapshots.hold("0a", held, LONG);
       new IndexUpdater(folder.toString())
           .upsert(Upsert.EMPTY.withDeletes(1).withLabel(build.label()));
       new Deletes(indexes.storage()).add(Ids.of(IdType.INT64, new long[] {2}), build);
 
-      new ChangeFollower(indexes.storage(), current, overdue ? Duration.ZERO : LONG).refresh();
+      new ChangeFollower(indexes.storage(), snapshots, overdue ? Duration.ZERO : LONG).refresh();
 
-      VisibleRows rows = current.kept().find(held).orElseThrow().corpus().rows();
+      Segments rows = snapshots.find(held).orElseThrow().corpus().rows();
       assertThat(Stream.of(0L, 1L, 2L))
           .map(id -> rows.find(id).isPresent())
           .containsExactly(true, !overdue, false);

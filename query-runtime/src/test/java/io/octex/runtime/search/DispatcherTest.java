@@ -1,4 +1,5 @@
 package io.octex.runtime.search;
+import io.octex.runtime.placement.SearchCounters;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -8,15 +9,14 @@ import io.octex.format.history.Version;
 import io.octex.format.storage.Storage;
 import io.octex.lattice.engine.Batch;
 import io.octex.lattice.engine.Engine;
-import io.octex.lattice.engine.Footprint;
 import io.octex.lattice.engine.MergedHits;
 import io.octex.lattice.engine.QueryVectors;
 import io.octex.lattice.engine.Shard;
 import io.octex.lattice.engine.VectorPlace;
-import io.octex.runtime.filter.IdMask;
+import io.octex.runtime.ids.IdMask;
 import io.octex.runtime.placement.Engines;
 import io.octex.runtime.placement.LoadOptions;
-import io.octex.runtime.segment.LoadedVersion;
+import io.octex.runtime.segment.Segments;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.reflect.InvocationHandler;
@@ -32,7 +32,7 @@ import org.junit.jupiter.api.Test;
 class DispatcherTest {
   private static final LoadOptions CPU =
       new LoadOptions(false, 1, List.of(), Long.MAX_VALUE, List.of(VectorPlace.ENGINE), 0, 2, null);
-  private static final int QUERIES = 100 * Footprint.BATCH_QUERIES;
+  private static final int CPU_BATCH = 256; private static final int QUERIES = 400 * CPU_BATCH;
 
   /**
    * At k = 1, a query's entries in the flat arrays of its call and batch take 44 bytes. The least
@@ -42,17 +42,14 @@ class DispatcherTest {
   void makesNoObjectForEachQueryOfAFlatBuffer() throws IOException {
     Storage storage = new Storage("src/test/resources/format-1/l2-bytes", new Configuration());
     try (Engines engines = Engines.open(CPU);
-        LoadedVersion version =
-            LoadedVersion.load(Version.live(storage), engines, new SearchCounters());
-        Dispatcher dispatcher =
-            new Dispatcher(
-                withFakeEngine(version.shards()), CPU, VectorPlace.ENGINE, new SearchCounters())) {
+        Segments version =
+            Segments.load(Version.live(storage), engines);
+        Dispatcher dispatcher = new Dispatcher(withFakeEngine(version), CPU, VectorPlace.ENGINE, new SearchCounters())) {
       int dimension = version.format().dimension();
       QueryVectors queries = QueryVectors.of(FloatBuffer.allocate(QUERIES * dimension), dimension);
       Goal goal =
-          new Goal(
-              1,
-              new IdMask(version.shards().ids(), null, List.of()),
+          new Goal(version.shards(), 1,
+              new IdMask(version.shards().ids()),
               version.manifest().calibration().points().get(0),
               Batch.OwnRow.FOUND);
       ThreadMXBean threads = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
@@ -69,8 +66,8 @@ class DispatcherTest {
     }
   }
 
-  private static SearchedShards withFakeEngine(SearchedShards real) {
-    LongBuffer answers = LongBuffer.allocate(Footprint.BATCH_QUERIES);
+  private static SearchedShards withFakeEngine(Segments real) {
+    LongBuffer answers = LongBuffer.allocate(CPU_BATCH);
     Supplier<MergedHits> search = () -> new MergedHits(answers, null, 1);
     Batch batch = fake(Batch.class, (proxy, method, arguments) -> search);
     Engine engine =
@@ -80,8 +77,8 @@ class DispatcherTest {
     Shard shard =
         fake(
             Shard.class,
-            (proxy, method, arguments) -> method.getName().equals("isFlat") ? false : engine);
-    return new SearchedShards(real.manifest(), real.model(), real.ids(), List.of(List.of(shard)));
+            (proxy, method, arguments) -> engine);
+    return new SearchedShards(real.manifest(), real.build().model(), real.shards().ids(), List.of(List.of(shard)), 1);
   }
 
   private static <T> T fake(Class<T> type, InvocationHandler handler) {

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.octex.lattice.calibrate.Calibration;
 import io.octex.lattice.engine.Batch;
-import io.octex.runtime.filter.IdMask;
+import io.octex.runtime.ids.IdMask;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 class QueryBatcherTest {
-  private final IdMask mask = new IdMask(List.of(), null, List.of());
+  private final IdMask mask = new IdMask(List.of());
 
   @Test
   @Timeout(60)
@@ -40,7 +40,7 @@ class QueryBatcherTest {
             (searcher, queries, goal) -> batches.add(queries.count() + " at k " + goal.k()));
     List<Thread> threads = new ArrayList<>();
     for (int k : ks) {
-      Goal goal = new Goal(k, mask, Calibration.Point.exact(k, 1), Batch.OwnRow.FOUND);
+      Goal goal = new Goal(null, k, mask, Calibration.Point.exact(k, 1), Batch.OwnRow.FOUND);
       Thread thread = new Thread(() -> batcher.search(queries(sizeOfK.applyAsInt(k)), goal));
       threads.add(thread);
       thread.start();
@@ -48,7 +48,7 @@ class QueryBatcherTest {
         Thread.sleep(1);
       }
     }
-    batcher.add(new Searcher(List.of(), List.of(), null, capacity));
+    batcher.add(new Searcher(List.of(), 0, capacity));
     for (Thread thread : threads) {
       thread.join();
     }

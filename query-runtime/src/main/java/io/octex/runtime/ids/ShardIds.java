@@ -1,7 +1,7 @@
-package io.octex.runtime.filter;
+package io.octex.runtime.ids;
+import io.octex.lattice.data.IdTable;
 
 import io.octex.format.tables.IdBlock;
-import io.octex.lattice.data.Hashes;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
 import io.octex.lattice.filter.RowPositions;
@@ -20,8 +20,8 @@ public final class ShardIds {
   /** Each row's first position. Null for as long as each row has one id. */
   private int @Nullable [] starts;
 
-  /** Each position plus one, in a slot at or after the hash of its id. Only filters need it. */
-  private volatile int @Nullable [] slots;
+  /** Only changes and filters need it. */
+  private volatile @Nullable IdTable table;
 
   private @Nullable RowPositions rowPositions;
 
@@ -66,18 +66,15 @@ public final class ShardIds {
 
   /** Whether ids have been looked up, which takes a table. */
   public boolean hasTable() {
-    return slots != null;
+    return table != null;
   }
 
   /** Makes that table now, so that no search has to. */
-  public void makeTable() {
-    slots();
-  }
+  public void makeTable() { table(); }
 
   /** The position of one of some ids, or -1. */
   public int positionOf(Ids wanted, int index) {
-    int[] table = slots();
-    return table[slotFor(table, wanted, index)] - 1;
+    return table().find(wanted, index);
   }
 
   /** The positions of those of the ids that the shard holds. */
@@ -100,28 +97,18 @@ public final class ShardIds {
     ids.touch(wanted, count);
   }
 
-  private int[] slots() {
-    int[] table = slots;
-    return table == null ? fillSlots() : table;
+  private IdTable table() {
+    IdTable known = table;
+    return known == null ? newTable() : known;
   }
 
-  private synchronized int[] fillSlots() {
-    int[] table = slots;
-    if (table == null) {
-      table = new int[Math.toIntExact(ids.size() * 3L / 2 + 1)];
-      for (int position = 0; position < ids.size(); position++) {
-        table[slotFor(table, ids, position)] = position + 1;
-      }
-      slots = table;
-    }
+  private synchronized IdTable newTable() {
+    IdTable known = table;
+    table = known == null ? new IdTable(ids) : known;
     return table;
   }
 
-  private int slotFor(int[] table, Ids source, int index) {
-    int slot = Hashes.bucket(source.hash(index), table.length);
-    while (table[slot] != 0 && !ids.matches(table[slot] - 1, source, index)) {
-      slot = slot + 1 == table.length ? 0 : slot + 1;
-    }
-    return slot;
-  }
+
+
+
 }

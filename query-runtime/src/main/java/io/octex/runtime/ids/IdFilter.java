@@ -1,4 +1,4 @@
-package io.octex.runtime.filter;
+package io.octex.runtime.ids;
 
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
@@ -34,10 +34,12 @@ public final class IdFilter {
 
   /** What passes both this filter and a mask of ids of this type. */
   public IdMask narrow(IdMask mask, IdType type) {
-    List<Ids> hidden = denied.stream().map(ids -> as(type, ids)).toList();
-    IdMask narrowed = mask.narrow(null, hidden);
+    IdMask narrowed = mask;
     for (Ids ids : allowed) {
-      narrowed = narrowed.narrow(as(type, ids), List.of());
+      narrowed = narrowed.only(as(type, ids));
+    }
+    for (Ids ids : denied) {
+      narrowed = narrowed.without(as(type, ids));
     }
     return narrowed;
   }

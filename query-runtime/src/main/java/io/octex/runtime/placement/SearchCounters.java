@@ -1,4 +1,4 @@
-package io.octex.runtime.search;
+package io.octex.runtime.placement;
 
 import java.util.concurrent.atomic.LongAdder;
 
@@ -21,12 +21,12 @@ public final class SearchCounters {
     return scannedQueries.sum();
   }
 
-  void countBatch(int size) {
+  public void countBatch(int size) {
     batches.increment();
     queries.add(size);
   }
 
-  void countScanned(int count) {
+  public void countScanned(int count) {
     scannedQueries.add(count);
   }
 }

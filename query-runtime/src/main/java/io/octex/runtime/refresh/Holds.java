@@ -5,13 +5,13 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** The few names that were renewed last, each until its term ends. For one thread at a time. */
-final class Leases {
+final class Holds {
   private final int most;
 
   /** When each ends, by {@link System#nanoTime}. The one that was renewed last comes last. */
   private final Map<String, Long> ends = new LinkedHashMap<>();
 
-  Leases(int most) {
+  Holds(int most) {
     this.most = most;
   }
 
