@@ -1,5 +1,4 @@
 package io.octex.gpu;
-import io.octex.lattice.model.Model;
 
 import io.octex.gpu.cuda.Arena;
 import io.octex.gpu.cuda.DeviceMemory;
@@ -8,6 +7,7 @@ import io.octex.gpu.cuda.Stream;
 import io.octex.gpu.cuda.Struct;
 import io.octex.lattice.data.Metric;
 import io.octex.lattice.model.ElementType;
+import io.octex.lattice.model.Model;
 
 /** Vectors as lengths and float16 directions, laid out for the tensor cores. */
 final class Directions {
@@ -17,12 +17,17 @@ final class Directions {
   private static final int STEP_VALUES = 32;
   private static final int VECTOR_LANES = 4;
 
-  private final int dimension; private final Metric metric; private final DeviceModel deviceModel;
+  private final int dimension;
+  private final Metric metric;
+  private final DeviceModel deviceModel;
   private final DeviceMemory values;
   private final DeviceMemory sizes;
 
   /** Takes memory for so many vectors. */
-  Directions(Model model, DeviceModel deviceModel, Arena arena, int capacity) { this.deviceModel = deviceModel; dimension = model.dimension(); metric = model.format().metric();
+  Directions(Model model, DeviceModel deviceModel, Arena arena, int capacity) {
+    this.deviceModel = deviceModel;
+    dimension = model.dimension();
+    metric = model.format().metric();
     values = arena.allocate(wholeTiles(capacity), bytes(dimension));
     sizes = arena.allocate(wholeTiles(capacity), 2 * Float.BYTES);
   }
@@ -33,7 +38,8 @@ final class Directions {
   }
 
   /** Queues the split of so many rows, which the kernels' struct Slice names. */
-  void takeRows(Stream stream, VectorStore vectors, Struct slice, int count) { split(stream, vectors.struct(metric), slice, count);
+  void takeRows(Stream stream, VectorStore vectors, Struct slice, int count) {
+    split(stream, vectors.struct(metric), slice, count);
   }
 
   void takeQueries(Stream stream, GpuQueries queries) {

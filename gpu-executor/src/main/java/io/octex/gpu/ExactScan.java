@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Compares all of a batch's queries with the same rows. The rows come in slices, and each vector
  * leaves its memory only once for all the queries. With enough queries, a {@link ProductFilter}
- * first rules out nearly all of a slice. It keeps its memory from one shard to the next. */
+ * first rules out nearly all of a slice. It keeps its memory from one shard to the next.
+ */
 final class ExactScan implements AutoCloseable {
   /** Queries that read a slice's vectors one by one should find them in the GPU's cache. */
   private static final int SLICE_BYTES = 16 << 20;
@@ -40,17 +41,21 @@ final class ExactScan implements AutoCloseable {
   private final GpuQueries queries;
   private final Stream stream;
   private final GraphCache graphs;
-  private final Arena arena; private final Arena directionsArena;
+  private final Arena arena;
+  private final Arena directionsArena;
   private final GrowingMemory<DeviceMemory> shares;
   private @Nullable DeviceMemory slice;
-  private @Nullable Directions sliceDirections; private int directionRows;
+  private @Nullable Directions sliceDirections;
+  private int directionRows;
   private @Nullable ProductFilter products;
 
-  ExactScan(GpuQueries queries, Stream stream, GraphCache graphs) { metric = queries.model().format().metric();
+  ExactScan(GpuQueries queries, Stream stream, GraphCache graphs) {
+    metric = queries.model().format().metric();
     this.queries = queries;
     this.stream = stream;
     this.graphs = graphs;
-    arena = new Arena(stream); directionsArena = new Arena(stream);
+    arena = new Arena(stream);
+    directionsArena = new Arena(stream);
     shares = GrowingMemory.onDevice(stream, Long.BYTES);
   }
 
@@ -84,7 +89,8 @@ final class ExactScan implements AutoCloseable {
         shard.vectors().struct(metric),
         shard.wholeSlice(),
         products().findSurvivors(shard.directions(), shard.rows(), best, k),
-        FilterProgram.NO_FILTER, queries.structForFlat(),
+        FilterProgram.NO_FILTER,
+        queries.structForFlat(),
         k,
         answers);
   }
@@ -95,12 +101,14 @@ final class ExactScan implements AutoCloseable {
       products.close();
     }
     shares.close();
-    directionsArena.close(); arena.close();
+    directionsArena.close();
+    arena.close();
   }
 
   /** One search, from its first slice to its answers. */
   final class Pass {
-    private final GpuShard shard; private final Struct searching;
+    private final GpuShard shard;
+    private final Struct searching;
     private final Struct filter;
     private final int k;
     private final boolean byProducts;
@@ -108,7 +116,8 @@ final class ExactScan implements AutoCloseable {
     private final DeviceMemory best;
     private int seen;
 
-    private Pass(GpuShard shard, Struct searching, Struct filter, int k, int rows) { this.shard = shard;
+    private Pass(GpuShard shard, Struct searching, Struct filter, int k, int rows) {
+      this.shard = shard;
       this.searching = searching;
       this.filter = filter;
 
@@ -165,49 +174,45 @@ final class ExactScan implements AutoCloseable {
       seen += length;
     }
 
-private Struct survivors(Struct rows, int length) {
+    private Struct survivors(Struct rows, int length) {
       if (sliceDirections == null || directionRows < sliceRows(true)) {
         sliceDirections = null;
         directionsArena.close();
         directionRows = sliceRows(true);
-        sliceDirections = new Directions(queries.model(), queries.deviceModel(), directionsArena, directionRows);
+        sliceDirections =
+            new Directions(queries.model(), queries.deviceModel(), directionsArena, directionRows);
       }
       sliceDirections.takeRows(stream, shard.vectors(), rows, length);
       return products().findSurvivors(sliceDirections, length, best.address(), k);
     }
 
-  private boolean isOnHost() {
-    return shard.vectors().place() == VectorPlace.HOST;
-  }
-
-  private int sliceRows(boolean byProducts) {
-    int rowBytes = Math.max(shard.vectors().stride(), Directions.bytes(shard.model().dimension()));
-    return Math.min(
-        shard.rows(), (byProducts && !isOnHost() ? DIRECTION_BYTES : SLICE_BYTES) / rowBytes);
-  }
-
-  /** Only a built shard has its vectors on the host, and it has a scan to itself. */
-private DeviceMemory slice() {
-    if (slice == null) {
-      slice = arena.allocate(sliceRows(false), shard.vectors().stride());
+    private boolean isOnHost() {
+      return shard.vectors().place() == VectorPlace.HOST;
     }
-    return slice;
-  }
+
+    private int sliceRows(boolean byProducts) {
+      int rowBytes =
+          Math.max(shard.vectors().stride(), Directions.bytes(shard.model().dimension()));
+      return Math.min(
+          shard.rows(), (byProducts && !isOnHost() ? DIRECTION_BYTES : SLICE_BYTES) / rowBytes);
+    }
+
+    /** Only a built shard has its vectors on the host, and it has a scan to itself. */
+    private DeviceMemory slice() {
+      if (slice == null) {
+        slice = arena.allocate(sliceRows(false), shard.vectors().stride());
+      }
+      return slice;
+    }
   }
 
   private Shape perQuery(int k) {
     return SearchKernels.withPool(queries.count(), k, queries.deviceModel().stagedBytes());
   }
 
-
-
-
-
-
-
   private ProductFilter products() {
     if (products == null) {
-      products = new ProductFilter( queries, stream, graphs);
+      products = new ProductFilter(queries, stream, graphs);
     }
     return products;
   }

@@ -24,7 +24,6 @@ final class FilterProgram {
   /** Tests and sources are read in loads of this many words. */
   private static final int ALIGNMENT = 4;
 
-  
   private int[] words = new int[1024];
   private int size;
 
@@ -33,14 +32,13 @@ final class FilterProgram {
 
   private final Map<Condition.Within, Integer> writtenRanges = new HashMap<>();
 
-
-
   /**
    * The words for each query's condition and source. They are valid until the next call.
    *
    * @param allowedList the address of the allowed positions, if a source is of those
    */
-  IntBuffer write(FilterTables tables, List<Condition> conditions, List<Source> sources, long allowedList) {
+  IntBuffer write(
+      FilterTables tables, List<Condition> conditions, List<Source> sources, long allowedList) {
     size = 0;
     writtenBounds.clear();
     writtenRanges.clear();
@@ -91,7 +89,8 @@ final class FilterProgram {
   }
 
   /** Returns the first test of a condition, one part of which is known to hold. */
-  private int chain(FilterTables tables, Condition condition, Condition known, int ifTrue, int ifFalse) {
+  private int chain(
+      FilterTables tables, Condition condition, Condition known, int ifTrue, int ifFalse) {
     if (condition.equals(known)) {
       return ifTrue;
     }

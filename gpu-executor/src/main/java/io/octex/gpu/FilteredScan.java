@@ -1,5 +1,4 @@
 package io.octex.gpu;
-import org.jspecify.annotations.Nullable;
 
 import io.octex.gpu.cuda.DeviceMemory;
 import io.octex.gpu.cuda.Shape;
@@ -12,6 +11,7 @@ import io.octex.lattice.filter.Source;
 import java.nio.IntBuffer;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Compares each query with the rows that pass for it, by the cheapest of three ways. All give the
@@ -47,7 +47,6 @@ final class FilteredScan implements AutoCloseable {
   private static final int MAX_SHARES = 512;
   private static final int MAX_BLOCKS = 1 << 15;
 
-  
   private final GpuQueries queries;
   private final Stream stream;
   private final ExactScan exactScan;
@@ -78,12 +77,14 @@ final class FilteredScan implements AutoCloseable {
     List<Source> sources = IntStream.rangeClosed(0, count).mapToObj(all::source).toList();
     Struct onDevice = upload.upload(shard.filterTables(), all, sources);
     switch (choose(shard, all, sources, k)) {
-      case EACH_ALONE -> scanEach(shard, searching, onDevice, sources.subList(0, count), k, answers);
+      case EACH_ALONE ->
+          scanEach(shard, searching, onDevice, sources.subList(0, count), k, answers);
       case ALL_ROWS -> exactScan.launch(shard, searching, onDevice, k, answers);
       case SELECTED_ROWS -> {
         int expected = (int) (all.share(count) * shard.rows());
         ExactScan.Pass pass =
-            exactScan.start(shard, searching, uniform ? FilterProgram.NO_FILTER : onDevice, k, expected);
+            exactScan.start(
+                shard, searching, uniform ? FilterProgram.NO_FILTER : onDevice, k, expected);
         select(onDevice, sources.get(count).count(), pass);
         pass.finish(answers);
       }
@@ -97,7 +98,8 @@ final class FilteredScan implements AutoCloseable {
 
   @Override
   public void close() {
-    exactScan.close(); upload.close();
+    exactScan.close();
+    upload.close();
     shares.close();
     selection.close();
     selected.close();
@@ -133,8 +135,8 @@ final class FilteredScan implements AutoCloseable {
     return alone <= together ? Way.EACH_ALONE : selects ? Way.SELECTED_ROWS : Way.ALL_ROWS;
   }
 
-  private void scanEach(GpuShard shard, 
-      Struct searching, Struct filter, List<Source> sources, int k, long answers) {
+  private void scanEach(
+      GpuShard shard, Struct searching, Struct filter, List<Source> sources, int k, long answers) {
     int count = sources.size();
     int leastShare = Math.max(4 * k, count < FEW_QUERIES ? SearchKernels.CHUNK : LEAST_SHARE);
     int longest = sources.stream().mapToInt(Source::count).max().orElseThrow();

@@ -1,5 +1,4 @@
 package io.octex.gpu;
-import io.octex.lattice.engine.Shard;
 
 import io.octex.gpu.cuda.Arena;
 import io.octex.gpu.cuda.Device;
@@ -12,6 +11,7 @@ import io.octex.lattice.engine.Effort;
 import io.octex.lattice.engine.MergedHits;
 import io.octex.lattice.engine.QueryVectors;
 import io.octex.lattice.engine.SearchRequest;
+import io.octex.lattice.engine.Shard;
 import io.octex.lattice.engine.ShardBatch;
 import java.nio.LongBuffer;
 import java.util.ArrayList;
@@ -44,7 +44,7 @@ final class GpuBatch implements ShardBatch {
 
   private final List<Stream> otherStreams = new ArrayList<>();
   private final List<ShardSearch> searches = new ArrayList<>();
-  
+
   /** For a request's first flat shard, its second, and so on. */
   private final List<FilteredScan> flatScans = new ArrayList<>();
 
@@ -60,15 +60,17 @@ final class GpuBatch implements ShardBatch {
     stream = new Stream(device);
     arena = new Arena(stream);
     graphs = new GraphCache(stream);
-    answers = new GrowingMemory<>(stream, (memory, count) -> memory.pin(count, Integer.BYTES), graphs::clear);
-answersByShard = GrowingMemory.onDevice(stream, Long.BYTES, graphs::clear);
+    answers =
+        new GrowingMemory<>(
+            stream, (memory, count) -> memory.pin(count, Integer.BYTES), graphs::clear);
+    answersByShard = GrowingMemory.onDevice(stream, Long.BYTES, graphs::clear);
     try {
       queries = new GpuQueries(shards, capacity, stream, arena);
       searches.add(new ShardSearch(queries, 0, stream, arena, graphs));
       for (int place = 1; place < shards.size(); place++) {
         otherStreams.add(new Stream(device));
- searches.add(new ShardSearch(queries, place, otherStreams.get(place - 1), arena, graphs));
-}
+        searches.add(new ShardSearch(queries, place, otherStreams.get(place - 1), arena, graphs));
+      }
     } catch (RuntimeException e) {
       close();
       throw e;
@@ -92,7 +94,7 @@ answersByShard = GrowingMemory.onDevice(stream, Long.BYTES, graphs::clear);
       work = () -> sum(search -> search.work(count));
       return walk(request);
     }
-    
+
     work = () -> effort.exact() ? Work.NONE : sum(search -> search.scanWork(count));
     return scan(request);
   }
@@ -105,7 +107,8 @@ answersByShard = GrowingMemory.onDevice(stream, Long.BYTES, graphs::clear);
   @Override
   public void close() {
     graphs.clear();
-    searches.forEach(ShardSearch::close); flatScans.forEach(FilteredScan::close);
+    searches.forEach(ShardSearch::close);
+    flatScans.forEach(FilteredScan::close);
     otherStreams.forEach(Stream::close);
     answersByShard.close();
     answers.close();
@@ -117,7 +120,6 @@ answersByShard = GrowingMemory.onDevice(stream, Long.BYTES, graphs::clear);
     return searches.stream().map(each).reduce(Work.NONE, Work::plus);
   }
 
-
   private Supplier<MergedHits> walk(SearchRequest request) {
     Effort effort = request.effort();
     int k = request.k();
@@ -127,14 +129,21 @@ answersByShard = GrowingMemory.onDevice(stream, Long.BYTES, graphs::clear);
           if (flat < 0) {
             searches.get(place).walk(effort, k, to);
           } else {
-            flatScans.get(flat).launchBelow((GpuShard) request.flat().get(flat).shard(), first, k, to);
+            flatScans
+                .get(flat)
+                .launchBelow((GpuShard) request.flat().get(flat).shard(), first, k, to);
           }
         };
     return answer(
         request,
         target ->
             graphs.launch(
-                new GraphKey(queries.count(), queries.ownRow(), effort, k, request.flat().stream().map(SearchRequest.Flat::shard).toList()),
+                new GraphKey(
+                    queries.count(),
+                    queries.ownRow(),
+                    effort,
+                    k,
+                    request.flat().stream().map(SearchRequest.Flat::shard).toList()),
                 () -> {
                   queries.prepare();
                   queries.sketch();
@@ -150,7 +159,9 @@ answersByShard = GrowingMemory.onDevice(stream, Long.BYTES, graphs::clear);
             searches.get(place).scan(request.filter(place), request.k(), to);
           } else {
             GpuShard shard = (GpuShard) request.flat().get(flat).shard();
-            flatScans.get(flat).launch(shard, queries.structForFlat(), request.filter(place), request.k(), to);
+            flatScans
+                .get(flat)
+                .launch(shard, queries.structForFlat(), request.filter(place), request.k(), to);
           }
         };
     return answer(
@@ -173,7 +184,8 @@ answersByShard = GrowingMemory.onDevice(stream, Long.BYTES, graphs::clear);
     }
     int merged = mergedShards(request);
     int lists = Math.max(1, request.flat().size());
-    PinnedMemory target = answers.atLeast(Math.multiplyExact(hits, 2 * lists + (merged == 1 ? 0 : 1)));
+    PinnedMemory target =
+        answers.atLeast(Math.multiplyExact(hits, 2 * lists + (merged == 1 ? 0 : 1)));
     launches.accept(target.address());
     return () -> {
       stream.await();
@@ -182,7 +194,9 @@ answersByShard = GrowingMemory.onDevice(stream, Long.BYTES, graphs::clear);
         groups.add(
             new MergedHits(
                 target.buffer().asLongBuffer().slice(list * hits, hits),
-                list > 0 || merged == 1 ? null : target.buffer().asIntBuffer().slice(2 * lists * hits, hits),
+                list > 0 || merged == 1
+                    ? null
+                    : target.buffer().asIntBuffer().slice(2 * lists * hits, hits),
                 k));
       }
       return lists == 1 ? groups.get(0) : MergedHits.withFlat(groups, merged, request.flat());
@@ -214,7 +228,8 @@ answersByShard = GrowingMemory.onDevice(stream, Long.BYTES, graphs::clear);
     otherStreams.forEach(stream::follow);
     stream.launch(
         "merge_shards",
-        Shape.of(queries.count(), SearchKernels.THREADS).withSharedBytes(k * (Long.BYTES + Integer.BYTES)),
+        Shape.of(queries.count(), SearchKernels.THREADS)
+            .withSharedBytes(k * (Long.BYTES + Integer.BYTES)),
         byShard,
         merged,
         k,

@@ -1,5 +1,4 @@
 package io.octex.gpu;
-import io.octex.lattice.engine.VectorSource;
 
 import io.octex.gpu.cuda.Device;
 import io.octex.gpu.cuda.Driver;
@@ -8,6 +7,7 @@ import io.octex.lattice.engine.Batch;
 import io.octex.lattice.engine.Engine;
 import io.octex.lattice.engine.Shard;
 import io.octex.lattice.engine.VectorPlace;
+import io.octex.lattice.engine.VectorSource;
 import io.octex.lattice.model.Model;
 import java.io.IOException;
 import java.io.InputStream;

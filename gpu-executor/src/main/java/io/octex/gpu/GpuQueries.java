@@ -33,7 +33,7 @@ final class GpuQueries {
   private final DeviceMemory factors;
   private final List<DeviceMemory> ownRows = new ArrayList<>();
   private final DeviceMemory ownRowStructs;
- private final DeviceMemory noOwnRows;
+  private final DeviceMemory noOwnRows;
   private final DeviceMemory coordinates;
 
   private final int capacity;
@@ -54,13 +54,12 @@ final class GpuQueries {
 
     coordinates = arena.allocate(capacity, model.sketcher().coordinates());
     ownRowStructs = arena.allocate(shards.size(), OWN_ROWS_BYTES);
- noOwnRows = arena.allocate(capacity, Integer.BYTES).fill(0xff);
+    noOwnRows = arena.allocate(capacity, Integer.BYTES).fill(0xff);
     for (GpuShard shard : shards) {
       DeviceMemory rows = arena.allocate(capacity, Integer.BYTES);
       ownRowStructs.upload(
           (long) ownRows.size() * OWN_ROWS_BYTES,
-          Struct.of(shard.table(Table.FINGERPRINTS), rows, shard.rows())
-              .bytes());
+          Struct.of(shard.table(Table.FINGERPRINTS), rows, shard.rows()).bytes());
       ownRows.add(rows);
     }
   }

@@ -1,5 +1,4 @@
 package io.octex.gpu;
-import io.octex.lattice.engine.VectorSource;
 
 import io.octex.gpu.cuda.Arena;
 import io.octex.gpu.cuda.Device;
@@ -16,6 +15,7 @@ import io.octex.lattice.engine.Shard;
 import io.octex.lattice.engine.ShardBatch;
 import io.octex.lattice.engine.Table;
 import io.octex.lattice.engine.VectorPlace;
+import io.octex.lattice.engine.VectorSource;
 import io.octex.lattice.filter.RankedColumn;
 import io.octex.lattice.model.Model;
 import io.octex.lattice.model.Sketcher;
@@ -40,7 +40,7 @@ final class GpuShard implements Shard {
   private final Model model;
   private final int rows;
   private final VectorPlace vectorPlace;
-  
+
   private final FilterTables filterTables;
   private final Stream stream;
   private final Arena arena;
@@ -84,8 +84,6 @@ final class GpuShard implements Shard {
   public int rows() {
     return rows;
   }
-
-
 
   @Override
   public void put(Table table, int firstRow, ByteBuffer block) {

@@ -30,11 +30,13 @@ final class ProductFilter implements AutoCloseable {
 
   ProductFilter(GpuQueries queries, Stream stream, GraphCache graphs) {
     this.queries = queries;
-    this.stream = stream; product = queries.model().format().metric() == Metric.IP;
+    this.stream = stream;
+    product = queries.model().format().metric() == Metric.IP;
     arena = new Arena(stream);
     places = GrowingMemory.onDevice(stream, Integer.BYTES, graphs::clear);
     try {
-      directions = new Directions(queries.model(), queries.deviceModel(), arena, queries.capacity());
+      directions =
+          new Directions(queries.model(), queries.deviceModel(), arena, queries.capacity());
       counts = arena.allocate(queries.capacity(), Integer.BYTES);
     } catch (RuntimeException e) {
       arena.close();

@@ -19,7 +19,7 @@ final class ShardSearch implements AutoCloseable {
   private final DeviceMemory ownRows;
   private final DeviceMemory lists;
   private final DeviceMemory work;
-  
+
   private final FilteredScan filteredScan;
   private final RegionRerank regionRerank;
   private final GrowingMemory<DeviceMemory> shortlists;
@@ -34,16 +34,14 @@ final class ShardSearch implements AutoCloseable {
     ownRows = queries.ownRows(place);
     lists = arena.allocate(queries.capacity(), shard.model().settings().copies() * Long.BYTES);
     work = arena.allocate(queries.capacity(), SearchKernels.WORK_BYTES);
-    
+
     filteredScan = new FilteredScan(queries, stream, graphs);
     shortlists = GrowingMemory.onDevice(stream, Long.BYTES, graphs::clear);
     nearestLandmarks = GrowingMemory.onDevice(stream, Integer.BYTES, graphs::clear);
   }
 
   boolean canWalk(Effort effort, int k) {
-    return !effort.exact()
-        
-        && new SearchKernels(stream, shard, shard.graph(), effort).fits(k);
+    return !effort.exact() && new SearchKernels(stream, shard, shard.graph(), effort).fits(k);
   }
 
   /** Queues a walk of the sketched queries. Without a rerank, k is the pool's size. */
@@ -70,12 +68,9 @@ final class ShardSearch implements AutoCloseable {
   }
 
   void scan(@Nullable ShardFilter filter, int k, long answers) {
-    filteredScan.launch(shard, queries.struct(Struct.NULL, Struct.NULL, 0, ownRows), filter, k, answers);
+    filteredScan.launch(
+        shard, queries.struct(Struct.NULL, Struct.NULL, 0, ownRows), filter, k, answers);
   }
-
-
-
-
 
   /** What the last walks of so many queries did. */
   Batch.Work work(int count) {
@@ -98,6 +93,5 @@ final class ShardSearch implements AutoCloseable {
     nearestLandmarks.close();
     shortlists.close();
     filteredScan.close();
-    
   }
 }

@@ -91,10 +91,19 @@ class GpuFilterTest {
     for (Engine engine : List.of(new GpuEngine(0), new CpuEngine(2))) {
       try (engine;
           Shard walked = Shards.complete(engine, model, part);
-          Batch batch = walked.newBatch(200)) { SearchRequest.Flat scanned = Shards.flat(engine, model, flat, 0, 1);
+          Batch batch = walked.newBatch(200)) {
+        SearchRequest.Flat scanned = Shards.flat(engine, model, flat, 0, 1);
         batch.load(List.of(Arrays.copyOfRange(vectors, 11_800, 12_000)), Batch.OwnRow.FOUND);
         SearchRequest request =
-            new SearchRequest(new Effort(0, 16, 8, 30, 5, 0.2f, 65, 12, 0.1f, false), 10, List.of(scanned), List.of()); for (int run = 0; run < 3; run++) { answers.add(Shards.toArray(batch.start(request).get().candidates())); } scanned.shard().close();
+            new SearchRequest(
+                new Effort(0, 16, 8, 30, 5, 0.2f, 65, 12, 0.1f, false),
+                10,
+                List.of(scanned),
+                List.of());
+        for (int run = 0; run < 3; run++) {
+          answers.add(Shards.toArray(batch.start(request).get().candidates()));
+        }
+        scanned.shard().close();
       }
     }
     assertThat(answers).allSatisfy(each -> assertThat(each).isEqualTo(answers.get(5)));

@@ -1,7 +1,7 @@
 package io.octex.runtime;
-import io.octex.format.changes.Delta;
 
 import io.octex.format.changes.Changes;
+import io.octex.format.changes.Delta;
 import io.octex.format.deletes.Deletes;
 import io.octex.format.deletes.KnownDeletes;
 import io.octex.format.history.Version;
@@ -33,7 +33,7 @@ public final class PinnedChanges implements Serializable {
     Version version = Version.named(storage, build);
     KnownDeletes deletes = KnownDeletes.NONE.refresh(new Deletes(storage)).requireAllRead();
     Changes none = Changes.none(version);
- return new PinnedChanges(build, none.refresh(deletes, now -> now.since(none).inMemory()));
+    return new PinnedChanges(build, none.refresh(deletes, now -> now.since(none).inMemory()));
   }
 
   public String build() {

@@ -12,7 +12,7 @@ import java.util.Optional;
 record StoredVectors(Snapshot snapshot) {
   Optional<float[]> find(Object id) {
     return snapshot.rows().find(id).map(snapshot.rows()::vector);
-}
+  }
 
   /** A query for each id. */
   QueryVectors of(List<?> ids) {

@@ -1,6 +1,4 @@
 package io.octex.runtime;
-import java.util.Collections;
-import java.util.stream.LongStream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -20,8 +18,10 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -60,8 +60,11 @@ class ColumnMemoryTest {
     publish("0a", 1);
     new IndexUpdater(folder.toString())
         .upsert(
-            Upsert.of(LongStream.range(0, rows).toArray(), Collections.nCopies(rows, QUERY[0]).toArray(float[][]::new))
-                .withColumn("text", IntStream.range(0, rows).mapToObj(ColumnMemoryTest::text).toList()));
+            Upsert.of(
+                    LongStream.range(0, rows).toArray(),
+                    Collections.nCopies(rows, QUERY[0]).toArray(float[][]::new))
+                .withColumn(
+                    "text", IntStream.range(0, rows).mapToObj(ColumnMemoryTest::text).toList()));
     long before = liveHeap();
 
     try (OctexIndex index = OctexIndex.open(folder.toString(), OPTIONS.withThreads(1))) {

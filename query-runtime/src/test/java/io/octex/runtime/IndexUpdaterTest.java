@@ -1,16 +1,15 @@
 package io.octex.runtime;
-import java.util.ArrayList;
-import io.octex.format.storage.Storage;
-import io.octex.format.changes.Delta;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.octex.format.changes.Changes;
+import io.octex.format.changes.Delta;
 import io.octex.format.changes.Pending;
 import io.octex.format.changes.Rows;
 import io.octex.format.deletes.KnownDeletes;
 import io.octex.format.history.Version;
+import io.octex.format.storage.Storage;
 import io.octex.lattice.column.Column;
 import io.octex.lattice.column.ColumnBlock;
 import io.octex.lattice.column.ColumnType;
@@ -19,6 +18,7 @@ import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.testing.EveryColumn;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
@@ -57,7 +57,9 @@ class IndexUpdaterTest {
 
     assertThat(updater.upsert(upsert).rows()).isEqualTo(rows);
 
-    List<Rows> blocks = new ArrayList<>(); changes().rows().forEach(blocks::add); Rows stored = blocks.get(0);
+    List<Rows> blocks = new ArrayList<>();
+    changes().rows().forEach(blocks::add);
+    Rows stored = blocks.get(0);
     assertThat(IntStream.range(0, rows).mapToObj(stored::vector)).containsExactly(vectors);
     for (Column column : edges.columns()) {
       assertThat(stored.columns().values(column.name()).asList())
@@ -126,7 +128,11 @@ class IndexUpdaterTest {
 
   @Test
   void aPendingIntegerSurvivesABuildThatMakesItsColumnAString() throws IOException {
-    Function<ColumnType, ColumnBlock> zips = type -> new ColumnBlock(List.of(new Column("zip", type)), List.of(Values.of(type, Collections.nCopies(20, "10001"))));
+    Function<ColumnType, ColumnBlock> zips =
+        type ->
+            new ColumnBlock(
+                List.of(new Column("zip", type)),
+                List.of(Values.of(type, Collections.nCopies(20, "10001"))));
     publish(zips.apply(ColumnType.INT64));
     updater.upsert(Upsert.of(new long[] {1}, vectors(1, 50)).withColumn("zip", List.of(60601)));
 
@@ -148,7 +154,8 @@ class IndexUpdaterTest {
 
     updater.upsert(Upsert.of(ids, vectors(ids.length, 1)));
 
-    assertThat(indexes.storage().list("changes").stream().mapToLong(Storage.Entry::bytes).sum()).isLessThan(once * 11 / 10);
+    assertThat(indexes.storage().list("changes").stream().mapToLong(Storage.Entry::bytes).sum())
+        .isLessThan(once * 11 / 10);
     assertThat(changes().pending().rows()).isEqualTo(ids.length);
   }
 
@@ -163,8 +170,16 @@ class IndexUpdaterTest {
     }
 
     Map<Long, Float> inForce = new HashMap<>();
-    changes().rows().forEach(rows -> IntStream.range(0, rows.size()).forEach(row -> assertThat(inForce.put(rows.ids().number(row), rows.vector(row)[0])).isNull()));
-assertThat(inForce)
+    changes()
+        .rows()
+        .forEach(
+            rows ->
+                IntStream.range(0, rows.size())
+                    .forEach(
+                        row ->
+                            assertThat(inForce.put(rows.ids().number(row), rows.vector(row)[0]))
+                                .isNull()));
+    assertThat(inForce)
         .hasSize(40)
         .allSatisfy((id, value) -> assertThat(value).isEqualTo((float) (id < 20 ? id + 40 : id)));
   }

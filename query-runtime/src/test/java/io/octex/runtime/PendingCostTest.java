@@ -1,17 +1,18 @@
 package io.octex.runtime;
-import java.util.Arrays;
-import org.junit.jupiter.api.io.TempDir;
-import java.io.IOException;
-import java.time.Duration;
-import java.lang.management.ManagementFactory;
-import io.octex.lattice.testing.Vectors;
-import java.nio.file.Path;
-import java.util.stream.LongStream;
-import org.junit.jupiter.api.Test;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
-import com.sun.management.ThreadMXBean;
 
+import com.sun.management.ThreadMXBean;
+import io.octex.lattice.testing.Vectors;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What one more upserted row costs must not grow with the rows that are pending. */
 class PendingCostTest {
@@ -20,8 +21,10 @@ class PendingCostTest {
 
   /** Every pass over the pending rows allocates for each of them, and so shows in these bytes. */
   @Test
-  void storingAndSeeingARowAllocatesAtMostTwiceAsMuchWithHalfAMillionPending(@TempDir Path folder) throws IOException {
-    assertThat(bytesForOneMore(folder.resolve("many"), 500_000)).isLessThan(2 * bytesForOneMore(folder.resolve("few"), 1000));
+  void storingAndSeeingARowAllocatesAtMostTwiceAsMuchWithHalfAMillionPending(@TempDir Path folder)
+      throws IOException {
+    assertThat(bytesForOneMore(folder.resolve("many"), 500_000))
+        .isLessThan(2 * bytesForOneMore(folder.resolve("few"), 1000));
   }
 
   /** The mean over rounds that add rows, replace old ones, and merge the log. */
@@ -33,7 +36,8 @@ class PendingCostTest {
     float[][] vectors = new float[pending][];
     Arrays.fill(vectors, new float[DIMENSION]);
     updater.upsert(Upsert.of(LongStream.range(0, pending).toArray(), vectors));
-    OpenOptions options = OpenOptions.defaults().withEngine(EngineChoice.CPU).withRefresh(Duration.ZERO);
+    OpenOptions options =
+        OpenOptions.defaults().withEngine(EngineChoice.CPU).withRefresh(Duration.ZERO);
     try (OctexIndex index = OctexIndex.open(indexes.location(), options)) {
       ThreadMXBean threads = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
       long before = threads.getCurrentThreadAllocatedBytes();
@@ -42,7 +46,8 @@ class PendingCostTest {
         float[] vector = {round, 0, 0, 0};
         updater.upsert(Upsert.of(new long[] {id}, new float[][] {vector}));
         assertThat(index.refresh().pending().rows()).isEqualTo(pending + (round + 1) / 2);
-        assertThat(index.vectorOf(Long.toString(id)).orElseThrow()[0]).isCloseTo(round, within(0.01f));
+        assertThat(index.vectorOf(Long.toString(id)).orElseThrow()[0])
+            .isCloseTo(round, within(0.01f));
       }
       return (threads.getCurrentThreadAllocatedBytes() - before) / ROUNDS;
     }

@@ -204,7 +204,8 @@ abstract class UpsertsContract {
   /** Those that follow the log have three flat segments, and a new reader has one. */
   @Test
   void hitsDoNotDependOnHowTheRowsCameToBeInSegments() throws IOException {
-    float[][] twins = IntStream.range(0, 20_000).mapToObj(row -> QUERIES[row % 50]).toArray(float[][]::new);
+    float[][] twins =
+        IntStream.range(0, 20_000).mapToObj(row -> QUERIES[row % 50]).toArray(float[][]::new);
     try (OctexIndex following = open(options())) {
       upsert(1, 30_000, twins);
       following.refresh();
@@ -216,11 +217,17 @@ abstract class UpsertsContract {
 
       try (OctexIndex fresh = open(options())) {
         SearchOptions many = SearchOptions.k(60).withSelect(List.of("round"));
-        for (SearchOptions search : List.of(many, many.withRecall(1), many.withRecall(1).withFilter(Filter.where("round != 2")))) {
+        for (SearchOptions search :
+            List.of(
+                many,
+                many.withRecall(1),
+                many.withRecall(1).withFilter(Filter.where("round != 2")))) {
           assertThat(rows(following.search(QUERIES, search)).subList(0, 50 * 60))
               .isEqualTo(rows(fresh.search(QUERIES, search)).subList(0, 50 * 60));
         }
-        assertThat(rows(following.search(new float[][] {QUERIES[0]}, many))).startsWith("27990 of 3", "28100 of 2").endsWith("31000 of 1");
+        assertThat(rows(following.search(new float[][] {QUERIES[0]}, many)))
+            .startsWith("27990 of 3", "28100 of 2")
+            .endsWith("31000 of 1");
         assertThat(following.vectorOf("49999")).contains(QUERIES[49]);
       }
     }

@@ -1,11 +1,8 @@
 package io.octex.server;
-import io.octex.server.wire.SearchFields;
-import java.nio.ByteBuffer;
-import io.octex.server.wire.ArrowRequest;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import static io.octex.server.Client.search;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.octex.format.tables.ArrowValues;
@@ -14,10 +11,13 @@ import io.octex.lattice.column.ColumnBlock;
 import io.octex.lattice.column.ColumnType;
 import io.octex.lattice.column.Values;
 import io.octex.server.http.ServerLimits;
+import io.octex.server.wire.ArrowRequest;
+import io.octex.server.wire.SearchFields;
 import io.octex.server.wire.WireFormat;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -169,7 +169,7 @@ class ArrowApiTest {
     refused(400, "query 1: the vector has dimension 2", stream("{}", vectors(good, new float[2])));
     refused(400, "query 1: the vector is null", stream("{}", vectors(good, null)));
     refused(400, "NaN", stream("{}", vectors(new float[] {1, 2, 3, 4, 5, 6, 7, Float.NaN})));
-    
+
     refused(400, "unknown field 'top_k'", stream("{'top_k': 1}", vectors(good)));
     refused(409, "label", stream("{'label': 'v2'}", vectors(good)));
     refused(400, "no part of the metadata", stream("{'id': 1}", vectors(good)));
@@ -189,7 +189,8 @@ class ArrowApiTest {
   void aListThatWouldFillTheHeapIsRefusedBeforeItIsRead() throws IOException {
     ByteBuffer body = ByteBuffer.wrap(stream("{}", vectors(new float[8]), bytes(1_500_000)));
 
-    assertThatThrownBy(() -> ArrowRequest.read(body, new SearchFields(10, body.remaining(), bytes -> {})))
+    assertThatThrownBy(
+            () -> ArrowRequest.read(body, new SearchFields(10, body.remaining(), bytes -> {})))
         .hasMessageContaining("too many values");
   }
 

@@ -1,14 +1,14 @@
 package io.octex.builder.stage;
-import io.octex.format.changes.Delta;
-import io.octex.lattice.data.IdTable;
 
 import io.octex.format.Manifest;
 import io.octex.format.changes.Changes;
+import io.octex.format.changes.Delta;
 import io.octex.format.deletes.Deletes;
 import io.octex.format.deletes.KnownDeletes;
 import io.octex.format.history.Version;
 import io.octex.lattice.calibrate.Calibration;
 import io.octex.lattice.column.Column;
+import io.octex.lattice.data.IdTable;
 import io.octex.lattice.data.OptionName;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -97,12 +97,12 @@ record PublishChecks(BuildContext context, Manifest build, List<String> contents
   private static long[] deletedHashes(Version live) throws IOException {
     Deletes stored = new Deletes(live.files().storage());
     Changes none = Changes.none(live);
-    Delta all = none.refresh(KnownDeletes.NONE.refresh(stored).requireAllRead(), now -> now.since(none));
+    Delta all =
+        none.refresh(KnownDeletes.NONE.refresh(stored).requireAllRead(), now -> now.since(none));
     IdTable upserted = new IdTable(all.upserted());
     return IntStream.range(0, all.hidden().size())
         .filter(i -> upserted.find(all.hidden(), i) == IdTable.ABSENT)
         .mapToLong(all.hidden()::hash)
-        
         .sorted()
         .toArray();
   }

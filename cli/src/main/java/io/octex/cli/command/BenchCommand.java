@@ -1,5 +1,4 @@
 package io.octex.cli.command;
-import io.octex.runtime.audit.Corpus;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.octex.cli.bench.ApiTimer;
@@ -23,6 +22,7 @@ import io.octex.lattice.model.VectorFormat;
 import io.octex.runtime.OctexIndex;
 import io.octex.runtime.OpenOptions;
 import io.octex.runtime.Status;
+import io.octex.runtime.audit.Corpus;
 import io.octex.runtime.search.ResidentQueries;
 import io.octex.runtime.segment.Segments;
 import io.octex.runtime.table.QueryRows;

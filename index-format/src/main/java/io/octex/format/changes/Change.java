@@ -12,7 +12,7 @@ import java.util.Map;
  * @param row its place among the entry's rows, or {@link #NO_ROW}
  */
 record Change(Keys keys, int index, Keys.Stamp stamp, int row) {
-static final int NO_ROW = -1;
+  static final int NO_ROW = -1;
 
   /** Of two copies of a change, an erased one comes first, so that an erasure is final. */
   static final Comparator<Change> NEWEST_FIRST =

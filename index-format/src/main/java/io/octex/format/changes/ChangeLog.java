@@ -1,19 +1,19 @@
 package io.octex.format.changes;
-import io.octex.lattice.data.Ids;
-import java.util.function.Predicate;
-import java.util.ArrayList;
 
 import io.octex.format.IndexException;
 import io.octex.format.history.Settlements;
 import io.octex.format.history.Version;
 import io.octex.format.storage.Storage;
+import io.octex.lattice.data.Ids;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The log at one moment: its entries and their changes, without the rows. Immutable. */
@@ -146,12 +146,16 @@ final class ChangeLog {
   /** One for each id. */
   Stream<History> histories() {
     return changesBeyond(Sequences.NONE)
-        .flatMap(change -> Stream.of(history(change)).filter(all -> all.changes().get(0).equals(change)));
+        .flatMap(
+            change ->
+                Stream.of(history(change)).filter(all -> all.changes().get(0).equals(change)));
   }
 
   /** The changes of all sequences but these. */
   Stream<Change> changesBeyond(Sequences known) {
-    return keys().stream().filter(entry -> !entry.entry().covers().minus(known).isEmpty()).flatMap(Keys::changes)
+    return keys().stream()
+        .filter(entry -> !entry.entry().covers().minus(known).isEmpty())
+        .flatMap(Keys::changes)
         .filter(change -> !known.contains(change.sequence()));
   }
 
@@ -162,8 +166,11 @@ final class ChangeLog {
     Map<String, Keys> listed = new TreeMap<>(keys);
     listed.keySet().retainAll(names);
     List<Storage.Read> reads = new ArrayList<>();
-    for (Entry entry : files.read(names.stream().filter(name -> !keys.containsKey(name)).toList())) {
-      reads.add(new Storage.Read(entry.keys(), in -> listed.put(entry.name(), new Keys(entry, in, wanted))));
+    for (Entry entry :
+        files.read(names.stream().filter(name -> !keys.containsKey(name)).toList())) {
+      reads.add(
+          new Storage.Read(
+              entry.keys(), in -> listed.put(entry.name(), new Keys(entry, in, wanted))));
     }
     files.storage().readAll(reads);
     return new ChangeLog(files, wanted, listed);

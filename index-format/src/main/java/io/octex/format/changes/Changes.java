@@ -1,16 +1,16 @@
 package io.octex.format.changes;
-import io.octex.format.history.Settlements;
-import java.util.LinkedHashMap;
-import java.io.IOException;
-import java.util.ArrayList;
-import io.octex.lattice.data.IdTable;
-import io.octex.format.history.Version;
-import java.util.Collections;
-import io.octex.format.deletes.KnownDeletes;
 
+import io.octex.format.deletes.KnownDeletes;
+import io.octex.format.history.Settlements;
+import io.octex.format.history.Version;
+import io.octex.lattice.data.IdTable;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -49,13 +49,19 @@ public final class Changes {
     this.outdated = outdated;
     hiding = deletes.applyingTo(version.manifest());
     if (outdated.size() > 0) {
-      hiding.put("outdated " + IntStream.range(0, outdated.size()).mapToLong(outdated::hash).sum(), outdated);
+      hiding.put(
+          "outdated " + IntStream.range(0, outdated.size()).mapToLong(outdated::hash).sum(),
+          outdated);
     }
   }
 
   /** No upsert and no delete. Nothing is read. */
   public static Changes none(Version version) {
-    return new Changes(version, Standing.unread(version, Settlement.NONE), KnownDeletes.NONE, new Ids(version.manifest().idType()));
+    return new Changes(
+        version,
+        Standing.unread(version, Settlement.NONE),
+        KnownDeletes.NONE,
+        new Ids(version.manifest().idType()));
   }
 
   public KnownDeletes deletes() {
@@ -78,8 +84,6 @@ public final class Changes {
           return use.apply(now);
         });
   }
-
-
 
   /**
    * Hides what later deletes do, and brings no row back. An undo counts only with a log that was
@@ -136,7 +140,11 @@ public final class Changes {
         hidden,
         restored,
         upserted,
-        use -> standing.log().files().readRows(rows, (changes, some) -> use.accept(standing.target().fit(some))),
+        use ->
+            standing
+                .log()
+                .files()
+                .readRows(rows, (changes, some) -> use.accept(standing.target().fit(some))),
         Place.of(standing.log().covered(), standing.settlement().name(), hiding.keySet()),
         standing.pending());
   }
@@ -146,18 +154,22 @@ public final class Changes {
     // Polling an index that has no log costs one listing.
     boolean first = deletes.equals(KnownDeletes.NONE);
     ChangeLog known = standing.log();
-    if (known.keys().isEmpty() && (first ? ChangeLog.neverBegun(version) : known.files().listOnce().isEmpty())) {
+    if (known.keys().isEmpty()
+        && (first ? ChangeLog.neverBegun(version) : known.files().listOnce().isEmpty())) {
       return use.apply(new Changes(version, standing, next, none));
     }
     Settlements stored = new Settlements(version.files());
     Optional<String> name = stored.inForce();
     Standing from =
-        name.orElse("").equals(standing.settlement().name()) ? standing : Standing.unread(version, Settlement.read(stored, name));
+        name.orElse("").equals(standing.settlement().name())
+            ? standing
+            : Standing.unread(version, Settlement.read(stored, name));
     return from.log()
         .refresh(
             log -> {
               log.requireAll(known.covered());
-              return use.apply(new Changes(version, from.in(log), next, none));});
+              return use.apply(new Changes(version, from.in(log), next, none));
+            });
   }
 
   /**
@@ -166,7 +178,10 @@ public final class Changes {
    */
   private Ids touchedSince(Changes earlier, Ids hidden) {
     Ids touched = new Ids(hidden.type());
-    standing.log().difference(earlier.standing.log()).forEach(keys -> touched.addAll(keys.ids().as(hidden.type())));
+    standing
+        .log()
+        .difference(earlier.standing.log())
+        .forEach(keys -> touched.addAll(keys.ids().as(hidden.type())));
     earlier.hiding.forEach(
         (name, ids) -> {
           if (!hiding.containsKey(name)) {
@@ -175,7 +190,9 @@ public final class Changes {
         });
     hiding.forEach(
         (name, ids) -> {
-          for (int i = 0, count = earlier.hiding.containsKey(name) ? 0 : ids.size(); i < count; i++) {
+          for (int i = 0, count = earlier.hiding.containsKey(name) ? 0 : ids.size();
+              i < count;
+              i++) {
             (standing.ruling(ids, i).isEmpty() ? hidden : touched).add(ids, i);
           }
         });

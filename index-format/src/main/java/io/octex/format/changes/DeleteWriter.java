@@ -46,7 +46,12 @@ public final class DeleteWriter {
     Standing now = standing.in(standing.log().refresh());
     BitSet built = version.findBuilt(ids);
     return IntStream.range(0, ids.size())
-        .filter(i -> !now.ruling(ids, i).filter(c -> now.markOf(c) != null).map(Change::hasRow).orElse(built.get(i)))
+        .filter(
+            i ->
+                !now.ruling(ids, i)
+                    .filter(c -> now.markOf(c) != null)
+                    .map(Change::hasRow)
+                    .orElse(built.get(i)))
         .mapToObj(ids::text)
         .toList();
   }

@@ -1,12 +1,12 @@
 package io.octex.format.changes;
+
+import io.octex.lattice.data.Hashes;
 import io.octex.lattice.data.Ids;
+import java.io.IOException;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import java.io.IOException;
-import io.octex.lattice.data.Hashes;
-import java.util.ArrayList;
-
 
 /**
  * What turns the rows that one state of a build shows into those of a later one. All ids are of the
@@ -19,7 +19,8 @@ import java.util.ArrayList;
  * @param place that of the later state
  * @param pending that of the later state
  */
-public record Delta(Ids hidden, Ids restored, Ids upserted, RowSource rows, Place place, Pending pending)
+public record Delta(
+    Ids hidden, Ids restored, Ids upserted, RowSource rows, Place place, Pending pending)
     implements Serializable {
   /** Hands over rows a few at a time. */
   public interface RowSource extends Serializable {
@@ -35,7 +36,9 @@ public record Delta(Ids hidden, Ids restored, Ids upserted, RowSource rows, Plac
     return hidden.size() + restored.size() + upserted.size() == 0;
   }
 
-  /** With its rows read now. Only such a delta outlives a merge of the log, or can be serialized. */
+  /**
+   * With its rows read now. Only such a delta outlives a merge of the log, or can be serialized.
+   */
   public Delta inMemory() throws IOException {
     List<Rows> all = new ArrayList<>();
     rows.forEach(all::add);

@@ -1,18 +1,18 @@
 package io.octex.format.changes;
-import java.nio.FloatBuffer;
-import io.octex.lattice.data.Ids;
-import java.util.BitSet;
-import java.util.Arrays;
 
 import io.octex.format.IndexException;
 import io.octex.format.json.JsonFiles;
 import io.octex.format.storage.Storage;
 import io.octex.format.tables.RowsFile;
+import io.octex.lattice.data.Ids;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.FloatBuffer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -100,10 +100,6 @@ record EntryFiles(Storage storage) {
     return storage.each(names, this::read);
   }
 
-
-
-
-
   /**
    * Hands over some changes that have rows, a few at a time, with those rows as their entries store
    * them.
@@ -112,14 +108,19 @@ record EntryFiles(Storage storage) {
    */
   void readRows(Map<Keys, BitSet> wanted, BiConsumer<List<Change>, Rows> use) throws IOException {
     List<Storage.Read> reads = new ArrayList<>();
-    wanted.forEach((keys, indexes) -> reads.add(new Storage.Read(keys.entry().rows(), in -> readRows(in, keys, indexes, use))));
+    wanted.forEach(
+        (keys, indexes) ->
+            reads.add(
+                new Storage.Read(keys.entry().rows(), in -> readRows(in, keys, indexes, use))));
     storage.readAll(reads);
   }
 
   /** As above, entry by entry in the order of each entry's first change. Deletes are left out. */
   void readRows(Stream<Change> changes, BiConsumer<List<Change>, Rows> use) throws IOException {
     Map<Keys, BitSet> wanted = new LinkedHashMap<>();
-    changes.filter(Change::hasRow).forEach(c -> wanted.computeIfAbsent(c.keys(), keys -> new BitSet()).set(c.index()));
+    changes
+        .filter(Change::hasRow)
+        .forEach(c -> wanted.computeIfAbsent(c.keys(), keys -> new BitSet()).set(c.index()));
     readRows(wanted, use);
   }
 
@@ -139,17 +140,13 @@ record EntryFiles(Storage storage) {
     }
   }
 
-
-
-
-
-
-
   private static String nameOf(Storage.Entry file) {
     return file.name().substring(0, NAME_LENGTH);
   }
 
-  private static void readRows(InputStream in, Keys keys, BitSet indexes, BiConsumer<List<Change>, Rows> use) throws IOException {
+  private static void readRows(
+      InputStream in, Keys keys, BitSet indexes, BiConsumer<List<Change>, Rows> use)
+      throws IOException {
     int dimension = keys.entry().shape().dimension();
     int[] next = {indexes.nextSetBit(0)};
     int[] firstRow = {0};
@@ -159,13 +156,16 @@ record EntryFiles(Storage storage) {
         keys.entry().shape().columns(),
         batch -> {
           List<Change> changes = new ArrayList<>();
-          for (; next[0] >= 0 && keys.get(next[0]).row() < firstRow[0] + batch.rows(); next[0] = indexes.nextSetBit(next[0] + 1)) {
+          for (;
+              next[0] >= 0 && keys.get(next[0]).row() < firstRow[0] + batch.rows();
+              next[0] = indexes.nextSetBit(next[0] + 1)) {
             changes.add(keys.get(next[0]));
           }
           int[] rows = changes.stream().mapToInt(change -> change.row() - firstRow[0]).toArray();
           firstRow[0] += batch.rows();
           FloatBuffer vectors = FloatBuffer.allocate(rows.length * dimension);
-          Arrays.stream(rows).forEach(row -> vectors.put(batch.vectors(), row * dimension, dimension));
+          Arrays.stream(rows)
+              .forEach(row -> vectors.put(batch.vectors(), row * dimension, dimension));
           Ids ids = keys.ids().select(changes.stream().mapToInt(Change::index).toArray());
           use.accept(changes, new Rows(ids, vectors.array(), batch.columns().select(rows)));
         });

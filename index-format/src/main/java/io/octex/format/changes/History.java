@@ -11,7 +11,6 @@ import java.util.stream.Stream;
  */
 record History(List<Change> changes) {
 
-
   boolean outdates(Change change) {
     return changes.stream().anyMatch(change::isOutdatedBy);
   }

@@ -1,25 +1,25 @@
 package io.octex.format.changes;
-import io.octex.lattice.column.ColumnBlock;
-import io.octex.lattice.data.Ids;
-import io.octex.lattice.column.Values;
-import java.io.InputStream;
-import java.util.function.Predicate;
-import java.io.IOException;
-import java.util.Map;
+
 import io.octex.format.tables.RowsFile;
-import java.util.stream.IntStream;
-import io.octex.lattice.data.IdTable;
-import java.util.stream.Stream;
-import io.octex.lattice.data.IdType;
-import java.time.Instant;
 import io.octex.lattice.column.Column;
-import java.util.List;
-import java.nio.charset.StandardCharsets;
+import io.octex.lattice.column.ColumnBlock;
 import io.octex.lattice.column.ColumnType;
+import io.octex.lattice.column.Values;
+import io.octex.lattice.data.IdTable;
+import io.octex.lattice.data.IdType;
+import io.octex.lattice.data.Ids;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
-
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The changes of one entry without their rows, in about 22 bytes each beside a string id. */
 final class Keys {
@@ -58,7 +58,9 @@ final class Keys {
             int row = batch.columns().values(4).bool(i) ? storedRows++ : Change.NO_ROW;
             Stamp stamp = stampAt(batch.columns(), i);
             if (wanted.test(stamp)) {
-              add(batch.columns().values(0).text(i), distinct.computeIfAbsent(stamp, first -> first));
+              add(
+                  batch.columns().values(0).text(i),
+                  distinct.computeIfAbsent(stamp, first -> first));
               kept.add(row);
             }
           }
@@ -111,7 +113,9 @@ final class Keys {
   /** When the oldest of some changes was made, or {@link Instant#MAX}. */
   Instant oldestOf(BitSet indexes) {
     Instant oldest = Instant.MAX;
-    for (int at = indexes.nextSetBit(0); at >= 0 && !oldest.equals(earliest); at = indexes.nextSetBit(at + 1)) {
+    for (int at = indexes.nextSetBit(0);
+        at >= 0 && !oldest.equals(earliest);
+        at = indexes.nextSetBit(at + 1)) {
       oldest = stamps.get(at).time().isBefore(oldest) ? stamps.get(at).time() : oldest;
     }
     return oldest;
@@ -124,7 +128,8 @@ final class Keys {
 
   /** The mean size of a row's column values, as they are stored. */
   double columnBytes() {
-    return (double) entry.rows().bytes() / Math.max(1, storedRows) - entry.shape().dimension() * Float.BYTES;
+    return (double) entry.rows().bytes() / Math.max(1, storedRows)
+        - entry.shape().dimension() * Float.BYTES;
   }
 
   private void add(String id, Stamp stamp) {
@@ -145,6 +150,8 @@ final class Keys {
         Instant.ofEpochMilli(file.values(2).number(index) / 1000),
         names.start(index) == names.end(index)
             ? List.of()
-            : IntStream.range(names.start(index), names.end(index)).mapToObj(names.elements()::text).toList());
+            : IntStream.range(names.start(index), names.end(index))
+                .mapToObj(names.elements()::text)
+                .toList());
   }
 }

@@ -1,5 +1,4 @@
 package io.octex.format.changes;
-import java.util.stream.IntStream;
 
 import io.octex.format.history.Settlements;
 import io.octex.format.history.Version;
@@ -8,6 +7,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -36,12 +36,15 @@ public record LeftBehind(List<String> ids, List<String> causes, Pending pending)
 
   private static LeftBehind find(Standing standing, VectorFormat format) throws IOException {
     List<Change> unsearchable = new ArrayList<>();
-    standing.log().files().readRows(
-        standing.marked(Standing.Mark.ROW),
-        (changes, rows) ->
-            IntStream.range(0, rows.size())
-                .filter(row -> format.queryFault(rows.vector(row)).isPresent())
-                .forEach(row -> unsearchable.add(changes.get(row))));
+    standing
+        .log()
+        .files()
+        .readRows(
+            standing.marked(Standing.Mark.ROW),
+            (changes, rows) ->
+                IntStream.range(0, rows.size())
+                    .filter(row -> format.queryFault(rows.vector(row)).isPresent())
+                    .forEach(row -> unsearchable.add(changes.get(row))));
     List<Change> all =
         Stream.concat(standing.marked(Standing.Mark.LEFT_BEHIND), unsearchable.stream())
             .sorted(Remarks.OLDEST_FIRST)

@@ -1,5 +1,4 @@
 package io.octex.format.changes;
-import java.util.stream.Collectors;
 
 import io.octex.format.deletes.Deletes;
 import io.octex.format.deletes.KnownDeletes;
@@ -17,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * Removes from the log the changes that are outdated, or that every stored build has settled, and
@@ -36,7 +36,7 @@ public final class LogPruner {
   private record Rewrite(Entry entry, List<Change> kept) {}
 
   private final ChangeLog log;
-  
+
   private final Optional<List<Settlement>> settlements;
   private final Map<String, List<String>> deletes;
   private final List<Rewrite> rewrites = new ArrayList<>();
@@ -50,13 +50,14 @@ public final class LogPruner {
   private LogPruner(ChangeLog log, Optional<List<Settlement>> settlements) throws IOException {
     this.log = log;
     this.settlements = settlements;
-    
+
     deletes =
         KnownDeletes.NONE
             .refresh(new Deletes(log.files().storage()))
             .requireAllRead()
             .holding(log.changesBeyond(Sequences.NONE).map(Change::id).collect(Collectors.toSet()));
-    for (Keys keys : log.keys()) { List<Change> all = keys.changes().toList();
+    for (Keys keys : log.keys()) {
+      List<Change> all = keys.changes().toList();
       List<Change> kept = all.stream().flatMap(change -> remainsOf(change).stream()).toList();
       if (kept.size() < all.size() || rows(kept) < rows(all)) {
         rewrites.add(new Rewrite(keys.entry(), kept));
@@ -95,7 +96,9 @@ public final class LogPruner {
       }
     }
     if (!emptied.isEmpty()) {
-      log.keys().stream().filter(keys -> keys.size() == 0).forEach(keys -> emptied.add(keys.entry()));
+      log.keys().stream()
+          .filter(keys -> keys.size() == 0)
+          .forEach(keys -> emptied.add(keys.entry()));
       Merger.replace(log, emptied, List.of());
     }
     return result();

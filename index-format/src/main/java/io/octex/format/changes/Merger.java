@@ -29,17 +29,23 @@ final class Merger {
 
   private Merger() {}
 
-  /** Merges the smallest entries if there are too many, and rewrites those that are half outdated. */
+  /**
+   * Merges the smallest entries if there are too many, and rewrites those that are half outdated.
+   */
   static void merge(Standing standing) throws IOException {
     Map<List<Object>, List<Source>> small = new HashMap<>();
     for (Keys keys : standing.log().keys()) {
       Entry entry = keys.entry();
       int outdated = standing.marked(keys, Standing.Mark.OUTDATED).cardinality();
-      Source source = new Source(keys, entry.bytes() * (keys.size() - outdated) / Math.max(1, keys.size()));
+      Source source =
+          new Source(keys, entry.bytes() * (keys.size() - outdated) / Math.max(1, keys.size()));
       if (outdated >= Math.max(MANY_CHANGES, keys.size() / 2)) {
         replace(standing, List.of(source));
       } else if (source.bytes() < SMALL_BYTES) {
-        small.computeIfAbsent(List.of(entry.shape(), entry.idType(), entry.early()), kind -> new ArrayList<>()).add(source);
+        small
+            .computeIfAbsent(
+                List.of(entry.shape(), entry.idType(), entry.early()), kind -> new ArrayList<>())
+            .add(source);
       }
     }
     for (List<Source> sources : small.values()) {
@@ -48,8 +54,6 @@ final class Merger {
       }
     }
   }
-
-
 
   /**
    * Writes one entry with some changes of several, and then removes those. The sources must be of
@@ -75,12 +79,13 @@ final class Merger {
     }
     FloatBuffer vectors = FloatBuffer.allocate(withRows.size() * shape.dimension());
     ColumnBlock columns = new ColumnBlock(shape.columns());
-    log.files().readRows(
-        withRows.stream(),
-        (changes, rows) -> {
-          vectors.put(rows.vectors());
-          columns.addAll(rows.columns());
-        });
+    log.files()
+        .readRows(
+            withRows.stream(),
+            (changes, rows) -> {
+              vectors.put(rows.vectors());
+              columns.addAll(rows.columns());
+            });
     draft.write(log.files().storage(), log.covered(), vectors.array(), columns);
     log.files().remove(sources.stream().map(Entry::name).toList());
   }

@@ -18,7 +18,7 @@ import java.util.TreeSet;
 public record Place(String seen, String settlement, String deletes) implements Serializable {
   public static final Place START = new Place("", "", "");
 
- static Place of(Sequences seen, String settlement, Set<String> deletes) {
+  static Place of(Sequences seen, String settlement, Set<String> deletes) {
     return new Place(
         seen.toString(),
         settlement,

@@ -1,5 +1,4 @@
 package io.octex.format.changes;
-import java.util.function.Predicate;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -13,6 +12,7 @@ import java.io.IOException;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 
 /**
  * The changes whose ids a build's input has taken over: all that the log held when the build
@@ -75,7 +75,10 @@ record Settlement(
    */
   Predicate<Keys.Stamp> mattering() {
     long firstLeft = left.lowestSequence();
-    return stamp -> stamp.sequence() >= firstLeft || !seen.containsUpTo(stamp.sequence()) || !stamp.overrides().isEmpty();
+    return stamp ->
+        stamp.sequence() >= firstLeft
+            || !seen.containsUpTo(stamp.sequence())
+            || !stamp.overrides().isEmpty();
   }
 
   /** Returns the name of the new file. */

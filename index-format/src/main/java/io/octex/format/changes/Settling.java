@@ -36,7 +36,6 @@ public final class Settling {
   /** Those that the build cannot use, whether or not it settles them. */
   private final List<Change> unusable = new ArrayList<>();
 
-  
   private final Map<String, List<String>> overrides = new HashMap<>();
   private final Candidates candidates;
 
@@ -84,8 +83,7 @@ public final class Settling {
                 remaining.stream(), unusable.stream().filter(c -> !start.inputFollows(c))));
     Optional<String> name = Optional.empty();
     if (!log.entries().isEmpty()) {
-      ChangeSet left =
-          ChangeSet.of(log.histories().flatMap(each -> left(each, unsettled)));
+      ChangeSet left = ChangeSet.of(log.histories().flatMap(each -> left(each, unsettled)));
       ChangeSet ahead = ChangeSet.of(equal.stream().filter(start::inputPrecedes));
       name =
           Optional.of(

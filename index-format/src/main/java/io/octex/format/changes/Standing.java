@@ -1,20 +1,20 @@
 package io.octex.format.changes;
-import io.octex.lattice.data.Ids;
-import java.util.LinkedHashMap;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
-import java.util.Arrays;
-import java.util.Objects;
-import java.util.function.ToDoubleFunction;
-import java.util.BitSet;
-import java.util.Optional;
 
 import io.octex.format.history.Version;
+import io.octex.lattice.data.Ids;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What each change of the log means to one build. Following the log costs only as much as the
@@ -56,7 +56,10 @@ record Standing(ChangeLog log, Settlement settlement, Target target, Map<Keys, B
         History history = next.history(keys.ids(), index);
         Change ruling = history.ruling(target).orElse(null);
         for (Change change : history.changes()) {
-          boolean rules = ruling != null && ruling.keys().equals(change.keys()) && ruling.index() == change.index();
+          boolean rules =
+              ruling != null
+                  && ruling.keys().equals(change.keys())
+                  && ruling.index() == change.index();
           Mark mark = rules ? markOf(change) : history.outdates(change) ? Mark.OUTDATED : null;
           BitSet[] bits = changed.computeIfAbsent(change.keys(), this::copyOfMarks);
           for (int i = 0; i < bits.length; i++) {
@@ -93,18 +96,27 @@ record Standing(ChangeLog log, Settlement settlement, Target target, Map<Keys, B
 
   /** A sum over the changes that have a mark, of something that is given for each entry. */
   long sum(Mark mark, ToDoubleFunction<Keys> each) {
-    return Math.round(log.keys().stream().mapToDouble(keys -> marked(keys, mark).cardinality() * each.applyAsDouble(keys)).sum());
+    return Math.round(
+        log.keys().stream()
+            .mapToDouble(keys -> marked(keys, mark).cardinality() * each.applyAsDouble(keys))
+            .sum());
   }
 
   Pending pending() {
     Instant oldest =
         log.keys().stream()
-            .flatMap(keys -> Stream.of(Mark.ROW, Mark.DELETE).map(mark -> keys.oldestOf(marked(keys, mark))))
+            .flatMap(
+                keys ->
+                    Stream.of(Mark.ROW, Mark.DELETE).map(mark -> keys.oldestOf(marked(keys, mark))))
             .filter(time -> time.isBefore(Instant.MAX))
             .min(Comparator.naturalOrder())
             .orElse(null);
     return new Pending(
-        sum(Mark.ROW, keys -> 1), sum(Mark.DELETE, keys -> 1), sum(Mark.LEFT_BEHIND, keys -> 1), oldest, log.keys().size());
+        sum(Mark.ROW, keys -> 1),
+        sum(Mark.DELETE, keys -> 1),
+        sum(Mark.LEFT_BEHIND, keys -> 1),
+        oldest,
+        log.keys().size());
   }
 
   private BitSet[] copyOfMarks(Keys keys) {

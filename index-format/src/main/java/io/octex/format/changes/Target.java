@@ -1,10 +1,10 @@
 package io.octex.format.changes;
-import io.octex.lattice.column.ColumnBlock;
-import io.octex.lattice.column.Column;
-import io.octex.lattice.column.Conversion;
-import io.octex.lattice.column.Values;
 
 import io.octex.format.Manifest;
+import io.octex.lattice.column.Column;
+import io.octex.lattice.column.ColumnBlock;
+import io.octex.lattice.column.Conversion;
+import io.octex.lattice.column.Values;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
 import java.util.Collection;
@@ -47,7 +47,8 @@ public record Target(Shape shape, IdType idType, boolean positional) {
    */
   Rows fit(Rows stored) {
     List<Values> columns = shape.columns().stream().map(column -> fit(stored, column)).toList();
-    return new Rows(stored.ids().as(idType), stored.vectors(), new ColumnBlock(shape.columns(), columns));
+    return new Rows(
+        stored.ids().as(idType), stored.vectors(), new ColumnBlock(shape.columns(), columns));
   }
 
   private static Values fit(Rows rows, Column wanted) {

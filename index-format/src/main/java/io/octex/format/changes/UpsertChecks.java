@@ -1,5 +1,4 @@
 package io.octex.format.changes;
-import io.octex.lattice.data.IdType;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -8,6 +7,7 @@ import io.octex.lattice.column.Column;
 import io.octex.lattice.column.ColumnBlock;
 import io.octex.lattice.column.Conversion;
 import io.octex.lattice.column.Values;
+import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.data.Limits;
@@ -21,7 +21,6 @@ import java.util.Set;
 
 /** Holds an upsert to what a build asks of its rows, and to the live version. */
 public final class UpsertChecks {
-
 
   private UpsertChecks() {}
 
@@ -52,7 +51,9 @@ public final class UpsertChecks {
             source,
             limit));
     InvalidInputException.check(
-        columnBytes <= Pending.MAX_COLUMN_BYTES, source + " has more than the 1 GiB of column values that may be pending; build the index instead");
+        columnBytes <= Pending.MAX_COLUMN_BYTES,
+        source
+            + " has more than the 1 GiB of column values that may be pending; build the index instead");
   }
 
   public static void checkDimension(String source, Manifest live, int dimension) {
@@ -99,7 +100,8 @@ public final class UpsertChecks {
   }
 
   /**
-   * Refuses an upsert that adds to what is pending beyond a limit, and returns how many ids will be.
+   * Refuses an upsert that adds to what is pending beyond a limit, and returns how many ids will
+   * be.
    */
   static long checkRoom(UpsertRequest upsert, Standing standing) {
     Ids ids = standing.target().ids(upsert.ids());
@@ -118,8 +120,17 @@ public final class UpsertChecks {
     }
     long pending = standing.pending().ids();
     checkRoom("changes", pending, added, Pending.limit(standing.target().shape().dimension()));
-    checkRoom("bytes of ids", standing.sum(Standing.Mark.ROW, Keys::idBytes) + standing.sum(Standing.Mark.DELETE, Keys::idBytes), (long) idBytes, Pending.MAX_ID_BYTES);
-    checkRoom("bytes of column values", standing.sum(Standing.Mark.ROW, Keys::columnBytes), (long) columnBytes, Pending.MAX_COLUMN_BYTES);
+    checkRoom(
+        "bytes of ids",
+        standing.sum(Standing.Mark.ROW, Keys::idBytes)
+            + standing.sum(Standing.Mark.DELETE, Keys::idBytes),
+        (long) idBytes,
+        Pending.MAX_ID_BYTES);
+    checkRoom(
+        "bytes of column values",
+        standing.sum(Standing.Mark.ROW, Keys::columnBytes),
+        (long) columnBytes,
+        Pending.MAX_COLUMN_BYTES);
     return pending + added;
   }
 
@@ -129,7 +140,10 @@ public final class UpsertChecks {
           String.format(
               Locale.ROOT,
               "%,d %s are pending, and %,d more would pass the limit of %,d; build the index to settle them",
-              pending, what, more, limit));
+              pending,
+              what,
+              more,
+              limit));
     }
   }
 

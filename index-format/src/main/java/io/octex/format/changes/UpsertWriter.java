@@ -70,8 +70,6 @@ public final class UpsertWriter {
 
   private final Storage storage;
   private final Map<String, Build> builds = new HashMap<>();
-  
-
 
   private ChangeLog log;
   private KnownDeletes deletes = KnownDeletes.NONE;
@@ -92,14 +90,13 @@ public final class UpsertWriter {
     Manifest manifest = build.manifest;
     Rows given = request.rows();
     Rows checked =
-        new Rows(
-            given.ids(), given.vectors(), UpsertChecks.check(request, manifest, build.format));
+        new Rows(given.ids(), given.vectors(), UpsertChecks.check(request, manifest, build.format));
     UpsertRequest whole =
         new UpsertRequest(
             request.source(), request.label(), checked, request.deleted(), request.batch());
     log = log.refresh();
     Standing before = build.standing();
-int limit = Pending.limit(manifest.dimension());
+    int limit = Pending.limit(manifest.dimension());
     UpsertRequest unstored = unstored(whole, build);
     long total = UpsertChecks.checkRoom(unstored, before);
     if (unstored.ids().isEmpty()) {
@@ -168,7 +165,10 @@ int limit = Pending.limit(manifest.dimension());
     Draft draft = new Draft(Shape.of(build.manifest), build.manifest.idType(), build.early);
     for (int i = 0; i < ids.size(); i++) {
       String id = ids.get(i);
-      draft.add(id, new Keys.Stamp(ticket.sequence(), ticket.time(), overrides.getOrDefault(id, List.of())), i < rows);
+      draft.add(
+          id,
+          new Keys.Stamp(ticket.sequence(), ticket.time(), overrides.getOrDefault(id, List.of())),
+          i < rows);
     }
     draft.cover(ticket.unused().union(Sequences.of(ticket.sequence())));
     UpsertRequest.Batch batch = upsert.batch();
@@ -209,8 +209,6 @@ int limit = Pending.limit(manifest.dimension());
       return e.getMessage();
     }
   }
-
-
 
   private Build buildFor(String label) throws IOException {
     Commits commits = new Commits(storage);

@@ -85,6 +85,10 @@ public final class Deletes {
     this.storage = storage;
   }
 
+  Storage storage() {
+    return storage;
+  }
+
   /** Every delete, from the oldest. It costs one listing. */
   public List<Delete> list() throws IOException {
     List<IndexException> misnamed = new ArrayList<>();

@@ -59,18 +59,13 @@ public final class KnownDeletes {
         faults.add(e);
       }
     }
-    for (Delete delete : listed) {
-      try {
-        if (!next.containsKey(delete.name())) {
-          next.put(delete.name(), new Known(delete, stored.read(delete)));
-        }
-      } catch (StorageTimeoutException e) {
-        faults.add(e);
-        break; // Each of the others would take as long.
-      } catch (IOException e) {
-        faults.add(e);
-      }
-    }
+    List<Delete> added =
+        listed.stream().filter(delete -> !next.containsKey(delete.name())).toList();
+    Map<String, IOException> failed = new ConcurrentSkipListMap<>();
+    stored.storage().each(added, delete -> read(stored, delete, failed)).stream()
+        .flatMap(Optional::stream)
+        .forEach(each -> next.put(each.delete().name(), each));
+    faults.addAll(failed.values());
     return new KnownDeletes(next, faults, List.copyOf(unlisted));
   }
 
@@ -98,7 +93,12 @@ public final class KnownDeletes {
   public Map<String, Ids> applyingTo(Manifest build) {
     return known.values().stream()
         .filter(each -> each.delete().appliesTo(build))
-        .collect(Collectors.toMap(each -> each.delete().name(), each -> each.ids().as(build.idType()), (one, other) -> one, HashMap::new));
+        .collect(
+            Collectors.toMap(
+                each -> each.delete().name(),
+                each -> each.ids().as(build.idType()),
+                (one, other) -> one,
+                HashMap::new));
   }
 
   /** For those of the ids that are deleted, the names of the deletes that hold them. */
@@ -130,5 +130,16 @@ public final class KnownDeletes {
     known.values().forEach(each -> each.delete().requireAppliesTo(build));
   }
 
-
+  /** After one timeout no more are tried, since each would take as long. */
+  private static Optional<Known> read(
+      Deletes stored, Delete delete, Map<String, IOException> failed) {
+    try {
+      return failed.values().stream().anyMatch(StorageTimeoutException.class::isInstance)
+          ? Optional.empty()
+          : Optional.of(new Known(delete, stored.read(delete)));
+    } catch (IOException e) {
+      failed.put(delete.name(), e);
+      return Optional.empty();
+    }
+  }
 }

@@ -42,6 +42,7 @@ public final class Storage {
 
   static final int BUFFER_BYTES = 1 << 20;
 
+  private static final int SMALL_BUFFER_BYTES = 1 << 13;
   private static final int REMOTE_STREAMS = 16;
 
   /** Writes a file's contents. */
@@ -146,7 +147,7 @@ public final class Storage {
   /** Parses a file and checks its size and checksum, in one pass. */
   public <T> T read(StoredFile file, Parser<T> parser) throws IOException {
     checkSize(file);
-    return new CheckedRead(this, file).parse(() -> open(file.path()), parser);
+    return new CheckedRead(this, file).parse(() -> open(file.path(), file.bytes()), parser);
   }
 
   /**
@@ -197,7 +198,7 @@ public final class Storage {
 
   /** Reads a file's first bytes. */
   public byte[] readUnchecked(String path, int limit) throws IOException {
-    try (InputStream in = open(path)) {
+    try (InputStream in = open(path, SMALL_BUFFER_BYTES)) {
       return in.readNBytes(limit);
     } catch (FileNotFoundException e) {
       throw new IndexException.Missing(describe(path));
@@ -304,7 +305,8 @@ public final class Storage {
     return timeout.call(describe(path), () -> fileSystem.getFileStatus(resolve(path)));
   }
 
-  private InputStream open(String path) throws IOException {
-    return timeout.open(describe(path), () -> fileSystem.open(resolve(path), BUFFER_BYTES));
+  private InputStream open(String path, long bytes) throws IOException {
+    int buffer = (int) Math.min(BUFFER_BYTES, bytes + 1);
+    return timeout.open(describe(path), () -> fileSystem.open(resolve(path), buffer));
   }
 }

@@ -146,7 +146,7 @@ final class ArrowInput {
    */
   private static final class StreamChannel implements ReadableByteChannel {
     private final InputStream in;
-    private final byte[] piece = new byte[1 << 18];
+    private byte[] piece = {};
 
     StreamChannel(InputStream in) {
       this.in = in;
@@ -154,7 +154,9 @@ final class ArrowInput {
 
     @Override
     public int read(ByteBuffer target) throws IOException {
-      int length = in.read(piece, 0, Math.min(piece.length, target.remaining()));
+      int wanted = Math.min(1 << 18, target.remaining());
+      piece = piece.length < wanted ? new byte[wanted] : piece;
+      int length = in.read(piece, 0, wanted);
       target.put(piece, 0, Math.max(0, length));
       return length;
     }

@@ -1,5 +1,4 @@
 package io.octex.format.tables;
-import java.util.function.Consumer;
 
 import io.octex.lattice.column.Column;
 import io.octex.lattice.column.ColumnBlock;
@@ -10,6 +9,7 @@ import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.arrow.vector.types.pojo.Field;
@@ -24,7 +24,6 @@ public final class RowsFile {
    * @param dimension 0 if the rows have no vectors
    */
   public record Table(int dimension, float[] vectors, ColumnBlock columns) {
-
 
     public int rows() {
       return dimension > 0 ? vectors.length / dimension : columns.values(0).size();
@@ -52,7 +51,9 @@ public final class RowsFile {
   }
 
   /** Hands the file over a few megabytes at a time. */
-  public static void read(InputStream in, int dimension, List<Column> columns, Consumer<Table> batches) throws IOException {
+  public static void read(
+      InputStream in, int dimension, List<Column> columns, Consumer<Table> batches)
+      throws IOException {
     ArrowInput.forEachBatch(
         in,
         batch -> {
@@ -60,7 +61,11 @@ public final class RowsFile {
           if (dimension > 0) {
             batch.column(vectorName(columns)).array().buffer().asFloatBuffer().get(vectors);
           }
-          batches.accept(new Table(dimension, vectors, new ColumnBlock(columns, columns.stream().map(batch::values).toList())));
+          batches.accept(
+              new Table(
+                  dimension,
+                  vectors,
+                  new ColumnBlock(columns, columns.stream().map(batch::values).toList())));
         });
   }
 

@@ -1,5 +1,4 @@
 package io.octex.lattice.cpu;
-import java.util.ArrayList;
 
 import io.octex.lattice.engine.Batch.OwnRow;
 import io.octex.lattice.engine.Candidates;
@@ -11,6 +10,7 @@ import io.octex.lattice.engine.ShardBatch;
 import io.octex.lattice.filter.ShardFilter;
 import io.octex.lattice.model.Model;
 import java.nio.LongBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -66,7 +66,8 @@ final class CpuBatch implements ShardBatch {
   @Override
   public void close() {}
 
-  private LongBuffer answer(SearchRequest request, int place) { ShardFilter filter = request.filter(place);
+  private LongBuffer answer(SearchRequest request, int place) {
+    ShardFilter filter = request.filter(place);
     if (filter != null && count > 0 && filter.isUniform()) {
       return searchExactly(filter.passingRows(0), request.k());
     }

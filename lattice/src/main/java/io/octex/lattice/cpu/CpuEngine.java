@@ -1,5 +1,4 @@
 package io.octex.lattice.cpu;
-import io.octex.lattice.engine.VectorSource;
 
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.engine.Batch;
@@ -7,6 +6,7 @@ import io.octex.lattice.engine.Engine;
 import io.octex.lattice.engine.MergingBatch;
 import io.octex.lattice.engine.Shard;
 import io.octex.lattice.engine.VectorPlace;
+import io.octex.lattice.engine.VectorSource;
 import io.octex.lattice.model.Model;
 import io.octex.lattice.simd.Arithmetic;
 import java.util.List;

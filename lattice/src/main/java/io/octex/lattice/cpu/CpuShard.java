@@ -1,5 +1,4 @@
 package io.octex.lattice.cpu;
-import io.octex.lattice.engine.VectorSource;
 
 import io.octex.lattice.engine.Candidates;
 import io.octex.lattice.engine.Directory;
@@ -11,6 +10,7 @@ import io.octex.lattice.engine.Lists;
 import io.octex.lattice.engine.Shard;
 import io.octex.lattice.engine.ShardBatch;
 import io.octex.lattice.engine.Table;
+import io.octex.lattice.engine.VectorSource;
 import io.octex.lattice.model.Model;
 import io.octex.lattice.simd.RowTable;
 import java.nio.ByteBuffer;
@@ -29,7 +29,7 @@ final class CpuShard implements Shard {
 
   private static final long FLAT_HEAP_BYTES = 32 << 20;
 
- private final CpuEngine engine;
+  private final CpuEngine engine;
   private final Model model;
   private final int rows;
   private final @Nullable VectorSource flat;
@@ -70,8 +70,8 @@ final class CpuShard implements Shard {
   }
 
   boolean isFlat() {
- return flat != null;
- }
+    return flat != null;
+  }
 
   @Override
   public void put(Table table, int firstRow, ByteBuffer block) {

@@ -1,6 +1,6 @@
 package io.octex.lattice.data;
-import org.jspecify.annotations.Nullable;
 
+import org.jspecify.annotations.Nullable;
 
 /** Finds ids in a column that no longer grows. Safe for many threads. */
 public final class IdTable {

@@ -22,7 +22,5 @@ public final class Limits {
   /** The most distinct vectors in one shard. */
   public static final int MAX_SHARD_ROWS = 1 << 28;
 
-
-
   private Limits() {}
 }

@@ -1,16 +1,17 @@
 package io.octex.lattice.engine;
-import java.util.stream.IntStream;
-import java.util.ArrayList;
-import io.octex.lattice.data.Ids;
 
+import io.octex.lattice.data.Ids;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The best {@code k} rows of each query over a batch's shards. Ties go to the lower shard and, among flat shards, to the lower id.
+ * The best {@code k} rows of each query over a batch's shards. Ties go to the lower shard and,
+ * among flat shards, to the lower id.
  *
  * @param candidates {@code k} sorted {@link Candidates} for each query
  * @param shards for each candidate, its shard's place in the batch; null if there is only one
@@ -41,7 +42,8 @@ public record MergedHits(LongBuffer candidates, @Nullable IntBuffer shards, int 
         long candidate = groups.get(group).candidates.get(next[group]);
         int shard = places.get(group)[groups.get(group).shardAt(next[group])];
         if (group == 0
-            || precedes(candidate, shard - firstFlat, candidates[at], shards[at] - firstFlat, flat)) {
+            || precedes(
+                candidate, shard - firstFlat, candidates[at], shards[at] - firstFlat, flat)) {
           best = group;
           candidates[at] = candidate;
           shards[at] = shard;
@@ -98,6 +100,7 @@ public record MergedHits(LongBuffer candidates, @Nullable IntBuffer shards, int 
       return place < otherPlace;
     }
     Ids ids = flat.get(place).ids();
-    return ids.compare(Candidates.row(candidate), flat.get(otherPlace).ids(), Candidates.row(other)) < 0;
+    return ids.compare(Candidates.row(candidate), flat.get(otherPlace).ids(), Candidates.row(other))
+        < 0;
   }
 }

@@ -68,9 +68,11 @@ public final class MergingBatch implements Batch {
     all.set(0, IntStream.concat(Arrays.stream(places.get(0)), flatPlaces).toArray());
     List<Supplier<MergedHits>> started = new ArrayList<>();
     for (int i = 0; i < batches.size(); i++) {
-      started.add(batches.get(i).start(request.forShards(i == 0 ? request.flat() : List.of(), all.get(i))));
+      started.add(
+          batches.get(i).start(request.forShards(i == 0 ? request.flat() : List.of(), all.get(i))));
     }
-    return () -> MergedHits.merge(started.stream().map(Supplier::get).toList(), all, request.flat());
+    return () ->
+        MergedHits.merge(started.stream().map(Supplier::get).toList(), all, request.flat());
   }
 
   @Override

@@ -1,6 +1,6 @@
 package io.octex.lattice.engine;
-import io.octex.lattice.data.Ids;
 
+import io.octex.lattice.data.Ids;
 import io.octex.lattice.filter.ShardFilter;
 import java.util.Arrays;
 import java.util.List;

@@ -17,8 +17,6 @@ public interface Shard extends AutoCloseable {
 
   int rows();
 
-
-
   /** Copies the buffer's remaining bytes into whole rows of a table, from {@code firstRow}. */
   void put(Table table, int firstRow, ByteBuffer block);
 

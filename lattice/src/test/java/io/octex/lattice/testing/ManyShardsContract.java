@@ -1,5 +1,4 @@
 package io.octex.lattice.testing;
-import org.junit.jupiter.params.provider.CsvSource;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -24,6 +23,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A batch over several shards gives the best of what each gives alone. */
@@ -40,7 +40,7 @@ public abstract class ManyShardsContract {
           new SearchRequest(new Effort(0, 16, 8, 30, 5, 0.2f, 65, 12, 0.1f, false), 10));
 
   /** The id is 0 unless the shard is flat. */
-private record Hit(int order, long id, int shard, int row) {}
+  private record Hit(int order, long id, int shard, int row) {}
 
   protected abstract Engine openEngine();
 
@@ -52,7 +52,9 @@ private record Hit(int order, long id, int shard, int row) {}
     Model model = Shards.fit(vectors, Metric.L2, Tuning.AUTOMATIC);
     List<float[]> queries = List.of(Arrays.copyOfRange(vectors, 2030, 2060));
     List<Shard> shards = new ArrayList<>();
-    List<Shard> alone = new ArrayList<>(); List<SearchRequest.Flat> flat = new ArrayList<>(); List<SearchRequest.Flat> flatAlone = new ArrayList<>();
+    List<Shard> alone = new ArrayList<>();
+    List<SearchRequest.Flat> flat = new ArrayList<>();
+    List<SearchRequest.Flat> flatAlone = new ArrayList<>();
     try (Engine first = openEngine();
         Engine second = openEngine();
         Engine cpu = new CpuEngine(1)) {
@@ -74,15 +76,19 @@ private record Hit(int order, long id, int shard, int row) {}
         for (int[] range : new int[][] {{0, 3}, {2, 3}, {0, 0}, {1, 3}}) {
           List<Shard> all = new ArrayList<>(alone);
           flatAlone.subList(range[0], range[1]).forEach(each -> all.add(each.shard()));
-          for (SearchRequest request : requests(all, flat.subList(range[0], range[1]), queries.size())) {
+          for (SearchRequest request :
+              requests(all, flat.subList(range[0], range[1]), queries.size())) {
             List<List<Hit>> expected = bestOfEach(all, queries, request);
             for (int run = 0; run < 3; run++) { // An engine may replay a search that repeats.
-              assertThat(hits(batch.start(request).get(), 0, request)).as("%s", request).isEqualTo(expected);
+              assertThat(hits(batch.start(request).get(), 0, request))
+                  .as("%s", request)
+                  .isEqualTo(expected);
             }
           }
         }
       } finally {
-        shards.forEach(Shard::close); flat.forEach(each -> each.shard().close());
+        shards.forEach(Shard::close);
+        flat.forEach(each -> each.shard().close());
       }
     }
   }
@@ -101,7 +107,8 @@ private record Hit(int order, long id, int shard, int row) {}
         Batch batch = built.newBatch(count)) {
       SearchRequest.Flat flat = Shards.flat(engine, model, vectors, 0, 1);
       batch.load(List.of(Arrays.copyOfRange(distinct, 1, 1 + count)), Batch.OwnRow.FOUND);
-      MergedHits hits = batch.start(new SearchRequest(Effort.EXACT, 1, List.of(flat), List.of())).get();
+      MergedHits hits =
+          batch.start(new SearchRequest(Effort.EXACT, 1, List.of(flat), List.of())).get();
 
       for (int query = 0; query < count; query++) {
         assertThat(hits.candidate(query, 0)).isEqualTo(Candidates.of(0, rows - 1 - query));
@@ -110,8 +117,10 @@ private record Hit(int order, long id, int shard, int row) {}
     }
   }
 
-  private static List<SearchRequest> requests(List<Shard> shards, List<SearchRequest.Flat> flat, int queries) { List<SearchRequest> requests = new ArrayList<>();
- REQUESTS.forEach(request -> requests.add(request.forShards(flat)));
+  private static List<SearchRequest> requests(
+      List<Shard> shards, List<SearchRequest.Flat> flat, int queries) {
+    List<SearchRequest> requests = new ArrayList<>();
+    REQUESTS.forEach(request -> requests.add(request.forShards(flat)));
     List<List<ShardFilter>> filters =
         shards.stream()
             .map(shard -> new RandomFilters(shard.rows(), true, shard.rows()).filters(queries))
@@ -159,7 +168,7 @@ private record Hit(int order, long id, int shard, int row) {}
           int flat = shard - SHARD_ROWS.length;
           long id = flat < 0 ? 0 : request.flat().get(flat).ids().number(row);
           hits.add(new Hit(Candidates.order(candidate), id, shard, row));
-}
+        }
       }
       all.add(hits);
     }

@@ -1,10 +1,7 @@
 package io.octex.lattice.testing;
-import io.octex.lattice.engine.SearchRequest;
-import java.util.stream.LongStream;
-import io.octex.lattice.data.IdType;
-import io.octex.lattice.engine.VectorSource;
 
 import io.octex.lattice.data.Hashes;
+import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
 import io.octex.lattice.data.Metric;
 import io.octex.lattice.engine.Engine;
@@ -13,8 +10,10 @@ import io.octex.lattice.engine.Lists;
 import io.octex.lattice.engine.NeighborPasses;
 import io.octex.lattice.engine.Part;
 import io.octex.lattice.engine.PartBuilder;
+import io.octex.lattice.engine.SearchRequest;
 import io.octex.lattice.engine.Shard;
 import io.octex.lattice.engine.Table;
+import io.octex.lattice.engine.VectorSource;
 import io.octex.lattice.fit.ModelFit;
 import io.octex.lattice.fit.Sample;
 import io.octex.lattice.fit.Tuning;
@@ -25,6 +24,7 @@ import java.nio.ByteOrder;
 import java.nio.LongBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.LongStream;
 
 /** Builds one-shard indexes in memory, with no Spark and no files. */
 public final class Shards {
@@ -91,7 +91,8 @@ public final class Shards {
   }
 
   /** The rows' ids rise from the first in equal steps. */
-  public static SearchRequest.Flat flat(Engine engine, Model model, float[][] vectors, long firstId, int step) {
+  public static SearchRequest.Flat flat(
+      Engine engine, Model model, float[][] vectors, long firstId, int step) {
     VectorFormat format = model.inFloat32().format();
     VectorSource source =
         (row, target, offset) -> {
@@ -100,7 +101,8 @@ public final class Shards {
           format.type().encode(prepared, target, offset);
         };
     long[] ids = LongStream.range(0, vectors.length).map(row -> firstId + step * row).toArray();
-    return new SearchRequest.Flat(engine.newFlatShard(model, vectors.length, source), Ids.of(IdType.INT64, ids));
+    return new SearchRequest.Flat(
+        engine.newFlatShard(model, vectors.length, source), Ids.of(IdType.INT64, ids));
   }
 
   public static int[] neighbors(Shard shard) {

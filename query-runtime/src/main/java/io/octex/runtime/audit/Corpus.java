@@ -10,7 +10,6 @@ import io.octex.runtime.search.EngineCosts;
 import io.octex.runtime.search.HitBuffer;
 import io.octex.runtime.search.SearchedShards;
 import io.octex.runtime.segment.Segments;
-import io.octex.runtime.segment.Segments;
 import java.util.Optional;
 
 /**
@@ -29,8 +28,6 @@ public record Corpus(Segments rows, Calibration calibration) {
   private static final double TRIALS = 20;
 
   private static final double USUAL_WALK = 200_000;
-
-
 
   public EngineCosts costs() {
     return rows.build().dispatcher().costs();

@@ -116,8 +116,10 @@ final class Replay implements Trial.Searches {
         (mask, group) -> {
           int some = Math.min(group.vectors().size(), count - distances.size());
           HitBuffer hits =
-              corpus.rows()
-                  .build().dispatcher()
+              corpus
+                  .rows()
+                  .build()
+                  .dispatcher()
                   .searchForAudit(
                       QueryVectors.of(group.vectors().subList(0, some)),
                       restricted ? group.conditions()::get : QueryConditions.NONE,

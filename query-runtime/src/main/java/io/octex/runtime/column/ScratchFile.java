@@ -48,14 +48,15 @@ public final class ScratchFile implements AutoCloseable {
   }
 
   /** It throws an {@link UncheckedIOException}, since it is called while other files are parsed. */
-public void write(long address, ByteBuffer bytes) {
+  public void write(long address, ByteBuffer bytes) {
     try {
       for (long at = address; bytes.hasRemaining(); ) {
         at += channel.write(bytes, at);
       }
     } catch (IOException e) {
       String folder = path.getParent() + ", which java.io.tmpdir names";
-throw new UncheckedIOException(new IOException("cannot copy rows of the index to " + folder + ": " + e, e));
+      throw new UncheckedIOException(
+          new IOException("cannot copy rows of the index to " + folder + ": " + e, e));
     }
   }
 

@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 /** The columns of one segment, which owns their scratch file. Safe for many threads. */
 public final class SegmentColumns implements AutoCloseable {
 
-
   /** Copies values into a scratch file, so that they outlive the files that they came from. */
   public static final class Writer implements AutoCloseable {
     private final Map<Column, Long> firstCells = new HashMap<>();
@@ -31,7 +30,8 @@ public final class SegmentColumns implements AutoCloseable {
 
     Writer(List<Column> columns, int capacity, @Nullable ScratchFile file) {
       this.file = file;
-      columns.forEach(column -> firstCells.put(column, cells().file().reserve((long) capacity * Cells.BYTES)));
+      columns.forEach(
+          column -> firstCells.put(column, cells().file().reserve((long) capacity * Cells.BYTES)));
     }
 
     public void append(Column column, Values block) {
@@ -50,9 +50,11 @@ public final class SegmentColumns implements AutoCloseable {
         Column column = first.getKey();
         int count = counts.getOrDefault(column, 0);
         if (count != positions) {
-          throw new IOException("column " + column.name() + " has " + count + " values for " + positions + " ids");
+          throw new IOException(
+              "column " + column.name() + " has " + count + " values for " + positions + " ids");
         }
-        stored.put(column, new StoredColumn(cells(), column.type(), first.getValue(), positions, order));
+        stored.put(
+            column, new StoredColumn(cells(), column.type(), first.getValue(), positions, order));
       }
       if (file != null) {
         file.map();
@@ -85,10 +87,6 @@ public final class SegmentColumns implements AutoCloseable {
     this.file = file;
     this.columns = columns;
   }
-
-
-
-
 
   public StoredColumn get(Column column) {
     StoredColumn stored = columns.get(column);
@@ -145,6 +143,4 @@ public final class SegmentColumns implements AutoCloseable {
       file.close();
     }
   }
-
-
 }

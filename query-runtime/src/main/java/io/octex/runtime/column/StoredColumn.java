@@ -11,10 +11,13 @@ public final class StoredColumn {
   private final Cells cells;
   private final ColumnType type;
   private final long firstCell;
-  private final int positions; private final int @Nullable [] order;
+  private final int positions;
+  private final int @Nullable [] order;
   private volatile @Nullable Ranking ranking;
 
-  StoredColumn(Cells cells, ColumnType type, long firstCell, int positions, int @Nullable [] order) { this.order = order;
+  StoredColumn(
+      Cells cells, ColumnType type, long firstCell, int positions, int @Nullable [] order) {
+    this.order = order;
     this.cells = cells;
     this.type = type;
     this.firstCell = firstCell;
@@ -71,6 +74,8 @@ public final class StoredColumn {
   }
 
   long cell(int position) {
-    return firstCell + (long) (order == null ? Objects.checkIndex(position, positions) : order[position]) * Cells.BYTES;
+    return firstCell
+        + (long) (order == null ? Objects.checkIndex(position, positions) : order[position])
+            * Cells.BYTES;
   }
 }

@@ -1,16 +1,16 @@
 package io.octex.runtime.ids;
-import java.util.stream.IntStream;
 
 import io.octex.lattice.data.Ids;
 import io.octex.lattice.filter.PositionSet;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A bit for each id of some segments. A changed mask shares the bits of the segments that the change
- * does not touch. Safe for many threads.
+ * A bit for each id of some segments. A changed mask shares the bits of the segments that the
+ * change does not touch. Safe for many threads.
  */
 public final class IdMask {
   private final List<ShardIds> segments;
@@ -50,11 +50,13 @@ public final class IdMask {
     @Nullable PositionSet[] next = passing.clone();
     for (int segment = 0; segment < firstSegments; segment++) {
       int place = segment;
-      int[] changed = segments.get(place).positionsOf(ids).filter(at -> passes(place, at) != pass).toArray();
+      int[] changed =
+          segments.get(place).positionsOf(ids).filter(at -> passes(place, at) != pass).toArray();
       if (changed.length > 0) {
         BitSet bits = bits(place);
         Arrays.stream(changed).forEach(at -> bits.set(at, pass));
-        next[place] = bits.cardinality() == segments.get(place).ids().size() ? null : new PositionSet(bits);
+        next[place] =
+            bits.cardinality() == segments.get(place).ids().size() ? null : new PositionSet(bits);
       }
     }
     return new IdMask(segments, next);
@@ -68,7 +70,10 @@ public final class IdMask {
   public IdMask over(List<ShardIds> others) {
     return new IdMask(
         others,
-        others.stream().map(segments::indexOf).map(place -> place < 0 ? null : passing[place]).toArray(PositionSet[]::new));
+        others.stream()
+            .map(segments::indexOf)
+            .map(place -> place < 0 ? null : passing[place])
+            .toArray(PositionSet[]::new));
   }
 
   public long excluded() {

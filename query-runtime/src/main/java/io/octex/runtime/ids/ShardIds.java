@@ -1,7 +1,7 @@
 package io.octex.runtime.ids;
-import io.octex.lattice.data.IdTable;
 
 import io.octex.format.tables.IdBlock;
+import io.octex.lattice.data.IdTable;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
 import io.octex.lattice.filter.RowPositions;
@@ -70,7 +70,9 @@ public final class ShardIds {
   }
 
   /** Makes that table now, so that no search has to. */
-  public void makeTable() { table(); }
+  public void makeTable() {
+    table();
+  }
 
   /** The position of one of some ids, or -1. */
   public int positionOf(Ids wanted, int index) {
@@ -107,8 +109,4 @@ public final class ShardIds {
     table = known == null ? new IdTable(ids) : known;
     return table;
   }
-
-
-
-
 }

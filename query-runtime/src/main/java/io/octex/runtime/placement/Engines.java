@@ -17,7 +17,8 @@ public final class Engines implements AutoCloseable {
   /** What an exact search with a large k adds to a batch on a GPU. */
   private static final long EXACT_SCRATCH_BYTES = 64 << 20;
 
-  private final LoadOptions options; private final SearchCounters counters = new SearchCounters();
+  private final LoadOptions options;
+  private final SearchCounters counters = new SearchCounters();
   private final List<Engine> engines = new ArrayList<>();
 
   private Engines(LoadOptions options) {
@@ -50,8 +51,8 @@ public final class Engines implements AutoCloseable {
   }
 
   public SearchCounters counters() {
- return counters;
- }
+    return counters;
+  }
 
   public Engine get(int number) {
     return engines.get(number);

@@ -1,6 +1,6 @@
 package io.octex.runtime.refresh;
-import io.octex.format.changes.Changes;
 
+import io.octex.format.changes.Changes;
 import io.octex.format.deletes.Deletes;
 import io.octex.format.deletes.KnownDeletes;
 import io.octex.format.storage.Storage;
@@ -113,8 +113,9 @@ final class ChangeFollower {
       Snapshot held = each.getKey();
       Changes newest = each.getValue().changes();
       Changes fewer = held.changes().narrowed(newest.deletes());
-      boolean overdue = now - behindSince.computeIfAbsent(held.state(), state -> now) >= patience.toNanos();
+      boolean overdue =
+          now - behindSince.computeIfAbsent(held.state(), state -> now) >= patience.toNanos();
       snapshots.narrow(held, old -> old.narrowedTo(overdue ? fewer.lessOutdatedBy(newest) : fewer));
-}
-}
+    }
+  }
 }

@@ -1,6 +1,6 @@
 package io.octex.runtime.refresh;
-import io.octex.format.changes.Delta;
 
+import io.octex.format.changes.Delta;
 import io.octex.format.deletes.KnownDeletes;
 import io.octex.format.history.Commit;
 import io.octex.format.history.Commits;
@@ -94,14 +94,8 @@ public final class LiveIndex implements AutoCloseable {
     Engines engines = Engines.open(options);
     try {
       SnapshotLoader loader =
-          new SnapshotLoader(
-              storage,
-              engines,
-              
-              build != null,
-              given,
-              audits,
-              new AuditThread());
+          new SnapshotLoader(storage, engines, build != null, given, audits, new AuditThread());
+
       return new LiveIndex(
           loader, loader.load(stored, commit, KnownDeletes.NONE, built -> {}), commit);
     } catch (IOException | RuntimeException | Error e) {

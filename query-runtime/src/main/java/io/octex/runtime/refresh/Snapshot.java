@@ -1,13 +1,12 @@
 package io.octex.runtime.refresh;
-import io.octex.format.changes.Delta;
-import io.octex.format.changes.Changes;
 
 import io.octex.format.Manifest;
+import io.octex.format.changes.Changes;
+import io.octex.format.changes.Delta;
 import io.octex.format.changes.Pending;
 import io.octex.format.changes.Place;
 import io.octex.runtime.audit.Audits;
 import io.octex.runtime.audit.Corpus;
-import io.octex.runtime.segment.Segments;
 import io.octex.runtime.segment.Segments;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -17,7 +16,8 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A build's rows after some upserts and deletes, with its calibration: all that one search sees. Safe for many threads.
+ * A build's rows after some upserts and deletes, with its calibration: all that one search sees.
+ * Safe for many threads.
  */
 public final class Snapshot {
   /**
@@ -38,7 +38,14 @@ public final class Snapshot {
   private final Efforts efforts;
   private final String state;
 
-  Snapshot(String location, Segments rows, Changes changes, Place place, Pending pending, @Nullable Instant published, Efforts efforts) {
+  Snapshot(
+      String location,
+      Segments rows,
+      Changes changes,
+      Place place,
+      Pending pending,
+      @Nullable Instant published,
+      Efforts efforts) {
     this.location = location;
     this.rows = rows;
     this.changes = changes;
@@ -56,7 +63,8 @@ public final class Snapshot {
   }
 
   Snapshot after(Changes next, Delta delta) throws IOException {
-    return new Snapshot(location, rows.after(delta), next, delta.place(), delta.pending(), published, efforts);
+    return new Snapshot(
+        location, rows.after(delta), next, delta.place(), delta.pending(), published, efforts);
   }
 
   /**
@@ -64,7 +72,8 @@ public final class Snapshot {
    * can go on using it.
    */
   Snapshot narrowedTo(Changes fewer) throws IOException {
-    return new Snapshot(location, rows.after(fewer.since(changes)), fewer, place, pending, published, efforts);
+    return new Snapshot(
+        location, rows.after(fewer.since(changes)), fewer, place, pending, published, efforts);
   }
 
   /** Shares the segments, so a new calibration costs no load. */
@@ -82,8 +91,8 @@ public final class Snapshot {
   }
 
   public Segments rows() {
- return rows;
- }
+    return rows;
+  }
 
   /** When its commit was written; null for a pinned build. */
   public @Nullable Instant published() {
@@ -106,8 +115,6 @@ public final class Snapshot {
   public Pending pending() {
     return pending.withUnsearchable(rows.unsearchableIds());
   }
-
-
 
   /** The version's manifest, with the calibration that is in use. */
   public Manifest manifest() {

@@ -1,11 +1,10 @@
 package io.octex.runtime.refresh;
-import io.octex.format.changes.Pending;
-import io.octex.format.changes.Delta;
-import io.octex.format.changes.Place;
-import io.octex.runtime.segment.LoadedBuild;
 
 import io.octex.format.Manifest;
 import io.octex.format.changes.Changes;
+import io.octex.format.changes.Delta;
+import io.octex.format.changes.Pending;
+import io.octex.format.changes.Place;
 import io.octex.format.deletes.Deletes;
 import io.octex.format.deletes.KnownDeletes;
 import io.octex.format.history.Calibrations;
@@ -17,7 +16,7 @@ import io.octex.runtime.audit.AuditThread;
 import io.octex.runtime.audit.Audits;
 import io.octex.runtime.placement.Engines;
 import io.octex.runtime.placement.LoadOptions;
-import io.octex.runtime.segment.Segments;
+import io.octex.runtime.segment.LoadedBuild;
 import io.octex.runtime.segment.Segments;
 import java.io.IOException;
 import java.time.Instant;
@@ -36,7 +35,6 @@ import org.jspecify.annotations.Nullable;
 record SnapshotLoader(
     Storage storage,
     Engines engines,
-    
     boolean pinned,
     @Nullable Delta given,
     boolean audits,
@@ -52,15 +50,19 @@ record SnapshotLoader(
       throws IOException {
     // The changes are read before the long load too, so that a fault in them shows at once.
     Changes none = Changes.none(stored);
-    Changes early = given == null ? none.refresh(deletesFor(stored.manifest(), known), read -> read) : none;
+    Changes early =
+        given == null ? none.refresh(deletesFor(stored.manifest(), known), read -> read) : none;
     Segments built = Segments.load(stored, engines);
     return succeeding(
         built,
         () -> {
           prepare.accept(built.build());
           Instant published = commit == null ? null : Instant.parse(commit.time());
-          Snapshot.Efforts efforts = efforts(built, latestCalibration(built), new Audits(auditThread, audits));
-          Snapshot plain = new Snapshot(storage.location(), built, none, Place.START, Pending.NONE, published, efforts);
+          Snapshot.Efforts efforts =
+              efforts(built, latestCalibration(built), new Audits(auditThread, audits));
+          Snapshot plain =
+              new Snapshot(
+                  storage.location(), built, none, Place.START, Pending.NONE, published, efforts);
           return given == null
               ? early.refresh(deletesFor(stored.manifest(), early.deletes()), plain::withChanges)
               : plain.after(none, given);
@@ -68,7 +70,8 @@ record SnapshotLoader(
   }
 
   /**
-   * Gives a snapshot that is not yet served these deletes, and all changes since. It takes over its segments.
+   * Gives a snapshot that is not yet served these deletes, and all changes since. It takes over its
+   * segments.
    */
   Snapshot catchUp(Snapshot loaded, KnownDeletes known) throws IOException {
     return succeeding(

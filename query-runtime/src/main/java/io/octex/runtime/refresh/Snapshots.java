@@ -1,8 +1,8 @@
 package io.octex.runtime.refresh;
-import java.io.IOException;
-import io.octex.format.history.Commit;
 
+import io.octex.format.history.Commit;
 import io.octex.runtime.segment.Segments;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -18,7 +18,8 @@ import java.util.stream.Stream;
 
 /**
  * The snapshots that can be searched: the current one, and the few earlier ones that routers hold.
- * They are of two builds at most, as during any swap. It owns their segments. Safe for many threads; reading takes no lock, and changes are made one at a time.
+ * They are of two builds at most, as during any swap. It owns their segments. Safe for many
+ * threads; reading takes no lock, and changes are made one at a time.
  */
 final class Snapshots {
   /** Makes the next snapshot from the newest one of a build. It may read from storage. */
@@ -53,9 +54,9 @@ final class Snapshots {
   private final Holds states = new Holds(2);
 
   /** Held through an update. The object's own lock is only ever held briefly. */
- private final Object updating = new Object();
+  private final Object updating = new Object();
 
-/** The segments that no new search gets, and that are yet to be freed. */
+  /** The segments that no new search gets, and that are yet to be freed. */
   private final Queue<Segments> retired = new ConcurrentLinkedQueue<>();
 
   /** The current build, and then the former one while a router holds it. */
@@ -81,8 +82,6 @@ final class Snapshots {
   synchronized List<Snapshot> heads() {
     return lines.stream().map(Line::head).toList();
   }
-
-
 
   /** Renews a router's hold, and returns all snapshots, newest first. */
   synchronized List<Snapshot> hold(String build, String state, Duration term) {
@@ -119,10 +118,6 @@ final class Snapshots {
   void narrow(Snapshot old, Update update) throws IOException {
     whileLoaded(old, () -> replace(old, update.apply(old)));
   }
-
-
-
-
 
   /** Each earlier state that a router holds, with the newest snapshot of its build. */
   synchronized Map<Snapshot, Snapshot> earlier() {

@@ -54,7 +54,8 @@ final class VersionFollower {
             }
             followCalibration(reasons);
             // The version is served all the same, since empty answers merge with other groups'.
-            SnapshotLoader.emptyShardGroup(snapshots.current().manifest(), loader.engines().options())
+            SnapshotLoader.emptyShardGroup(
+                    snapshots.current().manifest(), loader.engines().options())
                 .ifPresent(reasons::add);
           });
     }

@@ -1,11 +1,11 @@
 package io.octex.runtime.search;
-import io.octex.runtime.placement.SearchCounters;
 
 import io.octex.lattice.engine.Batch;
 import io.octex.lattice.engine.Footprint;
 import io.octex.lattice.engine.QueryVectors;
 import io.octex.lattice.engine.VectorPlace;
 import io.octex.runtime.placement.LoadOptions;
+import io.octex.runtime.placement.SearchCounters;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -21,7 +21,6 @@ public final class Dispatcher implements AutoCloseable {
    */
   private static final int BULK_QUERIES = 256;
 
-  
   private final boolean onGpu;
   private final int searchers;
   private final QueryBatcher forUsers;
@@ -31,7 +30,7 @@ public final class Dispatcher implements AutoCloseable {
 
   public Dispatcher(
       SearchedShards shards, LoadOptions options, VectorPlace vectors, SearchCounters counters) {
-    
+
     onGpu = options.onGpu();
     searchers = onGpu ? Footprint.GPU_BATCHES * shards.replicas() : options.threads();
     costs =

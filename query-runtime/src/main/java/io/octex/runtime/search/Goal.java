@@ -9,4 +9,5 @@ import io.octex.runtime.ids.IdMask;
  *
  * @param point the effort for at least k hits, and its cost over all of the build's shards
  */
-public record Goal(SearchedShards shards, int k, IdMask mask, Calibration.Point point, Batch.OwnRow ownRow) {}
+public record Goal(
+    SearchedShards shards, int k, IdMask mask, Calibration.Point point, Batch.OwnRow ownRow) {}

@@ -1,15 +1,15 @@
 package io.octex.runtime.search;
-import io.octex.lattice.model.VectorFormat;
-import java.util.stream.IntStream;
-import io.octex.lattice.engine.SearchRequest;
 
 import io.octex.format.Manifest;
 import io.octex.lattice.engine.QueryVectors;
+import io.octex.lattice.engine.SearchRequest;
 import io.octex.lattice.engine.Shard;
 import io.octex.lattice.model.Model;
+import io.octex.lattice.model.VectorFormat;
 import io.octex.runtime.ids.IdMask;
 import io.octex.runtime.ids.ShardIds;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** The loaded shards that a search covers. Their owner keeps them loaded. Compared by identity. */
 public final class SearchedShards {
@@ -25,14 +25,25 @@ public final class SearchedShards {
    * @param replicas each with every shard
    * @param builtCount how many have a graph. The others are flat, and come last
    */
-  public SearchedShards(Manifest manifest, Model model, List<ShardIds> ids, List<List<Shard>> replicas, int builtCount) {
+  public SearchedShards(
+      Manifest manifest,
+      Model model,
+      List<ShardIds> ids,
+      List<List<Shard>> replicas,
+      int builtCount) {
     this.manifest = manifest;
     this.model = model;
     this.ids = ids;
     built = replicas.stream().map(shards -> shards.subList(0, builtCount)).toList();
     flat =
         replicas.stream()
-            .map(shards -> IntStream.range(builtCount, ids.size()).mapToObj(place -> new SearchRequest.Flat(shards.get(place), ids.get(place).ids())).toList())
+            .map(
+                shards ->
+                    IntStream.range(builtCount, ids.size())
+                        .mapToObj(
+                            place ->
+                                new SearchRequest.Flat(shards.get(place), ids.get(place).ids()))
+                        .toList())
             .toList();
   }
 
@@ -63,7 +74,8 @@ public final class SearchedShards {
   }
 
   /** A call's queries, with room for up to k hits each. */
-  Request request(QueryVectors vectors, QueryConditions conditions, IdMask mask, int k, boolean inBulk) {
+  Request request(
+      QueryVectors vectors, QueryConditions conditions, IdMask mask, int k, boolean inBulk) {
     QueryFilter uniform = conditions.isUniform() ? QueryFilter.of(conditions, 0, ids, mask) : null;
     return new Request(
         vectors,

@@ -16,13 +16,16 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Searches one replica of a build's shards, with the flat ones of any snapshot, and turns the rows that they find into users' hits. For one thread at a time.
+ * Searches one replica of a build's shards, with the flat ones of any snapshot, and turns the rows
+ * that they find into users' hits. For one thread at a time.
  */
 final class Searcher implements AutoCloseable {
   private final Batch batch;
   private final int replica;
 
- Searcher(List<Shard> shards, int replica, int capacity) { this.replica = replica;batch = MergingBatch.overEngines(shards, capacity);
+  Searcher(List<Shard> shards, int replica, int capacity) {
+    this.replica = replica;
+    batch = MergingBatch.overEngines(shards, capacity);
   }
 
   void load(QueryList queries, Batch.OwnRow ownRow) {
@@ -30,11 +33,13 @@ final class Searcher implements AutoCloseable {
   }
 
   /** Searches all shards at once, and merges. */
-  MergedHits search(SearchedShards shards, Effort effort, int k) { return batch.start(new SearchRequest(effort, k, shards.flat(replica), List.of())).get();
+  MergedHits search(SearchedShards shards, Effort effort, int k) {
+    return batch.start(new SearchRequest(effort, k, shards.flat(replica), List.of())).get();
   }
 
   /** Compares each loaded query with every row that passes for it. */
-  MergedHits searchPassing(SearchedShards shards, QueryList queries, IdMask mask, int k) { List<ShardIds> ids = shards.ids();
+  MergedHits searchPassing(SearchedShards shards, QueryList queries, IdMask mask, int k) {
+    List<ShardIds> ids = shards.ids();
     List<ShardFilter> filters = new ArrayList<>();
     for (int place = 0; place < ids.size(); place++) {
       List<Condition> conditions = new ArrayList<>(queries.count());
@@ -76,7 +81,10 @@ final class Searcher implements AutoCloseable {
     }
   }
 
-  private static void fill(SearchedShards shards, QueryList queries, int index, MergedHits merged, IdMask mask) { List<ShardIds> ids = shards.ids(); VectorFormat format = shards.format();
+  private static void fill(
+      SearchedShards shards, QueryList queries, int index, MergedHits merged, IdMask mask) {
+    List<ShardIds> ids = shards.ids();
+    VectorFormat format = shards.format();
     HitBuffer hits = queries.hits(index);
     int number = queries.number(index);
     QueryFilter filter = queries.filter(index);

@@ -1,26 +1,26 @@
 package io.octex.runtime.segment;
-import io.octex.lattice.model.VectorFormat;
-import io.octex.lattice.column.Values;
-import java.util.List;
-import java.io.IOException;
-import io.octex.runtime.column.StoredColumn;
-import io.octex.runtime.column.SegmentColumns;
+
 import io.octex.format.changes.Rows;
-import java.util.ArrayList;
-import java.util.stream.IntStream;
-import io.octex.runtime.ids.ShardIds;
-import io.octex.runtime.column.ScratchFile;
-import java.nio.ByteBuffer;
-import java.util.Optional;
-import io.octex.lattice.engine.Shard;
 import io.octex.format.tables.IdBlock;
 import io.octex.lattice.column.Column;
+import io.octex.lattice.column.Values;
 import io.octex.lattice.data.Ids;
-
+import io.octex.lattice.engine.Shard;
+import io.octex.lattice.model.VectorFormat;
+import io.octex.runtime.column.ScratchFile;
+import io.octex.runtime.column.SegmentColumns;
+import io.octex.runtime.column.StoredColumn;
+import io.octex.runtime.ids.ShardIds;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
- * Gathers upserted rows into one flat segment. Only their ids pass through the heap all at once. The
- * segment has them in the order of their ids, so that ties fall alike in every runtime.
+ * Gathers upserted rows into one flat segment. Only their ids pass through the heap all at once.
+ * The segment has them in the order of their ids, so that ties fall alike in every runtime.
  */
 final class FlatWriter implements AutoCloseable {
   /** About how much is copied at a time. */
@@ -92,7 +92,12 @@ final class FlatWriter implements AutoCloseable {
     if (rows == 0) {
       return Optional.empty();
     }
-    int[] order = IntStream.range(0, rows).boxed().sorted((left, right) -> ids.compare(left, ids, right)).mapToInt(row -> row).toArray();
+    int[] order =
+        IntStream.range(0, rows)
+            .boxed()
+            .sorted((left, right) -> ids.compare(left, ids, right))
+            .mapToInt(row -> row)
+            .toArray();
     ShardIds sorted = new ShardIds(build.manifest().shards().size(), ids.type(), rows);
     sorted.append(new IdBlock(0, IntStream.rangeClosed(0, rows).toArray(), ids.select(order)));
     vectors.map();
@@ -102,7 +107,9 @@ final class FlatWriter implements AutoCloseable {
     finished = true;
     try {
       // Beside the first built shard, they share its batch.
-      build.enginesOf(0).forEach(engine -> replicas.add(engine.newFlatShard(build.model(), rows, source)));
+      build
+          .enginesOf(0)
+          .forEach(engine -> replicas.add(engine.newFlatShard(build.model(), rows, source)));
       segment.prepareLike(build.segments().get(0));
       return Optional.of(segment);
     } catch (RuntimeException | Error e) {

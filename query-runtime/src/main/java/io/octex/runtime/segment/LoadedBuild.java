@@ -1,26 +1,26 @@
 package io.octex.runtime.segment;
-import java.util.stream.Stream;
+
+import io.octex.format.Manifest;
+import io.octex.format.history.Version;
+import io.octex.lattice.column.Column;
 import io.octex.lattice.engine.Engine;
-import java.util.List;
+import io.octex.lattice.model.Model;
+import io.octex.runtime.placement.Engines;
+import io.octex.runtime.placement.Placement;
+import io.octex.runtime.search.Dispatcher;
+import io.octex.runtime.search.SearchedShards;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.BitSet;
-import io.octex.format.history.Version;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
-import io.octex.runtime.placement.Engines;
-import io.octex.lattice.model.Model;
-import io.octex.runtime.search.SearchedShards;
-import io.octex.runtime.placement.Placement;
 import java.util.Arrays;
-import io.octex.lattice.column.Column;
-import io.octex.format.Manifest;
-import io.octex.runtime.search.Dispatcher;
-
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The built shards of one build in the engines' memory, and the searchers over them. All snapshots of
- * the build share it, and it is freed with the last of them. Safe for many threads.
+ * The built shards of one build in the engines' memory, and the searchers over them. All snapshots
+ * of the build share it, and it is freed with the last of them. Safe for many threads.
  */
 public final class LoadedBuild {
   private final Manifest manifest;
@@ -48,10 +48,20 @@ public final class LoadedBuild {
     Dispatcher opened = null;
     try {
       for (int number : numbers) {
-        segments.add(Segment.load(version, model, number, loadedColumns(), enginesOf(segments.size()), placement.vectors()));
+        segments.add(
+            Segment.load(
+                version,
+                model,
+                number,
+                loadedColumns(),
+                enginesOf(segments.size()),
+                placement.vectors()));
       }
-      opened = new Dispatcher(searched(List.of()), engines.options(), placement.vectors(), engines.counters());
-      engineBytes = engines.options().onGpu() ? free - engines.freeBytes() : placement.engineBytes();
+      opened =
+          new Dispatcher(
+              searched(List.of()), engines.options(), placement.vectors(), engines.counters());
+      engineBytes =
+          engines.options().onGpu() ? free - engines.freeBytes() : placement.engineBytes();
     } catch (IOException | RuntimeException | Error e) {
       free(opened);
       throw e;
@@ -81,12 +91,16 @@ public final class LoadedBuild {
   }
 
   public BitSet shardNumbers() {
-    return segments.stream().mapToInt(segment -> segment.ids().shard()).collect(BitSet::new, BitSet::set, BitSet::or);
+    return segments.stream()
+        .mapToInt(segment -> segment.ids().shard())
+        .collect(BitSet::new, BitSet::set, BitSet::or);
   }
 
   /** Readies what searches have used of an earlier build, so that the first here do not wait. */
   public void prepareLike(LoadedBuild earlier) {
-    earlier.segments.stream().findFirst().ifPresent(used -> segments.forEach(segment -> segment.prepareLike(used)));
+    earlier.segments.stream()
+        .findFirst()
+        .ifPresent(used -> segments.forEach(segment -> segment.prepareLike(used)));
   }
 
   /** What it took of its GPUs or, on the heap, should take, with so many upserted rows. */
@@ -114,7 +128,9 @@ public final class LoadedBuild {
         manifest,
         model,
         all.stream().map(Segment::ids).toList(),
-        IntStream.range(0, placement.replicas().size()).mapToObj(replica -> all.stream().map(segment -> segment.replica(replica)).toList()).toList(),
+        IntStream.range(0, placement.replicas().size())
+            .mapToObj(replica -> all.stream().map(segment -> segment.replica(replica)).toList())
+            .toList(),
         segments.size());
   }
 

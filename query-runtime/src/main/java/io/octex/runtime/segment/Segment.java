@@ -1,7 +1,4 @@
 package io.octex.runtime.segment;
-import java.io.UncheckedIOException;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 import io.octex.format.Manifest;
 import io.octex.format.history.Version;
@@ -16,14 +13,17 @@ import io.octex.lattice.model.VectorFormat;
 import io.octex.runtime.column.SegmentColumns;
 import io.octex.runtime.ids.ShardIds;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Rows that are loaded and freed together and never change: a built shard or some upserted rows, on each
- * engine that holds it, with its ids and columns. Safe for many threads.
+ * Rows that are loaded and freed together and never change: a built shard or some upserted rows, on
+ * each engine that holds it, with its ids and columns. Safe for many threads.
  */
 final class Segment {
   private final ShardIds ids;
@@ -35,7 +35,8 @@ final class Segment {
   private final @Nullable FlatVectors vectors;
 
   /** Takes over all that it is given. The caller has the first reference. */
-  Segment(ShardIds ids, SegmentColumns columns, List<Shard> replicas, @Nullable FlatVectors vectors) {
+  Segment(
+      ShardIds ids, SegmentColumns columns, List<Shard> replicas, @Nullable FlatVectors vectors) {
     this.columns = columns;
     this.ids = ids;
     this.replicas = replicas;
@@ -135,7 +136,8 @@ final class Segment {
   /** The last release frees the engines' memory and the columns. */
   void release() {
     if (references.release()) {
-      try (columns; vectors) {
+      try (columns;
+          vectors) {
         replicas.forEach(Shard::close);
       }
     }

@@ -1,30 +1,30 @@
 package io.octex.runtime.segment;
-import java.util.stream.Stream;
-import java.io.UncheckedIOException;
-import java.util.HashSet;
-import io.octex.lattice.model.VectorFormat;
-import io.octex.runtime.ids.IdMask;
-import java.util.List;
-import io.octex.runtime.ids.IdFilter;
-import java.io.IOException;
-import java.util.Set;
-import java.util.Map;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.ArrayList;
-import java.util.BitSet;
-import io.octex.runtime.column.ColumnTable;
-import java.util.WeakHashMap;
-import java.util.stream.IntStream;
-import io.octex.runtime.placement.Engines;
-import java.util.Collections;
-import java.util.Optional;
-import io.octex.runtime.search.SearchedShards;
-import io.octex.format.changes.Delta;
-import java.util.Arrays;
-import io.octex.lattice.data.Ids;
-import io.octex.format.Manifest;
-import io.octex.format.history.Version;
 
+import io.octex.format.Manifest;
+import io.octex.format.changes.Delta;
+import io.octex.format.history.Version;
+import io.octex.lattice.data.Ids;
+import io.octex.lattice.model.VectorFormat;
+import io.octex.runtime.column.ColumnTable;
+import io.octex.runtime.ids.IdFilter;
+import io.octex.runtime.ids.IdMask;
+import io.octex.runtime.placement.Engines;
+import io.octex.runtime.search.SearchedShards;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.WeakHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The rows that one search sees: a build's segments, then flat ones with upserted rows, and a live
@@ -65,7 +65,8 @@ public final class Segments implements AutoCloseable {
     this.unsearchable = unsearchable;
     all = Stream.concat(build.segments().stream(), flat.stream()).toList();
     shards = build.searched(flat);
-    columns = new ColumnTable(build.manifest().columns(), all.stream().map(Segment::columns).toList());
+    columns =
+        new ColumnTable(build.manifest().columns(), all.stream().map(Segment::columns).toList());
     live = known.over(shards.ids());
     build.retain();
     flat.forEach(Segment::retain);
@@ -92,7 +93,9 @@ public final class Segments implements AutoCloseable {
     int built = build.segments().size();
     IdMask mask = live.without(delta.hidden()).with(delta.restored(), true, built);
     Set<String> unfit = new HashSet<>(unsearchable);
-    IntStream.range(0, unfit.isEmpty() ? 0 : delta.hidden().size()).mapToObj(delta.hidden()::text).forEach(unfit::remove);
+    IntStream.range(0, unfit.isEmpty() ? 0 : delta.hidden().size())
+        .mapToObj(delta.hidden()::text)
+        .forEach(unfit::remove);
     List<Segment> kept = new ArrayList<>(flat);
     kept.removeIf(segment -> liveRows(segment, mask) == 0);
     if (delta.upserted().size() == 0) {
@@ -100,7 +103,9 @@ public final class Segments implements AutoCloseable {
     }
     int rows = own(delta.upserted()).length;
     List<Segment> merged = new ArrayList<>();
-    while (rows > 0 && !kept.isEmpty() && liveRows(kept.get(kept.size() - 1), mask) <= Math.max(SMALL, GROWTH * rows)) {
+    while (rows > 0
+        && !kept.isEmpty()
+        && liveRows(kept.get(kept.size() - 1), mask) <= Math.max(SMALL, GROWTH * rows)) {
       merged.add(kept.remove(kept.size() - 1));
       rows += liveRows(merged.get(merged.size() - 1), mask);
     }
@@ -210,11 +215,17 @@ public final class Segments implements AutoCloseable {
   /** The indexes of those upserted ids that belong to the loaded shards. */
   private int[] own(Ids ids) {
     BitSet loaded = build.shardNumbers();
-    return IntStream.range(0, ids.size()).filter(i -> loaded.get(Delta.shardOf(ids, i, manifest().shards().size()))).toArray();
+    return IntStream.range(0, ids.size())
+        .filter(i -> loaded.get(Delta.shardOf(ids, i, manifest().shards().size())))
+        .toArray();
   }
 
-  /** One segment of the live rows of others and of the delta's rows, but for those that are unfit. */
-  private Optional<Segment> write(int capacity, List<Segment> merged, IdMask mask, Delta delta, Set<String> unfit) throws IOException {
+  /**
+   * One segment of the live rows of others and of the delta's rows, but for those that are unfit.
+   */
+  private Optional<Segment> write(
+      int capacity, List<Segment> merged, IdMask mask, Delta delta, Set<String> unfit)
+      throws IOException {
     try (FlatWriter writer = new FlatWriter(build, capacity)) {
       merged.forEach(old -> writer.add(old, mask.bits(all.indexOf(old)).stream().toArray()));
       delta
@@ -224,7 +235,11 @@ public final class Segments implements AutoCloseable {
                 IntStream.range(0, rows.size())
                     .filter(row -> format().queryFault(rows.vector(row)).isPresent())
                     .forEach(row -> unfit.add(rows.ids().text(row)));
-                writer.add(rows.select(Arrays.stream(own(rows.ids())).filter(row -> unfit.isEmpty() || !unfit.contains(rows.ids().text(row))).toArray()));
+                writer.add(
+                    rows.select(
+                        Arrays.stream(own(rows.ids()))
+                            .filter(row -> unfit.isEmpty() || !unfit.contains(rows.ids().text(row)))
+                            .toArray()));
               });
       return writer.finish();
     } catch (UncheckedIOException e) {

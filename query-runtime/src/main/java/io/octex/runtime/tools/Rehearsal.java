@@ -14,7 +14,6 @@ import java.util.List;
 /** What a runtime would do with a loaded build, for a benchmark. It has no deletes or upserts. */
 public record Rehearsal(Corpus corpus) {
 
-
   /** The effort that large calls of such queries settle on, at the build's target. */
   public Effort settled(List<float[]> queries, int k) {
     Call call =

@@ -21,8 +21,7 @@ public class SegmentColumnsTest {
 
   @Test
   void everyValueComesBackAcrossBlocksAndWindows() throws IOException {
-    try (SegmentColumns segment =
-        inBlocks(ROWS, new ScratchFile(12))) {
+    try (SegmentColumns segment = inBlocks(ROWS, new ScratchFile(12))) {
       for (Column column : rows.columns()) {
         Values read = new Values(column.type());
         IntStream.range(0, ROWS).forEach(position -> segment.get(column).read(position, read));
@@ -48,8 +47,7 @@ public class SegmentColumnsTest {
     }
     Column column = new Column("text", ColumnType.STRING);
 
-    try (SegmentColumns segment =
-        of(new ColumnBlock(List.of(column), List.of(values)))) {
+    try (SegmentColumns segment = of(new ColumnBlock(List.of(column), List.of(values)))) {
       assertThat(segment.ranked()).isEmpty();
       int[] ranks = segment.get(column).ranking().ranks().ranks();
 
@@ -70,16 +68,19 @@ public class SegmentColumnsTest {
   }
 
   public static SegmentColumns of(ColumnBlock block) throws IOException {
-    try (SegmentColumns.Writer writer = new SegmentColumns.Writer(block.columns(), block.values(0).size())) {
+    try (SegmentColumns.Writer writer =
+        new SegmentColumns.Writer(block.columns(), block.values(0).size())) {
       block.columns().forEach(column -> writer.append(column, block.values(column.name())));
       return writer.finish(block.values(0).size(), null);
     }
   }
 
   private SegmentColumns inBlocks(int positions, ScratchFile file) throws IOException {
-    try (SegmentColumns.Writer writer = new SegmentColumns.Writer(rows.columns(), positions, file)) {
+    try (SegmentColumns.Writer writer =
+        new SegmentColumns.Writer(rows.columns(), positions, file)) {
       for (int first = 0; first < ROWS; first += 700) {
-        ColumnBlock block = rows.select(IntStream.range(first, Math.min(ROWS, first + 700)).toArray());
+        ColumnBlock block =
+            rows.select(IntStream.range(first, Math.min(ROWS, first + 700)).toArray());
         rows.columns().forEach(column -> writer.append(column, block.values(column.name())));
       }
       return writer.finish(positions, null);

@@ -22,5 +22,5 @@ class IdMaskTest {
     assertThat(undeleted.without(Ids.positions(9, 1)).allowed(0)).isSameAs(undeleted.allowed(0));
     assertThat(undeleted.with(Ids.positions(1, 1), true, 1).allowed(0)).isNull();
     assertThat(undeleted.allowed(0).listed()).containsExactly(0, 2, 3);
-}
+  }
 }

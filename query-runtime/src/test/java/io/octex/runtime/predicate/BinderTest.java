@@ -1,5 +1,4 @@
 package io.octex.runtime.predicate;
-import io.octex.runtime.column.SegmentColumnsTest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -12,6 +11,7 @@ import io.octex.lattice.filter.Condition;
 import io.octex.lattice.testing.EveryColumn;
 import io.octex.runtime.column.ColumnTable;
 import io.octex.runtime.column.SegmentColumns;
+import io.octex.runtime.column.SegmentColumnsTest;
 import io.octex.runtime.predicate.Clause.Binding;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -40,8 +40,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class BinderTest {
   private final ColumnBlock rows = EveryColumn.rows(200, 1);
-  private final SegmentColumns segment =
-      SegmentColumnsTest.of(rows);
+  private final SegmentColumns segment = SegmentColumnsTest.of(rows);
   private final ColumnTable table = new ColumnTable(rows.columns(), List.of(segment));
 
   BinderTest() throws IOException {}

@@ -1,5 +1,4 @@
 package io.octex.runtime.search;
-import io.octex.runtime.placement.SearchCounters;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -16,6 +15,7 @@ import io.octex.lattice.engine.VectorPlace;
 import io.octex.runtime.ids.IdMask;
 import io.octex.runtime.placement.Engines;
 import io.octex.runtime.placement.LoadOptions;
+import io.octex.runtime.placement.SearchCounters;
 import io.octex.runtime.segment.Segments;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -32,7 +32,8 @@ import org.junit.jupiter.api.Test;
 class DispatcherTest {
   private static final LoadOptions CPU =
       new LoadOptions(false, 1, List.of(), Long.MAX_VALUE, List.of(VectorPlace.ENGINE), 0, 2, null);
-  private static final int CPU_BATCH = 256; private static final int QUERIES = 400 * CPU_BATCH;
+  private static final int CPU_BATCH = 256;
+  private static final int QUERIES = 400 * CPU_BATCH;
 
   /**
    * At k = 1, a query's entries in the flat arrays of its call and batch take 44 bytes. The least
@@ -42,13 +43,16 @@ class DispatcherTest {
   void makesNoObjectForEachQueryOfAFlatBuffer() throws IOException {
     Storage storage = new Storage("src/test/resources/format-1/l2-bytes", new Configuration());
     try (Engines engines = Engines.open(CPU);
-        Segments version =
-            Segments.load(Version.live(storage), engines);
-        Dispatcher dispatcher = new Dispatcher(withFakeEngine(version), CPU, VectorPlace.ENGINE, new SearchCounters())) {
+        Segments version = Segments.load(Version.live(storage), engines);
+        Dispatcher dispatcher =
+            new Dispatcher(
+                withFakeEngine(version), CPU, VectorPlace.ENGINE, new SearchCounters())) {
       int dimension = version.format().dimension();
       QueryVectors queries = QueryVectors.of(FloatBuffer.allocate(QUERIES * dimension), dimension);
       Goal goal =
-          new Goal(version.shards(), 1,
+          new Goal(
+              version.shards(),
+              1,
               new IdMask(version.shards().ids()),
               version.manifest().calibration().points().get(0),
               Batch.OwnRow.FOUND);
@@ -74,11 +78,9 @@ class DispatcherTest {
         fake(
             Engine.class,
             (proxy, method, arguments) -> method.getName().equals("hashCode") ? 0 : batch);
-    Shard shard =
-        fake(
-            Shard.class,
-            (proxy, method, arguments) -> engine);
-    return new SearchedShards(real.manifest(), real.build().model(), real.shards().ids(), List.of(List.of(shard)), 1);
+    Shard shard = fake(Shard.class, (proxy, method, arguments) -> engine);
+    return new SearchedShards(
+        real.manifest(), real.build().model(), real.shards().ids(), List.of(List.of(shard)), 1);
   }
 
   private static <T> T fake(Class<T> type, InvocationHandler handler) {

@@ -1,31 +1,32 @@
 package io.octex.runtime.segment;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.BeforeEach;
-import io.octex.format.storage.Storage;
-import io.octex.format.changes.Delta;
-import io.octex.lattice.column.ColumnBlock;
-import io.octex.lattice.data.IdType;
-import org.junit.jupiter.api.AfterEach;
-import io.octex.format.changes.Place;
-import io.octex.runtime.placement.Engines;
-import io.octex.runtime.placement.LoadOptions;
-import io.octex.lattice.engine.VectorPlace;
-import org.junit.jupiter.api.Test;
-import io.octex.lattice.data.Ids;
 
-import java.io.IOException;
-import java.util.List;
-import io.octex.runtime.ids.ShardIds;
-import io.octex.format.history.Version;
-import io.octex.format.changes.Rows;
-import org.apache.hadoop.conf.Configuration;
-import io.octex.format.changes.Pending;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.octex.format.changes.Delta;
+import io.octex.format.changes.Pending;
+import io.octex.format.changes.Place;
+import io.octex.format.changes.Rows;
+import io.octex.format.history.Version;
+import io.octex.format.storage.Storage;
+import io.octex.lattice.column.ColumnBlock;
+import io.octex.lattice.data.IdType;
+import io.octex.lattice.data.Ids;
+import io.octex.lattice.engine.VectorPlace;
+import io.octex.runtime.ids.ShardIds;
+import io.octex.runtime.placement.Engines;
+import io.octex.runtime.placement.LoadOptions;
+import java.io.IOException;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 class SegmentsTest {
-  private static final LoadOptions CPU = new LoadOptions(false, 1, List.of(), Long.MAX_VALUE, List.of(VectorPlace.ENGINE), 0, 1, null);
+  private static final LoadOptions CPU =
+      new LoadOptions(false, 1, List.of(), Long.MAX_VALUE, List.of(VectorPlace.ENGINE), 0, 1, null);
   private static final Ids NO_IDS = new Ids(IdType.INT64);
 
   private final Engines engines = Engines.open(CPU);
@@ -83,12 +84,18 @@ class SegmentsTest {
     assertThat(built.vector(new Segments.Location(0, 0))).isNotEmpty();
     built.release();
     closer.join();
-    assertThatThrownBy(built.build().segments().get(0)::retain).hasMessageContaining("no longer loaded");
+    assertThatThrownBy(built.build().segments().get(0)::retain)
+        .hasMessageContaining("no longer loaded");
   }
 
   private Delta upserting(long firstId, int count) {
-    Rows rows = new Rows(Ids.positions(firstId, count), new float[count * built.format().dimension()], ColumnBlock.NONE);
-    return new Delta(NO_IDS, NO_IDS, rows.ids(), use -> use.accept(rows), Place.START, Pending.NONE);
+    Rows rows =
+        new Rows(
+            Ids.positions(firstId, count),
+            new float[count * built.format().dimension()],
+            ColumnBlock.NONE);
+    return new Delta(
+        NO_IDS, NO_IDS, rows.ids(), use -> use.accept(rows), Place.START, Pending.NONE);
   }
 
   private static List<Integer> flatRows(Segments rows) {
