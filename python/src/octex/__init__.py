@@ -5,11 +5,10 @@
 ...     hits = index.search(queries, k=10)
 """
 
-from octex._build import BuildReport, build
+from octex._build import BuildHeldError, BuildReport, build
 from octex._changes import DeleteReport, UpsertReport, delete, upsert
 from octex._client import RemoteIndex, connect
 from octex._errors import (
-    BuildHeldError,
     ForkError,
     IndexNotFoundError,
     InvalidInputError,

@@ -8,7 +8,7 @@ from datetime import datetime
 from typing import Literal
 
 from octex import _arrays, _inputs, _jobs, _spark
-from octex._errors import BuildHeldError, InvalidInputError
+from octex._errors import InvalidInputError, OctexError
 from octex._inputs import Engine, Location
 
 
@@ -34,6 +34,17 @@ class BuildReport:
     remaining_upserts: int
     lost_upserts: list[str]
     """What the build cannot take over, such as another model's upserts, in a line each."""
+
+
+class BuildHeldError(OctexError):
+    """The build is stored, but did not go live. `report.reasons` says why."""
+
+    def __init__(self, report: BuildReport) -> None:
+        super().__init__(report)
+        self.report = report
+
+    def __str__(self) -> str:
+        return f"build {self.report.build} is held back: {'; '.join(self.report.reasons)}"
 
 
 def build(

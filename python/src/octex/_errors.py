@@ -1,12 +1,6 @@
 """The package's exceptions."""
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from octex._build import BuildReport
 
 # The fields of a search whose arguments are spelt otherwise in Python.
 _ARGUMENTS = {
@@ -56,17 +50,6 @@ class ServerError(OctexError):
     def __init__(self, message: str, status: int | None = None) -> None:
         super().__init__(message)
         self.status = status
-
-
-class BuildHeldError(OctexError):
-    """The build is stored, but did not go live. `report.reasons` says why."""
-
-    def __init__(self, report: BuildReport) -> None:
-        super().__init__(report)
-        self.report = report
-
-    def __str__(self) -> str:
-        return f"build {self.report.build} is held back: {'; '.join(self.report.reasons)}"
 
 
 def in_python_terms(message: str) -> str:
