@@ -29,16 +29,20 @@ def test_every_form_of_the_same_rows_is_the_same_build(spark: SparkSession, tmp_
     assert (first.outcome, first.rows) == ("published", len(FEW))
 
     for data in (frame, spark.read.parquet(str(file)), file):
-        report = octex.build(data, index, queries=typical)
+        octex.upsert(index, np.array([FEW[0], FEW[1] + 1]), ids=ids[:2])
+        report = octex.build(data, index, queries=typical, input_as_of="start")
         assert (report.outcome, report.build) == ("unchanged", first.build)
+        assert (report.settled_upserts, report.overwritten_upserts) == (2, 1)
 
     with octex.open(index) as opened:
         assert opened.search(FEW[:2], k=1).ids.tolist() == [["é0"], ["é1"]]
         assert str(opened.search(FEW[0], allow=[]).to_arrow()["id"].type) == "string"
 
+    octex.upsert(index, FEW[:2] + 1, ids=ids[:2])
     with pytest.raises(octex.BuildHeldError, match="label") as held:
-        octex.build(FEW, index, ids=ids, label="another model")
-    assert pickle.loads(pickle.dumps(held.value)).report.outcome == "held"
+        octex.build(FEW, index, ids=ids, label="another model", input_as_of="start-6h")
+    report = pickle.loads(pickle.dumps(held.value)).report
+    assert (report.outcome, report.left_behind_upserts, report.settled_upserts) == ("held", 2, 0)
 
 
 @pytest.mark.parametrize(
@@ -49,7 +53,7 @@ def test_every_form_of_the_same_rows_is_the_same_build(spark: SparkSession, tmp_
         (FEW, {"ids": set(map(str, range(20)))}, "ids must be a list or an array, not a set"),
         (FEW, {"metric": "hamming"}, "metric must be one of l2, cosine, ip"),
         (FEW, {"shards": "2"}, "shards must be an integer"),
-        (FEW, {"input_as_of": datetime(2030, 1, 1)}, "input_as_of must be a datetime with a time"),
+        (FEW, {"input_as_of": datetime(2030, 1, 1)}, "^input_as_of takes .* with its zone"),
         (FEW, {"hadoop": {"a": "b"}}, "a Spark session takes no hadoop"),
         (FEW, {"queries": FEW[:, :3]}, "a calibration query: .*dimension 3"),
         (TABLE, {"ids": range(3)}, "give id_column"),

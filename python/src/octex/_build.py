@@ -8,7 +8,7 @@ from datetime import datetime
 from typing import Literal
 
 from octex import _arrays, _inputs, _jobs, _spark
-from octex._errors import InvalidInputError, OctexError
+from octex._errors import OctexError
 from octex._inputs import Engine, Location
 
 
@@ -31,7 +31,12 @@ class BuildReport:
     """None if the ids are the rows' positions."""
     vector_column: str | None
     settled_upserts: int
+    """The ids whose upserts the data takes over."""
+    overwritten_upserts: int
+    """Those of them for which the data has another row, or none."""
     remaining_upserts: int
+    left_behind_upserts: int
+    """The ids that are hidden, since the build cannot use their last upsert."""
     lost_upserts: list[str]
     """What the build cannot take over, such as another model's upserts, in a line each."""
 
@@ -59,7 +64,7 @@ def build(
     label: str = "",
     target_recall: float | None = None,
     queries: object = None,
-    input_as_of: datetime | Literal["start"] | None = None,
+    input_as_of: datetime | str | None = None,
     publish: bool = True,
     engine: Engine = "auto",
     shards: int | None = None,
@@ -85,7 +90,8 @@ def build(
         label: Names the embedding model. A build with a new label is held.
         target_recall: The recall that searches get unless they ask for another; 0.99 by default.
         queries: Typical queries, as a head start, in any form that `data` may have.
-        input_as_of: A time with a zone, or "start": the data has every upsert made before it.
+        input_as_of: The data has every upsert made before this time: one with a zone, the build's
+            "start", or so long before that, as in "start-6h".
         publish: False stores the build, for `octex promote` to make live.
         engine: "auto" is the GPU if the executors have one.
         shards: By default, as few as fit `gpu_memory`.
@@ -99,7 +105,6 @@ def build(
         BuildHeldError: The build is stored, but someone should look at it before it goes live.
     """
     target = _inputs.location("index", index)
-    as_of = _time(input_as_of)
     rows = _inputs.rows("data", data, ids, id_column, vector_column)
     typical = None if queries is None else _inputs.rows("queries", queries)
     with ExitStack() as stack:
@@ -116,7 +121,7 @@ def build(
             metric=metric,
             label=label,
             target_recall=target_recall,
-            input_as_of=as_of,
+            input_as_of=input_as_of,
             publish=publish,
             engine=engine,
             shards=shards,
@@ -131,16 +136,3 @@ def build(
     if report.outcome in ("held", "superseded"):
         raise BuildHeldError(report)
     return report
-
-
-def _time(input_as_of: object) -> str | None:
-    """A time without a zone is refused, since a wrong guess would lose upserts."""
-    if isinstance(input_as_of, datetime) and input_as_of.tzinfo is not None:
-        return input_as_of.isoformat()
-    if input_as_of is None:
-        return None
-    if input_as_of == "start":
-        return "start"
-    raise InvalidInputError(
-        f'input_as_of must be a datetime with a time zone, or "start", not {input_as_of!r}'
-    )

@@ -2,6 +2,7 @@ package io.octex.cli.option;
 
 import io.octex.builder.BuildOptions;
 import io.octex.lattice.data.InvalidInputException;
+import io.octex.lattice.data.OptionName;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
@@ -24,6 +25,11 @@ public final class InputAsOfOption {
   @Nullable String time;
 
   public BuildOptions applyTo(BuildOptions options) {
+    return apply(time, options);
+  }
+
+  /** Reads a time as the flag takes it. */
+  public static BuildOptions apply(@Nullable String time, BuildOptions options) {
     if (time == null) {
       return options;
     }
@@ -38,7 +44,7 @@ public final class InputAsOfOption {
           : options.withInputAsOf(parse(given));
     } catch (DateTimeParseException e) {
       throw new InvalidInputException(
-          "--input-as-of takes start, start-6h and the like, or a date and time with its zone, such as"
+          OptionName.INPUT_AS_OF + " takes start, start-6h and the like, or a date and time with its zone, such as"
               + " 2027-01-31T02:00:00Z; not '"
               + time
               + "'",

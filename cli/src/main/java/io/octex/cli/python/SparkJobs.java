@@ -126,7 +126,9 @@ public final class SparkJobs {
     fields.put("id_column", report.idColumn());
     fields.put("vector_column", report.vectorColumn());
     fields.put("settled_upserts", report.upserts().settled());
+    fields.put("overwritten_upserts", report.upserts().overwritten());
     fields.put("remaining_upserts", report.upserts().remaining());
+    fields.put("left_behind_upserts", report.upserts().leftBehind());
     fields.put("lost_upserts", report.upserts().losses());
     return Arguments.toJson(fields);
   }

@@ -3,11 +3,10 @@ package io.octex.cli.python;
 import io.octex.builder.BuildOptions;
 import io.octex.builder.JoinOptions;
 import io.octex.builder.UpsertOptions;
+import io.octex.cli.option.InputAsOfOption;
 import io.octex.lattice.data.Metric;
 import io.octex.runtime.EngineChoice;
-import java.time.OffsetDateTime;
 import java.util.Map;
-import java.util.Optional;
 import org.apache.spark.sql.Dataset;
 import org.jspecify.annotations.Nullable;
 
@@ -30,13 +29,7 @@ final class SparkOptions {
     options = given.flag("float32").map(options::withFloat32).orElse(options);
     options = given.integer("max_bad_rows").map(options::withMaxBadRows).orElse(options);
     options = given.flag("publish").map(options::withPublish).orElse(options);
-    Optional<String> asOf = given.text("input_as_of");
-    if (asOf.isPresent()) {
-      options =
-          asOf.get().equals("start")
-              ? options.withInputAsOfStart()
-              : options.withInputAsOf(OffsetDateTime.parse(asOf.get()).toInstant());
-    }
+    options = InputAsOfOption.apply(given.text("input_as_of").orElse(null), options);
     if (queries instanceof Dataset<?> dataset) {
       return options.withQueries(dataset.toDF());
     }
