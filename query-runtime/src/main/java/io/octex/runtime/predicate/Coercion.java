@@ -11,6 +11,7 @@ import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.Temporal;
@@ -64,6 +65,9 @@ final class Coercion {
       time = new Literal(text).time();
     } catch (DateTimeException e) {
       throw new ValueException("there is no such day or time as " + quoted);
+    }
+    if (time instanceof LocalDateTime local && local.toLocalTime().equals(LocalTime.MIDNIGHT)) {
+      time = type.kind() == Kind.DATE ? local.toLocalDate() : local; // As pandas writes a date.
     }
     if (type.kind() == Kind.DATE && !(time instanceof LocalDate)) {
       throw new ValueException(quoted + " is not a date such as '2030-12-31'");

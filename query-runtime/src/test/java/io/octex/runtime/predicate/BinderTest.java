@@ -76,7 +76,7 @@ class BinderTest {
     LocalDate day = LocalDate.of(1969, 12, 31);
     Instant time = Instant.parse("1969-12-31T23:59:59.999999Z");
 
-    assertSame("date = :p", day, java.sql.Date.valueOf(day), day.atStartOfDay());
+    assertSame("date = :p", day, java.sql.Date.valueOf(day), day.atStartOfDay(), day + "T00:00:00");
     assertSame(
         "timestamp = :p",
         time,
