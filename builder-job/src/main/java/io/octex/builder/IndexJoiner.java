@@ -48,8 +48,7 @@ public final class IndexJoiner {
    * InvalidInputException} as its cause.
    */
   public Dataset<Row> join(Dataset<Row> queries, String index) throws IOException {
-    JoinTarget target =
-        new JoinTarget(options.request(), index, SparkInternals.hadoopConfiguration(session));
+    JoinTarget target = target(index);
     return new JoinPipeline(session, target, stages())
         .hits(
             () -> target.read(new DatasetScan(queries, "the Dataset", options.columns())),
@@ -76,8 +75,7 @@ public final class IndexJoiner {
       throws IOException {
     StageRunner stages = stages();
     JoinPipeline.Written written;
-    try (JoinTarget target =
-        new JoinTarget(options.request(), index, SparkInternals.hadoopConfiguration(session))) {
+    try (JoinTarget target = target(index)) {
       target.loadEarly(spark.getConf());
       written = writing.apply(target, new JoinPipeline(session, target, stages));
     }
@@ -92,6 +90,13 @@ public final class IndexJoiner {
         written.shardGroups(),
         written.audit(),
         stages.times());
+  }
+
+  private JoinTarget target(String index) throws IOException {
+    return new JoinTarget(
+        options.request(SparkInternals.timeZone(session)),
+        index,
+        SparkInternals.hadoopConfiguration(session));
   }
 
   private StageRunner stages() {

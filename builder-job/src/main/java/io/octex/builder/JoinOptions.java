@@ -8,6 +8,8 @@ import io.octex.lattice.data.Limits;
 import io.octex.runtime.EngineChoice;
 import io.octex.runtime.Filter;
 import io.octex.runtime.table.SearchTerms;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -71,7 +73,8 @@ public final class JoinOptions implements Cloneable {
 
   /**
    * Keeps only the hits that pass a predicate, such as {@code tenant = query.tenant AND price <
-   * :most}. In it, {@code query.NAME} is a column of the query's own row.
+   * :most}. In it, {@code query.NAME} is a column of the query's own row. Times without an offset
+   * are in the session's zone.
    */
   public JoinOptions withWhere(String predicate) {
     var unused = Filter.where(predicate); // Refuses bad syntax.
@@ -137,12 +140,13 @@ public final class JoinOptions implements Cloneable {
   }
 
   Columns columns() {
-    return columns.withValues(request().terms().queryColumns());
+    return columns.withValues(request(ZoneOffset.UTC).terms().queryColumns());
   }
 
-  JoinRequest request() {
+  JoinRequest request(ZoneId zone) {
     SearchTerms terms =
-        new SearchTerms(k, recall, label, where, parameters, select, maxDistance, excludeSelf);
+        new SearchTerms(
+            k, recall, label, where, parameters, select, maxDistance, excludeSelf, zone);
     return new JoinRequest(terms, pairs, engine, tasks, shardGroups, audit);
   }
 

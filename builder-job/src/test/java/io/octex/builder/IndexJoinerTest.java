@@ -28,6 +28,7 @@ import java.math.BigDecimal;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -403,7 +404,7 @@ class IndexJoinerTest {
   /** What the runtime finds with all shards loaded. */
   private List<Row> search(float[][] queries, JoinOptions options, IntFunction<Object> id)
       throws IOException {
-    SearchTerms terms = options.request().terms();
+    SearchTerms terms = options.request(ZoneOffset.UTC).terms();
     try (OctexIndex open = Builds.open(index)) {
       Hits hits =
           open.search(

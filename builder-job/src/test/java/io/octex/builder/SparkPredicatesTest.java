@@ -72,11 +72,12 @@ class SparkPredicatesTest {
     }
     assertThat(wrong).isEmpty();
     assertThat(telling).isGreaterThan(PREDICATES / 2);
-    assertSqlFollowsTheSessionsZone(spark, folder);
+    assertSearchesFollowTheSessionsZone(spark, folder);
   }
 
   /** Here 10:30 in UTC is 19:30, and a day begins at 15:00 of the day before. */
-  private static void assertSqlFollowsTheSessionsZone(SparkSession spark, Path index) {
+  private static void assertSearchesFollowTheSessionsZone(SparkSession spark, Path index)
+      throws IOException {
     spark.conf().set("spark.sql.session.timeZone", "+09:00");
     spark.conf().set("spark.sql.datetime.java8API.enabled", false);
     Map<String, String> values =
@@ -107,6 +108,16 @@ class SparkPredicatesTest {
           .isNotEmpty()
           .hasSameElementsAs(spark.sql("SELECT id FROM rows WHERE " + inSpark).collectAsList());
     }
+    JoinOptions options =
+        JoinOptions.k(ROWS).withPairs(true).withAudit(false).withWhere(predicates.get(0));
+    Dataset<Row> query = spark.sql("SELECT 0 AS id, array(0F, 0F) AS v");
+    assertThat(
+            new IndexJoiner(spark, options)
+                .join(query, index.toString())
+                .select("id")
+                .collectAsList())
+        .hasSameElementsAs(
+            spark.sql("SELECT id FROM rows WHERE " + predicates.get(0)).collectAsList());
   }
 
   private static List<Long> rowsWith(Boolean truth, List<Row> verdicts, int predicate) {

@@ -5,6 +5,7 @@ import java.io.OutputStream;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -24,6 +25,7 @@ import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.JoinedRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.util.ArrayData;
+import org.apache.spark.sql.catalyst.util.DateTimeUtils;
 import org.apache.spark.sql.catalyst.util.GenericArrayData;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
@@ -211,6 +213,11 @@ public final class SparkInternals {
    */
   public static Configuration hadoopConfiguration(SparkSession session) {
     return session.sessionState().newHadoopConf();
+  }
+
+  /** The zone in which a session reads times that have no offset. */
+  public static ZoneId timeZone(SparkSession session) {
+    return DateTimeUtils.getZoneId(session.sessionState().conf().sessionLocalTimeZone());
   }
 
   /**

@@ -1,6 +1,7 @@
 package io.octex.builder.sql;
 
 import io.octex.builder.join.JoinRequest;
+import io.octex.builder.spark.SparkInternals;
 import io.octex.files.column.Columns;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.runtime.EngineChoice;
@@ -115,7 +116,7 @@ final class Arguments {
             select(),
             real("max_distance"),
             flag("exclude_self", false),
-            DateTimeUtils.getZoneId(session.sessionState().conf().sessionLocalTimeZone()));
+            SparkInternals.timeZone(session));
     return new JoinRequest(
         terms,
         flag("pairs", false),
