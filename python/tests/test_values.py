@@ -31,7 +31,7 @@ TYPES = {
     "count": pa.int64(),
     "price": pa.float64(),
     "score": pa.float32(),
-    "cost": pa.decimal128(38, 2),
+    "cost": pa.decimal128(18, 2),
     "zip": pa.string(),
     "day": pa.date32(),
     "local": pa.timestamp("us"),
@@ -47,7 +47,7 @@ def columns(seed: int) -> Columns:
         "count": lambda: draw.randrange(2**60, 2**62),
         "price": lambda: draw.uniform(-100, 100),
         "score": lambda: np.float32(draw.random()),
-        "cost": lambda: Decimal(draw.randrange(10 ** (seed + 3))).scaleb(-2),
+        "cost": lambda: Decimal(draw.randrange(10 ** (seed % 10 + 3))).scaleb(-2),
         "zip": lambda: f"0{draw.randrange(9999)}é",
         "day": lambda: date(2030, 1, 1) + timedelta(draw.randrange(999)),
         "local": lambda: datetime(2030, 1, 1) + timedelta(microseconds=draw.randrange(10**13)),
@@ -169,6 +169,9 @@ FORMS: dict[str, Callable[[Columns], object]] = {
     "pandas": lambda given: as_arrow(given).to_pandas(integer_object_nulls=True),
     "pandas on Arrow": lambda given: as_arrow(given).to_pandas(types_mapper=pd.ArrowDtype),
     "polars": lambda given: pl.from_arrow(as_arrow(given)),
+    "polars objects": lambda given: pl.from_arrow(as_arrow(given)).with_columns(
+        id=pl.Series(given["id"], dtype=pl.Object)
+    ),
     "polars series": lambda given: pl.from_arrow(as_arrow(given)).to_dict(),
     "lazy": lambda given: pl.from_arrow(as_arrow(given)).lazy(),
     "Arrow": as_arrow,
@@ -216,6 +219,13 @@ def test_an_upserted_value_comes_back_and_matches_as_a_parameter(built: Path) ->
                 for passed in ({"params": {"v": values[0]}}, {"query_params": {"v": values[:1]}}):
                     same = index.search(rows["vector"][0], where=f"`{name}` = :v", **own, **passed)
                     assert set(same.ids) == expected, (name, passed)
+        for name, value in (("day", pd.Timestamp(2031, 1, 1)), ("cost", Decimal("50000.005"))):
+            bound = value.date() if name == "day" else value
+            expected = {row["id"] for row in found if row[name] is not None and row[name] > bound}
+            above = index.search(
+                rows["vector"][0], where=f"{name} > :v", params={"v": value}, **own
+            )
+            assert set(above.ids) == expected != set()
         for missing in (None, np.nan, pd.NA, pd.NaT, np.ma.masked, Tensor(np.nan)):
             for passed in ({"params": {"v": missing}}, {"query_params": {"v": [missing]}}):
                 assert index.search(rows["vector"][0], where="price < :v", **passed).ids.size == 0

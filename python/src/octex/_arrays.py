@@ -19,6 +19,7 @@ UNREADABLE = (pa.ArrowException, OverflowError, TypeError, ValueError, BufferErr
 """What Arrow, NumPy and tensor libraries raise for data that they cannot convert."""
 
 _DECIMAL_DIGITS = 38
+_WHOLE_DIGITS = 16
 
 _ONE_COLUMN = "is a table; give one of its columns"
 
@@ -172,8 +173,11 @@ def _of_objects(objects: list[Any]) -> pa.Array:
     if pa.types.is_timestamp(column.type) and any(getattr(v, "nanosecond", 0) for v in present):
         return pa.array(values, pa.timestamp("ns", column.type.tz))
     if pa.types.is_decimal128(column.type):
-        # Arrow's precision just fits these values, and would refuse a larger one tomorrow.
-        return column.cast(pa.decimal128(_DECIMAL_DIGITS, max(0, column.type.scale)))
+        # Arrow's precision just fits these values, and would refuse a larger one tomorrow. The
+        # widest would leave no room for a predicate's value that has more decimal places.
+        scale = max(0, column.type.scale)
+        whole = max(_WHOLE_DIGITS, column.type.precision - column.type.scale)
+        return column.cast(pa.decimal128(min(_DECIMAL_DIGITS, whole + scale), scale))
     return column
 
 

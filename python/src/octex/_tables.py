@@ -67,6 +67,9 @@ class _Converter:
             return data.with_format("arrow")[:] if stored else self.table(list(data))
         if hasattr(data, "collect"):
             data = data.collect()
+        if hasattr(data, "get_columns"):
+            # To Arrow, polars gives only the addresses of objects such as UUIDs.
+            return self._of_columns(data.to_dict().items())
         return data.to_arrow() if hasattr(data, "to_arrow") else pa.table(data)
 
     def _of_pandas(self, frame: Any) -> pa.Table:
