@@ -44,7 +44,8 @@ public final class InputAsOfOption {
           : options.withInputAsOf(parse(given));
     } catch (DateTimeParseException e) {
       throw new InvalidInputException(
-          OptionName.INPUT_AS_OF + " takes start, start-6h and the like, or a date and time with its zone, such as"
+          OptionName.INPUT_AS_OF
+              + " takes start, start-6h and the like, or a date and time with its zone, such as"
               + " 2027-01-31T02:00:00Z; not '"
               + time
               + "'",

@@ -45,10 +45,8 @@ public final class Formats {
 
   public static Optional<Format> find(DataFile file, Configuration hadoop) throws IOException {
     Location name = file.location();
-    // Hive, Athena and Trino write Parquet without an extension, and the Python package Arrow. A
-    // file under an unknown extension, such as .tmp, may be a stray copy, so it is not recognized
-    // by
-    // its contents.
+    // Hive, Athena and Trino write Parquet without an extension, and the Python package Arrow.
+    // A file under an unknown extension, such as .tmp, may be a stray copy, so it is not opened.
     if (!name.path().getName().contains(".")) {
       String head = head(file, hadoop);
       return head.startsWith(ARROW_STREAM_START)
