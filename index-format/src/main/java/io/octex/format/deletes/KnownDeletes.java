@@ -1,4 +1,6 @@
 package io.octex.format.deletes;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentSkipListMap;
 
 import io.octex.format.Manifest;
 import io.octex.format.deletes.Deletes.Delete;
