@@ -26,7 +26,9 @@
     <module>query-runtime</module>
     <module>s3</module>
     <module>vector-files</module>
+    <module>wire</module>
     <module>builder-job</module>
+    <module>python-bridge</module>
     <module>server</module>
     <module>cli</module>
   </modules>
@@ -117,6 +119,16 @@
       <dependency>
         <groupId>io.octex</groupId>
         <artifactId>octex-builder-job</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.octex</groupId>
+        <artifactId>octex-wire</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.octex</groupId>
+        <artifactId>octex-python-bridge</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -54,6 +54,10 @@
       <artifactId>octex-s3</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.octex</groupId>
+      <artifactId>octex-python-bridge</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.arrow</groupId>
       <artifactId>arrow-memory-unsafe</artifactId>
       <scope>runtime</scope>

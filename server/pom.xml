@@ -27,11 +27,7 @@
   <dependencies>
     <dependency>
       <groupId>io.octex</groupId>
-      <artifactId>octex-query-runtime</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.octex</groupId>
-      <artifactId>octex-vector-files</artifactId>
+      <artifactId>octex-wire</artifactId>
     </dependency>
     <dependency>
       <groupId>io.netty</groupId>

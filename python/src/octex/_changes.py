@@ -130,4 +130,4 @@ def _upsert_report(fields: dict[str, Any]) -> UpsertReport:
     if failure := fields.pop("merge_failure"):
         message = f"the upsert is stored, but the log could not be merged: {failure}"
         warnings.warn(message, RuntimeWarning, stacklevel=3)
-    return UpsertReport(**fields)
+    return UpsertReport(**{name: fields[name] for name in UpsertReport.__annotations__})

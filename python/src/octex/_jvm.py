@@ -36,7 +36,7 @@ def bridge(name: str) -> Any:
         with _starting:
             if _owner is None:
                 _start()
-    return _java_class(f"io.octex.cli.python.{name}")
+    return _java_class(f"io.octex.python.{name}")
 
 
 def is_forked() -> bool:

@@ -16,7 +16,7 @@ from octex._errors import InvalidInputError, SetupError
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
-_BRIDGE = "io.octex.cli.python.SparkJobs"
+_BRIDGE = "io.octex.python.SparkJobs"
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-// Exact search, a slice of the rows at a time. The counterpart of ExactScan.java.
+// Exact search, a slice of the rows at a time. The counterpart of CpuExactScan.java.
 #pragma once
 
 #include "filter.cuh"

@@ -1,5 +1,5 @@
 // Builds a grid's lists from sorted sort keys, and finds a query's lists. The counterpart of
-// ListSorter.java and Directory.java.
+// CpuListSorter.java and Directory.java.
 #pragma once
 #include "fragments.cuh"
 #include "sketches.cuh"

@@ -3,7 +3,7 @@
 #pragma once
 #include "common.cuh"
 
-// A block's threads, and the values in a tile. As in PrefixSums.java.
+// A block's threads, and the values in a tile. As in ListSorter.PrefixSums.
 constexpr int SCAN_TILE = 1024;
 
 // The sum of the values of the threads before this one. Every thread gets the block's total.

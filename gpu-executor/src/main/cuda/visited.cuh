@@ -27,7 +27,7 @@ class RowSlots {
 };
 
 // Most of the rows that a walk has scored. A row evicts any other from its one slot, so there is no
-// probing, and a forgotten row is only scored again. The counterpart of Visited.java.
+// probing, and a forgotten row is only scored again. The counterpart is Walk.Visited.
 struct Visited : RowSlots {
   using RowSlots::RowSlots;
 

@@ -15,9 +15,13 @@ import io.octex.runtime.EngineChoice;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.Dataset;
@@ -32,6 +36,8 @@ public final class BuildOptions implements Cloneable {
   public static final BuildOptions DEFAULTS = new BuildOptions();
 
   private static final int MAX_LABEL_LENGTH = 1024;
+
+  private static final Pattern LAG = Pattern.compile("(?i)start-(\\d{1,6}[hms])");
 
   /** Opens the queries to calibrate with. */
   private interface Queries {
@@ -163,6 +169,27 @@ public final class BuildOptions implements Cloneable {
     return edit(copy -> copy.inputAsOf = Instant.MAX);
   }
 
+  /** Takes a time with its zone, {@code start}, or a lag such as {@code start-6h}. */
+  public BuildOptions withInputAsOf(String time) {
+
+    String given = time.strip();
+    Matcher lag = LAG.matcher(given);
+    if (lag.matches()) {
+      return withInputAsOf(Instant.now().minus(Duration.parse("PT" + lag.group(1))));
+    }
+    try {
+      return given.equalsIgnoreCase("start") ? withInputAsOfStart() : withInputAsOf(parse(given));
+    } catch (DateTimeParseException e) {
+      throw new InvalidInputException(
+          OptionName.INPUT_AS_OF
+              + " takes start, start-6h and the like, or a date and time with its zone, such as"
+              + " 2027-01-31T02:00:00Z; not '"
+              + time
+              + "'",
+          e);
+    }
+  }
+
   @Nullable Instant inputAsOf() {
     return inputAsOf;
   }
@@ -203,5 +230,14 @@ public final class BuildOptions implements Cloneable {
     } catch (CloneNotSupportedException e) {
       throw new AssertionError(e);
     }
+  }
+
+  /** Also as date(1), Python and SQL print it: with a space for the T, and +0100 or +01. */
+  private static Instant parse(String text) {
+    String iso =
+        text.replaceFirst(" ", "T")
+            .replace(',', '.')
+            .replaceFirst("([+-]\\d\\d)(\\d\\d)$", "$1:$2");
+    return OffsetDateTime.parse(iso).toInstant();
   }
 }

@@ -12,8 +12,8 @@ import io.octex.builder.stage.Verdict;
 import io.octex.files.VectorFiles;
 import io.octex.files.VectorInput;
 import io.octex.format.Manifest;
-import io.octex.format.changes.BuildStart;
-import io.octex.format.changes.Findings;
+import io.octex.format.settle.BuildStart;
+import io.octex.format.settle.SettleResult;
 import io.octex.format.storage.Storage;
 import io.octex.format.tables.BuildFiles;
 import java.io.IOException;
@@ -111,7 +111,7 @@ public final class IndexBuilder {
   }
 
   private BuildReport.Upserts upserts(BuildPipeline.Result result) {
-    Findings found = result.upserts();
+    SettleResult found = result.upserts();
     return new BuildReport.Upserts(
         found.settled(),
         found.overwritten(),

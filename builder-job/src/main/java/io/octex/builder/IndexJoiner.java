@@ -1,10 +1,10 @@
 package io.octex.builder;
 
 import io.octex.builder.input.DatasetScan;
-import io.octex.builder.join.JoinPipeline;
-import io.octex.builder.join.JoinTarget;
 import io.octex.builder.spark.SparkInternals;
 import io.octex.builder.spark.StageRunner;
+import io.octex.join.JoinPipeline;
+import io.octex.join.JoinTarget;
 import io.octex.lattice.data.InvalidInputException;
 import java.io.IOException;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.octex.builder;
 
-import io.octex.builder.join.JoinRequest;
 import io.octex.files.column.Columns;
+import io.octex.join.JoinRequest;
 import io.octex.lattice.calibrate.Calibration;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.data.Limits;

@@ -4,27 +4,27 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.octex.format.Manifest;
-import io.octex.format.changes.BuildStart;
-import io.octex.format.changes.DeleteWriter;
-import io.octex.format.changes.Findings;
-import io.octex.format.changes.LeftBehind;
-import io.octex.format.changes.LogPruner;
-import io.octex.format.changes.Rows;
-import io.octex.format.changes.Settling;
-import io.octex.format.changes.Shape;
-import io.octex.format.changes.Target;
-import io.octex.format.changes.UpsertRequest;
-import io.octex.format.changes.UpsertWriter;
 import io.octex.format.deletes.Deletes;
 import io.octex.format.history.Lease;
 import io.octex.format.history.Pruner;
 import io.octex.format.history.Version;
 import io.octex.format.history.VersionSwitch;
+import io.octex.format.log.RowSchema;
+import io.octex.format.settle.BuildStart;
+import io.octex.format.settle.LeftBehind;
+import io.octex.format.settle.LogPruner;
+import io.octex.format.settle.SettleResult;
+import io.octex.format.settle.Settling;
 import io.octex.format.storage.Storage;
 import io.octex.format.tables.BuildFiles;
+import io.octex.format.upsert.DeleteWriter;
+import io.octex.format.upsert.UpsertRequest;
+import io.octex.format.upsert.UpsertWriter;
+import io.octex.format.view.Target;
 import io.octex.lattice.column.Column;
 import io.octex.lattice.column.ColumnBlock;
 import io.octex.lattice.column.ColumnType;
+import io.octex.lattice.column.Rows;
 import io.octex.lattice.column.Values;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
@@ -235,7 +235,7 @@ class ChangeLogTest {
     assertThat(build("d", new Rows(input.ids(), input.vectors(), ColumnBlock.NONE), null).settled())
         .isEqualTo(2);
     VersionSwitch.rollBack(storage);
-    Findings found = build("a", new Rows(input.ids(), input.vectors(), other), Instant.EPOCH);
+    SettleResult found = build("a", new Rows(input.ids(), input.vectors(), other), Instant.EPOCH);
 
     assertThat(found.settled()).isOne();
     assertThat(found.losses().get(0)).contains("id 2", "without the column note string");
@@ -328,15 +328,16 @@ class ChangeLogTest {
                 "rows", "", TinyBuilds.rows(Map.of(id, row)), new Ids(IdType.INT64), null));
   }
 
-  private Findings build(Map<Long, Long> rows, Instant asOf) throws IOException {
+  private SettleResult build(Map<Long, Long> rows, Instant asOf) throws IOException {
     return build(TinyBuilds.files(storage, rows).build(), TinyBuilds.rows(rows), asOf);
   }
 
-  private Findings build(String id, Rows input, Instant asOf) throws IOException {
+  private SettleResult build(String id, Rows input, Instant asOf) throws IOException {
     BuildFiles files = new BuildFiles(storage, id);
-    Target target = new Target(new Shape("", 2, input.columns().columns()), IdType.INT64, false);
+    Target target =
+        new Target(new RowSchema("", 2, input.columns().columns()), IdType.INT64, false);
     Settling settling = Settling.begin(BuildStart.now(storage, asOf), target);
-    Findings found = settling.finish(List.of(settling.check().compare(input)), files);
+    SettleResult found = settling.finish(List.of(settling.check().compare(input)), files);
     TinyBuilds.store(files, input);
     VersionSwitch.promote(storage, id);
     return found;

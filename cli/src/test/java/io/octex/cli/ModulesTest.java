@@ -59,6 +59,9 @@ class ModulesTest {
     "lattice, java.nio.file java.net",
     "files, org.apache.spark scala io.octex.format io.octex.gpu io.octex.runtime io.octex.builder io.octex.cli",
     "builder, io.octex.cli picocli",
+    "join, io.octex.cli picocli",
+    "wire, io.netty org.apache.spark io.octex.server io.octex.builder io.octex.cli",
+    "python, io.netty picocli io.octex.server io.octex.cli",
     "server, org.apache.spark picocli io.octex.builder io.octex.cli",
     "cli.bench, org.apache.spark io.octex.builder"
   })

@@ -3,24 +3,24 @@ package io.octex.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.octex.format.changes.BuildStart;
-import io.octex.format.changes.DeleteWriter;
-import io.octex.format.changes.Findings;
-import io.octex.format.changes.LogPruner;
-import io.octex.format.changes.Rows;
-import io.octex.format.changes.Settling;
-import io.octex.format.changes.UpsertRequest;
-import io.octex.format.changes.UpsertWriter;
 import io.octex.format.deletes.Deletes;
 import io.octex.format.history.Commits;
 import io.octex.format.history.Lease;
+import io.octex.format.history.NumberedFiles;
 import io.octex.format.history.Pruner;
-import io.octex.format.history.Settlements;
 import io.octex.format.history.StoredBuild;
 import io.octex.format.history.Version;
 import io.octex.format.history.VersionSwitch;
+import io.octex.format.settle.BuildStart;
+import io.octex.format.settle.LogPruner;
+import io.octex.format.settle.SettleResult;
+import io.octex.format.settle.Settling;
 import io.octex.format.storage.Storage;
 import io.octex.format.tables.BuildFiles;
+import io.octex.format.upsert.DeleteWriter;
+import io.octex.format.upsert.UpsertRequest;
+import io.octex.format.upsert.UpsertWriter;
+import io.octex.lattice.column.Rows;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
 import io.octex.runtime.EngineChoice;
@@ -285,7 +285,7 @@ final class Simulation implements AutoCloseable {
       Expected.Run run = expected.run(lake, before, asOf);
       meanwhile.run();
       lease.claim(files);
-      Findings found = finish(settling, input, files, run.built());
+      SettleResult found = finish(settling, input, files, run.built());
       assertThat(
               new Expected.Run(
                   run.built(),
@@ -300,14 +300,14 @@ final class Simulation implements AutoCloseable {
     }
   }
 
-  private Findings finish(Settling settling, Rows input, BuildFiles files, Expected.Built built)
+  private SettleResult finish(Settling settling, Rows input, BuildFiles files, Expected.Built built)
       throws IOException {
-    Optional<String> earlier = new Settlements(files).latest();
+    Optional<String> earlier = NumberedFiles.settlements(files).latest();
     boolean isNew = Version.ifComplete(files).isEmpty();
     try {
       return settling.finish(List.of(settling.check().compare(input)), files);
     } finally {
-      Optional<String> latest = new Settlements(files).latest();
+      Optional<String> latest = NumberedFiles.settlements(files).latest();
       if (latest.isEmpty() || !latest.equals(earlier)) {
         expected.lastRun.put(files.build(), built);
         if (isNew) {
@@ -383,7 +383,9 @@ final class Simulation implements AutoCloseable {
     if (!Lease.anyHeld(storage, Instant.now())) {
       List<String> builds = finishedBuilds();
       for (StoredBuild build : StoredBuild.list(storage)) {
-        if (new Settlements(new BuildFiles(storage, build.build())).latest().isPresent()) {
+        if (NumberedFiles.settlements(new BuildFiles(storage, build.build()))
+            .latest()
+            .isPresent()) {
           builds.add(build.build());
         }
       }

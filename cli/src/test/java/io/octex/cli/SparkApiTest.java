@@ -47,7 +47,7 @@ class SparkApiTest {
     noClasses()
         .that(not(belongToAnyOf(SparkInternals.class)))
         .and()
-        .resideOutsideOfPackage("io.octex.builder.sql")
+        .resideOutsideOfPackages("io.octex.builder.sql", "io.octex.join.sql")
         .should()
         .dependOnClassesThat(
             resideInAPackage("org.apache.spark..")
@@ -56,6 +56,7 @@ class SparkApiTest {
         .check(
             new ClassFileImporter()
                 .withImportOption(location -> !location.contains("test-classes"))
-                .importPackages("io.octex.builder", "io.octex.cli"));
+                .importPackages(
+                    "io.octex.builder", "io.octex.join", "io.octex.python", "io.octex.cli"));
   }
 }

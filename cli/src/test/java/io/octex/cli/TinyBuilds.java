@@ -4,17 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import io.octex.format.Manifest;
-import io.octex.format.changes.Rows;
-import io.octex.format.changes.Shape;
-import io.octex.format.changes.Target;
 import io.octex.format.history.Version;
+import io.octex.format.log.RowSchema;
 import io.octex.format.storage.Checksums;
 import io.octex.format.storage.Storage;
 import io.octex.format.tables.BuildFiles;
+import io.octex.format.view.Target;
 import io.octex.lattice.calibrate.Calibration;
 import io.octex.lattice.column.Column;
 import io.octex.lattice.column.ColumnBlock;
 import io.octex.lattice.column.ColumnType;
+import io.octex.lattice.column.Rows;
 import io.octex.lattice.column.Values;
 import io.octex.lattice.cpu.CpuEngine;
 import io.octex.lattice.data.IdType;
@@ -44,7 +44,8 @@ import java.util.stream.IntStream;
  */
 final class TinyBuilds {
   static final Column NUMBER = new Column("number", ColumnType.INT64);
-  static final Target TARGET = new Target(new Shape("", 2, List.of(NUMBER)), IdType.INT64, false);
+  static final Target TARGET =
+      new Target(new RowSchema("", 2, List.of(NUMBER)), IdType.INT64, false);
 
   private static final Model MODEL =
       ModelFit.fit(

@@ -6,13 +6,13 @@ import io.octex.gpu.cuda.DeviceMemory;
 import io.octex.gpu.cuda.PinnedMemory;
 import io.octex.gpu.cuda.Shape;
 import io.octex.gpu.cuda.Stream;
+import io.octex.lattice.engine.Batch;
 import io.octex.lattice.engine.Batch.OwnRow;
+import io.octex.lattice.engine.BatchRequest;
 import io.octex.lattice.engine.Effort;
 import io.octex.lattice.engine.MergedHits;
 import io.octex.lattice.engine.QueryVectors;
-import io.octex.lattice.engine.SearchRequest;
 import io.octex.lattice.engine.Shard;
-import io.octex.lattice.engine.ShardBatch;
 import java.nio.LongBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,16 +28,8 @@ import java.util.function.Supplier;
  * <p>The kernel merges the first flat shard too. Any further ones are merged on the host, where the
  * ids that order their ties are.
  */
-final class GpuBatch implements ShardBatch {
+final class GpuBatch implements Batch {
   private record GraphKey(int count, OwnRow ownRow, Effort effort, int k, List<Shard> flat) {}
-
-  /**
-   * Queues the search of the shard at a place, given where the first shard leaves its candidates,
-   * and where this one does.
-   */
-  private interface Launch {
-    void queue(int place, long firstAnswers, long answers);
-  }
 
   /** The first shard's stream, which also searches flat ones and does all that the shards share. */
   private final Stream stream;
@@ -84,7 +76,7 @@ final class GpuBatch implements ShardBatch {
 
   /** A walk that needs more shared memory than the card has is replaced by exact search. */
   @Override
-  public Supplier<MergedHits> start(SearchRequest request) {
+  public Supplier<MergedHits> start(BatchRequest request) {
     Effort effort = request.effort();
     int count = queries.count();
     while (flatScans.size() < request.flat().size()) {
@@ -92,11 +84,11 @@ final class GpuBatch implements ShardBatch {
     }
     if (searches.get(0).canWalk(effort, request.k())) {
       work = () -> sum(search -> search.work(count));
-      return walk(request);
+      return answer(request, target -> walk(request, target));
     }
 
     work = () -> effort.exact() ? Work.NONE : sum(search -> search.scanWork(count));
-    return scan(request);
+    return answer(request, target -> searchShards(request, false, target));
   }
 
   @Override
@@ -120,63 +112,38 @@ final class GpuBatch implements ShardBatch {
     return searches.stream().map(each).reduce(Work.NONE, Work::plus);
   }
 
-  private Supplier<MergedHits> walk(SearchRequest request) {
-    Effort effort = request.effort();
-    int k = request.k();
-    Launch walk =
-        (place, first, to) -> {
-          int flat = place - searches.size();
-          if (flat < 0) {
-            searches.get(place).walk(effort, k, to);
-          } else {
-            flatScans
-                .get(flat)
-                .launchBelow((GpuShard) request.flat().get(flat).shard(), first, k, to);
-          }
-        };
-    return answer(
-        request,
-        target ->
-            graphs.launch(
-                new GraphKey(
-                    queries.count(),
-                    queries.ownRow(),
-                    effort,
-                    k,
-                    request.flat().stream().map(SearchRequest.Flat::shard).toList()),
-                () -> {
-                  queries.prepare();
-                  queries.sketch();
-                  searchShards(request, target, walk);
-                }));
+  /** Queues a walk, as a CUDA graph if it repeats. */
+  private void walk(BatchRequest request, long target) {
+    List<Shard> flat = request.flat().stream().map(BatchRequest.Flat::shard).toList();
+    graphs.launch(
+        new GraphKey(queries.count(), queries.ownRow(), request.effort(), request.k(), flat),
+        () -> searchShards(request, true, target));
   }
 
-  private Supplier<MergedHits> scan(SearchRequest request) {
-    Launch scan =
-        (place, first, to) -> {
-          int flat = place - searches.size();
-          if (flat < 0) {
-            searches.get(place).scan(request.filter(place), request.k(), to);
-          } else {
-            GpuShard shard = (GpuShard) request.flat().get(flat).shard();
-            flatScans
-                .get(flat)
-                .launch(shard, queries.structForFlat(), request.filter(place), request.k(), to);
-          }
-        };
-    return answer(
-        request,
-        target -> {
-          queries.prepare();
-          searchShards(request, target, scan);
-        });
+  /** Queues the search of the shard at a place, given where the first shard's hits are. */
+  private void searchShard(BatchRequest request, boolean walks, int place, long first, long to) {
+    int flat = place - searches.size();
+    if (flat >= 0) {
+      GpuShard shard = (GpuShard) request.flat().get(flat).shard();
+      if (walks) {
+        flatScans.get(flat).launchBelow(shard, first, request.k(), to);
+      } else {
+        flatScans
+            .get(flat)
+            .launch(shard, queries.structForFlat(), request.filter(place), request.k(), to);
+      }
+    } else if (walks) {
+      searches.get(place).walk(request.effort(), request.k(), to);
+    } else {
+      searches.get(place).scan(request.filter(place), request.k(), to);
+    }
   }
 
   /**
    * Has the launches write to an address: the merged candidates, those of each further flat shard,
    * and then the merged ones' shards.
    */
-  private Supplier<MergedHits> answer(SearchRequest request, LongConsumer launches) {
+  private Supplier<MergedHits> answer(BatchRequest request, LongConsumer launches) {
     int k = request.k();
     int hits = Math.multiplyExact(queries.count(), k);
     if (hits == 0) {
@@ -203,14 +170,18 @@ final class GpuBatch implements ShardBatch {
     };
   }
 
-  private int mergedShards(SearchRequest request) {
+  private int mergedShards(BatchRequest request) {
     return searches.size() + Math.min(1, request.flat().size());
   }
 
-  private void searchShards(SearchRequest request, long target, Launch launch) {
+  private void searchShards(BatchRequest request, boolean walks, long target) {
+    queries.prepare();
+    if (walks) {
+      queries.sketch();
+    }
     int merged = mergedShards(request);
     if (merged == 1) {
-      launch.queue(0, target, target);
+      searchShard(request, walks, 0, target, target);
       return;
     }
     int k = request.k();
@@ -219,11 +190,12 @@ final class GpuBatch implements ShardBatch {
     DeviceMemory byShard = answersByShard.atLeast(Math.multiplyExact(hits, merged));
     otherStreams.forEach(other -> other.follow(stream));
     for (int place = 0; place < merged; place++) {
-      launch.queue(place, byShard.address(), byShard.address() + place * bytes);
+      searchShard(request, walks, place, byShard.address(), byShard.address() + place * bytes);
     }
     int lists = 1;
     for (; lists < request.flat().size(); lists++) {
-      launch.queue(searches.size() + lists, byShard.address(), target + lists * bytes);
+      searchShard(
+          request, walks, searches.size() + lists, byShard.address(), target + lists * bytes);
     }
     otherStreams.forEach(stream::follow);
     stream.launch(

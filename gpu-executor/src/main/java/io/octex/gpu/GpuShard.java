@@ -6,13 +6,13 @@ import io.octex.gpu.cuda.DeviceMemory;
 import io.octex.gpu.cuda.Shape;
 import io.octex.gpu.cuda.Stream;
 import io.octex.gpu.cuda.Struct;
+import io.octex.lattice.engine.Batch;
 import io.octex.lattice.engine.DirectoryBuilder;
 import io.octex.lattice.engine.Effort;
 import io.octex.lattice.engine.FarSearch;
 import io.octex.lattice.engine.Landmarks;
 import io.octex.lattice.engine.Lists;
 import io.octex.lattice.engine.Shard;
-import io.octex.lattice.engine.ShardBatch;
 import io.octex.lattice.engine.Table;
 import io.octex.lattice.engine.VectorPlace;
 import io.octex.lattice.engine.VectorSource;
@@ -181,7 +181,7 @@ final class GpuShard implements Shard {
   }
 
   @Override
-  public ShardBatch newBatch(int capacity) {
+  public Batch newBatch(int capacity) {
     return new GpuBatch(List.of(this), capacity);
   }
 

@@ -125,4 +125,24 @@ final class ListSorter {
       pieces.accept(Lists.rebased(grid, pieceFragments, pieceStarts, pieceRows));
     }
   }
+
+  /** Replaces each long of an array in GPU memory with the sum of those before it. */
+  static final class PrefixSums {
+    private static final int TILE = 1024;
+
+    private final Stream stream;
+    private final DeviceMemory totals;
+
+    PrefixSums(Stream stream, Arena arena, int maxCount) {
+      this.stream = stream;
+      totals = arena.allocate(Shape.blocksFor(maxCount, TILE), Long.BYTES);
+    }
+
+    void scan(DeviceMemory values, int count) {
+      int tiles = Shape.blocksFor(count, TILE);
+      stream.launch("sum_tiles", Shape.of(tiles, TILE), values, count, totals);
+      stream.launch("scan_totals", Shape.of(1, TILE), totals, tiles);
+      stream.launch("scan_tiles", Shape.of(tiles, TILE), values, count, totals);
+    }
+  }
 }

@@ -10,6 +10,7 @@ import io.octex.gpu.cuda.Stream;
 import io.octex.lattice.cpu.CpuEngine;
 import io.octex.lattice.data.Limits;
 import io.octex.lattice.data.Metric;
+import io.octex.lattice.engine.Batch;
 import io.octex.lattice.engine.Batch.OwnRow;
 import io.octex.lattice.engine.Effort;
 import io.octex.lattice.engine.Engine;
@@ -19,7 +20,6 @@ import io.octex.lattice.engine.Lists;
 import io.octex.lattice.engine.NeighborPasses;
 import io.octex.lattice.engine.Part;
 import io.octex.lattice.engine.Shard;
-import io.octex.lattice.engine.ShardBatch;
 import io.octex.lattice.engine.VectorPlace;
 import io.octex.lattice.fit.Tuning;
 import io.octex.lattice.model.ElementType;
@@ -195,8 +195,8 @@ class GpuEngineTest {
     Part part = Shards.part(model, given.vectors());
     try (Shard expected = cpu.newShard(model, part.rows());
         Shard actual = gpu.newShard(model, part.rows())) {
-      part.putInto(expected, 0);
-      part.putInto(actual, 0);
+      Shards.put(part, expected, 0);
+      Shards.put(part, actual, 0);
       compareLists(expected, actual);
       for (int waves : model.settings().passes()) {
         expected.runPass(NeighborPasses.selfSearch(model.settings(), waves), Math.min(1, waves));
@@ -215,10 +215,10 @@ class GpuEngineTest {
 
   @Test
   void buildsAsTheCpuEngineDoesWhereAPassHasTwoSlices() {
-    float[][] vectors = FamilyData.ROUNDED.make(SelfSearch.SLICE_ROWS + 4000).base();
+    float[][] vectors = FamilyData.ROUNDED.make(NeighborPass.SelfSearch.SLICE_ROWS + 4000).base();
     Model model = Shards.fit(vectors, Metric.L2, shape(64, 4, 24));
     Part part = Shards.part(model, vectors);
-    assertThat(part.rows()).isGreaterThan(SelfSearch.SLICE_ROWS);
+    assertThat(part.rows()).isGreaterThan(NeighborPass.SelfSearch.SLICE_ROWS);
     try (Shard expected = Shards.withLists(cpu, model, part);
         Shard actual = Shards.withLists(gpu, model, part)) {
       for (int waves : model.settings().passes()) {
@@ -238,7 +238,7 @@ class GpuEngineTest {
     try (Stream stream = new Stream(gpu.device());
         Arena arena = new Arena(stream)) {
       DeviceMemory memory = arena.copyOf(LongBuffer.wrap(values));
-      new PrefixSums(stream, arena, values.length).scan(memory, values.length);
+      new ListSorter.PrefixSums(stream, arena, values.length).scan(memory, values.length);
       memory.download(0, LongBuffer.wrap(sums));
     }
     long[] expected = new long[values.length];
@@ -257,8 +257,8 @@ class GpuEngineTest {
     Part part = Shards.part(model, vectors);
     try (Shard cpuShard = filled(cpu.newShard(model, part.rows()), part);
         Shard gpuShard = filled(gpu.newShard(model, part.rows(), place), part);
-        ShardBatch expected = cpuShard.newBatch(2);
-        ShardBatch actual = gpuShard.newBatch(2)) {
+        Batch expected = cpuShard.newBatch(2);
+        Batch actual = gpuShard.newBatch(2)) {
       expected.load(List.of(vectors[0], vectors[1]), OwnRow.HIDDEN);
       actual.load(List.of(vectors[0], vectors[1]), OwnRow.HIDDEN);
       assertThat(Shards.toArray(actual.search(Effort.EXACT, 70)))
@@ -288,8 +288,8 @@ class GpuEngineTest {
 
     try (Shard cpuShard = filled(cpu.newShard(model, part.rows()), part);
         Shard gpuShard = filled(gpu.newShard(model, part.rows()), part);
-        ShardBatch expected = cpuShard.newBatch(queries.size());
-        ShardBatch actual = gpuShard.newBatch(queries.size())) {
+        Batch expected = cpuShard.newBatch(queries.size());
+        Batch actual = gpuShard.newBatch(queries.size())) {
       expected.load(queries, OwnRow.HIDDEN);
       actual.load(queries, OwnRow.HIDDEN);
       for (int k : new int[] {1, 10, 1100}) {
@@ -339,7 +339,7 @@ class GpuEngineTest {
     try (GpuEngine small = new GpuEngine(0, true, RegionRerank.REGION_BYTES, 64 << 10);
         Shard shard = Shards.complete(small, model, part);
         Shard roomy = Shards.complete(gpu, model, part);
-        ShardBatch batch = shard.newBatch(1000)) {
+        Batch batch = shard.newBatch(1000)) {
       compareFamilyPasses(roomy, shard);
       batch.load(List.of(Arrays.copyOf(vectors, 1000)), OwnRow.FOUND);
       Effort widest =
@@ -362,7 +362,7 @@ class GpuEngineTest {
   }
 
   private static Shard filled(Shard shard, Part part) {
-    part.putInto(shard, 0);
+    Shards.put(part, shard, 0);
     return shard;
   }
 
@@ -404,8 +404,8 @@ class GpuEngineTest {
 
   private static void compareSearches(
       Shard cpuShard, Shard gpuShard, List<float[]> queries, OwnRow ownRow) {
-    try (ShardBatch expected = cpuShard.newBatch(queries.size());
-        ShardBatch actual = gpuShard.newBatch(queries.size() + 3)) {
+    try (Batch expected = cpuShard.newBatch(queries.size());
+        Batch actual = gpuShard.newBatch(queries.size() + 3)) {
       expected.load(queries, ownRow);
       actual.load(queries, ownRow);
       for (Effort effort : EFFORTS) {

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.octex.lattice.cpu.CpuEngine;
 import io.octex.lattice.data.Metric;
 import io.octex.lattice.engine.Batch;
+import io.octex.lattice.engine.BatchRequest;
 import io.octex.lattice.engine.Effort;
 import io.octex.lattice.engine.Engine;
 import io.octex.lattice.engine.Part;
-import io.octex.lattice.engine.SearchRequest;
 import io.octex.lattice.engine.Shard;
 import io.octex.lattice.engine.Table;
 import io.octex.lattice.engine.VectorPlace;
@@ -45,8 +45,8 @@ class GpuFilterTest {
         Engine cpu = new CpuEngine(Runtime.getRuntime().availableProcessors());
         Shard onGpu = gpu.newShard(model, part.rows(), place);
         Shard onCpu = cpu.newShard(model, part.rows())) {
-      part.putInto(onGpu, 0);
-      part.putInto(onCpu, 0);
+      Shards.put(part, onGpu, 0);
+      Shards.put(part, onCpu, 0);
       ByteBuffer read = ByteBuffer.allocate(3 * model.format().vectorBytes());
       onGpu.get(Table.VECTORS, 11, read);
       assertThat(read)
@@ -61,7 +61,7 @@ class GpuFilterTest {
           expected.load(queries.subList(0, count), ownRow);
           for (ShardFilter filter : random.filters(count)) {
             int k = round++ % 7 == 0 ? 700 : 10;
-            SearchRequest request = new SearchRequest(Effort.EXACT, k, List.of(), List.of(filter));
+            BatchRequest request = new BatchRequest(Effort.EXACT, k, List.of(), List.of(filter));
             assertThat(Shards.toArray(actual.start(request).get().candidates()))
                 .as("round %d", round)
                 .isEqualTo(Shards.toArray(expected.start(request).get().candidates()));
@@ -92,10 +92,10 @@ class GpuFilterTest {
       try (engine;
           Shard walked = Shards.complete(engine, model, part);
           Batch batch = walked.newBatch(200)) {
-        SearchRequest.Flat scanned = Shards.flat(engine, model, flat, 0, 1);
+        BatchRequest.Flat scanned = Shards.flat(engine, model, flat, 0, 1);
         batch.load(List.of(Arrays.copyOfRange(vectors, 11_800, 12_000)), Batch.OwnRow.FOUND);
-        SearchRequest request =
-            new SearchRequest(
+        BatchRequest request =
+            new BatchRequest(
                 new Effort(0, 16, 8, 30, 5, 0.2f, 65, 12, 0.1f, false),
                 10,
                 List.of(scanned),

@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.octex.lattice.cpu.CpuEngine;
 import io.octex.lattice.data.Metric;
+import io.octex.lattice.engine.Batch;
 import io.octex.lattice.engine.Batch.OwnRow;
 import io.octex.lattice.engine.Effort;
 import io.octex.lattice.engine.Engine;
 import io.octex.lattice.engine.NeighborPasses;
 import io.octex.lattice.engine.Part;
 import io.octex.lattice.engine.Shard;
-import io.octex.lattice.engine.ShardBatch;
 import io.octex.lattice.engine.VectorPlace;
 import io.octex.lattice.fit.Tuning;
 import io.octex.lattice.model.Model;
@@ -42,15 +42,15 @@ class GpuRegionRerankTest {
         GpuEngine gpu = new GpuEngine(0, false, 30_000, Integer.MAX_VALUE);
         Shard cpuShard = Shards.complete(cpu, model, part);
         GpuShard gpuShard = (GpuShard) gpu.newShard(model, part.rows(), VectorPlace.HOST)) {
-      part.putInto(gpuShard, 0);
+      Shards.put(part, gpuShard, 0);
       for (int grid = 0; grid < model.copies().grids(); grid++) {
         Shards.putLists(gpuShard, grid, Shards.buildLists(gpuShard, grid, 1000));
       }
       NeighborPasses.run(gpuShard, () -> {});
       assertThat(new RegionRerank(gpuShard.stream(), gpuShard).isWorthwhile()).isTrue();
 
-      try (ShardBatch expected = cpuShard.newBatch(queries.size());
-          ShardBatch actual = gpuShard.newBatch(queries.size())) {
+      try (Batch expected = cpuShard.newBatch(queries.size());
+          Batch actual = gpuShard.newBatch(queries.size())) {
         expected.load(queries, OwnRow.FOUND);
         actual.load(queries, OwnRow.FOUND);
         for (Effort effort : EFFORTS) {

@@ -1,7 +1,7 @@
 package io.octex.runtime;
 
-import io.octex.format.changes.UpsertWriter;
 import io.octex.format.storage.Storage;
+import io.octex.format.upsert.UpsertWriter;
 import java.io.IOException;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;

@@ -6,12 +6,14 @@ import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.data.Limits;
 import io.octex.lattice.engine.QueryVectors;
 import io.octex.runtime.audit.AuditThread;
+import io.octex.runtime.column.Excerpt;
 import io.octex.runtime.placement.SearchCounters;
 import io.octex.runtime.refresh.LiveIndex;
 import io.octex.runtime.refresh.Snapshot;
 import io.octex.runtime.segment.Segments;
 import java.io.IOException;
 import java.nio.FloatBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -109,7 +111,7 @@ public final class OctexIndex implements AutoCloseable {
    * @throws IllegalArgumentException if an id is deleted, or in none of the loaded shards
    */
   public Answer searchByIds(List<?> ids, SearchOptions options) {
-    return withSnapshot(now -> search(now, new StoredVectors(now).of(ids), options));
+    return withSnapshot(now -> search(now, vectorsOf(now.rows(), ids), options));
   }
 
   /**
@@ -117,7 +119,7 @@ public final class OctexIndex implements AutoCloseable {
    * rounded as the index stores it, and under cosine it has length one.
    */
   public Optional<float[]> vectorOf(String id) {
-    return withSnapshot(now -> new StoredVectors(now).find(id));
+    return withSnapshot(now -> now.rows().vectorOf(id));
   }
 
   /**
@@ -160,8 +162,8 @@ public final class OctexIndex implements AutoCloseable {
   }
 
   private Status status(Snapshot now) {
-    SearchCounters counters = live.counters();
-    AuditThread auditThread = live.auditThread();
+    SearchCounters counters = live.loader().engines().counters();
+    AuditThread auditThread = live.loader().auditThread();
     return new Status(
         VersionInfo.of(now.manifest()),
         now.published(),
@@ -174,9 +176,9 @@ public final class OctexIndex implements AutoCloseable {
         live.failedRefreshes(),
         live.failure().orElse(null),
         live.refreshed(),
-        counters.batches(),
-        counters.queries(),
-        counters.scannedQueries(),
+        counters.batches().sum(),
+        counters.queries().sum(),
+        counters.scanned().sum(),
         new Status.Auditing(
             now.audits().results(now.manifest().calibration()).stream().map(Audit::of).toList(),
             auditThread.queries(),
@@ -198,5 +200,22 @@ public final class OctexIndex implements AutoCloseable {
 
   private static Answer search(Snapshot snapshot, QueryVectors queries, SearchOptions options) {
     return new SearchCall(snapshot, queries, options).search();
+  }
+
+  private static QueryVectors vectorsOf(Segments rows, List<?> ids) {
+    String holder = rows.shards().shareOfBuild() == 1 ? "the index" : "this group of shards";
+    List<float[]> vectors = new ArrayList<>();
+    for (Object id : ids) {
+      Optional<float[]> stored = id == null ? Optional.empty() : rows.vectorOf(id);
+      if (stored.isEmpty()) {
+        String cause =
+            id == null
+                ? "the id is null"
+                : holder + " has no id '" + Excerpt.of(id.toString()) + "'";
+        throw new InvalidInputException("query " + vectors.size() + ": " + cause);
+      }
+      vectors.add(stored.get());
+    }
+    return QueryVectors.of(vectors);
   }
 }

@@ -1,7 +1,6 @@
 package io.octex.runtime;
 
 import io.octex.lattice.data.InvalidInputException;
-import io.octex.lattice.engine.VectorPlace;
 import io.octex.runtime.placement.LoadOptions;
 import java.time.Duration;
 import java.util.List;
@@ -137,18 +136,12 @@ public record OpenOptions(
   }
 
   LoadOptions loadOptions() {
-    List<VectorPlace> places =
-        switch (vectors) {
-          case AUTO -> List.of(VectorPlace.ENGINE, VectorPlace.HOST);
-          case GPU -> List.of(VectorPlace.ENGINE);
-          case HOST -> List.of(VectorPlace.HOST);
-        };
     return new LoadOptions(
         engine.meansGpuHere(),
         threads,
         devices,
         memoryLimit,
-        places,
+        LoadOptions.places(vectors),
         shardGroup,
         shardGroups,
         columns);

@@ -1,11 +1,11 @@
 package io.octex.runtime;
 
-import io.octex.format.changes.Changes;
-import io.octex.format.changes.Delta;
 import io.octex.format.deletes.Deletes;
 import io.octex.format.deletes.KnownDeletes;
 import io.octex.format.history.Version;
 import io.octex.format.storage.Storage;
+import io.octex.format.view.Changes;
+import io.octex.format.view.Delta;
 import java.io.IOException;
 import java.io.Serializable;
 import org.apache.hadoop.conf.Configuration;

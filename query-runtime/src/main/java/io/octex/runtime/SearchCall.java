@@ -4,7 +4,7 @@ import io.octex.format.Manifest;
 import io.octex.lattice.data.Metric;
 import io.octex.lattice.engine.QueryVectors;
 import io.octex.lattice.model.VectorFormat;
-import io.octex.runtime.audit.Call;
+import io.octex.runtime.audit.BoundCall;
 import io.octex.runtime.audit.Restriction;
 import io.octex.runtime.column.Selection;
 import io.octex.runtime.ids.ShardIds;
@@ -21,7 +21,7 @@ final class SearchCall {
   private final Selection selection;
   private final QueryVectors vectors;
   private final int queries;
-  private final Call call;
+  private final BoundCall call;
 
   SearchCall(Snapshot snapshot, QueryVectors vectors, SearchOptions options) {
     Manifest manifest = snapshot.manifest();
@@ -35,7 +35,7 @@ final class SearchCall {
     queries = vectors.count();
     Filter filter = options.filter();
     call =
-        new Call(
+        new BoundCall(
             snapshot.corpus(),
             vectors,
             new Restriction(filter.clauses(), filter.lists(), options.excludedIds(), queries),

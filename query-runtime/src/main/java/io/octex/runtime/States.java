@@ -34,7 +34,7 @@ public final class States {
 
   /** The index's location, with its file system. */
   public String location() {
-    return live.location();
+    return live.peek().location();
   }
 
   /**
@@ -70,7 +70,6 @@ public final class States {
 
   /** As {@link OctexIndex#vectorOf} for each id; empty if the state is not here. */
   public Optional<List<Optional<float[]>>> vectorsOf(String state, List<String> ids) {
-    return live.withState(
-        state, snapshot -> ids.stream().map(new StoredVectors(snapshot)::find).toList());
+    return live.withState(state, snapshot -> ids.stream().map(snapshot.rows()::vectorOf).toList());
   }
 }

@@ -1,11 +1,11 @@
 package io.octex.runtime;
 
 import io.octex.format.Manifest;
-import io.octex.format.changes.Rows;
-import io.octex.format.changes.UpsertChecks;
-import io.octex.format.changes.UpsertRequest;
+import io.octex.format.upsert.UpsertChecks;
+import io.octex.format.upsert.UpsertRequest;
 import io.octex.lattice.column.Column;
 import io.octex.lattice.column.ColumnBlock;
+import io.octex.lattice.column.Rows;
 import io.octex.lattice.column.Values;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,34 +33,24 @@ public final class Upsert {
 
   private final IdList ids;
   private final float[][] vectors;
-  private final Map<String, List<?>> columns;
-  private final IdList deleted;
-  private final String label;
-  private final UpsertRequest.@Nullable Batch batch;
+  private final Map<String, List<?>> columns = new HashMap<>();
+  private IdList deleted = numbers();
+  private String label = "";
+  private UpsertRequest.@Nullable Batch batch;
 
-  private Upsert(
-      IdList ids,
-      float[][] vectors,
-      Map<String, List<?>> columns,
-      IdList deleted,
-      String label,
-      UpsertRequest.@Nullable Batch batch) {
+  private Upsert(IdList ids, float[][] vectors) {
     this.ids = ids;
     this.vectors = vectors;
-    this.columns = columns;
-    this.deleted = deleted;
-    this.label = label;
-    this.batch = batch;
   }
 
   /** A vector for each id. Unsigned ids are given by their bits. */
   public static Upsert of(long[] ids, float[][] vectors) {
-    return new Upsert(numbers(ids), vectors, Map.of(), numbers(), "", null);
+    return new Upsert(numbers(ids), vectors);
   }
 
   /** A vector for each id. Integer ids may be given in decimal. */
   public static Upsert of(List<String> ids, float[][] vectors) {
-    return new Upsert(texts(ids), vectors, Map.of(), numbers(), "", null);
+    return new Upsert(texts(ids), vectors);
   }
 
   /**
@@ -68,24 +59,22 @@ public final class Upsert {
    * List. It is refused unless the column's type holds it exactly.
    */
   public Upsert withColumn(String name, List<?> values) {
-    Map<String, List<?>> more = new HashMap<>(columns);
-    more.put(name, values);
-    return new Upsert(ids, vectors, more, deleted, label, batch);
+    return edit(copy -> copy.columns.put(name, values));
   }
 
   /** The ids to delete. None may be among the rows. */
   public Upsert withDeletes(long... ids) {
-    return new Upsert(this.ids, vectors, columns, numbers(ids), label, batch);
+    return edit(copy -> copy.deleted = numbers(ids));
   }
 
   /** The ids to delete. None may be among the rows. */
   public Upsert withDeletes(List<String> ids) {
-    return new Upsert(this.ids, vectors, columns, texts(ids), label, batch);
+    return edit(copy -> copy.deleted = texts(ids));
   }
 
   /** Names the model that made the vectors. It must be the live version's label. */
   public Upsert withLabel(String label) {
-    return new Upsert(ids, vectors, columns, deleted, label, batch);
+    return edit(copy -> copy.label = label);
   }
 
   /**
@@ -93,8 +82,7 @@ public final class Upsert {
    * number or a higher one.
    */
   public Upsert withBatch(String writer, long number) {
-    return new Upsert(
-        ids, vectors, columns, deleted, label, new UpsertRequest.Batch(writer, number));
+    return edit(copy -> copy.batch = new UpsertRequest.Batch(writer, number));
   }
 
   String label() {
@@ -129,6 +117,16 @@ public final class Upsert {
         new Rows(rowIds, all.array(), values),
         deleted.as(live.idType()),
         batch);
+  }
+
+  private Upsert edit(Consumer<Upsert> change) {
+    Upsert copy = new Upsert(ids, vectors);
+    copy.columns.putAll(columns);
+    copy.deleted = deleted;
+    copy.label = label;
+    copy.batch = batch;
+    change.accept(copy);
+    return copy;
   }
 
   private Values values(Column column, Ids rowIds) {

@@ -10,7 +10,7 @@ import io.octex.lattice.engine.QueryVectors;
 import io.octex.lattice.testing.Vectors;
 import io.octex.runtime.refresh.LiveIndex;
 import io.octex.runtime.refresh.Snapshot;
-import io.octex.runtime.tools.Recalibration;
+import io.octex.runtime.tools.OfflineEngines;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -152,7 +152,7 @@ class BackgroundAuditTest {
     try (OctexIndex index = OctexIndex.open(indexes.location(), OPTIONS.withAudits(false))) {
       assertThat(index.status().version().calibratedOnQueries()).isFalse();
       Version version = Version.live(indexes.storage());
-      Recalibration.run(
+      OfflineEngines.recalibrate(
           version,
           version.files().readModel(version.manifest()),
           List.of(Vectors.strays(400, DIMENSION, 4)),

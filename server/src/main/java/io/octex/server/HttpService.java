@@ -1,13 +1,10 @@
 package io.octex.server;
 
 import io.netty.util.NetUtil;
-import io.octex.server.endpoint.LiveEndpoint;
-import io.octex.server.endpoint.MetricsEndpoint;
-import io.octex.server.endpoint.OpenApiEndpoint;
-import io.octex.server.endpoint.ReadyEndpoint;
+import io.octex.server.endpoint.StatusEndpoints;
 import io.octex.server.http.Access;
-import io.octex.server.http.Dispatcher;
 import io.octex.server.http.Endpoint;
+import io.octex.server.http.Endpoints;
 import io.octex.server.http.HttpListener;
 import io.octex.server.http.ServerLimits;
 import io.octex.server.state.ServiceState;
@@ -34,13 +31,8 @@ public abstract sealed class HttpService implements AutoCloseable permits Server
       throws IOException {
     this.state = state;
     List<Endpoint> endpoints = new ArrayList<>(own);
-    endpoints.addAll(
-        List.of(
-            new MetricsEndpoint(state),
-            new LiveEndpoint(state),
-            new ReadyEndpoint(state),
-            new OpenApiEndpoint()));
-    http = new HttpListener(access, limits, new Dispatcher(endpoints, access, limits, state));
+    endpoints.addAll(StatusEndpoints.common(state));
+    http = new HttpListener(access, limits, new Endpoints(endpoints, access, limits, state));
     state.log("listening on http://" + NetUtil.toSocketAddressString(http.address()));
   }
 

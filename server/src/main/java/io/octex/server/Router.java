@@ -2,7 +2,7 @@ package io.octex.server;
 
 import io.netty.util.concurrent.DefaultThreadFactory;
 import io.octex.server.endpoint.RoutedSearchEndpoint;
-import io.octex.server.endpoint.RoutedVersionEndpoint;
+import io.octex.server.endpoint.StatusEndpoints;
 import io.octex.server.http.Access;
 import io.octex.server.http.ServerLimits;
 import io.octex.server.route.Fleet;
@@ -30,7 +30,7 @@ public final class Router extends HttpService {
         state,
         List.of(
             new RoutedSearchEndpoint(state, fleet, limits, workers),
-            new RoutedVersionEndpoint(fleet, limits)));
+            StatusEndpoints.version(fleet, limits)));
     this.fleet = fleet;
     this.workers = workers;
   }

@@ -3,11 +3,9 @@ package io.octex.server;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import io.octex.runtime.OctexIndex;
 import io.octex.runtime.Status;
-import io.octex.server.endpoint.RefreshEndpoint;
+import io.octex.server.endpoint.BackendEndpoints;
 import io.octex.server.endpoint.SearchEndpoint;
-import io.octex.server.endpoint.StatesEndpoint;
-import io.octex.server.endpoint.VectorsEndpoint;
-import io.octex.server.endpoint.VersionEndpoint;
+import io.octex.server.endpoint.StatusEndpoints;
 import io.octex.server.http.Access;
 import io.octex.server.http.ServerLimits;
 import io.octex.server.state.Health;
@@ -15,13 +13,13 @@ import io.octex.server.state.ServedIndex;
 import io.octex.server.state.ServerState;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,12 +46,12 @@ public final class Server extends HttpService {
         access,
         limits,
         state,
-        List.of(
-            new SearchEndpoint(state, limits, workers),
-            new VersionEndpoint(state, limits),
-            new StatesEndpoint(state, limits),
-            new RefreshEndpoint(state),
-            new VectorsEndpoint(state, limits, workers)));
+        Stream.concat(
+                Stream.of(
+                    new SearchEndpoint(state, limits, workers),
+                    StatusEndpoints.version(state, limits)),
+                new BackendEndpoints(state, limits, workers).all().stream())
+            .toList());
     this.workers = workers;
     this.state = state;
     everyTick(this::tick);

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.octex.server.wire.WireFormat;
+import io.octex.server.http.WireFormat;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;

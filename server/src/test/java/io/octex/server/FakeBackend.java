@@ -2,7 +2,7 @@ package io.octex.server;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import io.octex.server.wire.RouterProtocol;
+import io.octex.server.http.RouterProtocol;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

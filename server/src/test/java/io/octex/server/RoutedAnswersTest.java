@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Metric;
 import io.octex.server.http.ServerLimits;
-import io.octex.server.wire.WireFormat;
+import io.octex.server.http.WireFormat;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;

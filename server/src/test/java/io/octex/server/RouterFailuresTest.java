@@ -6,8 +6,8 @@ import static io.octex.server.Client.search;
 import static io.octex.server.TestServer.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.octex.server.http.RouterProtocol;
 import io.octex.server.http.ServerLimits;
-import io.octex.server.wire.RouterProtocol;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

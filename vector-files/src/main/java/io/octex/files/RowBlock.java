@@ -2,9 +2,9 @@ package io.octex.files;
 
 import io.octex.files.row.BadRow;
 import io.octex.lattice.column.ColumnBlock;
+import io.octex.lattice.column.Rows;
 import io.octex.lattice.data.Ids;
 import io.octex.lattice.data.InvalidInputException;
-import io.octex.lattice.simd.Arithmetic;
 import java.util.List;
 
 /**
@@ -20,19 +20,16 @@ public record RowBlock(Ids ids, float[] values, ColumnBlock columns, List<BadRow
     return ids.size();
   }
 
-  /**
-   * Hashes a row's vector and columns as they were read, whatever the form and the types of the
-   * input.
-   */
-  public long hash(int row) {
-    int dimension = values.length / rows();
-    return Arithmetic.FASTEST.fingerprint(values, row * dimension, dimension) + columns.hash(row);
+  /** The rows that could be read. */
+  public Rows good() {
+    return new Rows(ids, values, columns);
   }
 
-  /** Names the first bad row, where none may be skipped, as among queries. */
-  public void requireNoBadRows() {
+  /** The rows, where none may be skipped, as among queries. It names the first bad one. */
+  public Rows all() {
     if (!badRows.isEmpty()) {
       throw new InvalidInputException(badRows.get(0).message());
     }
+    return good();
   }
 }

@@ -6,12 +6,11 @@ import static org.apache.spark.sql.functions.lit;
 import io.octex.builder.spark.Serialized;
 import io.octex.builder.spark.SparkInternals.RawRow;
 import io.octex.builder.upsert.GatheredRows;
-import io.octex.builder.upsert.IgnoredColumns;
 import io.octex.files.column.Columns;
 import io.octex.files.row.RowId;
 import io.octex.format.Manifest;
-import io.octex.format.changes.Rows;
-import io.octex.format.changes.UpsertChecks;
+import io.octex.format.upsert.UpsertChecks;
+import io.octex.lattice.column.Rows;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
 import io.octex.lattice.data.InvalidInputException;
@@ -51,7 +50,7 @@ public record DatasetChanges(Rows rows, Ids deleted, List<String> ignoredColumns
               .filter(row -> !takeDeleted(row, deleted))
               .iterator();
       try (DatasetReader reader = reading.of(upserted)) {
-        InputBlock.readAll(SOURCE, reader).forEachRemaining(block -> rows.add(block.rows()));
+        InputBlock.readAll(SOURCE, reader).forEachRemaining(block -> rows.add(block.rows().all()));
         return new Part(new DatasetChanges(rows.rows(), deleted, List.of()), null);
       } catch (InvalidInputException e) {
         return new Part(null, e.getMessage());
@@ -97,7 +96,7 @@ public record DatasetChanges(Rows rows, Ids deleted, List<String> ignoredColumns
         Stream.of(dataset.columns()).filter(name -> !name.equals(deleteColumn)).toList();
     return join(
         reader,
-        IgnoredColumns.among(names, scan.chosen(), live.columns()),
+        GatheredRows.ignoredColumns(names, scan.chosen(), live.columns()),
         scan.rowsWith(flag(dataset, deleteColumn))
             .mapPartitions(part -> List.of(new Serialized<>(reader.read(part))).iterator())
             .collect());

@@ -3,6 +3,7 @@ package io.octex.builder.input;
 import io.octex.builder.input.DatasetColumns.Typed;
 import io.octex.builder.spark.SparkInternals;
 import io.octex.builder.spark.SparkInternals.RawRow;
+import io.octex.files.RowBlock;
 import io.octex.files.column.ColumnChoice;
 import io.octex.files.column.Columns;
 import io.octex.lattice.column.Column;
@@ -11,11 +12,13 @@ import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.data.OptionName;
 import java.io.IOException;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -152,6 +155,57 @@ public final class DatasetScan {
       implements Serializable {
     DatasetReader of(Iterator<RawRow> rows) {
       return new DatasetReader(rows, name, decoder, dimension, columns, cast);
+    }
+  }
+
+  /** Gathers Spark's rows into blocks, and keeps one struct of each row beside its block. */
+  private static final class CarryingBlocks implements Iterator<InputBlock> {
+    /** A block ends early once it carries this much. */
+    private static final long BLOCK_BYTES = 8L << 20;
+
+    private final Iterator<RawRow> rows;
+    private final int field;
+    private final int structFields;
+    private final DatasetScan.Reading reading;
+
+    CarryingBlocks(
+        Iterator<RawRow> rows, int field, int structFields, DatasetScan.Reading reading) {
+      this.rows = rows;
+      this.field = field;
+      this.structFields = structFields;
+      this.reading = reading;
+    }
+
+    @Override
+    public boolean hasNext() {
+      return rows.hasNext();
+    }
+
+    @Override
+    public InputBlock next() {
+      BlockRows own = new BlockRows();
+      RowBlock block = Uncheck.get(reading.of(own)::next).orElseThrow();
+      return new InputBlock(reading.name(), block, own.kept);
+    }
+
+    /** The rows of one block. */
+    private final class BlockRows implements Iterator<RawRow> {
+      final List<RawRow> kept = new ArrayList<>();
+      private long bytes;
+
+      @Override
+      public boolean hasNext() {
+        return bytes < BLOCK_BYTES && rows.hasNext();
+      }
+
+      @Override
+      public RawRow next() {
+        RawRow row = rows.next();
+        RawRow struct = row.getStruct(field, structFields).copy();
+        kept.add(struct);
+        bytes += struct.bytes();
+        return row;
+      }
     }
   }
 }

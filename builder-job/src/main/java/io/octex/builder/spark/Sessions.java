@@ -1,11 +1,17 @@
 package io.octex.builder.spark;
 
 import io.octex.runtime.EngineChoice;
+import java.io.File;
+import java.util.Arrays;
+import java.util.regex.Pattern;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.SparkConf;
 import org.apache.spark.sql.SparkSession;
 
 /** Starts the Spark session of a command. */
 public final class Sessions {
+  private static final Pattern SETTING =
+      Pattern.compile("(spark\\.(hadoop\\.|sql\\.)?)?(hive\\.i?metastore|javax\\.jdo)\\..*");
 
   private Sessions() {}
 
@@ -35,9 +41,30 @@ public final class Sessions {
     if (scheduling == EngineScheduling.SCHEDULED_GPU && DynamicAllocation.isOn(conf)) {
       DynamicAllocation.releaseIdleExecutors(conf);
     }
-    if (tables && Metastore.isUsable(conf)) {
+    if (tables && isUsable(conf)) {
       conf.setIfMissing("spark.sql.catalogImplementation", "hive");
     }
     return conf;
+  }
+
+  /**
+   * Finds out whether there is a Hive metastore, or Glue in its place. A submitted job sees its
+   * tables only if it turns on Hive support. Without a metastore, Hive support would create one in
+   * the working folder, and two jobs in that folder would then lock each other out.
+   */
+  private static boolean isUsable(SparkConf conf) {
+    return hasResource("org/apache/spark/sql/hive/HiveSessionStateBuilder.class")
+        && hasMetastore(conf);
+  }
+
+  static boolean hasMetastore(SparkConf conf) {
+    return hasResource("hive-site.xml")
+        || new File("metastore_db").isDirectory()
+        || Arrays.stream(conf.getAll()).anyMatch(entry -> SETTING.matcher(entry._1()).matches())
+        || !new Configuration().getValByRegex("^" + SETTING.pattern()).isEmpty();
+  }
+
+  private static boolean hasResource(String name) {
+    return Thread.currentThread().getContextClassLoader().getResource(name) != null;
   }
 }

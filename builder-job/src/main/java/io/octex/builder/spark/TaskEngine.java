@@ -81,7 +81,7 @@ public record TaskEngine(EngineScheduling scheduling, int threads, int tasksPerG
   /** Runs the work with an engine that no other task uses meanwhile. */
   @SuppressWarnings("try") // The turn only has to be held.
   <R> R withEngine(IOFunction<Engine, R> work) throws IOException {
-    try (EngineTurns.Turn<Closeable> unused =
+    try (EngineCache.Turn<Closeable> unused =
         turns().take(new Object(), () -> () -> {}, Duration.ZERO)) {
 
       try (Engine engine = onCpu() ? new CpuEngine(cores()) : new GpuEngine(device())) {
@@ -96,8 +96,8 @@ public record TaskEngine(EngineScheduling scheduling, int threads, int tasksPerG
   }
 
   /** The turns on the current task's engine. */
-  public EngineTurns turns() {
-    return EngineTurns.of(scheduling == EngineScheduling.CPU ? -1 : device());
+  public EngineCache turns() {
+    return EngineCache.of(scheduling == EngineScheduling.CPU ? -1 : device());
   }
 
   /** The options that open an index on the current task's engine. */

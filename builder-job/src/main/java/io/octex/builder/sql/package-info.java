@@ -1,5 +1,2 @@
-/**
- * The table function {@code octex_search}, which runs a join inside a query of Spark SQL. Spark has
- * no public API for such a function, so this package may use its private one.
- */
+/** The name by which users add {@code io.octex.join.sql} to a session. */
 package io.octex.builder.sql;

@@ -12,13 +12,17 @@ import io.octex.files.column.Columns;
 import io.octex.format.Manifest;
 import io.octex.format.Manifest.ShardFiles;
 import io.octex.format.StoredFile;
-import io.octex.format.changes.BuildStart;
-import io.octex.format.changes.Findings;
-import io.octex.format.changes.LeftBehind;
 import io.octex.format.history.Lease;
 import io.octex.format.history.Version;
+import io.octex.format.log.RowSchema;
+import io.octex.format.settle.BuildStart;
+import io.octex.format.settle.InputCheck;
+import io.octex.format.settle.LeftBehind;
+import io.octex.format.settle.SettleResult;
+import io.octex.format.settle.Settling;
 import io.octex.format.storage.Storage;
 import io.octex.format.tables.BuildFiles;
+import io.octex.format.view.Target;
 import io.octex.lattice.calibrate.Calibration;
 import io.octex.lattice.model.Model;
 import java.io.IOException;
@@ -26,6 +30,8 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.util.CollectionAccumulator;
 
 /** Runs the stages of one build in order, and skips those that an earlier run of it finished. */
 public final class BuildPipeline {
@@ -40,7 +46,7 @@ public final class BuildPipeline {
       Version version,
       Columns columns,
       long hiddenRows,
-      Findings upserts,
+      SettleResult upserts,
       LeftBehind leftBehind) {}
 
   private record Scanned(Fitted fitted, SettleStage settling, Optional<LiveSample> live) {
@@ -69,7 +75,7 @@ public final class BuildPipeline {
       Fitted fitted = scanned.fitted();
       BuildContext context = new BuildContext(spark, storage, fitted.plan());
       lease.claim(context.files());
-      Findings upserts = scanned.settling().finish(context.files());
+      SettleResult upserts = scanned.settling().finish(context.files());
       Optional<Version> finished =
           stages
               .run("lookup", context::finishedBuild)
@@ -102,15 +108,13 @@ public final class BuildPipeline {
     tasks.checkMemory(fitted.plan().capacity());
     List<EncodedShard> parts =
         stages.run("encode", () -> EncodeStage.run(fitted, context, request.sizing().maxBadRows()));
-    List<StoredFile> lists = stages.run("lists", () -> ListsStage.run(tasks, context, parts));
-    List<ShardFiles> shards =
-        stages.run("neighbors", () -> NeighborsStage.run(tasks, context, parts, lists));
+    List<StoredFile> lists = stages.run("lists", () -> tasks.lists(context, parts));
+    List<ShardFiles> shards = stages.run("neighbors", () -> tasks.neighbors(context, parts, lists));
     Calibration calibration =
         stages.run(
             "calibrate",
             () ->
-                CalibrateStage.run(
-                    tasks,
+                tasks.calibrate(
                     context,
                     shards,
                     request.queries() == null
@@ -147,5 +151,52 @@ public final class BuildPipeline {
             files.writeModel(model),
             shards,
             plan.columns()));
+  }
+
+  /**
+   * Finds the upserts that the build settles. The input is compared with them in the scan that
+   * digests it, so the findings are of the very rows that the build holds, and cost no scan of
+   * their own.
+   */
+  private static final class SettleStage {
+    private final Settling settling;
+    private final CollectionAccumulator<int[]> findings;
+    private final Input watched;
+
+    SettleStage(JavaSparkContext spark, BuildStart start, Input input, String label)
+        throws IOException {
+      RowSchema shape = new RowSchema(label, input.dimension(), input.valueColumns());
+      settling = Settling.begin(start, new Target(shape, input.idType(), input.positional()));
+      findings = spark.sc().collectionAccumulator();
+      watched =
+          settling.check().isEmpty()
+              ? input
+              : watch(input, spark.broadcast(settling.check()), findings);
+    }
+
+    /** The input, which has to be scanned before {@link #finish}. */
+    Input input() {
+      return watched;
+    }
+
+    SettleResult finish(BuildFiles files) throws IOException {
+      return settling.finish(List.copyOf(findings.value()), files);
+    }
+
+    Optional<String> outdated() throws IOException {
+      return settling.outdated();
+    }
+
+    /** A task that runs twice repeats its findings, which does no harm. */
+    private static Input watch(
+        Input input, Broadcast<InputCheck> check, CollectionAccumulator<int[]> findings) {
+      return input.withEachBlock(
+          rows -> {
+            int[] found = check.value().compare(rows.good());
+            if (found.length > 0) {
+              findings.add(found);
+            }
+          });
+    }
   }
 }

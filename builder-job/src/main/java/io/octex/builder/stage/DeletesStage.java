@@ -4,9 +4,9 @@ import io.octex.builder.spark.Serialized;
 import io.octex.builder.spark.StageRunner;
 import io.octex.format.Manifest;
 import io.octex.format.PartFiles;
-import io.octex.format.changes.Findings;
 import io.octex.format.deletes.Deletes;
 import io.octex.format.history.Version;
+import io.octex.format.settle.SettleResult;
 import io.octex.format.tables.BuildFiles;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
@@ -23,7 +23,7 @@ final class DeletesStage {
   private DeletesStage() {}
 
   /** Counting reads every stored id, so the stage is skipped when there are no deletes. */
-  static long run(StageRunner stages, BuildContext context, Version version, Findings upserts)
+  static long run(StageRunner stages, BuildContext context, Version version, SettleResult upserts)
       throws IOException {
     long[] deleted =
         deletedHashes(new Deletes(version.files().storage()), version.manifest(), upserts);
@@ -35,7 +35,7 @@ final class DeletesStage {
   /**
    * The sorted 64-bit hashes of the deleted ids, which are cheaper to broadcast than long strings.
    */
-  private static long[] deletedHashes(Deletes deletes, Manifest build, Findings upserts)
+  private static long[] deletedHashes(Deletes deletes, Manifest build, SettleResult upserts)
       throws IOException {
     LongStream.Builder hashes = LongStream.builder();
     for (Deletes.Delete delete : deletes.list()) {

@@ -1,11 +1,11 @@
 package io.octex.builder.stage;
 
 import io.octex.format.Manifest;
-import io.octex.format.changes.Changes;
-import io.octex.format.changes.Delta;
 import io.octex.format.deletes.Deletes;
 import io.octex.format.deletes.KnownDeletes;
 import io.octex.format.history.Version;
+import io.octex.format.view.Changes;
+import io.octex.format.view.Delta;
 import io.octex.lattice.calibrate.Calibration;
 import io.octex.lattice.column.Column;
 import io.octex.lattice.data.IdTable;

@@ -2,13 +2,13 @@ package io.octex.builder.stage;
 
 import io.octex.builder.stage.Verdict.Kind;
 import io.octex.format.IndexException;
-import io.octex.format.changes.Findings;
 import io.octex.format.deletes.Deletes;
 import io.octex.format.history.Commit;
 import io.octex.format.history.Commits;
 import io.octex.format.history.Lease;
 import io.octex.format.history.Version;
 import io.octex.format.resume.Receipts;
+import io.octex.format.settle.SettleResult;
 import io.octex.format.storage.Storage;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  *
  * @param outdated why its findings about the upserts no longer hold, if they do not
  */
-record PublishStage(Lease lease, Version version, Findings upserts, Optional<String> outdated) {
+record PublishStage(Lease lease, Version version, SettleResult upserts, Optional<String> outdated) {
   Verdict run(PublishChecks checks, boolean publish, String engine) throws IOException {
     new Receipts(version.files()).clear();
     Storage storage = version.files().storage();

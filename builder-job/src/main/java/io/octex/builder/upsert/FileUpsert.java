@@ -4,16 +4,20 @@ import io.octex.files.Split;
 import io.octex.files.VectorFiles;
 import io.octex.files.VectorInput;
 import io.octex.files.column.Columns;
+import io.octex.files.ids.IdFiles;
 import io.octex.format.Manifest;
-import io.octex.format.changes.Rows;
-import io.octex.format.changes.UpsertChecks;
-import io.octex.lattice.column.ColumnBlock;
+import io.octex.format.upsert.UpsertChecks;
+import io.octex.format.upsert.UpsertRequest;
+import io.octex.format.upsert.UpsertWriter;
+import io.octex.lattice.column.Rows;
 import io.octex.lattice.data.Ids;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.data.OptionName;
 import java.io.IOException;
 import java.util.List;
+import java.util.Objects;
 import org.apache.hadoop.conf.Configuration;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The rows of an upsert, from any input that a build takes.
@@ -21,10 +25,31 @@ import org.apache.hadoop.conf.Configuration;
  * @param ignoredColumns the input's columns that the index does not store
  */
 public record FileUpsert(Rows rows, List<String> ignoredColumns) {
-  /** For an upsert that only deletes. */
-  public static FileUpsert none(Manifest live) {
-    return new FileUpsert(
-        new Rows(new Ids(live.idType()), new float[0], ColumnBlock.NONE), List.of());
+  /**
+   * Stores the rows of some files and the deletes of a list as one upsert.
+   *
+   * @param input null for an upsert that only deletes
+   * @param deleteIds null for one that deletes nothing
+   */
+  public static UpsertWriter.Result write(
+      UpsertWriter log,
+      String label,
+      @Nullable String input,
+      Columns named,
+      @Nullable String deleteIds,
+      UpsertRequest.@Nullable Batch batch,
+      Configuration hadoop)
+      throws IOException {
+    Manifest live = log.target(label);
+    FileUpsert read =
+        input == null
+            ? new FileUpsert(Rows.none(live.idType(), List.of()), List.of())
+            : read(input, named, live, hadoop);
+    Ids deleted =
+        deleteIds == null ? new Ids(live.idType()) : IdFiles.read(deleteIds, live.idType(), hadoop);
+    String source = Objects.requireNonNullElse(input, String.valueOf(deleteIds));
+    return log.write(
+        new UpsertRequest(source, label, read.rows(), deleted, batch), read.ignoredColumns());
   }
 
   /**
@@ -43,9 +68,10 @@ public record FileUpsert(Rows rows, List<String> ignoredColumns) {
     UpsertChecks.checkDimension(input, live, files.dimension());
     GatheredRows rows = new GatheredRows(input, files.idType(), live.dimension(), live.columns());
     for (Split split : files.splits()) {
-      split.forEachBlock(hadoop, rows::add);
+      split.forEachBlock(hadoop, block -> rows.add(block.all()));
     }
     return new FileUpsert(
-        rows.rows(), IgnoredColumns.among(files.columnNames(), files.columns(), live.columns()));
+        rows.rows(),
+        GatheredRows.ignoredColumns(files.columnNames(), files.columns(), live.columns()));
   }
 }

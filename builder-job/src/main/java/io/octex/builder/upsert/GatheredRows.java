@@ -1,50 +1,62 @@
 package io.octex.builder.upsert;
 
-import io.octex.files.RowBlock;
-import io.octex.format.changes.Rows;
-import io.octex.format.changes.UpsertChecks;
+import io.octex.files.column.Columns;
+import io.octex.format.upsert.UpsertChecks;
 import io.octex.lattice.column.Column;
-import io.octex.lattice.column.ColumnBlock;
+import io.octex.lattice.column.Rows;
 import io.octex.lattice.data.IdType;
-import io.octex.lattice.data.Ids;
-import java.nio.FloatBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.Stream;
 
-/** Gathers blocks of rows into one upsert, and refuses it as soon as it is bad or too large. */
+/** Gathers blocks of rows into one upsert, and refuses it as soon as it is too large. */
 public final class GatheredRows {
   private final String source;
   private final int dimension;
-  private final Ids ids;
-  private final List<float[]> vectors = new ArrayList<>();
-  private final ColumnBlock columns;
+  private final List<Rows> blocks = new ArrayList<>();
+  private long ids;
+  private long columnBytes;
 
   public GatheredRows(String source, IdType idType, int dimension, List<Column> columns) {
     this.source = source;
     this.dimension = dimension;
-    ids = new Ids(idType);
-    this.columns = new ColumnBlock(columns);
-  }
-
-  public void add(RowBlock block) {
-    block.requireNoBadRows();
-    add(new Rows(block.ids(), block.values(), block.columns()));
+    blocks.add(Rows.none(idType, columns));
   }
 
   public void add(Rows rows) {
-    UpsertChecks.checkSize(
-        source,
-        dimension,
-        (long) ids.size() + rows.size(),
-        columns.bytes() + rows.columns().bytes());
-    ids.addAll(rows.ids());
-    vectors.add(rows.vectors());
-    columns.addAll(rows.columns());
+    ids += rows.size();
+    columnBytes += rows.columns().bytes();
+    UpsertChecks.checkSize(source, dimension, ids, columnBytes);
+    blocks.add(rows);
   }
 
   public Rows rows() {
-    FloatBuffer all = FloatBuffer.allocate(ids.size() * dimension);
-    vectors.forEach(all::put);
-    return new Rows(ids, all.array(), columns);
+    return Rows.concat(blocks);
+  }
+
+  /**
+   * Those of an upsert's columns that the index does not store.
+   *
+   * @param names the upsert's columns
+   * @param chosen those of its ids and vectors
+   * @param stored the index's columns
+   */
+  public static List<String> ignoredColumns(
+      List<String> names, Columns chosen, List<Column> stored) {
+    List<String> used =
+        Stream.concat(Stream.of(chosen.id(), chosen.vector()), stored.stream().map(Column::name))
+            .filter(Objects::nonNull)
+            .toList();
+    return names.stream()
+        .filter(name -> !name.startsWith("__index_level_")) // pandas adds these to a user's own.
+        .filter(name -> used.stream().noneMatch(each -> holds(name, each) || holds(each, name)))
+        .toList();
+  }
+
+  /** Whether a column is another one, or a struct around it. */
+  private static boolean holds(String outer, String inner) {
+    return (inner + ".").toLowerCase(Locale.ROOT).startsWith(outer.toLowerCase(Locale.ROOT) + ".");
   }
 }

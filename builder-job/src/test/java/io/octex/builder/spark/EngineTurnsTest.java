@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 class EngineTurnsTest {
   private static final Duration LONG = Duration.ofHours(1);
 
-  private final EngineTurns turns = new EngineTurns();
+  private final EngineCache turns = new EngineCache();
   private final List<String> events = new CopyOnWriteArrayList<>();
 
   @Test
@@ -36,7 +36,7 @@ class EngineTurnsTest {
 
   @Test
   void othersShareATurnOrWaitForItsEnd() throws Exception {
-    EngineTurns.Turn<Closeable> first = take("a", LONG);
+    EngineCache.Turn<Closeable> first = take("a", LONG);
     FutureTask<Void> sharing = use("a");
     new Thread(sharing).start();
     sharing.get();
@@ -55,8 +55,8 @@ class EngineTurnsTest {
 
   @Test
   void aTaskNeverWaitsForItself() throws IOException {
-    try (EngineTurns.Turn<Closeable> outer = take("a", LONG);
-        EngineTurns.Turn<Closeable> inner = take("b", LONG)) {
+    try (EngineCache.Turn<Closeable> outer = take("a", LONG);
+        EngineCache.Turn<Closeable> inner = take("b", LONG)) {
       assertThat(outer.value()).isNotEqualTo(inner.value());
       assertThat(events).containsExactly("open a", "open b");
     }
@@ -87,7 +87,7 @@ class EngineTurnsTest {
         });
   }
 
-  private EngineTurns.Turn<Closeable> take(String key, Duration linger) throws IOException {
+  private EngineCache.Turn<Closeable> take(String key, Duration linger) throws IOException {
     return turns.take(
         key,
         () -> {

@@ -16,7 +16,6 @@ class MetastoreTest {
     "spark.sql.catalog.lake.type, false"
   })
   void aSettingOfHiveOrGlueShowsThatThereIsOne(String setting, boolean expected) {
-    assertThat(Metastore.isConfigured(new SparkConf(false).set(setting, "any")))
-        .isEqualTo(expected);
+    assertThat(Sessions.hasMetastore(new SparkConf(false).set(setting, "any"))).isEqualTo(expected);
   }
 }

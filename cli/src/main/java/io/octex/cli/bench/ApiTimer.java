@@ -1,8 +1,8 @@
 package io.octex.cli.bench;
 
+import io.octex.lattice.column.Rows;
 import io.octex.runtime.OctexIndex;
 import io.octex.runtime.SearchOptions;
-import io.octex.runtime.table.QueryRows;
 import io.octex.runtime.table.TableSearch;
 import java.util.Arrays;
 import java.util.List;
@@ -33,17 +33,17 @@ public final class ApiTimer {
 
   private final OctexIndex index;
   private final TableSearch search;
-  private final QueryRows queries;
+  private final Rows queries;
   private final float[][] vectors;
 
-  private ApiTimer(OctexIndex index, TableSearch search, QueryRows queries, float[][] vectors) {
+  private ApiTimer(OctexIndex index, TableSearch search, Rows queries, float[][] vectors) {
     this.index = index;
     this.search = search;
     this.queries = queries;
     this.vectors = vectors;
   }
 
-  public static Outcome run(OctexIndex index, TableSearch search, QueryRows queries) {
+  public static Outcome run(OctexIndex index, TableSearch search, Rows queries) {
     SearchOptions options = search.options(queries);
     float[][] vectors = queries.arrays();
     RecallMeter meter =

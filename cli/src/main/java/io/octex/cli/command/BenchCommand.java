@@ -17,6 +17,7 @@ import io.octex.format.Manifest;
 import io.octex.format.history.Version;
 import io.octex.format.storage.Storage;
 import io.octex.lattice.calibrate.Calibration;
+import io.octex.lattice.column.Rows;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.model.VectorFormat;
 import io.octex.runtime.OctexIndex;
@@ -25,11 +26,9 @@ import io.octex.runtime.Status;
 import io.octex.runtime.audit.Corpus;
 import io.octex.runtime.search.ResidentQueries;
 import io.octex.runtime.segment.Segments;
-import io.octex.runtime.table.QueryRows;
 import io.octex.runtime.table.SearchTerms;
 import io.octex.runtime.table.TableSearch;
 import io.octex.runtime.tools.OfflineEngines;
-import io.octex.runtime.tools.Rehearsal;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -133,7 +132,8 @@ public final class BenchCommand implements Callable<Integer> {
     int k = queries.k;
     try (OfflineEngines engines = new OfflineEngines(options);
         Segments loaded = engines.load(version)) {
-      Rehearsal runtime = new Rehearsal(new Corpus(loaded, build.calibration()));
+      OfflineEngines.Rehearsal runtime =
+          new OfflineEngines.Rehearsal(new Corpus(loaded, build.calibration()));
       List<float[]> all = vectors(input, loaded.format());
       double most = Math.max(LEAST_QUERIES, EXACT_SECONDS * runtime.exactRate());
       List<float[]> used = truth == null ? all.subList(0, (int) Math.min(all.size(), most)) : all;
@@ -163,14 +163,14 @@ public final class BenchCommand implements Callable<Integer> {
       TableSearch search =
           new TableSearch(
               opened, terms, filters.read(opened, options.hadoop(), spec.commandLine().getErr()));
-      List<QueryRows> batches = new ArrayList<>();
+      List<Rows> batches = new ArrayList<>();
       input.forEachBatch(
           opened,
           (batch, source) -> {
             search.check(batch, source);
             batches.add(batch);
           });
-      QueryRows all = QueryRows.concat(batches);
+      Rows all = Rows.concat(batches);
       return Results.of(
           build,
           status.placement(),

@@ -8,7 +8,6 @@ import io.octex.builder.spark.Sessions;
 import io.octex.builder.spark.SparkInternals;
 import io.octex.cli.option.ColumnOptions;
 import io.octex.cli.option.IndexOption;
-import io.octex.cli.option.InputAsOfOption;
 import io.octex.cli.option.JsonOption;
 import io.octex.cli.option.SizingOptions;
 import io.octex.cli.option.SparkEngineOption;
@@ -72,7 +71,7 @@ public final class BuildCommand implements Callable<Integer> {
       description = "Names the embedding model. A build with a new label is held back.")
   String label = "";
 
-  @Mixin InputAsOfOption inputAsOf;
+  @Nullable String inputAsOf;
 
   @Option(names = "--no-publish", description = "Stores the build, for octex promote to make live.")
   boolean noPublish;
@@ -102,7 +101,7 @@ public final class BuildCommand implements Callable<Integer> {
     PrintWriter err = spec.commandLine().getErr();
     Built built =
         build(
-            inputAsOf.applyTo(options()),
+            inputAsOf == null ? options() : options().withInputAsOf(inputAsOf),
             new StageDisplay(err, StageDisplay.standardErrorIsTerminal()));
     BuildReport report = built.report();
     output.print(Summary.of(report, built.manifest(), built.live()));

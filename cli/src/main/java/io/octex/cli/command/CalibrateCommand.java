@@ -13,7 +13,7 @@ import io.octex.lattice.model.Model;
 import io.octex.runtime.OpenOptions;
 import io.octex.runtime.table.QuerySample;
 import io.octex.runtime.table.SearchTerms;
-import io.octex.runtime.tools.Recalibration;
+import io.octex.runtime.tools.OfflineEngines;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -53,7 +53,8 @@ public final class CalibrateCommand implements Callable<Integer> {
             SearchTerms.nearest(1),
             options.hadoop())
         .forEachChecked(model.format(), sample::add);
-    Recalibration.run(version, model, List.of(sample.rows().orElseThrow().arrays()), options);
+    OfflineEngines.recalibrate(
+        version, model, List.of(sample.rows().orElseThrow().arrays()), options);
     String build = version.manifest().build();
     Printout printout = new Printout().line("build", "%s", build).field("build", build);
     RecallSummary.add(printout, version.calibrated());

@@ -1,8 +1,5 @@
 package io.octex.cli.command;
 
-import io.octex.builder.join.JoinPipeline;
-import io.octex.builder.join.JoinRequest;
-import io.octex.builder.join.JoinTarget;
 import io.octex.builder.spark.Sessions;
 import io.octex.builder.spark.SparkInternals;
 import io.octex.builder.spark.StageRunner;
@@ -19,6 +16,9 @@ import io.octex.cli.output.Summary;
 import io.octex.files.VectorInput;
 import io.octex.files.column.Columns;
 import io.octex.files.hits.HitsWriter;
+import io.octex.join.JoinPipeline;
+import io.octex.join.JoinRequest;
+import io.octex.join.JoinTarget;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.s3.S3Defaults;
 import java.io.IOException;

@@ -7,12 +7,12 @@ import io.octex.cli.output.Messages;
 import io.octex.cli.output.Printout;
 import io.octex.cli.output.Summary;
 import io.octex.cli.output.UpsertSummary;
-import io.octex.format.changes.LeftBehind;
 import io.octex.format.history.Commit;
 import io.octex.format.history.Commits;
-import io.octex.format.history.Settlements;
+import io.octex.format.history.NumberedFiles;
 import io.octex.format.history.Version;
 import io.octex.format.history.VersionSwitch;
+import io.octex.format.settle.LeftBehind;
 import io.octex.format.storage.Storage;
 import io.octex.lattice.data.InvalidInputException;
 import java.io.IOException;
@@ -85,7 +85,8 @@ public abstract class SwitchCommand implements Callable<Integer> {
     /** Ids that the live version hides already are no news. */
     private void checkNoneLeftBehind(Storage storage) throws IOException {
       Version version = Version.named(storage, build);
-      LeftBehind left = LeftBehind.under(version, new Settlements(version.files()).latest());
+      LeftBehind left =
+          LeftBehind.under(version, NumberedFiles.settlements(version.files()).latest());
       InvalidInputException.check(
           left.ids().isEmpty()
               || Set.copyOf(LeftBehind.in(Version.live(storage)).ids()).containsAll(left.ids()),

@@ -6,15 +6,10 @@ import io.octex.cli.option.IndexOption;
 import io.octex.cli.option.JsonOption;
 import io.octex.cli.output.Messages;
 import io.octex.cli.output.UpsertSummary;
-import io.octex.files.ids.IdFiles;
-import io.octex.format.Manifest;
-import io.octex.format.changes.Rows;
-import io.octex.format.changes.UpsertRequest;
-import io.octex.format.changes.UpsertWriter;
-import io.octex.lattice.data.Ids;
+import io.octex.format.upsert.UpsertRequest;
+import io.octex.format.upsert.UpsertWriter;
 import io.octex.lattice.data.InvalidInputException;
 import java.io.IOException;
-import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
@@ -74,30 +69,23 @@ public final class UpsertCommand implements Callable<Integer> {
         input != null || deleteIds != null, "give --input, --delete-ids or both");
     InvalidInputException.check(
         (writer == null) == (batch == null), "give --writer and --batch together");
-    UpsertWriter log = new UpsertWriter(index.storage());
-    Manifest live = log.target(label);
-    FileUpsert read =
-        input == null
-            ? FileUpsert.none(live)
-            : FileUpsert.read(input, columns.columns(), live, new Configuration());
-    UpsertWriter.Result result = log.write(request(live, read.rows()));
-    output.print(UpsertSummary.of(result, read.ignoredColumns()));
+    UpsertRequest.Batch numbered =
+        writer == null || batch == null ? null : new UpsertRequest.Batch(writer, batch);
+    UpsertWriter.Result result =
+        FileUpsert.write(
+            new UpsertWriter(index.storage()),
+            label,
+            input,
+            columns.columns(),
+            deleteIds,
+            numbered,
+            new Configuration());
+    output.print(UpsertSummary.of(result));
     if (result.mergeFailure() != null) {
       Messages.say(
           spec.commandLine().getErr(),
           "the upsert is stored, but the log could not be merged: " + result.mergeFailure());
     }
     return ExitCode.OK;
-  }
-
-  private UpsertRequest request(Manifest live, Rows rows) throws IOException {
-    return new UpsertRequest(
-        Objects.requireNonNullElse(input, deleteIds),
-        label,
-        rows,
-        deleteIds == null
-            ? new Ids(live.idType())
-            : IdFiles.read(deleteIds, live.idType(), new Configuration()),
-        writer == null || batch == null ? null : new UpsertRequest.Batch(writer, batch));
   }
 }

@@ -2,6 +2,7 @@ package io.octex.cli.option;
 
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.runtime.table.SearchTerms;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -52,7 +53,7 @@ public final class HitOptions {
 
   public SearchTerms terms(int k, @Nullable Double recall, @Nullable String label) {
     return new SearchTerms(
-        k, recall, label, where, parameters(), select(), maxDistance, excludeSelf);
+        k, recall, label, where, parameters(), select(), maxDistance, excludeSelf, ZoneOffset.UTC);
   }
 
   private List<String> select() {

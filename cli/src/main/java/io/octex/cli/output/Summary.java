@@ -37,7 +37,7 @@ public final class Summary {
           case SUPERSEDED -> "superseded";
         };
     printout.line("outcome", "%s", outcome).field("outcome", lowerCase(report.outcome()));
-    List<String> reasons = report.reasons().stream().map(Flags::rewrite).toList();
+    List<String> reasons = report.reasons().stream().map(Messages::withFlags).toList();
     reasons.forEach(reason -> printout.line("", "%s", reason));
     printout.field("reasons", reasons);
     if (report.skippedList() != null) {

@@ -1,10 +1,10 @@
 package io.octex.cli.output;
 
 import io.octex.builder.BuildReport;
-import io.octex.format.changes.LeftBehind;
-import io.octex.format.changes.LogPruner;
-import io.octex.format.changes.Pending;
-import io.octex.format.changes.UpsertWriter;
+import io.octex.format.settle.LeftBehind;
+import io.octex.format.settle.LogPruner;
+import io.octex.format.upsert.UpsertWriter;
+import io.octex.format.view.Pending;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -19,7 +19,8 @@ public final class UpsertSummary {
 
   private UpsertSummary() {}
 
-  public static Printout of(UpsertWriter.Result result, List<String> ignoredColumns) {
+  public static Printout of(UpsertWriter.Result result) {
+    List<String> ignoredColumns = result.ignoredColumns();
     Printout printout = new Printout();
     if (result.repeated()) {
       printout.line("upserted", "nothing; this writer has stored this batch or a later one");

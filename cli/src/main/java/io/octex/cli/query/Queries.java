@@ -1,8 +1,8 @@
 package io.octex.cli.query;
 
+import io.octex.lattice.column.Rows;
 import io.octex.lattice.data.IdType;
 import io.octex.runtime.OctexIndex;
-import io.octex.runtime.table.QueryRows;
 import java.io.IOException;
 import java.util.List;
 
@@ -10,7 +10,7 @@ import java.util.List;
 public interface Queries {
   /** Takes a batch of queries, and the file that messages name for them. */
   interface Handler {
-    void accept(QueryRows batch, String source) throws IOException;
+    void accept(Rows batch, String source) throws IOException;
   }
 
   IdType idType();

@@ -5,10 +5,10 @@ import io.octex.files.VectorFiles;
 import io.octex.files.VectorInput;
 import io.octex.files.column.Columns;
 import io.octex.format.Manifest;
+import io.octex.lattice.column.Rows;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.model.VectorFormat;
 import io.octex.runtime.OctexIndex;
-import io.octex.runtime.table.QueryRows;
 import io.octex.runtime.table.SearchTerms;
 import io.octex.runtime.table.TableSearch;
 import java.io.IOException;
@@ -59,7 +59,7 @@ public final class QueryFiles implements Queries {
   }
 
   /** Checks the queries and hands them over, for commands that open no {@link OctexIndex}. */
-  public void forEachChecked(VectorFormat format, Consumer<QueryRows> handler) throws IOException {
+  public void forEachChecked(VectorFormat format, Consumer<Rows> handler) throws IOException {
     forEachBatch(
         (batch, source) -> {
           batch.check(source, (row, vector) -> format.queryFault(vector));
@@ -72,8 +72,7 @@ public final class QueryFiles implements Queries {
       split.forEachBlock(
           hadoop,
           block -> {
-            block.requireNoBadRows();
-            QueryRows rows = new QueryRows(block.ids(), block.values(), block.columns());
+            Rows rows = block.all();
             for (int first = 0; first < rows.size(); first += batchSize) {
               handler.accept(
                   rows.slice(first, Math.min(rows.size(), first + batchSize)), split.file());

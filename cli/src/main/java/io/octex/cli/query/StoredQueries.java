@@ -4,6 +4,7 @@ import io.octex.files.ids.IdFiles;
 import io.octex.format.Manifest;
 import io.octex.lattice.column.Column;
 import io.octex.lattice.column.ColumnBlock;
+import io.octex.lattice.column.Rows;
 import io.octex.lattice.column.Values;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
@@ -13,7 +14,6 @@ import io.octex.runtime.Answer;
 import io.octex.runtime.Filter;
 import io.octex.runtime.OctexIndex;
 import io.octex.runtime.SearchOptions;
-import io.octex.runtime.table.QueryRows;
 import io.octex.runtime.table.SearchTerms;
 import io.octex.runtime.table.TableSearch;
 import java.io.IOException;
@@ -70,13 +70,10 @@ public final class StoredQueries implements Queries {
     int dimension = index.status().version().dimension();
     for (int first = 0; first < ids.size(); first += batchSize) {
       int end = Math.min(ids.size(), first + batchSize);
-      Ids some = new Ids(ids.type());
-      FloatBuffer vectors = FloatBuffer.allocate((end - first) * dimension);
-      for (int row = first; row < end; row++) {
-        some.add(ids, row);
-        vectors.put(vectorOf(index, ids.text(row)));
-      }
-      handler.accept(new QueryRows(some, vectors.array(), columnsOf(index, some)), location);
+      Ids some = ids.select(IntStream.range(first, end).toArray());
+      FloatBuffer vectors = FloatBuffer.allocate(some.size() * dimension);
+      IntStream.range(0, some.size()).forEach(row -> vectors.put(vectorOf(index, some.text(row))));
+      handler.accept(new Rows(some, vectors.array(), columnsOf(index, some)), location);
     }
   }
 

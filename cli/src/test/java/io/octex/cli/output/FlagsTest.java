@@ -12,14 +12,15 @@ class FlagsTest {
   @ParameterizedTest
   @EnumSource
   void everyOptionBecomesAFlagThatSomeCommandHas(OptionName option) {
-    String flag = Flags.rewrite(option.toString()).split(" ", -1)[0];
+    String flag = Messages.withFlags(option.toString()).split(" ", -1)[0];
     assertThat(Octex.commandLine().getSubcommands().values())
         .anyMatch(command -> command.getCommandSpec().optionsMap().containsKey(flag));
   }
 
   @Test
   void aNameThatStartsAnotherDoesNotCutItShort() {
-    assertThat(Flags.rewrite("use " + OptionName.ID_COLUMN + " or " + OptionName.ROW_POSITIONS))
+    assertThat(
+            Messages.withFlags("use " + OptionName.ID_COLUMN + " or " + OptionName.ROW_POSITIONS))
         .isEqualTo("use --id-column or --id-column \"\"");
   }
 }

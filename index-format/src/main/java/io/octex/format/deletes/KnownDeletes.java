@@ -1,6 +1,4 @@
 package io.octex.format.deletes;
-import java.util.Optional;
-import java.util.concurrent.ConcurrentSkipListMap;
 
 import io.octex.format.Manifest;
 import io.octex.format.deletes.Deletes.Delete;
@@ -11,9 +9,11 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 

@@ -72,7 +72,7 @@ public final class Lease implements AutoCloseable {
    * Makes the claimed build live, and returns whether it is: not if a later writer came first, or a
    * rollback has rejected it.
    *
-   * @param settlement the name of the one of its {@link Settlements} that is to be in force
+   * @param settlement the name of the one of its settlements that is to be in force
    */
   public boolean publish(Version version, Optional<String> settlement, String note)
       throws IOException {
@@ -114,7 +114,7 @@ public final class Lease implements AutoCloseable {
     checkUnmarked(version.files());
     version.checkSizes();
     if (settlement.isPresent()) {
-      new Settlements(version.files()).read(settlement.get(), json -> json);
+      NumberedFiles.settlements(version.files()).read(settlement.get(), json -> json);
     }
     long follows = lastSequence(commits);
     if (follows >= sequence) {

@@ -17,16 +17,41 @@ import java.util.regex.Pattern;
  * A folder of JSON files that writers add to a build. A name is the next number and a random token,
  * so that no writer replaces another's file, and the names sort in the order of writing.
  */
-record NumberedFiles(BuildFiles files, String subfolder) {
+public record NumberedFiles(BuildFiles files, String subfolder) {
   static final Pattern NAME = Pattern.compile("\\d{10}-[0-9a-f]{32}\\.json");
 
-  Optional<String> latest() throws IOException {
+  /**
+   * The files in which the runs of a build say which upserts they settle. A run writes its own
+   * before the manifest, so a finished build never lacks it. A promotion puts the latest in force.
+   */
+  public static NumberedFiles settlements(BuildFiles files) {
+    return new NumberedFiles(files, "settlements");
+  }
+
+  /**
+   * The calibrations, of which the latest replaces the one in the manifest. They need no lease, so
+   * writing one disturbs no running build.
+   */
+  public static NumberedFiles calibrations(BuildFiles files) {
+    return new NumberedFiles(files, "calibrations");
+  }
+
+  /** The settlement of the build's last commit or, if it was never live, the latest. */
+  public Optional<String> inForce() throws IOException {
+    Commits commits = new Commits(files.storage());
+    Optional<Commits.Name> last =
+        commits.names().stream().filter(name -> name.build().equals(files.build())).findFirst();
+    return last.isPresent() ? commits.read(last.get()).settlement() : latest();
+  }
+
+  /** The name that sorts last. It costs one listing, so it is cheap to poll. */
+  public Optional<String> latest() throws IOException {
     return files.storage().list(folder(), NAME).stream()
         .map(Storage.Entry::name)
         .max(Comparator.naturalOrder());
   }
 
-  <T> T read(String name, Function<JsonNode, T> parser) throws IOException {
+  public <T> T read(String name, Function<JsonNode, T> parser) throws IOException {
     String path = folder() + "/" + name;
     return JsonFiles.parse(
         files.storage().describe(path),
@@ -40,7 +65,7 @@ record NumberedFiles(BuildFiles files, String subfolder) {
   }
 
   /** Returns the name of the new file. */
-  String write(ObjectNode fields) throws IOException {
+  public String write(ObjectNode fields) throws IOException {
     long sequence = 1 + latest().map(name -> Long.parseLong(name.split("-", 2)[0])).orElse(0L);
     String name = String.format(Locale.ROOT, "%010d-%s.json", sequence, Heartbeat.token());
     ObjectNode json =

@@ -3,6 +3,7 @@ package io.octex.format.history;
 import io.octex.format.IndexException;
 import io.octex.format.Manifest;
 import io.octex.format.StoredFile;
+import io.octex.format.json.CalibrationJson;
 import io.octex.format.json.JsonFiles;
 import io.octex.format.json.ManifestJson;
 import io.octex.format.storage.Checksums;
@@ -83,9 +84,11 @@ public record Version(Manifest manifest, StoredFile manifestFile, BuildFiles fil
 
   /** The manifest, with the calibration that is in effect now. */
   public Manifest calibrated() throws IOException {
-    Calibrations calibrations = new Calibrations(files);
+    NumberedFiles calibrations = NumberedFiles.calibrations(files);
     Optional<String> latest = calibrations.latest();
-    return latest.isEmpty() ? manifest : manifest.withCalibration(calibrations.read(latest.get()));
+    return latest.isEmpty()
+        ? manifest
+        : manifest.withCalibration(calibrations.read(latest.get(), CalibrationJson::read));
   }
 
   /** Reads every file, several at a time, and says what is wrong with any. */

@@ -23,7 +23,7 @@ public final class VersionSwitch {
     try (Lease lease = Lease.take(storage)) {
       Version version = claimIntact(lease, storage, build);
       return lease.publish(
-          version, new Settlements(version.files()).latest(), "promoted", List.of());
+          version, NumberedFiles.settlements(version.files()).latest(), "promoted", List.of());
     }
   }
 
@@ -57,7 +57,7 @@ public final class VersionSwitch {
 
   /** A damaged commit must not bar the way back, so the build's last findings stand in for it. */
   private static Optional<String> formerSettlement(Version version) throws IOException {
-    Settlements settlements = new Settlements(version.files());
+    NumberedFiles settlements = NumberedFiles.settlements(version.files());
     try {
       return settlements.inForce();
     } catch (IndexException.Corrupt e) {

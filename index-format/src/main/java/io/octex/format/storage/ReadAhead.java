@@ -3,6 +3,7 @@ package io.octex.format.storage;
 import io.octex.format.StoredFile;
 import io.octex.format.storage.RangeReader.Range;
 import io.octex.lattice.data.InvalidInputException;
+import io.octex.lattice.data.Parallel;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
@@ -55,14 +56,7 @@ final class ReadAhead implements AutoCloseable {
         waiting.add(new Range(file, offset, (int) Math.min(RANGE_BYTES, file.bytes() - offset)));
       }
     }
-    threads =
-        Executors.newFixedThreadPool(
-            streams,
-            task -> {
-              Thread thread = new Thread(task, "octex-read-ahead");
-              thread.setDaemon(true);
-              return thread;
-            });
+    threads = Executors.newFixedThreadPool(streams, Parallel.daemons("octex-read-ahead"));
   }
 
   /** The number of streams that the settings ask for. */

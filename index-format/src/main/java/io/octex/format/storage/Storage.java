@@ -4,6 +4,7 @@ import io.octex.format.IndexException;
 import io.octex.format.StoredFile;
 import io.octex.hadoop.HadoopFileSystems;
 import io.octex.lattice.data.InvalidInputException;
+import io.octex.lattice.data.IoFunction;
 import io.octex.lattice.data.Parallel;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -248,13 +249,13 @@ public final class Storage {
   }
 
   /** Does a few small requests for each item, side by side if the storage is remote. */
-  public <T, R> List<R> each(List<T> items, Parallel.Task<T, R> requests) throws IOException {
+  public <T, R> List<R> each(List<T> items, IoFunction<T, R> requests) throws IOException {
     if (streams > 1) {
       return Parallel.map(items, requests);
     }
     List<R> results = new ArrayList<>();
     for (T item : items) {
-      results.add(requests.run(item));
+      results.add(requests.apply(item));
     }
     return results;
   }

@@ -1,6 +1,7 @@
 package io.octex.format.storage;
 
 import io.octex.lattice.data.InvalidInputException;
+import io.octex.lattice.data.Parallel;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -44,11 +45,7 @@ final class Timeout {
           2,
           TimeUnit.SECONDS,
           new SynchronousQueue<>(),
-          task -> {
-            Thread thread = new Thread(task, "octex-storage");
-            thread.setDaemon(true);
-            return thread;
-          });
+          Parallel.daemons("octex-storage"));
 
   Timeout(Duration limit) {
     this.limit = limit;

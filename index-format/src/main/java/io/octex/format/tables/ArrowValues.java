@@ -3,8 +3,12 @@ package io.octex.format.tables;
 import io.octex.lattice.column.Column;
 import io.octex.lattice.column.ColumnType;
 import io.octex.lattice.column.Values;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.function.Consumer;
 import org.apache.arrow.vector.BaseIntVector;
 import org.apache.arrow.vector.BitVector;
 import org.apache.arrow.vector.DateDayVector;
@@ -133,5 +137,29 @@ public final class ArrowValues {
       case TIMESTAMP_NTZ -> new ArrowType.Timestamp(unit, null);
       case LIST -> ArrowType.List.INSTANCE;
     };
+  }
+
+  /** The file's bytes do not depend on how the values are cut into blocks. */
+  static void writeFile(
+      OutputStream out, String build, Column column, Iterable<Values> blocks, int batchBytes)
+      throws IOException {
+    try (ArrowOutput arrow = new ArrowOutput(out, build, ArrowValues.field(column))) {
+      Values batch = new Values(column.type());
+      for (Values block : blocks) {
+        for (int i = 0; i < block.size(); i++) {
+          if (batch.bytes() >= batchBytes) {
+            arrow.writeBatch(batch);
+            batch = new Values(column.type());
+          }
+          batch.add(block, i);
+        }
+      }
+      arrow.writeBatch(batch);
+      arrow.finish();
+    }
+  }
+
+  static void readFile(InputStream in, Column column, Consumer<Values> blocks) throws IOException {
+    ArrowInput.forEachBatch(in, batch -> blocks.accept(batch.values(column)));
   }
 }

@@ -17,14 +17,20 @@ import io.octex.lattice.model.Model;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
-/** Writes and reads the files of one build, and knows their names. */
-public record BuildFiles(Storage storage, String build) {
+/**
+ * Writes and reads the files of one build, and knows their names.
+ *
+ * @param batchBytes about how large a record batch is; it bounds the memory that a write takes
+ */
+public record BuildFiles(Storage storage, String build, int batchBytes) {
   public static final String FOLDER = "builds";
   public static final String MANIFEST = "manifest.json";
   public static final Pattern ID = Pattern.compile("[0-9a-f]{1,64}");
@@ -32,12 +38,13 @@ public record BuildFiles(Storage storage, String build) {
   /** Far more than the schema at the start of any of our Arrow files. */
   private static final int SCHEMA_BYTES = 1 << 16;
 
-  /** About how large a record batch is. */
-  private static final int BATCH_BYTES = 8 << 20;
-
   public BuildFiles {
     InvalidInputException.check(
         ID.matcher(build).matches(), "'" + build + "' is not a build id; those are hexadecimal");
+  }
+
+  public BuildFiles(Storage storage, String build) {
+    this(storage, build, 8 << 20);
   }
 
   /** The checksum of the model as it would be stored, which identifies it. */
@@ -64,9 +71,48 @@ public record BuildFiles(Storage storage, String build) {
   }
 
   /** The columns' values must be in the order of the part's ids. */
-  public PartFiles writePart(int shard, int number, Model model, Part part, ColumnSource columns)
+  public PartFiles writePart(int shard, int number, Model model, Part part, ColumnSource values)
       throws IOException {
-    return writer().writePart(shard, number, model, part, columns);
+    String suffix = String.format(Locale.ROOT, "-%05d.arrow", number);
+    List<Table> small = List.of(Table.FINGERPRINTS, Table.SKETCHES, Table.LENGTHS);
+    List<Table> vectors = List.of(Table.VECTORS);
+
+    Map<String, StoredFile> columns = new HashMap<>();
+    for (int i = 0; i < values.columns().size(); i++) {
+      Column column = values.columns().get(i);
+      Iterable<Values> blocks = values.blocks(i);
+      columns.put(
+          column.name(),
+          write(
+              shard,
+              String.format(Locale.ROOT, "column-%02d%s", i, suffix),
+              out -> ArrowValues.writeFile(out, build, column, blocks, batchBytes)));
+    }
+    return new PartFiles(
+        write(
+            shard,
+            "sketches" + suffix,
+            out -> PartColumns.writeTables(out, build, model, part, small, batchBytes)),
+        write(
+            shard,
+            "vectors" + suffix,
+            out -> PartColumns.writeTables(out, build, model, part, vectors, batchBytes)),
+        write(shard, "ids" + suffix, out -> PartColumns.writeIds(out, build, part, batchBytes)),
+        columns);
+  }
+
+  /** Has the shard compute its lists, and writes them grid by grid. */
+  public StoredFile writeLists(int number, Shard shard) throws IOException {
+    return write(number, "lists.arrow", out -> ListsFile.write(out, build, shard, batchBytes));
+  }
+
+  public StoredFile writeNeighbors(int number, Shard shard) throws IOException {
+    return write(
+        number, "neighbors.arrow", out -> GraphFiles.writeNeighbors(out, build, shard, batchBytes));
+  }
+
+  public StoredFile writeLandmarks(int number, int[] rows) throws IOException {
+    return write(number, "landmarks.arrow", out -> GraphFiles.writeLandmarks(out, build, rows));
   }
 
   /** Loads these tables of the parts into a shard. Files that hold none of them are not opened. */
@@ -96,25 +142,12 @@ public record BuildFiles(Storage storage, String build) {
             .map(
                 part ->
                     new Storage.Read(
-                        part.column(column.name()), in -> ColumnFile.read(in, column, blocks)))
+                        part.column(column.name()), in -> ArrowValues.readFile(in, column, blocks)))
             .toList());
-  }
-
-  /** Has the shard compute its lists, and writes them grid by grid. */
-  public StoredFile writeLists(int number, Shard shard) throws IOException {
-    return writer().writeLists(number, shard);
   }
 
   public void readLists(StoredFile file, Shard shard) throws IOException {
     new ShardReader(List.of()).lists(file, shard).read(storage);
-  }
-
-  public StoredFile writeNeighbors(int number, Shard shard) throws IOException {
-    return writer().writeNeighbors(number, shard);
-  }
-
-  public StoredFile writeLandmarks(int number, int[] rows) throws IOException {
-    return writer().writeLandmarks(number, rows);
   }
 
   /** Loads all that a search of a shard needs. */
@@ -149,11 +182,11 @@ public record BuildFiles(Storage storage, String build) {
     return path(MANIFEST);
   }
 
-  private ShardWriter writer() {
-    return new ShardWriter(this, BATCH_BYTES);
+  private StoredFile write(int shard, String name, Storage.Contents contents) throws IOException {
+    return storage.write(path(shard, name), contents);
   }
 
-  String path(int shard, String name) {
+  private String path(int shard, String name) {
     return path(String.format(Locale.ROOT, "shard-%03d/%s", shard, name));
   }
 

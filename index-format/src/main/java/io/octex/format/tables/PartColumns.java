@@ -57,7 +57,8 @@ final class PartColumns {
         batchBytes / typicalBytes,
         (arrow, first, count) -> {
           arrow.array(count).offsets(part.idStarts(), first, first + count);
-          IdColumn.write(arrow, part.ids(), part.idStarts()[first], part.idStarts()[first + count]);
+          IdsFile.writeArray(
+              arrow, part.ids(), part.idStarts()[first], part.idStarts()[first + count]);
         });
   }
 
@@ -67,7 +68,8 @@ final class PartColumns {
   }
 
   static IdBlock readIds(ArrowInput batch, int firstRow, IdType type) {
-    return new IdBlock(firstRow, batch.column(IDS).offsets(), IdColumn.read(batch.array(), type));
+    return new IdBlock(
+        firstRow, batch.column(IDS).offsets(), IdsFile.readArray(batch.array(), type));
   }
 
   private static void write(ArrowOutput arrow, int rows, int batchRows, Rows writer)

@@ -75,14 +75,14 @@ final class ShardReader {
   }
 
   ShardReader neighbors(StoredFile file, Shard shard) {
-    afterParts.add(new Storage.Read(file, in -> NeighborsFile.read(in, shard)));
+    afterParts.add(new Storage.Read(file, in -> GraphFiles.readNeighbors(in, shard)));
     return this;
   }
 
   /** A shard of format 1 or 2 has no such file. */
   ShardReader landmarks(@Nullable StoredFile file, Shard shard) {
     if (file != null) {
-      afterParts.add(new Storage.Read(file, in -> LandmarksFile.read(in, shard)));
+      afterParts.add(new Storage.Read(file, in -> GraphFiles.readLandmarks(in, shard)));
     }
     return this;
   }

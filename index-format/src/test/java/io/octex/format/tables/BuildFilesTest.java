@@ -22,7 +22,6 @@ import io.octex.lattice.engine.Engine;
 import io.octex.lattice.engine.Landmarks;
 import io.octex.lattice.engine.Part;
 import io.octex.lattice.engine.Shard;
-import io.octex.lattice.engine.ShardBatch;
 import io.octex.lattice.engine.Table;
 import io.octex.lattice.fit.Tuning;
 import io.octex.lattice.model.Model;
@@ -191,7 +190,7 @@ class BuildFilesTest {
   }
 
   private static long[] search(Shard shard) {
-    try (ShardBatch batch = shard.newBatch(DISTINCT.length)) {
+    try (Batch batch = shard.newBatch(DISTINCT.length)) {
       batch.load(List.of(DISTINCT), Batch.OwnRow.HIDDEN);
       long[] fromLists = Shards.toArray(batch.search(new Effort(16, 4, 1, 16, 16), 10));
       Effort byLandmarks = new Effort(1, 0, 4, 1, 0, 0, 16, 16, 0, false);

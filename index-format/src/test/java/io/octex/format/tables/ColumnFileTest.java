@@ -28,7 +28,7 @@ class ColumnFileTest {
       Values written = ROWS.values(column.name());
       List<Values> blocks = new ArrayList<>();
 
-      ColumnFile.read(
+      ArrowValues.readFile(
           new ByteArrayInputStream(write(column, List.of(written))), column, blocks::add);
 
       assertThat(blocks).hasSizeGreaterThan(5);
@@ -70,7 +70,7 @@ class ColumnFileTest {
 
   private static byte[] write(Column column, List<Values> blocks) throws IOException {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
-    ColumnFile.write(out, "0a", column, blocks, BATCH_BYTES);
+    ArrowValues.writeFile(out, "0a", column, blocks, BATCH_BYTES);
     return out.toByteArray();
   }
 }

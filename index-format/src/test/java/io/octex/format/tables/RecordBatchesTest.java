@@ -17,7 +17,6 @@ import io.octex.lattice.engine.Engine;
 import io.octex.lattice.engine.Landmarks;
 import io.octex.lattice.engine.Part;
 import io.octex.lattice.engine.Shard;
-import io.octex.lattice.engine.ShardBatch;
 import io.octex.lattice.engine.Table;
 import io.octex.lattice.fit.Tuning;
 import io.octex.lattice.model.Model;
@@ -62,7 +61,7 @@ class RecordBatchesTest {
     Configuration hadoop = new Configuration();
     hadoop.setInt(Storage.STREAMS_SETTING, streams);
     BuildFiles files = new BuildFiles(new Storage(folder.toString(), hadoop), "0a");
-    ShardWriter writer = new ShardWriter(files, BATCH_BYTES);
+    BuildFiles writer = new BuildFiles(files.storage(), files.build(), BATCH_BYTES);
     Manifest.ShardFiles stored =
         new Manifest.ShardFiles(
             whole.rows(),
@@ -102,7 +101,7 @@ class RecordBatchesTest {
 
   /** Without waves, nothing makes up for a list that is wrong. */
   private static long[] searchListsOnly(Shard shard) {
-    try (ShardBatch batch = shard.newBatch(DISTINCT.length)) {
+    try (Batch batch = shard.newBatch(DISTINCT.length)) {
       batch.load(List.of(DISTINCT), Batch.OwnRow.HIDDEN);
       return Shards.toArray(batch.search(new Effort(16, 4, 0, 32, 32), 32));
     }

@@ -4,7 +4,6 @@ import io.octex.lattice.engine.Batch;
 import io.octex.lattice.engine.Candidates;
 import io.octex.lattice.engine.Effort;
 import io.octex.lattice.engine.Shard;
-import io.octex.lattice.engine.ShardBatch;
 import java.nio.LongBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -72,7 +71,7 @@ public record Calibrator(Shard shard, double share, Calibration.Source source, d
     }
     Costs costs = Costs.of(shard, Costs.GPU_LANDMARK_WEIGHT);
     List<Calibration.Point> points = new ArrayList<>();
-    try (ShardBatch batch = shard.newBatch(queries.size())) {
+    try (Batch batch = shard.newBatch(queries.size())) {
       Trial trial =
           new Trial(
               new Trial.Subject(costs, 1, share, costs.exact(shard.rows()) / speedup),
@@ -93,7 +92,7 @@ public record Calibrator(Shard shard, double share, Calibration.Source source, d
     return points;
   }
 
-  private static Trial.Found search(ShardBatch batch, List<float[]> queries, Effort effort, int k) {
+  private static Trial.Found search(Batch batch, List<float[]> queries, Effort effort, int k) {
     batch.load(queries, Batch.OwnRow.HIDDEN);
     LongBuffer hits = batch.search(effort, k);
     double[][] distances = new double[queries.size()][];

@@ -1,12 +1,12 @@
 package io.octex.lattice.cpu;
 
+import io.octex.lattice.engine.Batch;
 import io.octex.lattice.engine.Batch.OwnRow;
+import io.octex.lattice.engine.BatchRequest;
 import io.octex.lattice.engine.Candidates;
 import io.octex.lattice.engine.Effort;
 import io.octex.lattice.engine.MergedHits;
 import io.octex.lattice.engine.QueryVectors;
-import io.octex.lattice.engine.SearchRequest;
-import io.octex.lattice.engine.ShardBatch;
 import io.octex.lattice.filter.ShardFilter;
 import io.octex.lattice.model.Model;
 import java.nio.LongBuffer;
@@ -21,7 +21,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Searches a shard on the heap: sketch, walk, rerank. */
-final class CpuBatch implements ShardBatch {
+final class CpuBatch implements Batch {
   private final CpuShard shard;
   private final Model model;
   private final int capacity;
@@ -47,10 +47,10 @@ final class CpuBatch implements ShardBatch {
   }
 
   @Override
-  public Supplier<MergedHits> start(SearchRequest request) {
+  public Supplier<MergedHits> start(BatchRequest request) {
     List<MergedHits> groups = new ArrayList<>();
     groups.add(new MergedHits(answer(request, 0), null, request.k()));
-    for (SearchRequest.Flat flat : request.flat()) {
+    for (BatchRequest.Flat flat : request.flat()) {
       CpuBatch beside = new CpuBatch((CpuShard) flat.shard(), capacity);
       beside.load(queries, ownRow);
       groups.add(new MergedHits(beside.answer(request, groups.size()), null, request.k()));
@@ -66,7 +66,7 @@ final class CpuBatch implements ShardBatch {
   @Override
   public void close() {}
 
-  private LongBuffer answer(SearchRequest request, int place) {
+  private LongBuffer answer(BatchRequest request, int place) {
     ShardFilter filter = request.filter(place);
     if (filter != null && count > 0 && filter.isUniform()) {
       return searchExactly(filter.passingRows(0), request.k());
@@ -147,7 +147,7 @@ final class CpuBatch implements ShardBatch {
     retireWalks();
     float[][] prepared = IntStream.range(0, count).mapToObj(this::prepare).toArray(float[][]::new);
     int[] hiddenRows = Arrays.stream(prepared).mapToInt(this::hiddenOwnRow).toArray();
-    Pool[] pools = new ExactScan(shard, selected, prepared, hiddenRows, k).nearest();
+    Pool[] pools = new CpuExactScan(shard, selected, prepared, hiddenRows, k).nearest();
     long[] answers = new long[count * k];
     for (int query = 0; query < count; query++) {
       pools[query].copyTo(answers, query * k);

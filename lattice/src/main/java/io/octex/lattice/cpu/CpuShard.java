@@ -1,5 +1,6 @@
 package io.octex.lattice.cpu;
 
+import io.octex.lattice.engine.Batch;
 import io.octex.lattice.engine.Candidates;
 import io.octex.lattice.engine.Directory;
 import io.octex.lattice.engine.DirectoryBuilder;
@@ -8,7 +9,6 @@ import io.octex.lattice.engine.Engine;
 import io.octex.lattice.engine.FarSearch;
 import io.octex.lattice.engine.Lists;
 import io.octex.lattice.engine.Shard;
-import io.octex.lattice.engine.ShardBatch;
 import io.octex.lattice.engine.Table;
 import io.octex.lattice.engine.VectorSource;
 import io.octex.lattice.model.Model;
@@ -86,7 +86,7 @@ final class CpuShard implements Shard {
   @Override
   public <E extends Exception> void buildLists(int grid, int pieceCells, Lists.Sink<E> pieces)
       throws E {
-    ListSorter.build(this, grid, pieceCells, pieces);
+    CpuListSorter.build(this, grid, pieceCells, pieces);
   }
 
   @Override
@@ -162,7 +162,7 @@ final class CpuShard implements Shard {
   }
 
   @Override
-  public ShardBatch newBatch(int capacity) {
+  public Batch newBatch(int capacity) {
     return new CpuBatch(this, capacity);
   }
 

@@ -1,5 +1,9 @@
 package io.octex.lattice.data;
 
+import java.util.Comparator;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
 /**
  * The options that the libraries' messages mention. Each prints as a Java program sets it, and the
  * command line puts its own flag in that place. Messages stay plain strings, so this also works for
@@ -23,6 +27,18 @@ public enum OptionName {
 
   OptionName(String inJava) {
     this.inJava = inJava;
+  }
+
+  /** A message, with another name in the place of each option's. */
+  public static String rewrite(String message, Function<OptionName, String> names) {
+    // One name may be the start of another.
+    Comparator<OptionName> longestFirst =
+        Comparator.comparingInt(option -> -option.inJava.length());
+    String rewritten = message;
+    for (OptionName option : Stream.of(values()).sorted(longestFirst).toList()) {
+      rewritten = rewritten.replace(option.inJava, names.apply(option));
+    }
+    return rewritten;
   }
 
   @Override

@@ -8,24 +8,24 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.ThreadFactory;
 
-/** Overlaps the waits of many small requests to storage. */
+/** Work on other threads. */
 public final class Parallel {
   private static final int THREADS = 16;
 
-  public interface Task<T, R> {
-    R run(T item) throws IOException;
-  }
-
   private Parallel() {}
 
-  /** The results in order. Of several failures the first item's is thrown, whatever the timing. */
-  public static <T, R> List<R> map(List<T> items, Task<T, R> task) throws IOException {
+  /**
+   * Overlaps the waits of many small requests to storage, and gives the results in order. Of
+   * several failures the first item's is thrown, whatever the timing.
+   */
+  public static <T, R> List<R> map(List<T> items, IoFunction<T, R> task) throws IOException {
 
     ExecutorService threads = Executors.newFixedThreadPool(THREADS);
     List<Future<R>> futures = new ArrayList<>();
     try {
-      items.forEach(item -> futures.add(threads.submit(() -> task.run(item))));
+      items.forEach(item -> futures.add(threads.submit(() -> task.apply(item))));
       List<R> results = new ArrayList<>();
       for (Future<R> future : futures) {
         results.add(future.get());
@@ -45,5 +45,14 @@ public final class Parallel {
     } finally {
       threads.shutdownNow();
     }
+  }
+
+  /** Makes threads that do not keep the process alive. */
+  public static ThreadFactory daemons(String name) {
+    return task -> {
+      Thread thread = new Thread(task, name);
+      thread.setDaemon(true);
+      return thread;
+    };
   }
 }

@@ -1,6 +1,7 @@
 package io.octex.lattice.engine;
 
 import io.octex.lattice.data.Metric;
+import java.nio.LongBuffer;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -50,7 +51,12 @@ public interface Batch extends AutoCloseable {
    * Starts a search of every shard. The supplier waits for the hits, which the next search
    * overwrites.
    */
-  Supplier<MergedHits> start(SearchRequest request);
+  Supplier<MergedHits> start(BatchRequest request);
+
+  /** The {@link Candidates} of a search of one shard, k for each query. */
+  default LongBuffer search(Effort effort, int k) {
+    return start(new BatchRequest(effort, k)).get().candidates();
+  }
 
   /** What the last search or walk did, over all its queries. */
   Work work();

@@ -24,7 +24,7 @@ public record MergedHits(LongBuffer candidates, @Nullable IntBuffer shards, int 
    * @param flat the shards at the last places
    */
   public static MergedHits merge(
-      List<MergedHits> groups, List<int[]> places, List<SearchRequest.Flat> flat) {
+      List<MergedHits> groups, List<int[]> places, List<BatchRequest.Flat> flat) {
     if (groups.size() == 1) {
       return groups.get(0);
     }
@@ -56,7 +56,7 @@ public record MergedHits(LongBuffer candidates, @Nullable IntBuffer shards, int 
 
   /** Merges the hits of a batch's first so many places with those of each further flat shard. */
   public static MergedHits withFlat(
-      List<MergedHits> groups, int firstPlaces, List<SearchRequest.Flat> flat) {
+      List<MergedHits> groups, int firstPlaces, List<BatchRequest.Flat> flat) {
     List<int[]> places = new ArrayList<>();
     places.add(IntStream.range(0, firstPlaces).toArray());
     IntStream.range(1, groups.size()).forEach(i -> places.add(new int[] {firstPlaces + i - 1}));
@@ -92,7 +92,7 @@ public record MergedHits(LongBuffer candidates, @Nullable IntBuffer shards, int 
 
   /** Places are counted from the first flat shard, so that those of other shards are negative. */
   private static boolean precedes(
-      long candidate, int place, long other, int otherPlace, List<SearchRequest.Flat> flat) {
+      long candidate, int place, long other, int otherPlace, List<BatchRequest.Flat> flat) {
     if (Candidates.order(candidate) != Candidates.order(other)) {
       return candidate < other;
     }

@@ -58,7 +58,7 @@ public final class MergingBatch implements Batch {
 
   /** The first batch takes the flat shards. */
   @Override
-  public Supplier<MergedHits> start(SearchRequest request) {
+  public Supplier<MergedHits> start(BatchRequest request) {
     if (batches.size() == 1) {
       return batches.get(0).start(request);
     }

@@ -20,11 +20,6 @@ public record Part(
     Ids ids,
     int[] arrivals) {
 
-  /** Gives the shard these rows, from {@code firstRow}. */
-  public void putInto(Shard shard, int firstRow) {
-    Table.ofParts(shard.model()).forEach(table -> shard.put(table, firstRow, table(table)));
-  }
-
   /** The rows' entries in one of {@link Table#ofParts}. */
   public ByteBuffer table(Table table) {
     return switch (table) {

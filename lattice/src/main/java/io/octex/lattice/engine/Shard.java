@@ -62,7 +62,7 @@ public interface Shard extends AutoCloseable {
   default void prepare(RankedColumn column) {}
 
   /** Room for up to {@code capacity} queries. It is closed before the shard. */
-  ShardBatch newBatch(int capacity);
+  Batch newBatch(int capacity);
 
   @Override
   void close();

@@ -40,7 +40,7 @@ class LocalityOrderTest {
   private static CpuShard shardOf(float[][] vectors) {
     Model model = Shards.fit(vectors, Metric.L2, Tuning.AUTOMATIC);
     CpuShard shard = new CpuShard(new CpuEngine(1), model, ROWS, null);
-    Shards.part(model, vectors).putInto(shard, 0);
+    Shards.put(Shards.part(model, vectors), shard, 0);
     return shard;
   }
 

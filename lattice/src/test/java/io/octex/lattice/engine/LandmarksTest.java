@@ -38,7 +38,7 @@ class LandmarksTest {
   void aWalkFromThemIsNotCaughtInALargeFamily() {
     Shard shard = withoutFarEdges();
 
-    try (ShardBatch batch = shard.newBatch(DATA.queries().length)) {
+    try (Batch batch = shard.newBatch(DATA.queries().length)) {
       batch.load(List.of(DATA.queries()), Batch.OwnRow.FOUND);
       long[] exact = Shards.toArray(batch.search(Effort.EXACT, 10));
 
@@ -54,7 +54,7 @@ class LandmarksTest {
     List<float[]> ofSmallFamilies = List.of(DATA.base()).subList(ROWS - 100, ROWS);
     Effort landmarksAlone = new Effort(1000, 0, 8, 0, 10, 0, 256, 10, 0, false);
 
-    try (ShardBatch batch = shard.newBatch(100)) {
+    try (Batch batch = shard.newBatch(100)) {
       batch.load(ofSmallFamilies, Batch.OwnRow.HIDDEN);
       batch.search(landmarksAlone, 10);
       long hidden = batch.work().expansions();
@@ -82,7 +82,7 @@ class LandmarksTest {
     return rows.map(row -> FamilyData.form((int) PART.ids().number(row), ROWS)).distinct().count();
   }
 
-  private static double recall(ShardBatch batch, float landmarkSlack, long[] exact) {
+  private static double recall(Batch batch, float landmarkSlack, long[] exact) {
     Effort effort = new Effort(landmarkSlack, 16, 8, 100, 10, 0.1f, 256, 256, 0, false);
     Set<Long> hits =
         Arrays.stream(Shards.toArray(batch.search(effort, 10))).boxed().collect(Collectors.toSet());

@@ -64,8 +64,7 @@ class NeighborPassesTest {
     Model model = Shards.fit(rows, Metric.L2, Tuning.AUTOMATIC);
     Effort bySketches = new Effort(0, 16, 8, 60, 10, 0.2f, 64, 64, 0, false);
 
-    try (ShardBatch batch =
-        Shards.complete(engine, model, Shards.part(model, rows)).newBatch(100)) {
+    try (Batch batch = Shards.complete(engine, model, Shards.part(model, rows)).newBatch(100)) {
       batch.load(List.of(Arrays.copyOfRange(cluster, 2000, 2100)), Batch.OwnRow.FOUND);
       long[] exact = Shards.toArray(batch.search(Effort.EXACT, 10));
 
@@ -74,7 +73,7 @@ class NeighborPassesTest {
     }
   }
 
-  private static double found(ShardBatch batch, Effort effort, long[] exact) {
+  private static double found(Batch batch, Effort effort, long[] exact) {
     Set<Long> hits =
         Arrays.stream(Shards.toArray(batch.search(effort, 10))).boxed().collect(Collectors.toSet());
     return (double) Arrays.stream(exact).filter(hits::contains).count() / exact.length;

@@ -14,7 +14,6 @@ import io.octex.lattice.engine.Effort;
 import io.octex.lattice.engine.Engine;
 import io.octex.lattice.engine.Part;
 import io.octex.lattice.engine.Shard;
-import io.octex.lattice.engine.ShardBatch;
 import io.octex.lattice.fit.Tuning;
 import io.octex.lattice.model.Model;
 import java.nio.LongBuffer;
@@ -113,7 +112,7 @@ public abstract class HardDataContract {
   }
 
   private static Hits search(Shard shard, Part part, float[][] queries, Effort effort) {
-    try (ShardBatch batch = shard.newBatch(queries.length)) {
+    try (Batch batch = shard.newBatch(queries.length)) {
       batch.load(List.of(queries), Batch.OwnRow.FOUND);
       LongBuffer answers = batch.search(effort, K);
       Ids ids = new Ids(IdType.INT64);

@@ -6,13 +6,13 @@ import io.octex.lattice.cpu.CpuEngine;
 import io.octex.lattice.data.Limits;
 import io.octex.lattice.data.Metric;
 import io.octex.lattice.engine.Batch;
+import io.octex.lattice.engine.BatchRequest;
 import io.octex.lattice.engine.Candidates;
 import io.octex.lattice.engine.Effort;
 import io.octex.lattice.engine.Engine;
 import io.octex.lattice.engine.MergedHits;
 import io.octex.lattice.engine.MergingBatch;
 import io.octex.lattice.engine.Part;
-import io.octex.lattice.engine.SearchRequest;
 import io.octex.lattice.engine.Shard;
 import io.octex.lattice.filter.ShardFilter;
 import io.octex.lattice.fit.Tuning;
@@ -31,13 +31,13 @@ public abstract class ManyShardsContract {
   private static final int[] SHARD_ROWS = {700, 3, 400, 900, 40};
 
   private static final int[] FLAT_ROWS = {1500, 2, 300};
-  private static final List<SearchRequest> REQUESTS =
+  private static final List<BatchRequest> REQUESTS =
       List.of(
-          new SearchRequest(new Effort(0.2f, 16, 8, 30, 5, 0.2f, 65, 12, 0.1f, false), 10),
-          new SearchRequest(Effort.EXACT, 1),
-          new SearchRequest(new Effort(16, 16, 9, 600, 600), 500),
-          new SearchRequest(Effort.EXACT, Limits.MAX_K),
-          new SearchRequest(new Effort(0, 16, 8, 30, 5, 0.2f, 65, 12, 0.1f, false), 10));
+          new BatchRequest(new Effort(0.2f, 16, 8, 30, 5, 0.2f, 65, 12, 0.1f, false), 10),
+          new BatchRequest(Effort.EXACT, 1),
+          new BatchRequest(new Effort(16, 16, 9, 600, 600), 500),
+          new BatchRequest(Effort.EXACT, Limits.MAX_K),
+          new BatchRequest(new Effort(0, 16, 8, 30, 5, 0.2f, 65, 12, 0.1f, false), 10));
 
   /** The id is 0 unless the shard is flat. */
   private record Hit(int order, long id, int shard, int row) {}
@@ -53,8 +53,8 @@ public abstract class ManyShardsContract {
     List<float[]> queries = List.of(Arrays.copyOfRange(vectors, 2030, 2060));
     List<Shard> shards = new ArrayList<>();
     List<Shard> alone = new ArrayList<>();
-    List<SearchRequest.Flat> flat = new ArrayList<>();
-    List<SearchRequest.Flat> flatAlone = new ArrayList<>();
+    List<BatchRequest.Flat> flat = new ArrayList<>();
+    List<BatchRequest.Flat> flatAlone = new ArrayList<>();
     try (Engine first = openEngine();
         Engine second = openEngine();
         Engine cpu = new CpuEngine(1)) {
@@ -76,7 +76,7 @@ public abstract class ManyShardsContract {
         for (int[] range : new int[][] {{0, 3}, {2, 3}, {0, 0}, {1, 3}}) {
           List<Shard> all = new ArrayList<>(alone);
           flatAlone.subList(range[0], range[1]).forEach(each -> all.add(each.shard()));
-          for (SearchRequest request :
+          for (BatchRequest request :
               requests(all, flat.subList(range[0], range[1]), queries.size())) {
             List<List<Hit>> expected = bestOfEach(all, queries, request);
             for (int run = 0; run < 3; run++) { // An engine may replay a search that repeats.
@@ -105,10 +105,10 @@ public abstract class ManyShardsContract {
     try (Engine engine = openEngine();
         Shard built = Shards.complete(engine, model, Shards.part(model, far));
         Batch batch = built.newBatch(count)) {
-      SearchRequest.Flat flat = Shards.flat(engine, model, vectors, 0, 1);
+      BatchRequest.Flat flat = Shards.flat(engine, model, vectors, 0, 1);
       batch.load(List.of(Arrays.copyOfRange(distinct, 1, 1 + count)), Batch.OwnRow.FOUND);
       MergedHits hits =
-          batch.start(new SearchRequest(Effort.EXACT, 1, List.of(flat), List.of())).get();
+          batch.start(new BatchRequest(Effort.EXACT, 1, List.of(flat), List.of())).get();
 
       for (int query = 0; query < count; query++) {
         assertThat(hits.candidate(query, 0)).isEqualTo(Candidates.of(0, rows - 1 - query));
@@ -117,9 +117,9 @@ public abstract class ManyShardsContract {
     }
   }
 
-  private static List<SearchRequest> requests(
-      List<Shard> shards, List<SearchRequest.Flat> flat, int queries) {
-    List<SearchRequest> requests = new ArrayList<>();
+  private static List<BatchRequest> requests(
+      List<Shard> shards, List<BatchRequest.Flat> flat, int queries) {
+    List<BatchRequest> requests = new ArrayList<>();
     REQUESTS.forEach(request -> requests.add(request.forShards(flat)));
     List<List<ShardFilter>> filters =
         shards.stream()
@@ -127,14 +127,14 @@ public abstract class ManyShardsContract {
             .toList();
     for (int kind : new int[] {0, 1, 7}) {
       requests.add(
-          new SearchRequest(
+          new BatchRequest(
               Effort.EXACT, 10, flat, filters.stream().map(each -> each.get(kind)).toList()));
     }
     return requests;
   }
 
   private static List<List<Hit>> bestOfEach(
-      List<Shard> shards, List<float[]> queries, SearchRequest request) {
+      List<Shard> shards, List<float[]> queries, BatchRequest request) {
     List<List<List<Hit>>> byShard = new ArrayList<>();
 
     for (Shard shard : shards) {
@@ -156,7 +156,7 @@ public abstract class ManyShardsContract {
         .toList();
   }
 
-  private static List<List<Hit>> hits(MergedHits merged, int firstShard, SearchRequest request) {
+  private static List<List<Hit>> hits(MergedHits merged, int firstShard, BatchRequest request) {
     List<List<Hit>> all = new ArrayList<>();
     for (int query = 0; query < merged.queries(); query++) {
       List<Hit> hits = new ArrayList<>();

@@ -4,13 +4,13 @@ import io.octex.lattice.data.Hashes;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
 import io.octex.lattice.data.Metric;
+import io.octex.lattice.engine.BatchRequest;
 import io.octex.lattice.engine.Engine;
 import io.octex.lattice.engine.Landmarks;
 import io.octex.lattice.engine.Lists;
 import io.octex.lattice.engine.NeighborPasses;
 import io.octex.lattice.engine.Part;
 import io.octex.lattice.engine.PartBuilder;
-import io.octex.lattice.engine.SearchRequest;
 import io.octex.lattice.engine.Shard;
 import io.octex.lattice.engine.Table;
 import io.octex.lattice.engine.VectorSource;
@@ -62,7 +62,7 @@ public final class Shards {
 
   public static Shard withLists(Engine engine, Model model, Part part) {
     Shard shard = engine.newShard(model, part.rows());
-    part.putInto(shard, 0);
+    Shards.put(part, shard, 0);
     for (int grid = 0; grid < model.copies().grids(); grid++) {
       putLists(shard, grid, buildLists(shard, grid, Integer.MAX_VALUE));
     }
@@ -91,7 +91,7 @@ public final class Shards {
   }
 
   /** The rows' ids rise from the first in equal steps. */
-  public static SearchRequest.Flat flat(
+  public static BatchRequest.Flat flat(
       Engine engine, Model model, float[][] vectors, long firstId, int step) {
     VectorFormat format = model.inFloat32().format();
     VectorSource source =
@@ -101,7 +101,7 @@ public final class Shards {
           format.type().encode(prepared, target, offset);
         };
     long[] ids = LongStream.range(0, vectors.length).map(row -> firstId + step * row).toArray();
-    return new SearchRequest.Flat(
+    return new BatchRequest.Flat(
         engine.newFlatShard(model, vectors.length, source), Ids.of(IdType.INT64, ids));
   }
 
@@ -117,5 +117,10 @@ public final class Shards {
     long[] candidates = new long[answers.limit()];
     answers.get(0, candidates);
     return candidates;
+  }
+
+  /** Gives a shard a part's rows, from {@code firstRow}. */
+  public static void put(Part part, Shard shard, int firstRow) {
+    Table.ofParts(shard.model()).forEach(table -> shard.put(table, firstRow, part.table(table)));
   }
 }

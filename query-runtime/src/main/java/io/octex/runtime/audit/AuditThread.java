@@ -1,5 +1,6 @@
 package io.octex.runtime.audit;
 
+import io.octex.lattice.data.Parallel;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
@@ -37,8 +38,7 @@ public final class AuditThread implements AutoCloseable {
    * Runs {@code round} after each rest, and {@code catchUp} before that and whenever it is woken.
    */
   public void start(Runnable round, Runnable catchUp) {
-    Thread own = new Thread(() -> run(round, catchUp), "octex-audit");
-    own.setDaemon(true);
+    Thread own = Parallel.daemons("octex-audit").newThread(() -> run(round, catchUp));
     thread = own;
     own.start();
   }

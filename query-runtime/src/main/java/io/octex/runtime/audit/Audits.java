@@ -32,20 +32,20 @@ public final class Audits {
   private final boolean automatic;
   private final Map<Kind, Learner> learners = new ConcurrentHashMap<>();
 
-  /** Unless it is {@code automatic}, it learns only from {@link #audit(Call)}. */
+  /** Unless it is {@code automatic}, it learns only from {@link #audit(BoundCall)}. */
   public Audits(AuditThread thread, boolean automatic) {
     this.thread = thread;
     this.automatic = automatic;
   }
 
-  public HitBuffer search(Call call) {
+  public HitBuffer search(BoundCall call) {
     return automatic && !call.isExact()
         ? learner(call.kind(), call.corpus()).search(call)
         : call.search(unchecked(call));
   }
 
   /** The effort that was last learned for a call's kind, or else the stored or the generous one. */
-  public Calibration.Point unchecked(Call call) {
+  public Calibration.Point unchecked(BoundCall call) {
     Kind kind = call.kind();
     if (call.isExact()) {
       return Calibration.Point.exact(kind.k(), kind.target());
@@ -58,7 +58,7 @@ public final class Audits {
   }
 
   /** Sets the effort of a call's kind from its queries alone, whatever it was before. */
-  public AuditResult audit(Call call) {
+  public AuditResult audit(BoundCall call) {
     InvalidInputException.check(call.count() > 0, "an audit needs at least one query");
     call.check();
     Kind kind = call.kind();

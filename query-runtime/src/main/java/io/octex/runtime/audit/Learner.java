@@ -45,7 +45,7 @@ final class Learner {
   }
 
   /** Answers a call, and learns from it. One whose hits end the lesson is answered again. */
-  HitBuffer search(Call call) {
+  HitBuffer search(BoundCall call) {
     for (int attempt = 0; attempt < 2; attempt++) {
       if (evidence.lesson() == null) {
         gather(call, call::isValid);
@@ -121,7 +121,7 @@ final class Learner {
                     : corpus.generous(kind));
   }
 
-  private boolean holds(Lesson known, Outlook outlook, Call call, HitBuffer hits) {
+  private boolean holds(Lesson known, Outlook outlook, BoundCall call, HitBuffer hits) {
     int count = Math.min(call.count(), WATCHED);
     double expected =
         call.spread(count).mapToDouble(query -> outlook.misses(call.remoteness(hits, query))).sum();
@@ -129,7 +129,7 @@ final class Learner {
   }
 
   /** Adds some of a call's queries to the sample, and sees to the fit that may then be due. */
-  private void gather(Call call, IntPredicate wanted) {
+  private void gather(BoundCall call, IntPredicate wanted) {
     int count = Math.min(call.count(), evidence.room());
     if (count > 0) {
       evidence.gather(
@@ -144,7 +144,7 @@ final class Learner {
   }
 
   /** A call waits for a fit that is quick, or that costs less than its own search. */
-  private boolean isWorthWaiting(Call call, int queries) {
+  private boolean isWorthWaiting(BoundCall call, int queries) {
     Corpus corpus = call.corpus();
     Lesson known = evidence.lesson();
     Calibration.Point now = known == null ? withoutLesson(corpus) : known.point();

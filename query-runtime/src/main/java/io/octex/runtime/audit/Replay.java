@@ -9,9 +9,9 @@ import io.octex.lattice.engine.QueryVectors;
 import io.octex.lattice.filter.Condition;
 import io.octex.runtime.ids.IdFilter;
 import io.octex.runtime.ids.IdMask;
+import io.octex.runtime.predicate.Term;
 import io.octex.runtime.search.Goal;
 import io.octex.runtime.search.HitBuffer;
-import io.octex.runtime.search.QueryConditions;
 import io.octex.runtime.segment.Segments;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -21,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
-import java.util.function.IntFunction;
 
 /**
  * Searches for sampled queries again, at any effort, in the way that users' calls go. A query's own
@@ -33,24 +32,26 @@ final class Replay implements Trial.Searches {
   private static final int MAX_ID_LISTS = 64;
 
   /** Queries that have one mask, and so can share a search. */
-  private record Group(List<float[]> vectors, List<IntFunction<Condition>> conditions) {}
+  private record Group(List<float[]> vectors, List<Condition[]> conditions) {}
 
   private final Corpus corpus;
   private final Kind kind;
   private final Map<IdMask, Group> groups = new LinkedHashMap<>();
   private final boolean restricted;
+  private final Term always;
 
   private Replay(Corpus corpus, Kind kind, boolean restricted) {
     this.corpus = corpus;
     this.kind = kind;
     this.restricted = restricted;
+    always = Term.always(corpus.rows().shards().ids().size());
   }
 
   /** Searches all rows, the deleted ones too, so that each query is one walk. */
   static Replay plain(Corpus corpus, Kind kind, List<SampledQuery> queries) {
     Replay replay = new Replay(corpus, kind, false);
     IdMask everything = new IdMask(corpus.rows().shards().ids());
-    queries.forEach(query -> replay.add(everything, query, QueryConditions.NONE));
+    queries.forEach(query -> replay.add(everything, query, replay.always));
     return replay;
   }
 
@@ -61,19 +62,19 @@ final class Replay implements Trial.Searches {
     boolean restricted =
         visible.excluded() > 0 || queries.stream().anyMatch(query -> query.restriction() != null);
     Replay replay = new Replay(corpus, kind, restricted);
-    IdentityHashMap<Restriction, QueryConditions> bound = new IdentityHashMap<>();
+    IdentityHashMap<Restriction, Term> bound = new IdentityHashMap<>();
     Set<IdFilter> lists = new HashSet<>();
     for (SampledQuery query : queries) {
       Restriction asked = query.restriction() == null ? null : query.restriction().get();
       if (asked == null) {
-        replay.add(visible, query, QueryConditions.NONE);
+        replay.add(visible, query, replay.always);
       } else if (lists.contains(asked.lists())
           || (lists.size() < MAX_ID_LISTS && lists.add(asked.lists()))) {
         try {
-          QueryConditions conditions = bound.computeIfAbsent(asked, each -> each.conditions(rows));
+          Term conditions = bound.computeIfAbsent(asked, each -> each.conditions(rows));
           replay.add(rows.passing(asked.lists()), query, conditions);
         } catch (InvalidInputException e) {
-          replay.add(visible, query, QueryConditions.NONE);
+          replay.add(visible, query, replay.always);
         }
       }
     }
@@ -122,7 +123,7 @@ final class Replay implements Trial.Searches {
                   .dispatcher()
                   .searchForAudit(
                       QueryVectors.of(group.vectors().subList(0, some)),
-                      restricted ? group.conditions()::get : QueryConditions.NONE,
+                      restricted ? group.conditions()::get : always,
                       new Goal(corpus.rows().shards(), kind.k(), mask, point, Batch.OwnRow.HIDDEN),
                       work::add);
           for (int query = 0; query < some; query++) {
@@ -138,8 +139,8 @@ final class Replay implements Trial.Searches {
         work.stream().reduce(Batch.Work.NONE, Batch.Work::plus));
   }
 
-  private void add(IdMask mask, SampledQuery query, QueryConditions conditions) {
-    IntFunction<Condition> own = conditions.of(query.number());
+  private void add(IdMask mask, SampledQuery query, Term conditions) {
+    Condition[] own = conditions.forQuery(query.number());
     Group group =
         groups.computeIfAbsent(mask, each -> new Group(new ArrayList<>(), new ArrayList<>()));
     group.vectors().add(query.vector());

@@ -6,7 +6,6 @@ import io.octex.runtime.ids.IdFilter;
 import io.octex.runtime.predicate.Binder;
 import io.octex.runtime.predicate.Clause;
 import io.octex.runtime.predicate.Term;
-import io.octex.runtime.search.QueryConditions;
 import io.octex.runtime.segment.Segments;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -32,7 +31,7 @@ public record Restriction(
   }
 
   /** Checks the predicates and the excluded ids, and binds them to some rows. */
-  QueryConditions conditions(Segments rows) {
+  Term conditions(Segments rows) {
     List<Term> terms = new ArrayList<>();
     clauses.forEach(clause -> terms.add(Binder.bind(clause, rows.columns(), queries)));
     List<?> excluded = excludedIds;
@@ -42,16 +41,7 @@ public record Restriction(
           "there are " + excluded.size() + " excluded ids for " + queries + " queries");
       terms.add(query -> without(rows, excluded.get(query)));
     }
-    if (terms.isEmpty()) {
-      return QueryConditions.NONE;
-    }
-    Term term = Term.junction(true, terms);
-    QueryConditions each =
-        query -> {
-          Condition[] bySegment = term.forQuery(query);
-          return segment -> bySegment[segment];
-        };
-    return term instanceof Term.Fixed ? QueryConditions.same(each.of(0)) : each;
+    return terms.isEmpty() ? Term.always(rows.shards().ids().size()) : Term.junction(true, terms);
   }
 
   private static Condition[] without(Segments rows, @Nullable Object id) {

@@ -24,6 +24,15 @@ public record LoadOptions(
     int shardGroup,
     int shardGroups,
     @Nullable List<String> columns) {
+  /** The places for vectors that one of OpenOptions' choices allows. */
+  public static List<VectorPlace> places(Enum<?> choice) {
+    return switch (choice.name()) {
+      case "GPU" -> List.of(VectorPlace.ENGINE);
+      case "HOST" -> List.of(VectorPlace.HOST);
+      default -> List.of(VectorPlace.ENGINE, VectorPlace.HOST);
+    };
+  }
+
   /** The columns to load, of those that a build has. */
   public List<Column> columnsOf(List<Column> stored) {
     return stored.stream()

@@ -1,5 +1,7 @@
 package io.octex.runtime.predicate;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.octex.lattice.column.Column;
 import io.octex.lattice.column.ColumnType;
 import io.octex.lattice.data.InvalidInputException;
@@ -17,6 +19,8 @@ import io.octex.runtime.predicate.Expression.Operand;
 import io.octex.runtime.predicate.Expression.Parameter;
 import io.octex.runtime.predicate.Expression.Truth;
 import io.octex.runtime.predicate.Expression.Value;
+import java.math.BigDecimal;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -107,7 +111,7 @@ public final class Binder {
           query -> {
             try {
               return constant(
-                  ConstantComparison.holds(
+                  holdsForConstants(
                       clause.valueOf(first, query), operator, clause.valueOf(second, query), zone));
             } catch (ValueException e) {
               throw fault(clause.varies(first) ? first : second, query, e.problem());
@@ -120,7 +124,7 @@ public final class Binder {
           left.at(), "a predicate compares at most " + ColumnPair.MOST + " pairs of columns");
     }
     try {
-      return new Term.Fixed(PairConditions.compare(pair, operator, table.segments(), zone));
+      return new Term.Fixed(ColumnConditions.comparePair(pair, operator, table.segments(), zone));
     } catch (ValueException e) {
       throw fault(left.at(), e.problem());
     }
@@ -168,7 +172,7 @@ public final class Binder {
           try {
             for (Value operand : operands) {
               blamed = operand;
-              for (Object value : ListValues.of(clause.valueOf(operand, query))) {
+              for (Object value : Clause.listValues(clause.valueOf(operand, query))) {
                 values.add(column.convert(value, operand));
               }
             }
@@ -227,5 +231,37 @@ public final class Binder {
 
   private InvalidInputException fault(int at, String problem) {
     return clause.predicate().source().fault(at, problem);
+  }
+
+  /** Whether the comparison is true. */
+  private static boolean holdsForConstants(
+      @Nullable Object left, Operator operator, @Nullable Object right, ZoneId zone) {
+    if (left == null || right == null) {
+      return operator.nullSafe() && operator.equal() == (left == null && right == null);
+    }
+    return operator.accepts(compareConstants(left, right, zone));
+  }
+
+  private static int compareConstants(Object left, Object right, ZoneId zone) {
+    Instant leftTime = Coercion.instant(left, ColumnType.TIMESTAMP, zone);
+    Instant rightTime = Coercion.instant(right, ColumnType.TIMESTAMP, zone);
+    Number leftNumber = Coercion.number(left);
+    Number rightNumber = Coercion.number(right);
+    if (left instanceof String a && right instanceof String b) {
+      return Arrays.compareUnsigned(
+          Coercion.wellFormed(a).getBytes(UTF_8), Coercion.wellFormed(b).getBytes(UTF_8));
+    } else if (left instanceof Boolean a && right instanceof Boolean b) {
+      return a.compareTo(b);
+    } else if (leftTime != null && rightTime != null) {
+      return leftTime.compareTo(rightTime);
+    } else if (leftNumber == null || rightNumber == null) {
+      throw new ValueException(
+          Coercion.describe(left) + " and " + Coercion.describe(right) + " are of different types");
+    } else if (leftNumber instanceof Double || rightNumber instanceof Double) {
+      return Double.compare(leftNumber.doubleValue() + 0.0, rightNumber.doubleValue() + 0.0);
+    }
+    List<BigDecimal> both = List.of(Coercion.exact(leftNumber), Coercion.exact(rightNumber));
+    Coercion.checkDigits(0, 0, both);
+    return both.get(0).compareTo(both.get(1));
   }
 }

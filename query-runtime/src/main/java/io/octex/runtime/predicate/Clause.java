@@ -5,9 +5,13 @@ import io.octex.runtime.column.Excerpt;
 import io.octex.runtime.predicate.Expression.Literal;
 import io.octex.runtime.predicate.Expression.Parameter;
 import io.octex.runtime.predicate.Expression.Value;
+import java.lang.reflect.Array;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A predicate with the parameters that have been bound so far. Immutable. */
@@ -95,7 +99,7 @@ public final class Clause {
     Binding binding = bindingOf(operand);
     return binding == null
         ? 1
-        : binding.values().stream().mapToInt(ListValues::count).max().orElse(0);
+        : binding.values().stream().mapToInt(Clause::countValues).max().orElse(0);
   }
 
   private @Nullable Binding bindingOf(Value operand) {
@@ -110,5 +114,28 @@ public final class Clause {
     Map<String, Binding> more = new HashMap<>(bindings);
     more.put(name, binding);
     return new Clause(predicate, more);
+  }
+
+  /**
+   * The values that an operand of IN stands for: the elements of a collection or an array, or else
+   * itself.
+   */
+  static int countValues(@Nullable Object value) {
+    return value instanceof Collection<?> collection
+        ? collection.size()
+        : isArray(value) ? Array.getLength(value) : 1;
+  }
+
+  static Collection<?> listValues(@Nullable Object value) {
+    if (isArray(value)) {
+      return IntStream.range(0, countValues(value)).mapToObj(i -> Array.get(value, i)).toList();
+    }
+    return value instanceof Collection<?> collection
+        ? collection
+        : Collections.singletonList(value);
+  }
+
+  private static boolean isArray(@Nullable Object value) {
+    return value != null && value.getClass().isArray();
   }
 }

@@ -2,12 +2,16 @@ package io.octex.runtime.predicate;
 
 import io.octex.lattice.column.Column;
 import io.octex.lattice.column.ColumnType;
+import io.octex.lattice.column.ColumnType.Kind;
 import io.octex.lattice.filter.Condition;
+import io.octex.runtime.column.ColumnPair;
 import io.octex.runtime.column.Dictionary;
 import io.octex.runtime.column.Excerpt;
 import io.octex.runtime.column.Ranking;
+import io.octex.runtime.column.SegmentColumns;
 import io.octex.runtime.column.StoredColumn;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -180,5 +184,38 @@ final class ColumnConditions {
 
   private static Condition within(Ranking segment, int... bounds) {
     return Conditions.within(segment.ranks(), bounds);
+  }
+
+  /** Turns the comparison of two columns into a condition for each segment. */
+  static Condition[] comparePair(
+      ColumnPair pair, Operator operator, List<SegmentColumns> segments, ZoneId zone) {
+    // A segment compares two columns once for all predicates, and does so in UTC.
+    boolean needsZone =
+        (pair.left().type().kind() == Kind.TIMESTAMP)
+                != (pair.right().type().kind() == Kind.TIMESTAMP)
+            && !zone.normalized().equals(ZoneOffset.UTC);
+    if (!pair.isComparable() || needsZone) {
+      throw new ValueException(
+          ColumnConditions.describe(pair.left())
+              + " and "
+              + ColumnConditions.describe(pair.right())
+              + ", which cannot be compared"
+              + (pair.isComparable() ? " in a time zone other than UTC" : ""));
+    }
+    Coercion.checkDigits(pair.left().type(), pair.right().type());
+    int[] bounds =
+        IntStream.range(0, ColumnPair.RANKS)
+            .filter(rank -> acceptsPair(operator, rank))
+            .flatMap(rank -> IntStream.of(rank, rank + 1))
+            .toArray();
+    return segments.stream()
+        .map(segment -> Conditions.within(segment.compare(pair), bounds))
+        .toArray(Condition[]::new);
+  }
+
+  private static boolean acceptsPair(Operator operator, int rank) {
+    return rank <= ColumnPair.ABOVE
+        ? operator.accepts(rank - ColumnPair.EQUAL)
+        : operator.nullSafe() && operator.equal() == (rank == ColumnPair.BOTH_NULL);
   }
 }

@@ -6,7 +6,6 @@ import io.octex.runtime.predicate.Expression.Name;
 import io.octex.runtime.predicate.Expression.Operand;
 import io.octex.runtime.predicate.Expression.Parameter;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -39,11 +38,6 @@ public final class Predicate {
   }
 
   /** Throws an {@link InvalidInputException} that points at the first fault. */
-  public static Predicate parse(String text) {
-    return parse(text, ZoneOffset.UTC);
-  }
-
-  /** As {@link #parse(String)}, for a session with this time zone. */
   public static Predicate parse(String text, ZoneId zone) {
     InvalidInputException.check(!text.isBlank(), "the predicate is empty; TRUE passes every row");
     if (text.length() > MAX_LENGTH) {

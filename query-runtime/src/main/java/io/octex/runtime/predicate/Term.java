@@ -3,6 +3,7 @@ package io.octex.runtime.predicate;
 import io.octex.lattice.filter.Condition;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 
 /** A predicate that is ready for a search, or a part of one. Safe for many threads. */
@@ -13,6 +14,11 @@ public interface Term {
    * @throws IllegalArgumentException if one of the query's parameters does not suit its column
    */
   Condition[] forQuery(int query);
+
+  /** Passes every row of so many segments. */
+  static Term always(int segments) {
+    return new Fixed(Collections.nCopies(segments, Condition.ALWAYS).toArray(Condition[]::new));
+  }
 
   /** A term that is the same for every query. */
   final class Fixed implements Term {

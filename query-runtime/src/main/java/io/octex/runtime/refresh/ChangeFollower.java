@@ -1,9 +1,9 @@
 package io.octex.runtime.refresh;
 
-import io.octex.format.changes.Changes;
 import io.octex.format.deletes.Deletes;
 import io.octex.format.deletes.KnownDeletes;
 import io.octex.format.storage.Storage;
+import io.octex.format.view.Changes;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -21,13 +21,11 @@ final class ChangeFollower {
 
   private final Storage storage;
   private final Snapshots snapshots;
-  private final RefreshHistory history = new RefreshHistory();
+  private final Refreshes history = new Refreshes();
   private final Duration patience;
 
   /** Since when each earlier state has been behind, by {@link System#nanoTime}. */
   private final Map<String, Long> behindSince = new HashMap<>();
-
-  private boolean stopped;
 
   ChangeFollower(Storage storage, Snapshots snapshots, Duration patience) {
     this.patience = patience;
@@ -35,20 +33,12 @@ final class ChangeFollower {
     this.snapshots = snapshots;
   }
 
-  RefreshHistory history() {
+  Refreshes history() {
     return history;
   }
 
-  /** Failures go into the history, errors too: a scheduled task that throws is never run again. */
-  synchronized void refresh() {
-    if (!stopped) {
-      history.run(this::follow);
-    }
-  }
-
-  /** Waits for the refresh under way, and allows no more. */
-  synchronized void stop() {
-    stopped = true;
+  void refresh() {
+    history.run(this::follow);
   }
 
   /** A hung mount gives no error to report, so a refresh that takes too long counts as one. */
@@ -80,7 +70,7 @@ final class ChangeFollower {
                 + storage.location()
                 + " but were not undone; their ids stay hidden until a restart, so restore the files");
       }
-    } catch (IOException | RuntimeException | Error e) {
+    } catch (IOException e) {
       reasons.add(history.count(e));
     }
   }

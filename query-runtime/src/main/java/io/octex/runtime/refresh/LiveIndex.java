@@ -1,18 +1,18 @@
 package io.octex.runtime.refresh;
 
-import io.octex.format.changes.Delta;
 import io.octex.format.deletes.KnownDeletes;
 import io.octex.format.history.Commit;
 import io.octex.format.history.Commits;
 import io.octex.format.history.Version;
 import io.octex.format.storage.Storage;
+import io.octex.format.view.Delta;
 import io.octex.lattice.data.InvalidInputException;
+import io.octex.lattice.data.Parallel;
 import io.octex.runtime.audit.AuditThread;
 import io.octex.runtime.audit.Audits;
 import io.octex.runtime.audit.Corpus;
 import io.octex.runtime.placement.Engines;
 import io.octex.runtime.placement.LoadOptions;
-import io.octex.runtime.placement.SearchCounters;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -41,13 +41,7 @@ public final class LiveIndex implements AutoCloseable {
 
   /** Has a thread for changes and one for versions, so that a load holds up no delete or upsert. */
   private final ScheduledThreadPoolExecutor scheduler =
-      new ScheduledThreadPoolExecutor(
-          2,
-          task -> {
-            Thread thread = new Thread(task, "octex-refresh");
-            thread.setDaemon(true);
-            return thread;
-          });
+      new ScheduledThreadPoolExecutor(2, Parallel.daemons("octex-refresh"));
 
   private volatile @Nullable RefreshTimer changeTimer;
   private volatile boolean closed;
@@ -59,7 +53,7 @@ public final class LiveIndex implements AutoCloseable {
     changes = new ChangeFollower(loader.storage(), snapshots, ChangeFollower.PATIENCE);
     versions = new VersionFollower(loader, snapshots, commit);
     if (loader.given() != null) {
-      changes.stop();
+      changes.history().stop();
     }
     if (loader.audits()) {
       loader
@@ -112,6 +106,10 @@ public final class LiveIndex implements AutoCloseable {
     return snapshots.current();
   }
 
+  public SnapshotLoader loader() {
+    return loader;
+  }
+
   /**
    * Keeps the current snapshot's segments loaded while it is used. There is none once the index is
    * closed.
@@ -128,10 +126,6 @@ public final class LiveIndex implements AutoCloseable {
   /** Keeps a build and a state for a term, and returns all snapshots, newest first. */
   public List<Snapshot> hold(String build, String state, Duration term) {
     return snapshots.hold(build, state, term);
-  }
-
-  public String location() {
-    return loader.storage().location();
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // A refresh keeps its failures in its history.
@@ -152,14 +146,6 @@ public final class LiveIndex implements AutoCloseable {
   public void refreshNow() {
     changes.refresh();
     versions.refresh(true);
-  }
-
-  public SearchCounters counters() {
-    return loader.engines().counters();
-  }
-
-  public AuditThread auditThread() {
-    return loader.auditThread();
   }
 
   public long swaps() {
@@ -189,8 +175,8 @@ public final class LiveIndex implements AutoCloseable {
       closed = true;
       loader.auditThread().close();
       scheduler.shutdown();
-      versions.stop();
-      changes.stop();
+      versions.history().stop();
+      changes.history().stop();
       Engines engines = loader.engines();
       try (engines) {
         snapshots.retireAll();

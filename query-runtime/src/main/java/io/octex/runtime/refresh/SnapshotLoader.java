@@ -1,17 +1,14 @@
 package io.octex.runtime.refresh;
 
 import io.octex.format.Manifest;
-import io.octex.format.changes.Changes;
-import io.octex.format.changes.Delta;
-import io.octex.format.changes.Pending;
-import io.octex.format.changes.Place;
 import io.octex.format.deletes.Deletes;
 import io.octex.format.deletes.KnownDeletes;
-import io.octex.format.history.Calibrations;
 import io.octex.format.history.Commit;
 import io.octex.format.history.Version;
 import io.octex.format.storage.Storage;
-import io.octex.format.tables.BuildFiles;
+import io.octex.format.view.Changes;
+import io.octex.format.view.Delta;
+import io.octex.lattice.data.IoFunction;
 import io.octex.runtime.audit.AuditThread;
 import io.octex.runtime.audit.Audits;
 import io.octex.runtime.placement.Engines;
@@ -32,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * @param given the changes of that build, if they are not to be read from storage
  * @param audits whether the effort is learned from all searches
  */
-record SnapshotLoader(
+public record SnapshotLoader(
     Storage storage,
     Engines engines,
     boolean pinned,
@@ -52,17 +49,12 @@ record SnapshotLoader(
     Changes none = Changes.none(stored);
     Changes early =
         given == null ? none.refresh(deletesFor(stored.manifest(), known), read -> read) : none;
-    Segments built = Segments.load(stored, engines);
     return succeeding(
-        built,
-        () -> {
-          prepare.accept(built.build());
+        Segments.load(stored, engines),
+        rows -> {
+          prepare.accept(rows.build());
           Instant published = commit == null ? null : Instant.parse(commit.time());
-          Snapshot.Efforts efforts =
-              efforts(built, latestCalibration(built), new Audits(auditThread, audits));
-          Snapshot plain =
-              new Snapshot(
-                  storage.location(), built, none, Place.START, Pending.NONE, published, efforts);
+          Snapshot plain = Snapshot.of(stored, rows, published, new Audits(auditThread, audits));
           return given == null
               ? early.refresh(deletesFor(stored.manifest(), early.deletes()), plain::withChanges)
               : plain.after(none, given);
@@ -76,23 +68,8 @@ record SnapshotLoader(
   Snapshot catchUp(Snapshot loaded, KnownDeletes known) throws IOException {
     return succeeding(
         loaded.rows(),
-        () -> loaded.changes().refresh(deletesFor(loaded.manifest(), known), loaded::withChanges));
-  }
-
-  /** The name of the calibration that replaces the build's own, if one does. */
-  Optional<String> latestCalibration(Segments rows) throws IOException {
-    return calibrations(rows).latest();
-  }
-
-  Snapshot.Efforts efforts(Segments rows, Optional<String> calibration, Audits learned)
-      throws IOException {
-    Manifest built = rows.manifest();
-    return new Snapshot.Efforts(
-        calibration,
-        calibration.isEmpty()
-            ? built
-            : built.withCalibration(calibrations(rows).read(calibration.get())),
-        learned);
+        rows ->
+            loaded.changes().refresh(deletesFor(loaded.manifest(), known), loaded::withChanges));
   }
 
   /** Says so if the build has too few shards for this shard group to get one. */
@@ -120,24 +97,17 @@ record SnapshotLoader(
     return deletes;
   }
 
-  private interface Step {
-    Snapshot run() throws IOException;
-  }
-
   /** Closes segments that no search has, unless a step makes a snapshot of these very ones. */
-  private static Snapshot succeeding(Segments rows, Step step) throws IOException {
+  private static Snapshot succeeding(Segments rows, IoFunction<Segments, Snapshot> step)
+      throws IOException {
     Snapshot next = null;
     try {
-      next = step.run();
+      next = step.apply(rows);
       return next;
     } finally {
       if (next == null || !next.rows().equals(rows)) {
         rows.close();
       }
     }
-  }
-
-  private Calibrations calibrations(Segments rows) {
-    return new Calibrations(new BuildFiles(storage, rows.manifest().build()));
   }
 }

@@ -1,18 +1,21 @@
 package io.octex.runtime.refresh;
 
 import io.octex.format.history.Commit;
+import io.octex.lattice.data.IoFunction;
 import io.octex.runtime.segment.Segments;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -22,10 +25,6 @@ import java.util.stream.Stream;
  * threads; reading takes no lock, and changes are made one at a time.
  */
 final class Snapshots {
-  /** Makes the next snapshot from the newest one of a build. It may read from storage. */
-  interface Update {
-    Snapshot apply(Snapshot newest) throws IOException;
-  }
 
   /** The snapshots of one build. */
   private static final class Line {
@@ -97,7 +96,7 @@ final class Snapshots {
   }
 
   /** Replaces the current snapshot, and takes over the segments of the new one. */
-  Snapshot update(Update update) throws IOException {
+  Snapshot update(IoFunction<Snapshot, Snapshot> update) throws IOException {
     synchronized (updating) {
       Snapshot next = update.apply(current());
       advance(next);
@@ -106,22 +105,22 @@ final class Snapshots {
   }
 
   /** The same for the former build, if a router still holds one. */
-  void updateFormer(Update update) throws IOException {
+  void updateFormer(IoFunction<Snapshot, Snapshot> update) throws IOException {
     synchronized (updating) {
       for (Snapshot former : heads().stream().skip(1).toList()) {
-        whileLoaded(former, () -> follow(update.apply(former)));
+        whileLoaded(former, update, this::follow);
       }
     }
   }
 
   /** Puts a narrower snapshot in the place of an earlier state, if that is still kept. */
-  void narrow(Snapshot old, Update update) throws IOException {
-    whileLoaded(old, () -> replace(old, update.apply(old)));
+  void narrow(Snapshot old, IoFunction<Snapshot, Snapshot> update) throws IOException {
+    whileLoaded(old, update, narrower -> replace(old, narrower));
   }
 
   /** Each earlier state that a router holds, with the newest snapshot of its build. */
   synchronized Map<Snapshot, Snapshot> earlier() {
-    Map<Snapshot, Snapshot> heads = new HashMap<>();
+    Map<Snapshot, Snapshot> heads = new IdentityHashMap<>();
     lines.forEach(line -> line.snapshots.stream().skip(1).forEach(s -> heads.put(s, line.head())));
     return heads;
   }
@@ -132,7 +131,8 @@ final class Snapshots {
       synchronized (this) {
         boolean kept = lines.size() > 1 && lines.get(1).build().equals(commit.build());
         if (kept) {
-          advance(lines.get(1).head().publishedAt(Instant.parse(commit.time())));
+          Snapshot former = lines.get(1).head();
+          advance(former.with(Instant.parse(commit.time()), former.manifest()));
         }
         return kept;
       }
@@ -202,17 +202,15 @@ final class Snapshots {
     trim(Stream.concat(all.stream(), Stream.of(narrower)).toList());
   }
 
-  private interface Step {
-    void run() throws IOException;
-  }
-
-  /** A router's hold may end meanwhile, and the memory must outlast the step. */
-  private static void whileLoaded(Snapshot snapshot, Step step) throws IOException {
-    if (snapshot.rows().retain()) {
+  /** A router's hold may end meanwhile, and the memory must outlast the update. */
+  private static void whileLoaded(
+      Snapshot old, IoFunction<Snapshot, Snapshot> update, Consumer<Snapshot> keep)
+      throws IOException {
+    if (old.rows().retain()) {
       try {
-        step.run();
+        keep.accept(update.apply(old));
       } finally {
-        snapshot.rows().release();
+        old.rows().release();
       }
     }
   }
@@ -244,5 +242,35 @@ final class Snapshots {
         .filter(rows -> !used.contains(rows))
         .distinct()
         .forEach(retired::add);
+  }
+
+  /** The few names that were renewed last, each until its term ends. For one thread at a time. */
+  private static final class Holds {
+    private final int most;
+
+    /** When each ends, by {@link System#nanoTime}. The one that was renewed last comes last. */
+    private final Map<String, Long> ends = new LinkedHashMap<>();
+
+    Holds(int most) {
+      this.most = most;
+    }
+
+    void renew(String name, Duration term) {
+      ends.remove(name);
+      ends.put(name, System.nanoTime() + term.toNanos());
+      if (ends.size() > most) {
+        ends.remove(ends.keySet().iterator().next());
+      }
+    }
+
+    boolean holds(String name) {
+      Long end = ends.get(name);
+      return end != null && end - System.nanoTime() > 0;
+    }
+
+    /** Whether it holds this name, and renewed no other since. */
+    boolean isLatest(String name) {
+      return holds(name) && ends.keySet().stream().toList().indexOf(name) == ends.size() - 1;
+    }
   }
 }

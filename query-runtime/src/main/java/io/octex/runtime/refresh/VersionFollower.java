@@ -2,7 +2,11 @@ package io.octex.runtime.refresh;
 
 import io.octex.format.history.Commit;
 import io.octex.format.history.Commits;
+import io.octex.format.history.NumberedFiles;
 import io.octex.format.history.Version;
+import io.octex.format.json.CalibrationJson;
+import io.octex.format.tables.BuildFiles;
+import io.octex.lattice.calibrate.Calibration;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -23,11 +27,14 @@ final class VersionFollower {
 
   private final SnapshotLoader loader;
   private final Snapshots snapshots;
-  private final RefreshHistory history = new RefreshHistory();
+  private final Refreshes history = new Refreshes();
   private final AtomicLong swaps = new AtomicLong();
   private @Nullable Failure failedVersion;
+
+  /** The name of the calibration that was read last. */
+  private Optional<String> calibration = Optional.empty();
+
   private Optional<Commits.Name> head;
-  private boolean stopped;
 
   /** Starts from the commit of the current snapshot, of which a pinned build has none. */
   VersionFollower(SnapshotLoader loader, Snapshots snapshots, @Nullable Commit commit) {
@@ -36,7 +43,7 @@ final class VersionFollower {
     head = Optional.ofNullable(commit).map(VersionFollower::nameOf);
   }
 
-  RefreshHistory history() {
+  Refreshes history() {
     return history;
   }
 
@@ -44,26 +51,17 @@ final class VersionFollower {
     return swaps.get();
   }
 
-  /** Failures go into the history, errors too: a scheduled task that throws is never run again. */
-  synchronized void refresh(boolean retryNow) {
-    if (!stopped) {
-      history.run(
-          reasons -> {
-            if (!loader.pinned()) {
-              followVersion(retryNow, reasons);
-            }
-            followCalibration(reasons);
-            // The version is served all the same, since empty answers merge with other groups'.
-            SnapshotLoader.emptyShardGroup(
-                    snapshots.current().manifest(), loader.engines().options())
-                .ifPresent(reasons::add);
-          });
-    }
-  }
-
-  /** Waits for the refresh under way, and allows no more. */
-  synchronized void stop() {
-    stopped = true;
+  void refresh(boolean retryNow) {
+    history.run(
+        reasons -> {
+          if (!loader.pinned()) {
+            followVersion(retryNow, reasons);
+          }
+          followCalibration(reasons);
+          // The version is served all the same, since empty answers merge with other groups'.
+          SnapshotLoader.emptyShardGroup(snapshots.current().manifest(), loader.engines().options())
+              .ifPresent(reasons::add);
+        });
   }
 
   private void followVersion(boolean retryNow, List<String> reasons) {
@@ -117,12 +115,15 @@ final class VersionFollower {
 
   private void followCalibration(List<String> reasons) {
     try {
-      Snapshot old = snapshots.current();
-      Optional<String> latest = loader.latestCalibration(old.rows());
+      NumberedFiles stored =
+          NumberedFiles.calibrations(
+              new BuildFiles(loader.storage(), snapshots.current().manifest().build()));
+      Optional<String> latest = stored.latest();
       // A listing that has lost the calibration in use is no reason to give it up.
-      if (latest.isPresent() && !latest.equals(old.efforts().name())) {
-        Snapshot.Efforts efforts = loader.efforts(old.rows(), latest, old.audits());
-        snapshots.update(now -> now.withEfforts(efforts));
+      if (latest.isPresent() && !latest.equals(calibration)) {
+        Calibration read = stored.read(latest.get(), CalibrationJson::read);
+        snapshots.update(now -> now.with(now.published(), now.manifest().withCalibration(read)));
+        calibration = latest;
       }
     } catch (IOException | RuntimeException | Error e) {
       reasons.add(history.count(e));

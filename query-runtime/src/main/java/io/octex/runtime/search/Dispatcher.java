@@ -6,6 +6,7 @@ import io.octex.lattice.engine.QueryVectors;
 import io.octex.lattice.engine.VectorPlace;
 import io.octex.runtime.placement.LoadOptions;
 import io.octex.runtime.placement.SearchCounters;
+import io.octex.runtime.predicate.Term;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -42,8 +43,9 @@ public final class Dispatcher implements AutoCloseable {
         new QueryBatcher(
             onGpu ? Footprint.BATCH_QUERIES : BULK_QUERIES,
             (searcher, queries, goal) -> {
-              counters.countBatch(queries.count());
-              counters.countScanned(search.run(searcher, queries, goal));
+              counters.batches().increment();
+              counters.queries().add(queries.count());
+              counters.scanned().add(search.run(searcher, queries, goal));
             });
 
     try {
@@ -62,7 +64,7 @@ public final class Dispatcher implements AutoCloseable {
    * its threads itself.
    */
   public HitBuffer search(
-      QueryVectors vectors, QueryConditions conditions, Goal goal, BooleanSupplier cancelled) {
+      QueryVectors vectors, Term conditions, Goal goal, BooleanSupplier cancelled) {
     boolean inBulk = vectors.count() >= BULK_QUERIES;
     return run(
         goal.shards().request(vectors, conditions, goal.mask(), goal.k(), inBulk),
@@ -82,7 +84,7 @@ public final class Dispatcher implements AutoCloseable {
    * @param work is told what the last walk of each batch did
    */
   public synchronized HitBuffer searchForAudit(
-      QueryVectors vectors, QueryConditions conditions, Goal goal, Consumer<Batch.Work> work) {
+      QueryVectors vectors, Term conditions, Goal goal, Consumer<Batch.Work> work) {
     return run(
         goal.shards().request(vectors, conditions, goal.mask(), goal.k(), false),
         goal,

@@ -4,11 +4,13 @@ import io.octex.lattice.data.Limits;
 import io.octex.lattice.engine.Effort;
 import io.octex.lattice.engine.Footprint;
 import io.octex.lattice.engine.MergedHits;
+import io.octex.lattice.filter.Condition;
 import io.octex.runtime.search.FilterPlanner.Walk;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -22,6 +24,12 @@ import java.util.stream.IntStream;
  * every row that passes, so it gets k hits whenever k ids pass.
  */
 final class FilteredSearch {
+  /** A group pays for its own search if its queries would read so many bytes one by one. */
+  private static final double GROUP_BYTES = 3e8;
+
+  /** A query for which a smaller share of the tested ids passes reads little anyway. */
+  private static final double LEAST_PASSING = 0.25;
+
   /**
    * Every shard's hits for every query are held until they are merged. Many shards may hold no more
    * of them than one shard does for a full batch at the largest k.
@@ -67,7 +75,7 @@ final class FilteredSearch {
       walk(searcher, walkers, goal, planner, walk, waiting);
     }
     QueryList scanned = QueryList.concat(waiting.toScan);
-    for (QueryList group : ScanGroups.of(scanned, vectorBytes)) {
+    for (QueryList group : scanGroups(scanned, vectorBytes)) {
       attempt(searcher, group, goal, goal.k(), some -> scan(searcher, some, goal));
     }
     return scanned.count();
@@ -141,5 +149,39 @@ final class FilteredSearch {
       (next.isEmpty() ? toScan : toWalk.computeIfAbsent(next.get(), walk -> new ArrayList<>()))
           .add(queries);
     }
+  }
+
+  /**
+   * Sorts the queries of a scan into groups. Those that test the same ids, such as one large
+   * tenant's, get a search of their own, in which a GPU reads each of those rows only once.
+   */
+  static List<QueryList> scanGroups(QueryList queries, int vectorBytes) {
+    if (queries.count() == 0 || queries.sharesFilter(0, queries.count() - 1)) {
+      return List.of(queries);
+    }
+    Condition[] keys = new Condition[queries.count()];
+    Map<Condition, Double> bytes = new HashMap<>();
+    for (int query = 0; query < keys.length; query++) {
+      QueryFilter filter = queries.filter(query);
+      keys[query] = key(filter);
+      bytes.merge(keys[query], filter.passing() * vectorBytes, Double::sum);
+    }
+    bytes.values().removeIf(sum -> sum < GROUP_BYTES);
+    Map<Condition, QueryList> groups = new LinkedHashMap<>();
+    for (int query = 0; query < keys.length; query++) {
+      groups
+          .computeIfAbsent(
+              bytes.containsKey(keys[query]) ? keys[query] : Condition.NEVER,
+              key -> new QueryList(keys.length))
+          .addRange(queries, query, query + 1);
+    }
+    return List.copyOf(groups.values());
+  }
+
+  /** The test whose ids a query scans in the first segment, or NEVER if it belongs in no group. */
+  private static Condition key(QueryFilter filter) {
+    return filter.passing() < LEAST_PASSING * filter.tested()
+        ? Condition.NEVER
+        : Objects.requireNonNullElse(filter.conditions().get(0).narrowest(), Condition.ALWAYS);
   }
 }

@@ -5,9 +5,9 @@ import io.octex.lattice.filter.PositionSet;
 import io.octex.lattice.filter.Source;
 import io.octex.runtime.ids.IdMask;
 import io.octex.runtime.ids.ShardIds;
-import java.util.ArrayList;
+import io.octex.runtime.predicate.Term;
+import java.util.Arrays;
 import java.util.List;
-import java.util.function.IntFunction;
 
 /**
  * One query's conditions, with what they and the mask are expected to leave of the loaded ids.
@@ -20,18 +20,17 @@ import java.util.function.IntFunction;
  */
 record QueryFilter(
     List<Condition> conditions, boolean filters, double share, long tested, double passing) {
-  static QueryFilter of(QueryConditions all, int query, List<ShardIds> segments, IdMask mask) {
-    IntFunction<Condition> bySegment = all.of(query);
-    List<Condition> conditions = new ArrayList<>(segments.size());
+  static QueryFilter of(Term all, int query, List<ShardIds> segments, IdMask mask) {
+    List<Condition> conditions = Arrays.asList(all.forQuery(query));
     boolean filters = mask.excluded() > 0;
     long ids = 0;
     long tested = 0;
     double passing = 0;
     for (int segment = 0; segment < segments.size(); segment++) {
-      Condition condition = bySegment.apply(segment);
+      Condition condition = conditions.get(segment);
       PositionSet allowed = mask.allowed(segment);
       int positions = segments.get(segment).ids().size();
-      conditions.add(condition);
+
       filters |= !condition.equals(Condition.ALWAYS);
       ids += positions;
       tested += Source.of(condition, allowed, positions).count();

@@ -1,5 +1,6 @@
 package io.octex.runtime.search;
 
+import io.octex.lattice.data.Parallel;
 import io.octex.lattice.engine.QueryVectors;
 import io.octex.lattice.model.VectorFormat;
 import java.util.ArrayList;
@@ -27,12 +28,7 @@ record Request(
     HitBuffer hits) {
   /** These wait for a GPU, which the application's common pool is not there for. */
   private static final Executor HELPERS =
-      Executors.newCachedThreadPool(
-          task -> {
-            Thread thread = new Thread(task, "octex-batch");
-            thread.setDaemon(true);
-            return thread;
-          });
+      Executors.newCachedThreadPool(Parallel.daemons("octex-batch"));
 
   /** Checks a run of the vectors, and makes them queries. */
   QueryList queries(int first, int end) {

@@ -6,6 +6,7 @@ import io.octex.lattice.engine.Effort;
 import io.octex.lattice.engine.MergedHits;
 import io.octex.lattice.engine.QueryVectors;
 import io.octex.runtime.ids.IdMask;
+import io.octex.runtime.predicate.Term;
 import java.util.List;
 
 /** One batch of queries that stays in the engines' memory, for a benchmark. For one thread. */
@@ -52,6 +53,6 @@ public final class ResidentQueries implements AutoCloseable {
   }
 
   private Request request(int k) {
-    return shards.request(vectors, QueryConditions.NONE, everything, k, false);
+    return shards.request(vectors, Term.always(shards.ids().size()), everything, k, false);
   }
 }

@@ -1,13 +1,14 @@
 package io.octex.runtime.search;
 
 import io.octex.format.Manifest;
+import io.octex.lattice.engine.BatchRequest;
 import io.octex.lattice.engine.QueryVectors;
-import io.octex.lattice.engine.SearchRequest;
 import io.octex.lattice.engine.Shard;
 import io.octex.lattice.model.Model;
 import io.octex.lattice.model.VectorFormat;
 import io.octex.runtime.ids.IdMask;
 import io.octex.runtime.ids.ShardIds;
+import io.octex.runtime.predicate.Term;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -17,7 +18,7 @@ public final class SearchedShards {
   private final Model model;
   private final List<ShardIds> ids;
   private final List<List<Shard>> built;
-  private final List<List<SearchRequest.Flat>> flat;
+  private final List<List<BatchRequest.Flat>> flat;
 
   /**
    * Takes the shards and their ids in one order.
@@ -41,8 +42,7 @@ public final class SearchedShards {
                 shards ->
                     IntStream.range(builtCount, ids.size())
                         .mapToObj(
-                            place ->
-                                new SearchRequest.Flat(shards.get(place), ids.get(place).ids()))
+                            place -> new BatchRequest.Flat(shards.get(place), ids.get(place).ids()))
                         .toList())
             .toList();
   }
@@ -69,14 +69,14 @@ public final class SearchedShards {
     return built.size();
   }
 
-  List<SearchRequest.Flat> flat(int replica) {
+  List<BatchRequest.Flat> flat(int replica) {
     return flat.get(replica);
   }
 
   /** A call's queries, with room for up to k hits each. */
-  Request request(
-      QueryVectors vectors, QueryConditions conditions, IdMask mask, int k, boolean inBulk) {
-    QueryFilter uniform = conditions.isUniform() ? QueryFilter.of(conditions, 0, ids, mask) : null;
+  Request request(QueryVectors vectors, Term conditions, IdMask mask, int k, boolean inBulk) {
+    QueryFilter uniform =
+        conditions instanceof Term.Fixed ? QueryFilter.of(conditions, 0, ids, mask) : null;
     return new Request(
         vectors,
         format(),

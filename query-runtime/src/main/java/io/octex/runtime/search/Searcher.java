@@ -1,11 +1,11 @@
 package io.octex.runtime.search;
 
 import io.octex.lattice.engine.Batch;
+import io.octex.lattice.engine.BatchRequest;
 import io.octex.lattice.engine.Candidates;
 import io.octex.lattice.engine.Effort;
 import io.octex.lattice.engine.MergedHits;
 import io.octex.lattice.engine.MergingBatch;
-import io.octex.lattice.engine.SearchRequest;
 import io.octex.lattice.engine.Shard;
 import io.octex.lattice.filter.Condition;
 import io.octex.lattice.filter.ShardFilter;
@@ -34,7 +34,7 @@ final class Searcher implements AutoCloseable {
 
   /** Searches all shards at once, and merges. */
   MergedHits search(SearchedShards shards, Effort effort, int k) {
-    return batch.start(new SearchRequest(effort, k, shards.flat(replica), List.of())).get();
+    return batch.start(new BatchRequest(effort, k, shards.flat(replica), List.of())).get();
   }
 
   /** Compares each loaded query with every row that passes for it. */
@@ -48,7 +48,7 @@ final class Searcher implements AutoCloseable {
       }
       filters.add(new ShardFilter(ids.get(place).rowPositions(), mask.allowed(place), conditions));
     }
-    return batch.start(new SearchRequest(Effort.EXACT, k, shards.flat(replica), filters)).get();
+    return batch.start(new BatchRequest(Effort.EXACT, k, shards.flat(replica), filters)).get();
   }
 
   /** Gives the loaded queries the ids of these rows that pass, twins one by one. */

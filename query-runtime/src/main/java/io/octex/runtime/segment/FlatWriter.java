@@ -1,8 +1,8 @@
 package io.octex.runtime.segment;
 
-import io.octex.format.changes.Rows;
 import io.octex.format.tables.IdBlock;
 import io.octex.lattice.column.Column;
+import io.octex.lattice.column.Rows;
 import io.octex.lattice.column.Values;
 import io.octex.lattice.data.Ids;
 import io.octex.lattice.engine.Shard;
@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
@@ -68,7 +69,8 @@ final class FlatWriter implements AutoCloseable {
     ByteBuffer block = ByteBuffer.allocate(Math.min(positions.length, BLOCK_BYTES / bytes) * bytes);
     for (int next = 0; next < positions.length; block.clear()) {
       for (; next < positions.length && block.hasRemaining(); next++) {
-        source.flatVectors().copy(positions[next], block.array(), block.position());
+        Objects.requireNonNull(source.vectors())
+            .copy(positions[next], block.array(), block.position());
         block.position(block.position() + bytes);
       }
       vectors.write(vectors.reserve(block.position()), block.flip());
@@ -101,9 +103,10 @@ final class FlatWriter implements AutoCloseable {
     ShardIds sorted = new ShardIds(build.manifest().shards().size(), ids.type(), rows);
     sorted.append(new IdBlock(0, IntStream.rangeClosed(0, rows).toArray(), ids.select(order)));
     vectors.map();
-    FlatVectors source = new FlatVectors(vectors, format.vectorBytes(), order);
+    Segment.FlatVectors source = new Segment.FlatVectors(vectors, format.vectorBytes(), order);
     List<Shard> replicas = new ArrayList<>();
-    Segment segment = new Segment(sorted, values.finish(rows, order), replicas, source);
+    Segment segment =
+        new Segment(sorted, values.finish(rows, order), replicas, source, new ReferenceCount());
     finished = true;
     try {
       // Beside the first built shard, they share its batch.

@@ -81,10 +81,6 @@ public final class LoadedBuild {
     return dispatcher;
   }
 
-  public boolean onGpu() {
-    return engines.options().onGpu();
-  }
-
   /** The engine, its hardware and what lies where, for people. */
   public String placement() {
     return description;
@@ -129,7 +125,8 @@ public final class LoadedBuild {
         model,
         all.stream().map(Segment::ids).toList(),
         IntStream.range(0, placement.replicas().size())
-            .mapToObj(replica -> all.stream().map(segment -> segment.replica(replica)).toList())
+            .mapToObj(
+                replica -> all.stream().map(segment -> segment.replicas().get(replica)).toList())
             .toList(),
         segments.size());
   }

@@ -8,8 +8,10 @@ import io.octex.lattice.engine.Engine;
 import io.octex.lattice.engine.Shard;
 import io.octex.lattice.engine.Table;
 import io.octex.lattice.engine.VectorPlace;
+import io.octex.lattice.engine.VectorSource;
 import io.octex.lattice.model.Model;
 import io.octex.lattice.model.VectorFormat;
+import io.octex.runtime.column.ScratchFile;
 import io.octex.runtime.column.SegmentColumns;
 import io.octex.runtime.ids.ShardIds;
 import java.io.IOException;
@@ -18,31 +20,21 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Rows that are loaded and freed together and never change: a built shard or some upserted rows, on
  * each engine that holds it, with its ids and columns. Safe for many threads.
+ *
+ * @param vectors null for a built shard, whose vectors only its engines have
+ * @param references of which its maker has the first
  */
-final class Segment {
-  private final ShardIds ids;
-  private final SegmentColumns columns;
-  private final List<Shard> replicas;
-  private final ReferenceCount references = new ReferenceCount();
-
-  /** Null for a built shard, whose vectors only its engines have. */
-  private final @Nullable FlatVectors vectors;
-
-  /** Takes over all that it is given. The caller has the first reference. */
-  Segment(
-      ShardIds ids, SegmentColumns columns, List<Shard> replicas, @Nullable FlatVectors vectors) {
-    this.columns = columns;
-    this.ids = ids;
-    this.replicas = replicas;
-    this.vectors = vectors;
-  }
-
+record Segment(
+    ShardIds ids,
+    SegmentColumns columns,
+    List<Shard> replicas,
+    Segment.@Nullable FlatVectors vectors,
+    ReferenceCount references) {
   /** Reads a build's shard onto each of some engines. */
   static Segment load(
       Version version,
@@ -70,7 +62,8 @@ final class Segment {
         for (Column column : columns) {
           version.files().readColumn(stored.parts(), column, block -> values.append(column, block));
         }
-        return new Segment(ids, values.finish(ids.ids().size(), null), replicas, null);
+        return new Segment(
+            ids, values.finish(ids.ids().size(), null), replicas, null, new ReferenceCount());
       } catch (UncheckedIOException e) {
         throw e.getCause();
       }
@@ -78,22 +71,6 @@ final class Segment {
       replicas.forEach(Shard::close);
       throw e;
     }
-  }
-
-  ShardIds ids() {
-    return ids;
-  }
-
-  FlatVectors flatVectors() {
-    return Objects.requireNonNull(vectors);
-  }
-
-  SegmentColumns columns() {
-    return columns;
-  }
-
-  Shard replica(int number) {
-    return replicas.get(number);
   }
 
   /** The stored vector of a position, in the user's space. */
@@ -140,6 +117,24 @@ final class Segment {
           vectors) {
         replicas.forEach(Shard::close);
       }
+    }
+  }
+
+  /**
+   * The prepared vectors of a flat segment, off the heap.
+   *
+   * @param order for each position, the place of its vector in the file
+   */
+  record FlatVectors(ScratchFile file, int vectorBytes, int[] order)
+      implements VectorSource, AutoCloseable {
+    @Override
+    public void copy(int position, byte[] target, int offset) {
+      file.copy((long) order[position] * vectorBytes, target, offset, vectorBytes);
+    }
+
+    @Override
+    public void close() {
+      file.close();
     }
   }
 }

@@ -1,8 +1,8 @@
 package io.octex.runtime.segment;
 
 import io.octex.format.Manifest;
-import io.octex.format.changes.Delta;
 import io.octex.format.history.Version;
+import io.octex.format.view.Delta;
 import io.octex.lattice.data.Ids;
 import io.octex.lattice.model.VectorFormat;
 import io.octex.runtime.column.ColumnTable;
@@ -138,9 +138,9 @@ public final class Segments implements AutoCloseable {
     return columns;
   }
 
-  /** The stored vector of an id, in the user's space. */
-  public float[] vector(Location at) {
-    return all.get(at.segment()).vector(at.position());
+  /** The stored vector of a user's id, in the user's space, unless the id is absent or hidden. */
+  public Optional<float[]> vectorOf(Object id) {
+    return find(id).map(at -> all.get(at.segment()).vector(at.position()));
   }
 
   public long engineBytes() {

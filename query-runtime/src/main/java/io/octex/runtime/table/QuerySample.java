@@ -1,5 +1,6 @@
 package io.octex.runtime.table;
 
+import io.octex.lattice.column.Rows;
 import io.octex.lattice.data.Hashes;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -18,7 +19,7 @@ public final class QuerySample implements Serializable {
   private final int capacity;
 
   /** The candidates, in a few large objects, since Spark serializes a sample for each partition. */
-  private final ArrayList<QueryRows> blocks = new ArrayList<>();
+  private final ArrayList<Rows> blocks = new ArrayList<>();
 
   private int candidates;
 
@@ -29,7 +30,7 @@ public final class QuerySample implements Serializable {
     this.capacity = capacity;
   }
 
-  public void add(QueryRows rows) {
+  public void add(Rows rows) {
     int[] kept = IntStream.range(0, rows.size()).filter(row -> hash(rows, row) <= limit).toArray();
     if (kept.length > 0) {
       blocks.add(rows.select(kept));
@@ -46,15 +47,15 @@ public final class QuerySample implements Serializable {
   }
 
   /** In a random order, or nothing if no query was added. */
-  public Optional<QueryRows> rows() {
+  public Optional<Rows> rows() {
     return blocks.isEmpty() ? Optional.empty() : Optional.of(trim());
   }
 
-  private QueryRows trim() {
-    QueryRows all = QueryRows.concat(blocks);
+  private Rows trim() {
+    Rows all = Rows.concat(blocks);
     TreeMap<Long, Integer> byHash = new TreeMap<>();
     IntStream.range(0, all.size()).forEach(row -> byHash.put(hash(all, row), row));
-    QueryRows best =
+    Rows best =
         all.select(byHash.values().stream().limit(capacity).mapToInt(Integer::intValue).toArray());
     blocks.clear();
     blocks.add(best);
@@ -63,7 +64,7 @@ public final class QuerySample implements Serializable {
     return best;
   }
 
-  private static long hash(QueryRows rows, int row) {
+  private static long hash(Rows rows, int row) {
     int dimension = rows.dimension();
     // The Vector API would be slow until it is compiled, which is much of one short scan.
     long values = Hashes.fingerprint(rows.vectors(), row * dimension, dimension);

@@ -43,22 +43,9 @@ public record SearchTerms(
   /** What a predicate puts before the name of a column of the query's own row. */
   static final String OWN_ROW = "query.";
 
-  /** With times in UTC. */
-  public SearchTerms(
-      int k,
-      @Nullable Double recall,
-      @Nullable String label,
-      @Nullable String where,
-      Map<String, @Nullable Object> parameters,
-      List<String> select,
-      @Nullable Double maxDistance,
-      boolean excludeSelf) {
-    this(k, recall, label, where, parameters, select, maxDistance, excludeSelf, ZoneOffset.UTC);
-  }
-
   /** Only the k nearest rows, at the build's recall. */
   public static SearchTerms nearest(int k) {
-    return new SearchTerms(k, null, null, null, Map.of(), List.of(), null, false);
+    return new SearchTerms(k, null, null, null, Map.of(), List.of(), null, false, ZoneOffset.UTC);
   }
 
   /** The queries' own columns that the predicate reads. */

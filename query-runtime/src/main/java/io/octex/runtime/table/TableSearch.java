@@ -1,6 +1,7 @@
 package io.octex.runtime.table;
 
 import io.octex.format.Manifest;
+import io.octex.lattice.column.Rows;
 import io.octex.lattice.data.Hits;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
@@ -53,7 +54,7 @@ public final class TableSearch {
   }
 
   /** The options for these queries, with the values that each takes from its own row. */
-  public SearchOptions options(QueryRows queries) {
+  public SearchOptions options(Rows queries) {
     Filter filter = shared.filter();
     for (int i = 0; i < queryColumns.size(); i++) {
       filter =
@@ -72,7 +73,7 @@ public final class TableSearch {
   }
 
   /** Refuses a bad query as {@link #check} does. */
-  public Answer search(QueryRows queries, String source) {
+  public Answer search(Rows queries, String source) {
     try {
       return search(queries, options(queries));
     } catch (InvalidInputException e) {
@@ -82,7 +83,7 @@ public final class TableSearch {
   }
 
   /** Refuses the first bad query, by the file or table that it is from and by its id. */
-  public void check(QueryRows queries, String source) {
+  public void check(Rows queries, String source) {
     queries.check(source, (row, vector) -> fault(queries, row, vector));
   }
 
@@ -92,7 +93,7 @@ public final class TableSearch {
    *
    * @param forMore whether {@link #withMore} is to be called too
    */
-  public Optional<Audit> audit(QueryRows sample, boolean forMore) {
+  public Optional<Audit> audit(Rows sample, boolean forMore) {
     float[][] vectors = sample.arrays();
     int[] sound =
         IntStream.range(0, vectors.length)
@@ -101,7 +102,7 @@ public final class TableSearch {
     if (sound.length == 0) {
       return Optional.empty();
     }
-    QueryRows queries = sample.select(sound);
+    Rows queries = sample.select(sound);
     // Searches for k and k + 1 hits may share one effort. The later audit sets it, so that for k
     // comes last.
     if (forMore && terms.k() < Limits.MAX_K) {
@@ -114,13 +115,13 @@ public final class TableSearch {
    * The queries that have more than k hits within the distance. Those that got k ask again for one
    * more. At the greatest k they cannot, and all of them count.
    */
-  public BitSet withMore(QueryRows queries, Hits hits) {
+  public BitSet withMore(Rows queries, Hits hits) {
     int k = terms.k();
     int[] full =
         IntStream.range(0, queries.size()).filter(query -> hits.count(query) == k).toArray();
     IntStream more = Arrays.stream(full);
     if (full.length > 0 && k < Limits.MAX_K) {
-      QueryRows again = queries.select(full);
+      Rows again = queries.select(full);
       Hits wider = search(again, oneMore(again)).hits();
       more = IntStream.range(0, full.length).filter(i -> wider.count(i) > k).map(i -> full[i]);
     }
@@ -128,7 +129,7 @@ public final class TableSearch {
   }
 
   /** The options that ask for k + 1 hits, without their columns. */
-  private SearchOptions oneMore(QueryRows queries) {
+  private SearchOptions oneMore(Rows queries) {
     SearchOptions usual = options(queries);
     return new SearchOptions(
         usual.k() + 1,
@@ -142,11 +143,11 @@ public final class TableSearch {
         () -> false);
   }
 
-  private Answer search(QueryRows queries, SearchOptions options) {
+  private Answer search(Rows queries, SearchOptions options) {
     return index.search(FloatBuffer.wrap(queries.vectors()), queries.dimension(), options);
   }
 
-  private Optional<String> fault(QueryRows queries, int row, float[] vector) {
+  private Optional<String> fault(Rows queries, int row, float[] vector) {
     Optional<String> fault = index.queryFault(vector);
     if (fault.isPresent() || queryColumns.isEmpty()) {
       return fault;

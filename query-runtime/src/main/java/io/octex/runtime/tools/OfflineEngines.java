@@ -1,16 +1,30 @@
 package io.octex.runtime.tools;
 
+import io.octex.format.Manifest;
+import io.octex.format.history.NumberedFiles;
 import io.octex.format.history.Version;
+import io.octex.format.json.CalibrationJson;
+import io.octex.lattice.calibrate.Calibration;
+import io.octex.lattice.calibrate.Calibrator;
+import io.octex.lattice.engine.Effort;
 import io.octex.lattice.engine.Engine;
 import io.octex.lattice.engine.Footprint;
+import io.octex.lattice.engine.QueryVectors;
 import io.octex.lattice.engine.Shard;
 import io.octex.lattice.engine.VectorPlace;
 import io.octex.lattice.model.Model;
 import io.octex.runtime.OpenOptions;
+import io.octex.runtime.audit.AuditThread;
+import io.octex.runtime.audit.Audits;
+import io.octex.runtime.audit.BoundCall;
+import io.octex.runtime.audit.Corpus;
+import io.octex.runtime.audit.Restriction;
+import io.octex.runtime.ids.IdFilter;
 import io.octex.runtime.placement.Engines;
 import io.octex.runtime.placement.LoadOptions;
 import io.octex.runtime.segment.Segments;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Engines for work on all shards of a stored build, with no deletes, refreshes or audits. */
@@ -19,12 +33,6 @@ public final class OfflineEngines implements AutoCloseable {
 
   /** Takes from the options the engine, its devices and threads, and the memory settings. */
   public OfflineEngines(OpenOptions options) {
-    List<VectorPlace> places =
-        switch (options.vectors()) {
-          case AUTO -> List.of(VectorPlace.ENGINE, VectorPlace.HOST);
-          case GPU -> List.of(VectorPlace.ENGINE);
-          case HOST -> List.of(VectorPlace.HOST);
-        };
     engines =
         Engines.open(
             new LoadOptions(
@@ -32,7 +40,7 @@ public final class OfflineEngines implements AutoCloseable {
                 options.threads(),
                 options.devices(),
                 options.memoryLimit(),
-                places,
+                LoadOptions.places(options.vectors()),
                 0,
                 1,
                 List.of()));
@@ -47,7 +55,7 @@ public final class OfflineEngines implements AutoCloseable {
    * An empty shard on the first engine. Its full vectors go to the host if they may, and the engine
    * lacks the room to calibrate with them.
    */
-  Shard newShard(Model model, int rows) {
+  private Shard newShard(Model model, int rows) {
     Engine engine = engines.get(0);
     List<VectorPlace> places = engines.options().vectorPlaces();
     boolean fits = Footprint.of(model, rows).buildPeak() < engine.freeBytes();
@@ -57,5 +65,53 @@ public final class OfflineEngines implements AutoCloseable {
   @Override
   public void close() {
     engines.close();
+  }
+
+  /**
+   * Stores the calibration, for running servers to follow. The queries are valid, and in a random
+   * order.
+   */
+  public static void recalibrate(
+      Version version, Model model, List<float[]> queries, OpenOptions options) throws IOException {
+    Manifest manifest = version.manifest();
+    List<Calibration> shards = new ArrayList<>();
+    try (OfflineEngines engines = new OfflineEngines(options)) {
+      for (Manifest.ShardFiles stored : manifest.shards()) {
+        try (Shard shard = engines.newShard(model, stored.rows())) {
+          version.files().readShard(stored, shard);
+          double share = (double) stored.rows() / manifest.distinctVectors();
+          shards.add(
+              new Calibrator(shard, share, Calibration.Source.QUERIES, manifest.targetRecall())
+                  .run(queries));
+        }
+      }
+    }
+    NumberedFiles.calibrations(version.files())
+        .write(CalibrationJson.write(Calibration.combine(shards)));
+  }
+
+  /** What a runtime would do with a loaded build, for a benchmark. It has no deletes or upserts. */
+  public record Rehearsal(Corpus corpus) {
+
+    /** The effort that large calls of such queries settle on, at the build's target. */
+    public Effort settled(List<float[]> queries, int k) {
+      BoundCall call =
+          new BoundCall(
+              corpus,
+              QueryVectors.of(queries),
+              new Restriction(List.of(), IdFilter.NONE, null, queries.size()),
+              k,
+              corpus.rows().manifest().targetRecall(),
+              () -> false);
+      Audits audits = new Audits(new AuditThread(), false);
+      audits.audit(call);
+      Calibration.Point point = audits.unchecked(call);
+      return corpus.scan(true) <= point.cost() ? Effort.EXACT : point.effort();
+    }
+
+    /** About how many queries the engine searches exactly in a second. */
+    public double exactRate() {
+      return corpus.costs().perSecond() / corpus.scan(true);
+    }
   }
 }

@@ -163,7 +163,8 @@ class BinderTest {
           }
         };
     List<Object> own = Arrays.asList(-1, 127, null, List.of(), List.of(1, 0));
-    List<Clause> clauses = List.of(new Clause(Predicate.parse("int8 " + in + " (:even, :own)")));
+    List<Clause> clauses =
+        List.of(new Clause(Predicate.parse("int8 " + in + " (:even, :own)", ZoneOffset.UTC)));
     clauses = Clause.bind(clauses, "even", new Binding(List.of(even), false));
     Term term =
         Binder.bind(Clause.bind(clauses, "own", new Binding(own, true)).get(0), table, own.size());
@@ -209,7 +210,8 @@ class BinderTest {
 
   private Term bind(String predicate, String name, Binding binding, int queries) {
     return Binder.bind(
-        Clause.bind(List.of(new Clause(Predicate.parse(predicate))), name, binding).get(0),
+        Clause.bind(List.of(new Clause(Predicate.parse(predicate, ZoneOffset.UTC))), name, binding)
+            .get(0),
         table,
         queries);
   }

@@ -11,6 +11,7 @@ import io.octex.runtime.predicate.Expression.Junction;
 import io.octex.runtime.predicate.Expression.Literal;
 import io.octex.runtime.predicate.Expression.Name;
 import io.octex.runtime.predicate.Expression.Not;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
@@ -41,7 +42,7 @@ class ParserTest {
                   .mapToObj(word -> (random.nextInt(5) == 0 ? "" : " ") + WORDS.get(word))
                   .collect(Collectors.joining());
       try {
-        Binder.check(new Clause(Predicate.parse(text)), columns);
+        Binder.check(new Clause(Predicate.parse(text, ZoneOffset.UTC)), columns);
         accepted++;
       } catch (InvalidInputException e) {
         assertThat(e.getMessage())
@@ -58,7 +59,7 @@ class ParserTest {
     for (int trial = 0; trial < 2000; trial++) {
       Written tree = write(random, 4, 0);
 
-      assertThat(shape(Predicate.parse(tree.text()).expression()))
+      assertThat(shape(Predicate.parse(tree.text(), ZoneOffset.UTC).expression()))
           .as(tree.text())
           .isEqualTo(tree.shape());
     }
@@ -82,7 +83,8 @@ class ParserTest {
                           + "`="
                           + quote
                           + text.replace("\\", "\\\\").replace(quote, "\\" + quote)
-                          + quote)
+                          + quote,
+                      ZoneOffset.UTC)
                   .expression();
 
       assertThat(((Name) parsed.left()).text()).isEqualTo(text);
@@ -143,7 +145,10 @@ class ParserTest {
           """)
   void aFaultIsNamedAndPointedAt(String text, int character, String problem) {
     assertThatThrownBy(
-            () -> Binder.check(new Clause(Predicate.parse(text)), EveryColumn.rows(0, 0).columns()))
+            () ->
+                Binder.check(
+                    new Clause(Predicate.parse(text, ZoneOffset.UTC)),
+                    EveryColumn.rows(0, 0).columns()))
         .isInstanceOf(InvalidInputException.class)
         .hasMessageStartingWith("at character " + character + " of")
         .hasMessageContaining(problem);
@@ -155,11 +160,14 @@ class ParserTest {
     String deepest =
         "(NOT ".repeat(Predicate.MAX_DEPTH / 2) + "a" + ")".repeat(Predicate.MAX_DEPTH / 2);
 
-    assertThat(Predicate.parse(longest).columns()).containsExactly(longest);
-    assertThat(Predicate.parse(deepest + " OR a".repeat(10_000)).columns()).containsExactly("a");
-    assertThatThrownBy(() -> Predicate.parse(longest + "a")).hasMessageContaining("may have 65536");
+    assertThat(Predicate.parse(longest, ZoneOffset.UTC).columns()).containsExactly(longest);
+    assertThat(Predicate.parse(deepest + " OR a".repeat(10_000), ZoneOffset.UTC).columns())
+        .containsExactly("a");
+    assertThatThrownBy(() -> Predicate.parse(longest + "a", ZoneOffset.UTC))
+        .hasMessageContaining("may have 65536");
     for (String text : List.of("NOT " + deepest, "(".repeat(Predicate.MAX_LENGTH))) {
-      assertThatThrownBy(() -> Predicate.parse(text)).hasMessageContaining("at most 32 deep");
+      assertThatThrownBy(() -> Predicate.parse(text, ZoneOffset.UTC))
+          .hasMessageContaining("at most 32 deep");
     }
   }
 

@@ -16,6 +16,7 @@ import io.octex.runtime.ids.IdMask;
 import io.octex.runtime.placement.Engines;
 import io.octex.runtime.placement.LoadOptions;
 import io.octex.runtime.placement.SearchCounters;
+import io.octex.runtime.predicate.Term;
 import io.octex.runtime.segment.Segments;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -57,15 +58,15 @@ class DispatcherTest {
               version.manifest().calibration().points().get(0),
               Batch.OwnRow.FOUND);
       ThreadMXBean threads = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
-      assertThat(dispatcher.search(queries, QueryConditions.NONE, goal, () -> false).hits().total())
+      assertThat(dispatcher.search(queries, Term.always(1), goal, () -> false).hits().total())
           .isEqualTo(QUERIES);
 
       long before = threads.getCurrentThreadAllocatedBytes();
-      dispatcher.search(queries, QueryConditions.NONE, goal, () -> false);
+      dispatcher.search(queries, Term.always(1), goal, () -> false);
 
       assertThat((threads.getCurrentThreadAllocatedBytes() - before) / QUERIES)
           .isBetween(44L, 44L + 15);
-      assertThatThrownBy(() -> dispatcher.search(queries, QueryConditions.NONE, goal, () -> true))
+      assertThatThrownBy(() -> dispatcher.search(queries, Term.always(1), goal, () -> true))
           .isInstanceOf(CancellationException.class);
     }
   }

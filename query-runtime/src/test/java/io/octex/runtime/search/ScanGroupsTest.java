@@ -29,7 +29,7 @@ class ScanGroupsTest {
               List.of(both), true, both.share(), both.narrowest().count(), both.share() * IDS));
     }
 
-    List<QueryList> groups = ScanGroups.of(queries, 200_000);
+    List<QueryList> groups = FilteredSearch.scanGroups(queries, 200_000);
 
     assertThat(
             groups.stream()
@@ -39,6 +39,6 @@ class ScanGroupsTest {
             IntStream.range(0, 90).filter(query -> query % 3 == 0).boxed().toList(),
             IntStream.range(0, 90).filter(query -> query % 3 == 1).boxed().toList(),
             IntStream.range(0, 90).filter(query -> query % 3 == 2).boxed().toList());
-    assertThat(ScanGroups.of(queries, 100)).hasSize(1);
+    assertThat(FilteredSearch.scanGroups(queries, 100)).hasSize(1);
   }
 }

@@ -3,13 +3,13 @@ package io.octex.runtime.segment;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.octex.format.changes.Delta;
-import io.octex.format.changes.Pending;
-import io.octex.format.changes.Place;
-import io.octex.format.changes.Rows;
 import io.octex.format.history.Version;
 import io.octex.format.storage.Storage;
+import io.octex.format.view.Delta;
+import io.octex.format.view.Pending;
+import io.octex.format.view.Place;
 import io.octex.lattice.column.ColumnBlock;
+import io.octex.lattice.column.Rows;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
 import io.octex.lattice.engine.VectorPlace;
@@ -64,7 +64,7 @@ class SegmentsTest {
 
     built.close();
     built.close();
-    assertThat(next.vector(new Segments.Location(0, 0))).hasSize(next.format().dimension());
+    assertThat(next.vectorOf(647)).isPresent();
 
     next.close();
     assertThatThrownBy(shared::retain).hasMessageContaining("no longer loaded");
@@ -81,7 +81,7 @@ class SegmentsTest {
     }
 
     assertThat(built.retain()).isFalse();
-    assertThat(built.vector(new Segments.Location(0, 0))).isNotEmpty();
+    assertThat(built.vectorOf(647)).isPresent();
     built.release();
     closer.join();
     assertThatThrownBy(built.build().segments().get(0)::retain)

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.octex.lattice.column.Column;
 import io.octex.lattice.column.ColumnType;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -20,7 +21,8 @@ class SearchTermsTest {
     String where =
         "(query.zip IS NULL OR zip = query.zip) AND array_contains(tags, query.tag) AND price < query.most AND day = query.day AND query.flag IS NULL AND price > :least";
     SearchTerms terms =
-        new SearchTerms(1, null, null, where, Map.of("least", "5"), List.of(), null, false);
+        new SearchTerms(
+            1, null, null, where, Map.of("least", "5"), List.of(), null, false, ZoneOffset.UTC);
 
     assertThat(terms.stringQueryColumns(index)).containsExactly("zip", "tag");
   }

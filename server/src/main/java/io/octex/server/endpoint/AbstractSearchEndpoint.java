@@ -10,11 +10,11 @@ import io.octex.server.http.MemoryBudget;
 import io.octex.server.http.ResponseBody;
 import io.octex.server.http.Responses;
 import io.octex.server.http.ServerLimits;
-import io.octex.server.search.AnswerPart;
-import io.octex.server.search.SearchRequest;
+import io.octex.server.http.WireFormat;
 import io.octex.server.state.ServiceState;
-import io.octex.server.wire.SearchFields;
-import io.octex.server.wire.WireFormat;
+import io.octex.wire.AnswerPart;
+import io.octex.wire.SearchFields;
+import io.octex.wire.SearchRequest;
 import java.nio.ByteBuffer;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -46,8 +46,8 @@ abstract class AbstractSearchEndpoint implements Endpoint {
   }
 
   @Override
-  public final boolean takesBody() {
-    return true;
+  public final Kind kind() {
+    return Kind.SEARCH;
   }
 
   @Override
@@ -81,7 +81,7 @@ abstract class AbstractSearchEndpoint implements Endpoint {
 
   /** The I/O threads write small answers, so that workers spend their time on batches. */
   static Executor writer(Call call, SearchRequest request) {
-    return request.hits() <= SMALL_ANSWER_HITS && request.settings().select().isEmpty()
+    return request.hits() <= SMALL_ANSWER_HITS && request.common().options().select().isEmpty()
         ? call.io()
         : SAME_THREAD;
   }

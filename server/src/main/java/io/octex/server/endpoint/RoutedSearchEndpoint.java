@@ -4,15 +4,13 @@ import io.netty.handler.codec.http.FullHttpResponse;
 import io.octex.server.http.Call;
 import io.octex.server.http.ResponseBody;
 import io.octex.server.http.ServerLimits;
+import io.octex.server.http.WireFormat;
 import io.octex.server.route.Fleet;
 import io.octex.server.route.RoutedSearch;
-import io.octex.server.search.FilterCache;
-import io.octex.server.search.SearchQueue;
-import io.octex.server.search.SearchRequest;
-import io.octex.server.search.Settings;
 import io.octex.server.state.ServiceState;
-import io.octex.server.wire.SearchFields;
-import io.octex.server.wire.WireFormat;
+import io.octex.wire.FilterCache;
+import io.octex.wire.SearchFields;
+import io.octex.wire.SearchRequest;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -45,8 +43,8 @@ public final class RoutedSearchEndpoint extends AbstractSearchEndpoint {
     SearchRequest request = fields.check(filters);
     ResponseBody body = reserve(call, request);
     boolean stringIds = fields.stringIds();
-    Settings settings = request.settings();
-    Object kind = settings.byIds() ? null : List.of(settings, WireFormat.ofBody(call.headers()));
+    SearchRequest.Common common = request.common();
+    Object kind = common.byIds() ? null : List.of(common, WireFormat.ofBody(call.headers()));
     return queue
         .submit(request, call, kind)
         .thenApplyAsync(part -> respond(call, part, stringIds, body), writer(call, request));

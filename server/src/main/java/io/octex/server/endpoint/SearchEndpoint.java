@@ -9,17 +9,16 @@ import io.octex.runtime.SearchOptions;
 import io.octex.server.http.Call;
 import io.octex.server.http.ResponseBody;
 import io.octex.server.http.Responses;
+import io.octex.server.http.RouterProtocol;
 import io.octex.server.http.ServerLimits;
-import io.octex.server.search.AnswerPart;
-import io.octex.server.search.FilterCache;
-import io.octex.server.search.SearchQueue;
-import io.octex.server.search.SearchRequest;
+import io.octex.server.http.WireFormat;
 import io.octex.server.state.ServedIndex;
 import io.octex.server.state.ServerState;
-import io.octex.server.wire.ArrowAnswer;
-import io.octex.server.wire.RouterProtocol;
-import io.octex.server.wire.SearchFields;
-import io.octex.server.wire.WireFormat;
+import io.octex.wire.AnswerPart;
+import io.octex.wire.ArrowAnswer;
+import io.octex.wire.FilterCache;
+import io.octex.wire.SearchFields;
+import io.octex.wire.SearchRequest;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -102,7 +101,7 @@ public final class SearchEndpoint extends AbstractSearchEndpoint {
     boolean stringIds = parts.get(0).stringIds();
 
     return queue
-        .submit(request, call, request.settings())
+        .submit(request, call, request.common())
         .thenApplyAsync(
             part -> routed == null ? respond(call, part, stringIds, body) : forRouter(part, body),
             writer(call, request));
@@ -120,11 +119,11 @@ public final class SearchEndpoint extends AbstractSearchEndpoint {
     ServedIndex index = state.loaded();
     SearchOptions options =
         request.options().withMaxColumnBytes(MOST_COLUMN_BYTES).withCancellation(abandoned::isDone);
-    if (request.settings().byIds()) {
+    if (request.common().byIds()) {
       return index.searchByIds().apply(request.ids(), options);
     }
     float[][] queries = request.vectors().toArray(float[][]::new);
-    String routed = request.settings().state();
+    String routed = request.common().state();
     return routed == null
         ? index.search().apply(queries, options)
         : index.states().search(routed, queries, options).orElseThrow(RouterProtocol::stateIsGone);

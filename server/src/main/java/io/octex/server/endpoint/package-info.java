@@ -1,5 +1,4 @@
 /**
- * One class for each path, with its requests and responses. A new endpoint implements {@link
- * io.octex.server.http.Endpoint} here, and is listed in {@code Server} or {@code Router}.
+ * What answers each path, and the queue in which small searches come to share a call to the index.
  */
 package io.octex.server.endpoint;

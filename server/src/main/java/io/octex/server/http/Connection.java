@@ -47,7 +47,7 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
     }
   }
 
-  private final Dispatcher dispatcher;
+  private final Endpoints dispatcher;
   private final MemoryBudget budget;
   private final OpenConnections clients;
   private final Channel channel;
@@ -65,7 +65,7 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
   /** Whether the current answer is this connection's last. */
   private boolean ending;
 
-  Connection(Channel channel, Dispatcher dispatcher, MemoryBudget budget, OpenConnections clients) {
+  Connection(Channel channel, Endpoints dispatcher, MemoryBudget budget, OpenConnections clients) {
     this.channel = channel;
     this.dispatcher = dispatcher;
     this.budget = budget;

@@ -36,8 +36,7 @@ public final class HttpListener implements AutoCloseable {
   private final OpenConnections clients;
   private final InetSocketAddress address;
 
-  public HttpListener(Access access, ServerLimits limits, Dispatcher dispatcher)
-      throws IOException {
+  public HttpListener(Access access, ServerLimits limits, Endpoints dispatcher) throws IOException {
     clients = new OpenConnections(limits);
     address = bind(access.address(), dispatcher, new MemoryBudget(limits));
     repeat(STALL_CHECK_INTERVAL, clients::dropStalled);
@@ -65,7 +64,7 @@ public final class HttpListener implements AutoCloseable {
   }
 
   private InetSocketAddress bind(
-      InetSocketAddress wanted, Dispatcher dispatcher, MemoryBudget budget) throws IOException {
+      InetSocketAddress wanted, Endpoints dispatcher, MemoryBudget budget) throws IOException {
     ChannelFuture bound =
         new ServerBootstrap()
             .group(io)

@@ -1,8 +1,5 @@
 package io.octex.server.http;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.StreamWriteFeature;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufOutputStream;
 import io.netty.buffer.Unpooled;
@@ -11,26 +8,17 @@ import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpVersion;
-import java.io.IOException;
-import java.io.OutputStream;
-import java.io.UncheckedIOException;
+import io.octex.wire.JsonOutput;
 import java.util.regex.Pattern;
 
 /** Makes responses. Users' text appears only in bodies, never in a header. */
 public final class Responses {
-  private static final JsonFactory JSON =
-      JsonFactory.builder().enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER).build();
 
   private static final Pattern LINE_BREAKS = Pattern.compile("\\R+");
 
-  /** Writes the fields of a JSON object. */
-  public interface Fields {
-    void write(JsonGenerator json) throws IOException;
-  }
-
   private Responses() {}
 
-  public static FullHttpResponse json(Fields fields) {
+  public static FullHttpResponse json(JsonOutput.Fields fields) {
     return json(HttpResponseStatus.OK, fields);
   }
 
@@ -40,22 +28,10 @@ public final class Responses {
     return json(status, json -> json.writeStringField("error", line));
   }
 
-  private static FullHttpResponse json(HttpResponseStatus status, Fields fields) {
+  private static FullHttpResponse json(HttpResponseStatus status, JsonOutput.Fields fields) {
     ByteBuf body = Unpooled.buffer();
-    writeJson(new ByteBufOutputStream(body), fields);
+    JsonOutput.writeObject(new ByteBufOutputStream(body), fields);
     return of(status, "application/json", body);
-  }
-
-  /** Writes one object, and a line break. */
-  public static void writeJson(OutputStream out, Fields fields) {
-    try (JsonGenerator json = JSON.createGenerator(out)) {
-      json.writeStartObject();
-      fields.write(json);
-      json.writeEndObject();
-      json.writeRaw('\n');
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 
   public static FullHttpResponse of(HttpResponseStatus status, String type, ByteBuf body) {

@@ -20,26 +20,26 @@ final class Backend {
    * @param problem why it is down
    * @param index the location that it last reported, even if it has gone down since
    */
-  record Standing(@Nullable Report report, String problem, @Nullable String index) {}
+  record Poll(@Nullable Report report, String problem, @Nullable String index) {}
 
-  static final Standing UNPOLLED = new Standing(null, "it has not answered yet", null);
+  static final Poll UNPOLLED = new Poll(null, "it has not answered yet", null);
 
   private final URI url;
   private final Upstream upstream;
   private final AtomicInteger inFlight = new AtomicInteger();
-  private volatile Standing standing = UNPOLLED;
+  private volatile Poll lastPoll = UNPOLLED;
 
   Backend(URI url, Upstream upstream) {
     this.url = url;
     this.upstream = upstream;
   }
 
-  Standing standing() {
-    return standing;
+  Poll lastPoll() {
+    return lastPoll;
   }
 
   Optional<Report> report() {
-    return Optional.ofNullable(standing.report());
+    return Optional.ofNullable(lastPoll.report());
   }
 
   /** How many requests it has yet to answer. */
@@ -74,27 +74,27 @@ final class Backend {
 
   /** Takes the result of a poll. It is for one thread at a time. */
   void note(Result poll) {
-    if (poll.outcome() == Outcome.TIMEOUT) {
+    if (poll.outcome() == BackendStatus.TIMEOUT) {
       // A frozen process or a lost host closes no connection, and its searches would wait in vain.
       upstream.dropConnections();
     }
     String problem =
         poll.status() == 404 ? "it is no octex serve, or an older one than this" : poll.cause();
-    if (poll.outcome() == Outcome.OK) {
+    if (poll.outcome() == BackendStatus.OK) {
       try {
         Report report = Report.parse(this, poll.body());
-        standing = new Standing(report, "", report.index());
+        lastPoll = new Poll(report, "", report.index());
         return;
       } catch (IOException | RuntimeException e) {
         problem = "its answer is not that of octex serve";
       }
     }
-    standing = new Standing(null, problem, standing.index());
+    lastPoll = new Poll(null, problem, lastPoll.index());
   }
 
   /** One phrase for people. */
   String describe() {
-    Standing now = standing;
+    Poll now = lastPoll;
     Report report = now.report();
     return report == null
         ? url

@@ -6,8 +6,8 @@ import io.netty.channel.nio.NioEventLoopGroup;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import io.octex.server.http.Access;
 import io.octex.server.http.HttpException;
+import io.octex.server.http.RouterProtocol;
 import io.octex.server.http.Upstream;
-import io.octex.server.wire.RouterProtocol;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -131,16 +131,16 @@ public final class Fleet implements AutoCloseable {
   }
 
   private void note(Backend backend, Result poll) {
-    Backend.Standing before = backend.standing();
+    Backend.Poll before = backend.lastPoll();
     backend.note(poll);
-    if (!backend.standing().problem().equals(before.problem())) {
+    if (!backend.lastPoll().problem().equals(before.problem())) {
       log.accept(backend.describe());
     }
   }
 
   private void reroute() {
     // Until all have been asked, a backend of another index may still turn up.
-    if (backends.stream().anyMatch(backend -> backend.standing().equals(Backend.UNPOLLED))) {
+    if (backends.stream().anyMatch(backend -> backend.lastPoll().equals(Backend.UNPOLLED))) {
       return;
     }
     Optional<State> before = chooser.chosen();
@@ -164,7 +164,7 @@ public final class Fleet implements AutoCloseable {
    */
   private long indexes() {
     return backends.stream()
-        .map(backend -> backend.standing().index())
+        .map(backend -> backend.lastPoll().index())
         .filter(Objects::nonNull)
         .distinct()
         .count();

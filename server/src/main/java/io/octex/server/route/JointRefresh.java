@@ -1,6 +1,6 @@
 package io.octex.server.route;
 
-import io.octex.server.wire.RouterProtocol;
+import io.octex.server.http.RouterProtocol;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;

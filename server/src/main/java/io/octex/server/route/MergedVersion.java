@@ -82,11 +82,11 @@ public final class MergedVersion {
   }
 
   private static void describe(Backend backend, Route route, ObjectNode json) {
-    Backend.Standing standing = backend.standing();
-    Report report = standing.report();
+    Backend.Poll poll = backend.lastPoll();
+    Report report = poll.report();
     json.put("url", backend.toString()).put("up", report != null).put("inUse", route.has(backend));
     if (report == null) {
-      json.put("failure", standing.problem());
+      json.put("failure", poll.problem());
     } else {
       Offer newest = report.newest();
       json.put("failure", newest.failure().orElse(null))

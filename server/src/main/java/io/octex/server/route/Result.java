@@ -12,26 +12,26 @@ import org.jspecify.annotations.Nullable;
  * @param status that of its answer, or 0 if there was none
  * @param cause why the outcome is not OK
  */
-record Result(Outcome outcome, int status, byte[] body, String cause) {
+record Result(BackendStatus outcome, int status, byte[] body, String cause) {
   static Result of(Upstream.@Nullable Reply reply, @Nullable Throwable failure) {
     if (reply != null) {
-      Outcome outcome = Outcome.of(reply.status());
-      String cause = outcome == Outcome.OK ? "" : Report.errorOf(reply);
+      BackendStatus outcome = BackendStatus.of(reply.status());
+      String cause = outcome == BackendStatus.OK ? "" : Report.errorOf(reply);
       return new Result(outcome, reply.status(), reply.body(), cause);
     }
     if (failure instanceof TooLongFrameException) {
       return new Result(
-          Outcome.REFUSED,
+          BackendStatus.REFUSED,
           413,
           new byte[0],
           "the answer is too large for the router; ask for fewer hits at a time");
     }
     return failure instanceof TimeoutException
-        ? new Result(Outcome.TIMEOUT, 0, new byte[0], "it did not answer in time")
-        : failed(Outcome.UNAVAILABLE, Objects.requireNonNull(failure));
+        ? new Result(BackendStatus.TIMEOUT, 0, new byte[0], "it did not answer in time")
+        : failed(BackendStatus.UNAVAILABLE, Objects.requireNonNull(failure));
   }
 
-  static Result failed(Outcome outcome, Throwable failure) {
+  static Result failed(BackendStatus outcome, Throwable failure) {
     return new Result(
         outcome,
         0,

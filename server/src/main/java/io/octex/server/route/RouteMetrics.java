@@ -21,7 +21,7 @@ final class RouteMetrics {
           .withoutExemplars()
           .build();
 
-  void count(Backend backend, Outcome outcome) {
+  void count(Backend backend, BackendStatus outcome) {
     requests.labelValues(backend.toString(), outcome.label()).inc();
   }
 
@@ -32,7 +32,7 @@ final class RouteMetrics {
   void register(PrometheusRegistry registry, Fleet fleet) {
     // A rate misses the first event of a series that did not exist before it.
     for (Backend backend : fleet.backends()) {
-      Stream.of(Outcome.values())
+      Stream.of(BackendStatus.values())
           .forEach(outcome -> requests.initLabelValues(backend.toString(), outcome.label()));
     }
     registry.register(requests);

@@ -5,10 +5,10 @@ import io.octex.runtime.Answer;
 import io.octex.runtime.column.Excerpt;
 import io.octex.server.http.Call;
 import io.octex.server.http.HttpException;
-import io.octex.server.search.SearchRequest;
-import io.octex.server.wire.ArrowAnswerReader;
-import io.octex.server.wire.RouterProtocol;
-import io.octex.server.wire.WireFormat;
+import io.octex.server.http.RouterProtocol;
+import io.octex.server.http.WireFormat;
+import io.octex.wire.ArrowAnswerReader;
+import io.octex.wire.SearchRequest;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -78,8 +78,8 @@ public final class RoutedSearch {
     this.abandoned = abandoned;
     this.workers = workers;
     queries = request.queries();
-    k = request.settings().k();
-    ids = request.settings().byIds() ? request.ids() : List.of();
+    k = request.common().options().k();
+    ids = request.common().byIds() ? request.ids() : List.of();
   }
 
   /** Gives a whole answer on a worker, or fails with what the client is to be told. */
@@ -196,16 +196,16 @@ public final class RoutedSearch {
   private <T> Result take(
       Offer offer, Result received, Map<List<Integer>, T> answers, Reader<T> reader) {
     Result result = received;
-    if (result.outcome() == Outcome.OK) {
+    if (result.outcome() == BackendStatus.OK) {
       call.memory().addBytes(result.body().length);
       try {
         answers.put(offer.shards(), reader.read(offer, result.body()));
       } catch (IOException e) {
-        result = Result.failed(Outcome.ERROR, e);
+        result = Result.failed(BackendStatus.ERROR, e);
       }
     }
     fleet.metrics().count(offer.backend(), result.outcome());
-    if (result.outcome() != Outcome.OK) {
+    if (result.outcome() != BackendStatus.OK) {
       failed.put(offer.backend(), result);
     }
     if (result.outcome().isPassing()) {
@@ -222,7 +222,7 @@ public final class RoutedSearch {
 
   private static void passOnRefusal(List<Result> results) {
     for (Result result : results) {
-      if (result.outcome() == Outcome.REFUSED) {
+      if (result.outcome() == BackendStatus.REFUSED) {
         throw new HttpException(HttpResponseStatus.valueOf(result.status()), result.cause());
       }
     }
@@ -255,7 +255,7 @@ public final class RoutedSearch {
         failed.entrySet().stream()
             .map(failure -> failure.getKey() + ": " + failure.getValue().cause())
             .collect(Collectors.joining("; ", Routing.Outage.causeOf(usable) + " (", ")"));
-    return failed.values().stream().anyMatch(result -> result.outcome() == Outcome.OVERLOADED)
+    return failed.values().stream().anyMatch(result -> result.outcome() == BackendStatus.OVERLOADED)
         ? HttpException.overloaded(cause)
         : HttpException.unavailable(cause);
   }

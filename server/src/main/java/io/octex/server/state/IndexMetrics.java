@@ -2,7 +2,6 @@ package io.octex.server.state;
 
 import io.octex.runtime.Audit;
 import io.octex.runtime.Status;
-import io.prometheus.metrics.model.registry.MultiCollector;
 import io.prometheus.metrics.model.snapshots.CounterSnapshot;
 import io.prometheus.metrics.model.snapshots.CounterSnapshot.CounterDataPointSnapshot;
 import io.prometheus.metrics.model.snapshots.GaugeSnapshot;
@@ -21,39 +20,30 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 
 /**
  * The metrics that the index keeps itself. A scrape reads its status once, so all are of one
  * version.
  */
-final class IndexMetrics implements MultiCollector {
+final class IndexMetrics {
   private static final String PREFIX = "octex_";
 
-  private final Supplier<Optional<Status>> status;
-
-  IndexMetrics(Supplier<Optional<Status>> status) {
-    this.status = status;
-  }
+  private final List<MetricSnapshot> all = new ArrayList<>();
 
   /** There are none while the index is loading. */
-  @Override
-  public MetricSnapshots collect() {
-    List<MetricSnapshot> all = new ArrayList<>();
-    status
-        .get()
-        .ifPresent(
-            loaded -> {
-              addVersion(loaded, all);
-              addRefreshes(loaded, all);
-              addPending(loaded.pending(), all);
-              addAudits(loaded.auditing(), all);
-            });
-    return new MetricSnapshots(all);
+  static MetricSnapshots of(Optional<Status> status) {
+    IndexMetrics metrics = new IndexMetrics();
+    if (status.isPresent()) {
+      metrics.addVersion(status.get());
+      metrics.addRefreshes(status.get());
+      metrics.addPending(status.get().pending());
+      metrics.addAudits(status.get().auditing());
+    }
+    return new MetricSnapshots(metrics.all);
   }
 
-  private static void addVersion(Status status, List<MetricSnapshot> all) {
+  private void addVersion(Status status) {
     Labels version =
         Labels.of(
             "build",
@@ -78,85 +68,72 @@ final class IndexMetrics implements MultiCollector {
                     .count(status.batches())
                     .build())
             .build());
-    all.add(
-        gauge(
-            "engine_bytes",
-            "The version's HBM, or its heap on the CPU engine.",
-            status.engineBytes()));
-    all.add(gauge("index_rows", "Rows of the version, in all shards.", status.version().rows()));
-    all.add(
-        gauge(
-            "hidden_ids",
-            "Built ids in the loaded shards that are deleted or replaced.",
-            status.hiddenIds()));
+    gauge(
+        "engine_bytes", "The version's HBM, or its heap on the CPU engine.", status.engineBytes());
+    gauge("index_rows", "Rows of the version, in all shards.", status.version().rows());
+    gauge(
+        "hidden_ids",
+        "Built ids in the loaded shards that are deleted or replaced.",
+        status.hiddenIds());
     if (status.published() != null) {
       long age = Duration.between(status.published(), Instant.now()).toSeconds();
-      all.add(gauge("index_age_seconds", "Since the version was published.", age));
+      gauge("index_age_seconds", "Since the version was published.", age);
     }
   }
 
-  private static void addRefreshes(Status status, List<MetricSnapshot> all) {
-    all.add(counter("swaps", "Switches to another version.", (double) status.swaps()));
-    all.add(
-        counter(
-            "failed_swaps",
-            "Failures to load a version, a delete or an upsert.",
-            (double) status.failedSwaps()));
-    all.add(
-        gauge("index_stale", "1 if the last refresh failed.", status.failure() == null ? 0 : 1));
-    all.add(
-        gauge(
-            "last_refresh_timestamp_seconds",
-            "When the last refresh that succeeded began, in Unix time.",
-            status.refreshed().getEpochSecond()));
+  private void addRefreshes(Status status) {
+    counter("swaps", "Switches to another version.", (double) status.swaps());
+    counter(
+        "failed_swaps",
+        "Failures to load a version, a delete or an upsert.",
+        (double) status.failedSwaps());
+    gauge("index_stale", "1 if the last refresh failed.", status.failure() == null ? 0 : 1);
+    gauge(
+        "last_refresh_timestamp_seconds",
+        "When the last refresh that succeeded began, in Unix time.",
+        status.refreshed().getEpochSecond());
   }
 
-  private static void addPending(Status.Pending pending, List<MetricSnapshot> all) {
+  private void addPending(Status.Pending pending) {
     Instant now = Instant.now();
     Instant oldest = Objects.requireNonNullElse(pending.oldest(), now);
-    all.add(gauge("pending_rows", "Upserted rows that no build has settled.", pending.rows()));
-    all.add(gauge("pending_deletes", "Ids that such upserts have deleted.", pending.deletes()));
+    gauge("pending_rows", "Upserted rows that no build has settled.", pending.rows());
+    gauge("pending_deletes", "Ids that such upserts have deleted.", pending.deletes());
     // The storage's clock may be ahead of this host's.
-    all.add(
-        gauge(
-            "pending_age_seconds",
-            "Since the oldest pending change was made, or 0.",
-            Math.max(0, Duration.between(oldest, now).toSeconds())));
-    all.add(
-        gauge(
-            "upserts_left_behind",
-            "Ids that are hidden since the version cannot use their upsert, such as another model's.",
-            pending.leftBehind()));
-    all.add(gauge("log_entries", "Entries in the log of upserts.", pending.entries()));
+    gauge(
+        "pending_age_seconds",
+        "Since the oldest pending change was made, or 0.",
+        Math.max(0, Duration.between(oldest, now).toSeconds()));
+    gauge(
+        "upserts_left_behind",
+        "Ids that are hidden since the version cannot use their upsert, such as another model's.",
+        pending.leftBehind());
+    gauge("log_entries", "Entries in the log of upserts.", pending.entries());
   }
 
-  private static void addAudits(Status.Auditing auditing, List<MetricSnapshot> all) {
-    all.add(
-        byAudit(
-            "audit_recall",
-            "The recall of recent queries, against exact search.",
-            auditing,
-            Audit::recall));
-    all.add(
-        byAudit(
-            "audit_raise",
-            "Steps by which the effort lies above the calibrated one.",
-            auditing,
-            Audit::raise));
-    all.add(
-        counter(
-            "audited_queries",
-            "Queries that were compared with exact search.",
-            (double) auditing.queries()));
-    all.add(counter("audit_seconds", "Time spent on audits.", auditing.time().toNanos() / 1e9));
-    all.add(
-        counter(
-            "failed_audits",
-            "Rounds of audits that the engine could not finish.",
-            (double) auditing.failures()));
+  private void addAudits(Status.Auditing auditing) {
+    byAudit(
+        "audit_recall",
+        "The recall of recent queries, against exact search.",
+        auditing,
+        Audit::recall);
+    byAudit(
+        "audit_raise",
+        "Steps by which the effort lies above the calibrated one.",
+        auditing,
+        Audit::raise);
+    counter(
+        "audited_queries",
+        "Queries that were compared with exact search.",
+        (double) auditing.queries());
+    counter("audit_seconds", "Time spent on audits.", auditing.time().toNanos() / 1e9);
+    counter(
+        "failed_audits",
+        "Rounds of audits that the engine could not finish.",
+        (double) auditing.failures());
   }
 
-  private static MetricSnapshot byAudit(
+  private void byAudit(
       String name, String help, Status.Auditing auditing, ToDoubleFunction<Audit> value) {
     GaugeSnapshot.Builder gauge = GaugeSnapshot.builder().name(PREFIX + name).help(help);
     for (Audit audit : auditing.results()) {
@@ -174,24 +151,26 @@ final class IndexMetrics implements MultiCollector {
               .value(value.applyAsDouble(audit))
               .build());
     }
-    return gauge.build();
+    all.add(gauge.build());
   }
 
-  private static MetricSnapshot gauge(String name, String help, long value) {
-    return GaugeSnapshot.builder()
-        .name(PREFIX + name)
-        .help(help)
-        .dataPoint(GaugeDataPointSnapshot.builder().value((double) value).build())
-        .build();
+  private void gauge(String name, String help, long value) {
+    all.add(
+        GaugeSnapshot.builder()
+            .name(PREFIX + name)
+            .help(help)
+            .dataPoint(GaugeDataPointSnapshot.builder().value((double) value).build())
+            .build());
   }
 
   /** The text format adds {@code _total} to the name. */
-  private static MetricSnapshot counter(String name, String help, double value) {
-    return CounterSnapshot.builder()
-        .name(PREFIX + name)
-        .help(help)
-        .dataPoint(CounterDataPointSnapshot.builder().value(value).build())
-        .build();
+  private void counter(String name, String help, double value) {
+    all.add(
+        CounterSnapshot.builder()
+            .name(PREFIX + name)
+            .help(help)
+            .dataPoint(CounterDataPointSnapshot.builder().value(value).build())
+            .build());
   }
 
   /**

@@ -4,7 +4,6 @@ import io.prometheus.metrics.core.metrics.Counter;
 import io.prometheus.metrics.core.metrics.GaugeWithCallback;
 import io.prometheus.metrics.core.metrics.Histogram;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
-import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import java.util.Optional;
 import java.util.function.IntSupplier;
 
@@ -58,10 +57,6 @@ public final class Metrics {
 
   public void countQueries(int count) {
     queries.inc(count);
-  }
-
-  public MetricSnapshots scrape() {
-    return registry.scrape();
   }
 
   /** Unknown paths share one label, so that clients cannot make new series. */

@@ -2,6 +2,7 @@ package io.octex.server.state;
 
 import io.octex.runtime.Status;
 import io.octex.server.http.HttpException;
+import io.prometheus.metrics.model.registry.MultiCollector;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
@@ -16,7 +17,7 @@ public final class ServerState extends ServiceState {
   public ServerState(int queueLimit, LongSupplier clock, Consumer<String> log) {
     super(queueLimit, log);
     health = new Health(clock, log);
-    metrics().registry().register(new IndexMetrics(this::status));
+    metrics().registry().register((MultiCollector) () -> IndexMetrics.of(status()));
   }
 
   public void serve(ServedIndex loaded) {

@@ -1,6 +1,6 @@
 package io.octex.server.state;
 
-import io.octex.server.http.Dispatcher;
+import io.octex.server.http.Endpoints;
 import io.octex.server.http.HttpException;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -11,7 +11,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The queue, phase and metrics of a server or a router. No method blocks. */
-public abstract class ServiceState implements Dispatcher.Owner {
+public abstract class ServiceState implements Endpoints.Owner {
   /** The steps of a graceful stop. */
   public enum Phase {
     RUNNING,

@@ -14,6 +14,7 @@ import io.octex.files.io.Location;
 import io.octex.files.io.OpenFile;
 import io.octex.files.spi.Format;
 import io.octex.lattice.data.InvalidInputException;
+import io.octex.lattice.data.OptionName;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -22,6 +23,9 @@ import org.apache.hadoop.conf.Configuration;
 
 /** Every format that is read. A file's name says which it has, unless it has no extension. */
 public final class Formats {
+  private static final String AS_TABLE =
+      "; save it as Parquet, or make it a Spark table and use " + OptionName.TABLE;
+
   private static final Format PARQUET = new ParquetFormat();
   private static final String ARROW_STREAM_START = "\u00ff".repeat(4);
 
@@ -71,7 +75,29 @@ public final class Formats {
   private static InvalidInputException unknown(Location file, String head) {
     List<String> usual = ALL.stream().map(format -> format.extensions().get(0)).toList();
     return file.invalid(
-        UnsupportedFormats.advice(file, head)
+        adviceOnUnsupported(file, head)
             .orElse("unknown file extension; expected one of " + String.join(", ", usual)));
+  }
+
+  /** One line for the user, if the name or the first bytes show what the file is. */
+  private static Optional<String> adviceOnUnsupported(Location file, String head) {
+    if (file.hasExtension(".npz")) {
+      return Optional.of(
+          "this is a NumPy archive, which is not read; unzip it and give the vectors' .npy file");
+    }
+    if (file.hasExtension(".safetensors")) {
+      return Optional.of(
+          "this is a safetensors file, which is not read; load the tensor and save it as .npy with numpy.save");
+    }
+    if (file.hasExtension(".orc") || (head.startsWith("ORC") && head.contains("\0"))) {
+      return Optional.of("this is ORC, which is not read" + AS_TABLE);
+    }
+    if (file.hasExtension(".avro") || head.startsWith("Obj\1")) {
+      return Optional.of("this is Avro, which is not read" + AS_TABLE);
+    }
+    if (head.startsWith(ParquetFormat.MAGIC)) {
+      return Optional.of("this is Parquet under an unknown extension; end its name in .parquet");
+    }
+    return BinFormat.adviceOnWordVectors(head);
   }
 }

@@ -8,10 +8,13 @@ import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
 import java.util.Map;
+import java.util.Objects;
 
 /** Writes one line of JSON for each query. */
-public final class JsonHitsEncoder implements HitsEncoder {
+public final class JsonHitsEncoder implements HitsWriter.HitsEncoder {
   private final JsonGenerator json;
 
   JsonHitsEncoder(OutputStream stream) throws IOException {
@@ -59,7 +62,7 @@ public final class JsonHitsEncoder implements HitsEncoder {
       for (Map.Entry<String, Values> column : columns.entrySet()) {
         json.writeFieldName(column.getKey());
         int first = hits.start(query);
-        JsonColumnWriter.writeArray(json, column.getValue(), first, first + hits.count(query));
+        writeValues(json, column.getValue(), first, first + hits.count(query));
       }
       json.writeEndObject();
     }
@@ -77,5 +80,39 @@ public final class JsonHitsEncoder implements HitsEncoder {
   @Override
   public void close() throws IOException {
     json.close();
+  }
+
+  /** Writes the values from {@code first} up to {@code end} as an array. */
+  private static void writeValues(JsonGenerator json, Values values, int first, int end)
+      throws IOException {
+    json.writeStartArray();
+    for (int i = first; i < end; i++) {
+      if (values.isNull(i)) {
+        json.writeNull();
+      } else {
+        writeValue(json, values, i);
+      }
+    }
+    json.writeEndArray();
+  }
+
+  private static void writeValue(JsonGenerator json, Values values, int index) throws IOException {
+    switch (values.type().kind()) {
+      case BOOLEAN -> json.writeBoolean(values.bool(index));
+      case INT8, INT16, INT32, INT64, UINT8, UINT16, UINT32 ->
+          json.writeNumber(values.number(index));
+      case UINT64 -> json.writeNumber(Long.toUnsignedString(values.number(index)));
+      case FLOAT -> json.writeNumber((float) values.real(index));
+      case DOUBLE -> json.writeNumber(values.real(index));
+      case DECIMAL -> json.writeNumber(values.decimal(index).toPlainString());
+      case STRING -> json.writeString(values.text(index));
+      case DATE, TIMESTAMP -> json.writeString(String.valueOf(values.get(index)));
+      // A LocalDateTime's own text leaves out seconds that are zero, which many parsers refuse.
+      case TIMESTAMP_NTZ ->
+          json.writeString(
+              DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(
+                  (LocalDateTime) Objects.requireNonNull(values.get(index))));
+      case LIST -> writeValues(json, values.elements(), values.start(index), values.end(index));
+    }
   }
 }

@@ -13,15 +13,24 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import org.apache.parquet.schema.GroupType;
+import org.apache.parquet.schema.LogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.TimeUnit;
 import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.parquet.schema.Type;
+import org.apache.parquet.schema.Type.Repetition;
 import org.apache.parquet.schema.Types;
+import org.jspecify.annotations.Nullable;
 
 /** The Parquet schema of a layout, and the values of each of its columns. */
 record ParquetHitColumns(HitsLayout layout) {
+  private static final int LONG_DIGITS = 18;
+
+  private static final int DECIMAL_BYTES = 16;
+
   MessageType schema() {
     List<Type> fields = new ArrayList<>();
-    fields.add(ParquetTypes.field("query", layout.typeOf(layout.queryIds()), REQUIRED));
+    fields.add(typeOf("query", layout.typeOf(layout.queryIds()), REQUIRED));
     fields.add(hitField(layout.pairs() ? "id" : "ids", layout.typeOf(layout.hitIds()), REQUIRED));
     fields.add(hitField(layout.pairs() ? "distance" : "distances", ColumnType.DOUBLE, REQUIRED));
     if (!layout.columns().isEmpty()) {
@@ -32,7 +41,7 @@ record ParquetHitColumns(HitsLayout layout) {
       fields.add(new GroupType(REQUIRED, "columns", columns));
     }
     if (layout.flagsMore()) {
-      fields.add(ParquetTypes.field("more", ColumnType.BOOLEAN, REQUIRED));
+      fields.add(typeOf("more", ColumnType.BOOLEAN, REQUIRED));
     }
     return new MessageType("hits", fields);
   }
@@ -66,8 +75,8 @@ record ParquetHitColumns(HitsLayout layout) {
   /** A field for one hit, or a list for all of a query's. */
   private Type hitField(String name, ColumnType type, Type.Repetition repetition) {
     return layout.pairs()
-        ? ParquetTypes.field(name, type, repetition)
-        : Types.requiredList().element(ParquetTypes.field("element", type, repetition)).named(name);
+        ? typeOf(name, type, repetition)
+        : Types.requiredList().element(typeOf("element", type, repetition)).named(name);
   }
 
   private void addHits(ParquetPage page, Values values, boolean optional, Hits hits) {
@@ -108,5 +117,50 @@ record ParquetHitColumns(HitsLayout layout) {
     } else {
       ids.addNumber(id);
     }
+  }
+
+  /** Gives each type of column its Parquet type. */
+  private static Type typeOf(String name, ColumnType type, Repetition repetition) {
+    if (type.element() != null) {
+      return Types.list(repetition)
+          .element(typeOf("element", type.element(), Repetition.OPTIONAL))
+          .named(name);
+    }
+    PrimitiveTypeName primitive = primitive(type);
+    return Types.primitive(primitive, repetition)
+        .length(primitive == PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY ? DECIMAL_BYTES : 0)
+        .as(annotation(type))
+        .named(name);
+  }
+
+  private static PrimitiveTypeName primitive(ColumnType type) {
+    return switch (type.kind()) {
+      case BOOLEAN -> PrimitiveTypeName.BOOLEAN;
+      case INT8, INT16, INT32, UINT8, UINT16, UINT32, DATE -> PrimitiveTypeName.INT32;
+      case INT64, UINT64, TIMESTAMP, TIMESTAMP_NTZ -> PrimitiveTypeName.INT64;
+      case FLOAT -> PrimitiveTypeName.FLOAT;
+      case DOUBLE -> PrimitiveTypeName.DOUBLE;
+      case DECIMAL ->
+          type.precision() <= LONG_DIGITS
+              ? PrimitiveTypeName.INT64
+              : PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY;
+      case STRING -> PrimitiveTypeName.BINARY;
+      case LIST -> throw new IllegalArgumentException("a list is not primitive");
+    };
+  }
+
+  private static @Nullable LogicalTypeAnnotation annotation(ColumnType type) {
+    return switch (type.kind()) {
+      case BOOLEAN, INT32, INT64, FLOAT, DOUBLE, LIST -> null;
+      case INT8, INT16, UINT8, UINT16, UINT32, UINT64 ->
+          LogicalTypeAnnotation.intType(type.bits(), !type.isUnsigned());
+      case DECIMAL -> LogicalTypeAnnotation.decimalType(type.scale(), type.precision());
+      case STRING -> LogicalTypeAnnotation.stringType();
+      case DATE -> LogicalTypeAnnotation.dateType();
+      case TIMESTAMP, TIMESTAMP_NTZ ->
+          LogicalTypeAnnotation.timestampType(
+              type.kind() == ColumnType.Kind.TIMESTAMP,
+              type.scale() == 9 ? TimeUnit.NANOS : TimeUnit.MICROS);
+    };
   }
 }

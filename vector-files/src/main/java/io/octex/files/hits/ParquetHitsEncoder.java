@@ -21,7 +21,7 @@ import org.apache.parquet.io.PositionOutputStream;
 import org.apache.parquet.schema.MessageType;
 
 /** Writes hits as Parquet, with a page in each column for each block. */
-final class ParquetHitsEncoder implements HitsEncoder {
+final class ParquetHitsEncoder implements HitsWriter.HitsEncoder {
   private static final long ROW_GROUP_BYTES = 32L << 20;
 
   private static final int BUFFER_BYTES = 1 << 20;

@@ -3,8 +3,10 @@ package io.octex.files.listing;
 import io.octex.files.io.DataFile;
 import io.octex.files.io.Location;
 import io.octex.lattice.data.InvalidInputException;
+import io.octex.lattice.data.IoFunction;
 import io.octex.lattice.data.Parallel;
 import java.io.IOException;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
@@ -27,6 +30,8 @@ import org.apache.hadoop.fs.PathFilter;
  * globStatus} cannot do that, and fails in any folder where some name holds a colon.
  */
 public final class FileListing {
+  private static final Pattern TOKEN = Pattern.compile("([0-9]+)|[^0-9]");
+
   private static final PathFilter ANY = path -> true;
   private static final Pattern FIXED_NAME = Pattern.compile("[^*?\\[{\\\\]+");
 
@@ -34,7 +39,7 @@ public final class FileListing {
   private final Configuration hadoop;
   private final List<FileStatus> matches = new ArrayList<>();
   private final Set<Path> checkedParents = ConcurrentHashMap.newKeySet();
-  private final Map<String, DataFile> found = new TreeMap<>(NaturalOrder::compare);
+  private final Map<String, DataFile> found = new TreeMap<>(FileListing::compareNaturally);
 
   private FileListing(Location location, Configuration hadoop) {
     this.location = location;
@@ -74,7 +79,7 @@ public final class FileListing {
 
   /** Goes down from the matches a level at a time, listing each level's folders together. */
   private void addTrees() throws IOException {
-    Parallel.Task<FileStatus, List<FileStatus>> children = folder -> checked(folder).data(ANY);
+    IoFunction<FileStatus, List<FileStatus>> children = folder -> checked(folder).data(ANY);
     for (List<FileStatus> level = matches; !level.isEmpty(); ) {
       List<FileStatus> folders = new ArrayList<>();
       for (FileStatus status : level) {
@@ -167,5 +172,25 @@ public final class FileListing {
     Folder folder = Folder.list(new Location(status.getPath()), hadoop);
     folder.refuseTableAbove(checkedParents);
     return folder;
+  }
+
+  /** Only equal names compare as equal: leading zeros break ties. */
+  private static int compareNaturally(String left, String right) {
+    Matcher leftToken = TOKEN.matcher(left);
+    Matcher rightToken = TOKEN.matcher(right);
+    while (true) {
+      boolean moreLeft = leftToken.find();
+      boolean moreRight = rightToken.find();
+      if (!moreLeft || !moreRight) {
+        return moreLeft == moreRight ? left.compareTo(right) : Boolean.compare(moreLeft, moreRight);
+      }
+      int order =
+          leftToken.group(1) != null && rightToken.group(1) != null
+              ? new BigInteger(leftToken.group()).compareTo(new BigInteger(rightToken.group()))
+              : leftToken.group().compareTo(rightToken.group());
+      if (order != 0) {
+        return order;
+      }
+    }
   }
 }

@@ -1,6 +1,5 @@
 package io.octex.files.formats.arrow;
 
-import io.jhdf.object.datatype.FloatingPoint;
 import io.octex.files.column.InputColumn;
 import io.octex.files.row.Row;
 import io.octex.files.row.WholeNumbers;

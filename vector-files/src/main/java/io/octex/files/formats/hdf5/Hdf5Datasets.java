@@ -6,6 +6,9 @@ import io.jhdf.api.Group;
 import io.jhdf.api.Node;
 import io.jhdf.exceptions.HdfException;
 import io.jhdf.exceptions.UnsupportedHdfException;
+import io.jhdf.object.datatype.DataType;
+import io.jhdf.object.datatype.EnumDataType;
+import io.jhdf.object.datatype.FixedPoint;
 import io.octex.files.column.ColumnChoice;
 import io.octex.files.column.Columns;
 import io.octex.files.column.InputColumn;
@@ -13,7 +16,10 @@ import io.octex.files.column.InputColumn.Kind;
 import io.octex.files.formats.matrix.NumberType;
 import io.octex.files.io.OpenFile;
 import io.octex.files.spi.Piece;
+import io.octex.files.value.BadValue;
+import io.octex.files.value.InferredType;
 import io.octex.files.value.MatchedColumns;
+import io.octex.lattice.column.ColumnType;
 import io.octex.lattice.data.OptionName;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -33,6 +39,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The datasets of an HDF5 file, as the columns that vectors and ids are chosen from. */
 final class Hdf5Datasets {
+  /** h5py writes booleans as an enumeration of these. */
+  private static final Set<String> BOOLEANS = Set.of("FALSE", "TRUE");
+
   /**
    * The datasets of the ann-benchmarks layout. Each has a fixed role, so none is used when another
    * is missing.
@@ -109,7 +118,7 @@ final class Hdf5Datasets {
         file.location().toString(),
         List.copyOf(datasets.keySet()),
         requested,
-        column -> Hdf5Columns.typeOf(get(column)));
+        column -> typeOf(get(column)));
   }
 
   /** The same pieces, whose rows also get the requested columns. */
@@ -121,9 +130,7 @@ final class Hdf5Datasets {
       if (rows(column.getValue()) != rows(vectors)) {
         throw file.invalid(column.getValue() + " does not have a value for each row of " + vectors);
       }
-      filled =
-          Hdf5Entries.attach(
-              file, get(column.getValue()), filled, Hdf5Columns.decoder(column.getKey()));
+      filled = Hdf5Entries.attach(file, get(column.getValue()), filled, decoder(column.getKey()));
     }
     return filled;
   }
@@ -190,5 +197,43 @@ final class Hdf5Datasets {
             .map(number -> number.name().toLowerCase(Locale.ROOT))
             .orElse(strings ? "string" : "another type");
     return new InputColumn(path, kind, type + " " + Arrays.toString(shape), false);
+  }
+
+  /** Nothing for a dataset that cannot be stored. */
+  private static Optional<InferredType> typeOf(Dataset dataset) {
+    long[] shape = dataset.getDimensionsAsLong();
+    DataType type = dataset.getDataType();
+    if (shape.length != 1 && (shape.length != 2 || shape[1] != 1)) {
+      return Optional.empty();
+    } else if (Hdf5Ids.isString(type)) {
+      return Optional.of(InferredType.of(ColumnType.STRING));
+    } else if (type instanceof EnumDataType names) {
+      return Optional.of(
+          InferredType.of(
+              Set.copyOf(names.getEnumMapping().values()).equals(BOOLEANS)
+                  ? ColumnType.BOOLEAN
+                  : ColumnType.STRING));
+    }
+    return Hdf5Format.elementOf(type)
+        .map(
+            number ->
+                InferredType.of(
+                    type instanceof FixedPoint integer
+                        ? ColumnType.integer(Byte.SIZE * type.getSize(), integer.isSigned())
+                        : type.getSize() == Double.BYTES ? ColumnType.DOUBLE : ColumnType.FLOAT));
+  }
+
+  private static Hdf5Entries.Decoder decoder(int number) {
+    return (entry, type, row) -> row.setColumn(number, valueOf(entry));
+  }
+
+  private static Object valueOf(Object entry) {
+    if (entry instanceof String text && Hdf5Entries.isUndecoded(text)) {
+      return new BadValue(
+          "holds text that is not in its dataset's encoding; save it as UTF-8 strings");
+    }
+    return entry instanceof Byte || entry instanceof Short || entry instanceof Integer
+        ? (Object) ((Number) entry).longValue()
+        : entry;
   }
 }

@@ -5,12 +5,17 @@ import java.io.IOException;
 import java.nio.FloatBuffer;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /**
  * A big-ann file whose name does not give the type of its values, as DiskANN writes it. It is read
  * only where they are evidently float32.
  */
 public final class BinFormat implements MatrixFormat {
+  /** A line with the numbers of words and dimensions, or at once a word and its values. */
+  private static final Pattern WORD_VECTORS =
+      Pattern.compile("\\d+ \\d+ ?\\r?\\n\\S+ |[^\\s\\d.-]\\S*( -?\\d+\\.\\d+(e-?\\d+)?){3}");
+
   private static final int SAMPLED_VALUES = 1 << 14;
 
   @Override
@@ -41,7 +46,7 @@ public final class BinFormat implements MatrixFormat {
     if (BigAnnFormat.F16BIN.fits(file)) {
       throw file.invalid("the values take two bytes; if they are float16, end the name in .f16bin");
     }
-    Optional<String> words = WordVectors.advice(file.head());
+    Optional<String> words = adviceOnWordVectors(file.head());
     if (words.isPresent()) {
       throw file.invalid(words.get());
     }
@@ -63,5 +68,14 @@ public final class BinFormat implements MatrixFormat {
       }
     }
     return false;
+  }
+
+  /** One line for the user, if a file with these first bytes is one. */
+  public static Optional<String> adviceOnWordVectors(String head) {
+    return WORD_VECTORS.matcher(head).lookingAt()
+        ? Optional.of(
+            "this is a word2vec or GloVe file, which is not read; load it with gensim, and save"
+                + " Parquet with the words as id and a column of vectors")
+        : Optional.empty();
   }
 }

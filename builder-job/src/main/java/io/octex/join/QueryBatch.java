@@ -1,0 +1,64 @@
+package io.octex.join;
+
+import io.octex.builder.input.InputBlock;
+import io.octex.builder.spark.SparkInternals.RawRow;
+import io.octex.files.hits.HitsBlock;
+import io.octex.lattice.column.Rows;
+import io.octex.runtime.Answer;
+import io.octex.runtime.table.TableSearch;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Queries that are searched for at once, with their hits in the groups of shards searched so far.
+ *
+ * @param source the file or table that they come from, as messages name it
+ * @param carried for each query, the columns that go into the result as they are; or empty
+ * @param found null before the first group
+ * @param more the queries that have more than k hits within the distance
+ */
+record QueryBatch(
+    String source, Rows queries, List<RawRow> carried, @Nullable Answer found, BitSet more)
+    implements Serializable {
+
+  /** Cuts a block into batches of at most so many queries. No row of it may be bad. */
+  static List<QueryBatch> of(InputBlock block, int size) {
+    Rows queries = block.rows().all();
+    List<QueryBatch> batches = new ArrayList<>();
+    for (int first = 0; first < queries.size(); first += size) {
+      int end = Math.min(queries.size(), first + size);
+      List<RawRow> carried =
+          block.carried().isEmpty() ? List.of() : List.copyOf(block.carried().subList(first, end));
+      batches.add(
+          new QueryBatch(block.file(), queries.slice(first, end), carried, null, new BitSet()));
+    }
+    return batches;
+  }
+
+  /** These queries with the hits of one more group. */
+  QueryBatch searched(TableSearch group, JoinRequest request) {
+    Answer own = group.search(queries, source);
+    BitSet withMore = new BitSet();
+    if (request.flagsMore()) {
+      withMore = group.withMore(queries, own.hits());
+      withMore.or(more);
+      for (int query = 0; found != null && query < queries.size(); query++) {
+        if (found.hits().count(query) + own.hits().count(query) > request.terms().k()) {
+          withMore.set(query);
+        }
+      }
+    }
+    return new QueryBatch(
+        source, queries, carried, found == null ? own : found.with(own), withMore);
+  }
+
+  /** The final hits, once every group is searched. Merging checks that no shard is missing. */
+  HitsBlock hits() {
+    Answer whole = Answer.merge(List.of(Objects.requireNonNull(found)));
+    return new HitsBlock(queries.ids(), whole.hits(), whole.columns(), more);
+  }
+}

@@ -1,0 +1,2 @@
+/** The log and the deletes as one build sees them, and the difference between two such states. */
+package io.octex.format.view;

@@ -1,0 +1,104 @@
+package io.octex.runtime.audit;
+
+import io.octex.lattice.calibrate.Calibration;
+import io.octex.lattice.calibrate.RecallEstimate;
+import io.octex.lattice.data.Metric;
+import io.octex.lattice.engine.Batch;
+import io.octex.lattice.engine.QueryVectors;
+import io.octex.lattice.model.VectorFormat;
+import io.octex.runtime.ids.IdMask;
+import io.octex.runtime.predicate.Term;
+import io.octex.runtime.search.Goal;
+import io.octex.runtime.search.HitBuffer;
+import java.lang.ref.SoftReference;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** One call of a user, bound to the rows that are to answer it. */
+public final class BoundCall {
+  private final Corpus corpus;
+  private final QueryVectors vectors;
+  private final Term conditions;
+  private final IdMask mask;
+  private final int k;
+  private final Kind kind;
+  private final BooleanSupplier cancelled;
+
+  /** A filter may be large, so a sample keeps it only for as long as the heap has room. */
+  private final @Nullable SoftReference<Restriction> sampled;
+
+  /** Refuses a filter that does not fit the rows. */
+  public BoundCall(
+      Corpus corpus,
+      QueryVectors vectors,
+      Restriction restriction,
+      int k,
+      double recall,
+      BooleanSupplier cancelled) {
+    this.cancelled = cancelled;
+    this.corpus = corpus;
+    this.vectors = vectors;
+    this.k = k;
+    conditions = restriction.conditions(corpus.rows());
+    mask = corpus.rows().passing(restriction.lists());
+    kind = Kind.of(k, recall, restriction.isFiltered(), corpus.rows().manifest());
+    sampled = restriction.isEmpty() ? null : new SoftReference<>(restriction);
+  }
+
+  Corpus corpus() {
+    return corpus;
+  }
+
+  Kind kind() {
+    return kind;
+  }
+
+  /** Whether no sample could show that a walk reaches the target, or no shard is here to walk. */
+  boolean isExact() {
+    return RecallEstimate.queriesFor(kind.target()) > Audits.MAX_QUERIES
+        || corpus.rows().shards().built().isEmpty();
+  }
+
+  int count() {
+    return vectors.count();
+  }
+
+  HitBuffer search(Calibration.Point point) {
+    Goal goal = new Goal(corpus.rows().shards(), k, mask, point, Batch.OwnRow.FOUND);
+    return corpus.rows().build().dispatcher().search(vectors, conditions, goal, cancelled);
+  }
+
+  /** See {@link Outlook#remoteness}. */
+  double remoteness(HitBuffer hits, int query) {
+    Metric metric = corpus.rows().manifest().metric();
+    return hits.count(query) == 0
+        ? Double.NEGATIVE_INFINITY
+        : Outlook.remoteness(
+            metric, corpus.distance(hits, query, 0), () -> vectors.get(query, new float[0]));
+  }
+
+  /** The places of so many queries from all over the call. */
+  IntStream spread(int count) {
+    return IntStream.range(0, count).map(i -> (int) ((long) i * count() / count));
+  }
+
+  /** A copy of a query that a search has taken, or {@link #isValid would take}. */
+  SampledQuery copy(int query) {
+    return SampledQuery.of(vectors.get(query, new float[0]), sampled, query);
+  }
+
+  /** Refuses the first query that a search would refuse. */
+  void check() {
+    VectorFormat format = corpus.rows().format();
+    float[] scratch = new float[format.dimension()];
+    for (int query = 0; query < count(); query++) {
+      format.checkQuery(vectors.get(query, scratch), query);
+    }
+  }
+
+  boolean isValid(int query) {
+    float[] vector = vectors.get(query, new float[0]);
+    return vector != null && corpus.rows().format().queryFault(vector).isEmpty();
+  }
+}
