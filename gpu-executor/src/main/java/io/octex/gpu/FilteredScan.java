@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * same hits, so the choice may depend on the whole batch.
  */
 final class FilteredScan implements AutoCloseable {
-  private enum Way {
+  enum Way {
     /** Each query tests its own source, and reads the vectors that pass. */
     EACH_ALONE,
     /** The rows that pass what all queries ask are listed once, for an {@link ExactScan}. */
@@ -76,7 +76,7 @@ final class FilteredScan implements AutoCloseable {
     ShardFilter all = filter.andOneFor(uniform ? filter.conditions().get(0) : commonTest(filter));
     List<Source> sources = IntStream.rangeClosed(0, count).mapToObj(all::source).toList();
     Struct onDevice = upload.upload(shard.filterTables(), all, sources);
-    switch (choose(shard, all, sources, k)) {
+    switch (choose(all, sources, k, shard.vectors().stride(), shard.vectors().place())) {
       case EACH_ALONE ->
           scanEach(shard, searching, onDevice, sources.subList(0, count), k, answers);
       case ALL_ROWS -> exactScan.launch(shard, searching, onDevice, k, answers);
@@ -115,15 +115,17 @@ final class FilteredScan implements AutoCloseable {
   }
 
   /** The filter's last condition is what all queries have in common. */
-  private Way choose(GpuShard shard, ShardFilter filter, List<Source> sources, int k) {
-    int count = queries.count();
+  static Way choose(
+      ShardFilter filter, List<Source> sources, int k, int vectorBytes, VectorPlace place) {
+    int count = sources.size() - 1;
+    int rows = filter.rows().rows();
     boolean selects = filter.share(count) < 0.9;
     double common = selects ? filter.share(count) : 1;
-    double allBytes = (double) shard.rows() * shard.vectors().stride();
-    double reading = shard.vectors().place() == VectorPlace.HOST ? HOST_BYTE : 1;
+    double allBytes = (double) rows * vectorBytes;
+    double reading = place == VectorPlace.HOST ? HOST_BYTE : 1;
     double alone = 0;
     double together = SLICED_SCAN + common * allBytes * Math.max(GATHERED_BYTE, reading);
-    boolean byProducts = ExactScan.usesProducts(count, (long) (common * shard.rows()));
+    boolean byProducts = ExactScan.usesProducts(count, (long) (common * rows));
     for (int query = 0; query < count; query++) {
       double share = filter.share(query);
       alone += TESTED_POSITION * sources.get(query).count() + reading * share * allBytes;

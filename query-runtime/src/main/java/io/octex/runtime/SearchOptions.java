@@ -41,6 +41,7 @@ public record SearchOptions(
   /** What an array can hold. */
   private static final long MAX_COLUMN_BYTES = 2_000_000_000;
 
+  @SuppressWarnings("UnnecessaryLambda") // Equal options need one and the same object.
   private static final BooleanSupplier NEVER = () -> false;
 
   public SearchOptions {

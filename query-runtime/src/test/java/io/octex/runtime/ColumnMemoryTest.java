@@ -69,7 +69,7 @@ class ColumnMemoryTest {
 
     try (OctexIndex index = OctexIndex.open(folder.toString(), OPTIONS.withThreads(1))) {
       assertThat(index.search(QUERY, TEXT).columns().get("text").asList()).containsExactly(text(7));
-      assertThat(liveHeap() - before).isLessThan(rows * 150);
+      assertThat(liveHeap() - before).isLessThan(rows * 150L);
     }
   }
 

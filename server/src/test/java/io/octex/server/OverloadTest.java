@@ -97,7 +97,7 @@ class OverloadTest {
   @Test
   void anIdleConnectionOutlastsAStalledOneAndGooglesBalancers() throws IOException {
     Duration idle = ServerLimits.DEFAULT.idle();
-    assertThat(idle).isGreaterThan(Duration.ofSeconds(600));
+    assertThat(idle).isGreaterThan(Duration.ofMinutes(10));
     ServerLimits limits =
         new ServerLimits(1000, 100, QUEUE, 100, Duration.ofMillis(200), idle, DAY);
     try (TestServer server = new TestServer(limits, null).load(Indexes.SIGNED)) {

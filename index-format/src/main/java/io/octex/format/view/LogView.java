@@ -8,9 +8,9 @@ import io.octex.format.log.Keys;
 import io.octex.lattice.data.Ids;
 import java.io.IOException;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -25,7 +25,10 @@ import org.jspecify.annotations.Nullable;
  * entries that came or went. Immutable.
  */
 public record LogView(
-    ChangeLog log, Settlement settlement, Target target, Map<Keys, BitSet[]> marks) {
+    ChangeLog log,
+    Settlement settlement,
+    Target target,
+    Map<Keys, Map<LogView.Mark, BitSet>> marks) {
   /** A change has at most one mark. */
   public enum Mark {
     /** It rules its id and is not settled, so its row replaces the built one. */
@@ -50,9 +53,9 @@ public record LogView(
   /** The same build in a later log. */
   public LogView in(ChangeLog next) throws IOException {
     next.requireAll(settlement.seen());
-    Map<Keys, BitSet[]> nextMarks = new LinkedHashMap<>();
+    Map<Keys, Map<Mark, BitSet>> nextMarks = new LinkedHashMap<>();
     next.keys().forEach(keys -> nextMarks.put(keys, marks.get(keys)));
-    Map<Keys, BitSet[]> changed = new HashMap<>();
+    Map<Keys, Map<Mark, BitSet>> changed = new HashMap<>();
     for (Keys keys : log.difference(next)) {
       if (nextMarks.containsKey(keys)) {
         changed.computeIfAbsent(keys, this::copyOfMarks);
@@ -66,10 +69,9 @@ public record LogView(
                   && ruling.keys().equals(change.keys())
                   && ruling.index() == change.index();
           Mark mark = rules ? markOf(change) : history.outdates(change) ? Mark.OUTDATED : null;
-          BitSet[] bits = changed.computeIfAbsent(change.keys(), this::copyOfMarks);
-          for (int i = 0; i < bits.length; i++) {
-            bits[i].set(change.index(), mark != null && mark.ordinal() == i);
-          }
+          changed
+              .computeIfAbsent(change.keys(), this::copyOfMarks)
+              .forEach((each, bits) -> bits.set(change.index(), each == mark));
         }
       }
     }
@@ -92,7 +94,7 @@ public record LogView(
 
   /** The indexes of an entry's changes that have a mark. They must not be changed. */
   public BitSet marked(Keys keys, Mark mark) {
-    return Objects.requireNonNull(marks.get(keys))[mark.ordinal()];
+    return Objects.requireNonNull(Objects.requireNonNull(marks.get(keys)).get(mark));
   }
 
   public Stream<Change> marked(Mark mark) {
@@ -124,10 +126,11 @@ public record LogView(
         log.keys().size());
   }
 
-  private BitSet[] copyOfMarks(Keys keys) {
-    BitSet[] known = marks.get(keys);
-    BitSet[] copy = new BitSet[Mark.values().length];
-    Arrays.setAll(copy, mark -> known == null ? new BitSet() : (BitSet) known[mark].clone());
+  private Map<Mark, BitSet> copyOfMarks(Keys keys) {
+    Map<Mark, BitSet> copy = new EnumMap<>(Mark.class);
+    for (Mark mark : Mark.values()) {
+      copy.put(mark, marks.containsKey(keys) ? (BitSet) marked(keys, mark).clone() : new BitSet());
+    }
     return copy;
   }
 }

@@ -38,6 +38,8 @@ public final class ModelFit {
   }
 
   /**
+   * Fits a model.
+   *
    * @param float32 whether full vectors are stored so whatever the data
    * @param inAllRows searches all rows for a tight family; asked only if float16 suits the sample
    */

@@ -35,8 +35,10 @@ public final class SegmentColumns implements AutoCloseable {
     }
 
     public void append(Column column, Values block) {
-      long before = counts.merge(column, block.size(), Integer::sum) - block.size();
-      cells().write(block, Objects.requireNonNull(firstCells.get(column)) + before * Cells.BYTES);
+      int before = counts.merge(column, block.size(), Integer::sum) - block.size();
+      cells()
+          .write(
+              block, Objects.requireNonNull(firstCells.get(column)) + (long) before * Cells.BYTES);
     }
 
     /**

@@ -8,7 +8,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -120,7 +120,7 @@ final class Snapshots {
 
   /** Each earlier state that a router holds, with the newest snapshot of its build. */
   synchronized Map<Snapshot, Snapshot> earlier() {
-    Map<Snapshot, Snapshot> heads = new IdentityHashMap<>();
+    Map<Snapshot, Snapshot> heads = new HashMap<>();
     lines.forEach(line -> line.snapshots.stream().skip(1).forEach(s -> heads.put(s, line.head())));
     return heads;
   }

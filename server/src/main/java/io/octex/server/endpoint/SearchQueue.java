@@ -145,9 +145,7 @@ public final class SearchQueue {
     Lane lane = lanes.get(key);
     if (lane != null) {
       lane.waiting.removeIf(
-          batch ->
-              batch.members.removeIf(each -> each.answered().equals(waiting.answered()))
-                  && batch.members.isEmpty());
+          batch -> batch.members.removeIf(waiting::equals) && batch.members.isEmpty());
     }
   }
 
