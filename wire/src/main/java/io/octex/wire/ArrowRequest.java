@@ -3,13 +3,13 @@ package io.octex.wire;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.octex.lattice.data.InvalidInputException;
-import io.octex.server.http.HttpException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.RejectedExecutionException;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.ArrowType.ArrowTypeID;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +37,9 @@ public final class ArrowRequest {
   public static SearchFields read(ByteBuffer body, SearchFields fields) {
     try {
       return read(new ArrowStream(body), fields);
-    } catch (InvalidInputException | HttpException e) {
+    } catch (InvalidInputException
+        | SearchFields.TooLargeException
+        | RejectedExecutionException e) {
       throw e;
     } catch (RuntimeException e) {
       // Damaged metadata makes the generated accessors fail in many ways.

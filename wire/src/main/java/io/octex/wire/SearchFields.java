@@ -61,7 +61,7 @@ public final class SearchFields {
    * For a reader of one request.
    *
    * @param memory is told of the heap that the fields take beyond the size of the body, and may
-   *     refuse it
+   *     throw {@link java.util.concurrent.RejectedExecutionException}
    */
   public SearchFields(int maxHits, long bodyBytes, LongConsumer memory) {
     this.maxHits = maxHits;

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.stream.Collectors;
 
 /**
@@ -81,6 +82,9 @@ public final class Endpoints {
       return refusal.response();
     }
     String cause = String.valueOf(failure.getMessage());
+    if (failure instanceof RejectedExecutionException) {
+      return HttpException.overloaded(cause).response();
+    }
     if (failure instanceof LabelMismatchException) {
       return Responses.error(HttpResponseStatus.CONFLICT, cause);
     }

@@ -1,5 +1,7 @@
 package io.octex.server.http;
 
+import java.util.concurrent.RejectedExecutionException;
+
 /**
  * Bounds the memory of the bodies and answers that are on their way. A request's first 64 KiB are
  * not counted, so clients that stall with large requests cannot shut out small ones. Safe for many
@@ -51,7 +53,7 @@ public final class MemoryBudget {
     // turn.
     boolean alone = left + held == capacity;
     if (bytes > left && !alone) {
-      throw HttpException.overloaded("too many large requests are under way");
+      throw new RejectedExecutionException("too many large requests are under way");
     }
     left -= bytes;
   }
