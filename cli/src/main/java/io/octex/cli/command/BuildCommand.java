@@ -71,6 +71,13 @@ public final class BuildCommand implements Callable<Integer> {
       description = "Names the embedding model. A build with a new label is held back.")
   String label = "";
 
+  @Option(
+      names = "--input-as-of",
+      paramLabel = "TIME",
+      description =
+          "The input has every change upserted before this time, such as 2027-01-31T02:00:00Z;"
+              + " start is the build's, and start-6h six hours earlier. Without it, an upsert that"
+              + " differs holds the build back.")
   @Nullable String inputAsOf;
 
   @Option(names = "--no-publish", description = "Stores the build, for octex promote to make live.")
