@@ -3,10 +3,12 @@ package io.octex.gpu;
 import io.octex.gpu.cuda.Shape;
 import io.octex.gpu.cuda.Struct;
 import io.octex.lattice.filter.Condition;
+import io.octex.lattice.filter.RankedColumn;
 import io.octex.lattice.filter.Source;
 import java.nio.IntBuffer;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -24,6 +26,10 @@ final class FilterProgram {
   /** Tests and sources are read in loads of this many words. */
   private static final int ALIGNMENT = 4;
 
+  private interface Tables {
+    FilterTables.ColumnTables of(RankedColumn column);
+  }
+
   private int[] words = new int[1024];
   private int size;
 
@@ -38,7 +44,10 @@ final class FilterProgram {
    * @param allowedList the address of the allowed positions, if a source is of those
    */
   IntBuffer write(
-      FilterTables tables, List<Condition> conditions, List<Source> sources, long allowedList) {
+      FilterTables shared, List<Condition> conditions, List<Source> sources, long allowedList) {
+    // All threads share the lock of the shard's tables, so each column is looked up only once.
+    IdentityHashMap<RankedColumn, FilterTables.ColumnTables> known = new IdentityHashMap<>();
+    Tables tables = column -> known.computeIfAbsent(column, shared::of);
     size = 0;
     writtenBounds.clear();
     writtenRanges.clear();
@@ -54,7 +63,7 @@ final class FilterProgram {
     return IntBuffer.wrap(words, 0, size);
   }
 
-  private int source(FilterTables tables, Condition condition, Source source, long allowedList) {
+  private int source(Tables tables, Condition condition, Source source, long allowedList) {
     Condition.Within test = source.test();
     int ranges =
         test == null
@@ -89,8 +98,7 @@ final class FilterProgram {
   }
 
   /** Returns the first test of a condition, one part of which is known to hold. */
-  private int chain(
-      FilterTables tables, Condition condition, Condition known, int ifTrue, int ifFalse) {
+  private int chain(Tables tables, Condition condition, Condition known, int ifTrue, int ifFalse) {
     if (condition.equals(known)) {
       return ifTrue;
     }

@@ -33,23 +33,30 @@ public record MergedHits(LongBuffer candidates, @Nullable IntBuffer shards, int 
     long[] candidates = new long[groups.get(0).candidates.limit()];
     int[] shards = new int[candidates.length];
     int[] next = new int[groups.size()];
-    for (int at = 0; at < shards.length; at++) {
-      if (at % k == 0) {
-        Arrays.fill(next, at);
+    groups.get(0).candidates.get(0, candidates);
+    int[] firstPlaces = places.get(0);
+    MergedHits first = groups.get(0);
+    Arrays.setAll(shards, at -> firstPlaces[first.shardAt(at)]);
+    for (int start = 0; start < shards.length; start += k) {
+      if (!othersReach(groups, start, candidates[start + k - 1])) {
+        continue;
       }
-      int best = 0;
-      for (int group = 0; group < next.length; group++) {
-        long candidate = groups.get(group).candidates.get(next[group]);
-        int shard = places.get(group)[groups.get(group).shardAt(next[group])];
-        if (group == 0
-            || precedes(
-                candidate, shard - firstFlat, candidates[at], shards[at] - firstFlat, flat)) {
-          best = group;
-          candidates[at] = candidate;
-          shards[at] = shard;
+      Arrays.fill(next, start);
+      for (int at = start; at < start + k; at++) {
+        int best = 0;
+        for (int group = 0; group < next.length; group++) {
+          long candidate = groups.get(group).candidates.get(next[group]);
+          int shard = places.get(group)[groups.get(group).shardAt(next[group])];
+          if (group == 0
+              || precedes(
+                  candidate, shard - firstFlat, candidates[at], shards[at] - firstFlat, flat)) {
+            best = group;
+            candidates[at] = candidate;
+            shards[at] = shard;
+          }
         }
+        next[best]++;
       }
-      next[best]++;
     }
     return new MergedHits(LongBuffer.wrap(candidates), IntBuffer.wrap(shards), k);
   }
@@ -88,6 +95,16 @@ public record MergedHits(LongBuffer candidates, @Nullable IntBuffer shards, int 
 
   private int shardAt(int at) {
     return shards == null ? 0 : shards.get(at);
+  }
+
+  /** Whether a later group has a hit for a query that is as near as the first group's last. */
+  private static boolean othersReach(List<MergedHits> groups, int start, long last) {
+    for (int group = 1; group < groups.size(); group++) {
+      if (Candidates.order(groups.get(group).candidates.get(start)) <= Candidates.order(last)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Places are counted from the first flat shard, so that those of other shards are negative. */
