@@ -35,7 +35,7 @@ server:
   env: {}
   envFrom: []
   resources:
-    # The disk holds the columns of two versions.
+    # The disk holds the columns of two versions, and the pending rows twice.
     requests: {cpu: "4", memory: 16Gi, ephemeral-storage: 8Gi}
     limits: {memory: 16Gi}
   volumeMounts: []
