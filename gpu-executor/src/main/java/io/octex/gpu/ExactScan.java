@@ -81,7 +81,6 @@ final class ExactScan implements AutoCloseable {
    * one slice.
    */
   void launchBelow(GpuShard shard, long best, int k, long answers) {
-
     products().takeQueries();
     stream.launch(
         "scan_slice",

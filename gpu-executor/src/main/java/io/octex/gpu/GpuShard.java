@@ -40,7 +40,6 @@ final class GpuShard implements Shard {
   private final Model model;
   private final int rows;
   private final VectorPlace vectorPlace;
-
   private final FilterTables filterTables;
   private final Stream stream;
   private final Arena arena;

@@ -19,7 +19,6 @@ final class ShardSearch implements AutoCloseable {
   private final DeviceMemory ownRows;
   private final DeviceMemory lists;
   private final DeviceMemory work;
-
   private final FilteredScan filteredScan;
   private final RegionRerank regionRerank;
   private final GrowingMemory<DeviceMemory> shortlists;

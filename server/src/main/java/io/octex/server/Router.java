@@ -7,7 +7,6 @@ import io.octex.server.http.Access;
 import io.octex.server.http.ServerLimits;
 import io.octex.server.route.Fleet;
 import io.octex.server.route.RouterOptions;
-import io.octex.server.route.RouterState;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
@@ -21,15 +20,14 @@ public final class Router extends HttpService {
   private final Fleet fleet;
   private final ExecutorService workers;
 
-  private Router(
-      Access access, ServerLimits limits, Fleet fleet, RouterState state, ExecutorService workers)
+  private Router(Access access, ServerLimits limits, Fleet fleet, ExecutorService workers)
       throws IOException {
     super(
         access,
         limits,
-        state,
+        fleet,
         List.of(
-            new RoutedSearchEndpoint(state, fleet, limits, workers),
+            new RoutedSearchEndpoint(fleet, limits, workers),
             StatusEndpoints.version(fleet, limits)));
     this.fleet = fleet;
     this.workers = workers;
@@ -39,14 +37,13 @@ public final class Router extends HttpService {
   public static Router listen(
       Access access, ServerLimits limits, RouterOptions options, Consumer<String> log)
       throws IOException {
-    Fleet fleet = new Fleet(options, access, log);
+    Fleet fleet = new Fleet(options, access, limits.queue(), log);
     ExecutorService workers =
         Executors.newFixedThreadPool(
             Runtime.getRuntime().availableProcessors(),
             new DefaultThreadFactory("octex-merge", true));
     try {
-      Router router =
-          new Router(access, limits, fleet, new RouterState(limits.queue(), fleet, log), workers);
+      Router router = new Router(access, limits, fleet, workers);
       fleet.start();
       return router;
     } catch (IOException | RuntimeException e) {

@@ -44,7 +44,6 @@ public final class LogPruner {
   private record Rewrite(Entry entry, List<Change> kept) {}
 
   private final ChangeLog log;
-
   private final Optional<List<Settlement>> settlements;
   private final Map<String, List<String>> deletes;
   private final List<Rewrite> rewrites = new ArrayList<>();
@@ -58,7 +57,6 @@ public final class LogPruner {
   private LogPruner(ChangeLog log, Optional<List<Settlement>> settlements) throws IOException {
     this.log = log;
     this.settlements = settlements;
-
     deletes =
         KnownDeletes.NONE
             .refresh(new Deletes(log.files().storage()))

@@ -31,7 +31,6 @@ public final class Dispatcher implements AutoCloseable {
 
   public Dispatcher(
       SearchedShards shards, LoadOptions options, VectorPlace vectors, SearchCounters counters) {
-
     onGpu = options.onGpu();
     searchers = onGpu ? Footprint.GPU_BATCHES * shards.replicas() : options.threads();
     costs =

@@ -44,13 +44,11 @@ final class FilteredSearch {
 
   private final EngineCosts costs;
   private final int vectorBytes;
-
   private final double shareOfBuild;
 
   FilteredSearch(SearchedShards shards, EngineCosts costs) {
     this.costs = costs;
     vectorBytes = shards.format().vectorBytes();
-
     shareOfBuild = shards.shareOfBuild();
   }
 

@@ -20,7 +20,6 @@ public final class HitBuffer {
   private final long[] numbers;
   private final String[] strings;
   private final double[] distances;
-
   private final int[] counts;
   private final short[] segments;
   private final int[] positions;
@@ -32,7 +31,6 @@ public final class HitBuffer {
     this.queries = queries;
     this.perQuery = perQuery;
     distances = new double[queries * perQuery];
-
     counts = new int[queries];
     segments = new short[distances.length];
     positions = new int[distances.length];
@@ -58,7 +56,7 @@ public final class HitBuffer {
   }
 
   public void setDistance(int query, int rank, double distance) {
-    put(query, rank, distance);
+    distances[query * perQuery + rank] = distance;
   }
 
   /**
@@ -86,7 +84,8 @@ public final class HitBuffer {
 
   /** Takes one hit from another answer to the same query. */
   public void copy(int query, int rank, Hits source, int sourceRank) {
-    int at = put(query, rank, source.distance(query, sourceRank));
+    int at = query * perQuery + rank;
+    distances[at] = source.distance(query, sourceRank);
     counts[query] = rank + 1;
     if (type == IdType.STRING) {
       strings[at] = source.idText(query, sourceRank);
@@ -96,7 +95,8 @@ public final class HitBuffer {
   }
 
   void set(int query, int rank, int segment, ShardIds shard, int position, double distance) {
-    int at = put(query, rank, distance);
+    int at = query * perQuery + rank;
+    distances[at] = distance;
     segments[at] = (short) segment;
     positions[at] = position;
     if (type == IdType.STRING) {
@@ -117,12 +117,5 @@ public final class HitBuffer {
       System.arraycopy(values, query * perQuery, packed, at, counts[query]);
     }
     return packed;
-  }
-
-  private int put(int query, int rank, double distance) {
-    int at = query * perQuery + rank;
-    distances[at] = distance;
-
-    return at;
   }
 }

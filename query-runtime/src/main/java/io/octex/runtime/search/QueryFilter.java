@@ -30,7 +30,6 @@ record QueryFilter(
       Condition condition = conditions.get(segment);
       PositionSet allowed = mask.allowed(segment);
       int positions = segments.get(segment).ids().size();
-
       filters |= !condition.equals(Condition.ALWAYS);
       ids += positions;
       tested += Source.of(condition, allowed, positions).count();

@@ -7,7 +7,6 @@ import io.octex.server.http.ServerLimits;
 import io.octex.server.http.WireFormat;
 import io.octex.server.route.Fleet;
 import io.octex.server.route.RoutedSearch;
-import io.octex.server.state.ServiceState;
 import io.octex.wire.FilterCache;
 import io.octex.wire.SearchFields;
 import io.octex.wire.SearchRequest;
@@ -24,9 +23,8 @@ public final class RoutedSearchEndpoint extends AbstractSearchEndpoint {
   private final ServerLimits limits;
   private final FilterCache filters = new FilterCache();
 
-  public RoutedSearchEndpoint(
-      ServiceState state, Fleet fleet, ServerLimits limits, Executor workers) {
-    super(state, workers);
+  public RoutedSearchEndpoint(Fleet fleet, ServerLimits limits, Executor workers) {
+    super(fleet, workers);
     this.limits = limits;
     queue =
         new SearchQueue(

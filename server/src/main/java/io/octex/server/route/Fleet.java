@@ -8,6 +8,7 @@ import io.octex.server.http.Access;
 import io.octex.server.http.HttpException;
 import io.octex.server.http.RouterProtocol;
 import io.octex.server.http.Upstream;
+import io.octex.server.state.ServiceState;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -20,15 +21,15 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /**
- * Polls the backends, and keeps the routing up to date. Each poll also renews the hold on the
- * chosen state. Safe for many threads, since all that changes is changed on one of its own.
+ * Polls the backends, and keeps the routing up to date. It is ready while they can give a whole
+ * answer. Each poll also renews the hold on the chosen state. Safe for many threads, since all that
+ * changes is changed on one of its own.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // A request's failure is part of its result.
-public final class Fleet implements AutoCloseable {
+public final class Fleet extends ServiceState implements AutoCloseable {
   private static final int IO_THREADS = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
 
   private final RouterOptions options;
-  private final Consumer<String> log;
   private final EventLoopGroup io =
       new NioEventLoopGroup(IO_THREADS, new DefaultThreadFactory("octex-backend-io", true));
   private final EventLoop thread = io.next();
@@ -45,14 +46,15 @@ public final class Fleet implements AutoCloseable {
   private String logged = "";
 
   /** The backends get the token of this access. */
-  public Fleet(RouterOptions options, Access access, Consumer<String> log) {
+  public Fleet(RouterOptions options, Access access, int queueLimit, Consumer<String> log) {
+    super(queueLimit, log);
     this.options = options;
-    this.log = log;
     options
         .backends()
         .forEach(url -> backends.add(new Backend(url, new Upstream(url, access, io))));
     jointRefresh = new JointRefresh(backends, options, thread, this::poll);
     routing = chooser.outage("the backends have not all been asked yet", System.nanoTime());
+    metrics.register(metrics().registry(), this);
   }
 
   public void start() {
@@ -70,10 +72,21 @@ public final class Fleet implements AutoCloseable {
     return routing;
   }
 
-  /** Whether no whole answer has been possible so far. */
-  boolean isStarting() {
+  @Override
+  public boolean isStarting() {
     return starting;
   }
+
+  @Override
+  public void requireReady() {
+    if (routing instanceof Routing.Outage outage) {
+      throw HttpException.unavailable(outage.cause());
+    }
+  }
+
+  /** Restarting a router brings no backend back, so it is live for as long as it answers. */
+  @Override
+  public void requireLive() {}
 
   public RouterOptions options() {
     return options;
@@ -83,7 +96,7 @@ public final class Fleet implements AutoCloseable {
     return backends;
   }
 
-  RouteMetrics metrics() {
+  RouteMetrics routeMetrics() {
     return metrics;
   }
 
@@ -134,7 +147,7 @@ public final class Fleet implements AutoCloseable {
     Backend.Poll before = backend.lastPoll();
     backend.note(poll);
     if (!backend.lastPoll().problem().equals(before.problem())) {
-      log.accept(backend.describe());
+      log(backend.describe());
     }
   }
 
@@ -178,7 +191,7 @@ public final class Fleet implements AutoCloseable {
             : "routing to build " + chooser.chosen().orElseThrow().build();
     String gist = line.replaceFirst(" at place .*", "");
     if (!gist.equals(logged)) {
-      log.accept(line);
+      log(line);
     }
     logged = gist;
   }

@@ -204,7 +204,7 @@ public final class RoutedSearch {
         result = Result.failed(BackendStatus.ERROR, e);
       }
     }
-    fleet.metrics().count(offer.backend(), result.outcome());
+    fleet.routeMetrics().count(offer.backend(), result.outcome());
     if (result.outcome() != BackendStatus.OK) {
       failed.put(offer.backend(), result);
     }
@@ -229,7 +229,7 @@ public final class RoutedSearch {
   }
 
   private CompletableFuture<Answer> retry() {
-    fleet.metrics().countRetry();
+    fleet.routeMetrics().countRetry();
     return run();
   }
 
