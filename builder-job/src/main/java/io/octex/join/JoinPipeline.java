@@ -203,8 +203,7 @@ public final class JoinPipeline {
       SpillFile<QueryBatch> waiting = null;
       for (int group = 0; group < index.groups().count(); group++) {
         // The batches are computed lazily, by the group before or by a join that feeds this one.
-        // That
-        // search has to end first, since the engine may not have room for both groups.
+        // That search has to end first, since the engine may not have room for both groups.
         if (group > 0 || index.engine().turns().isHeld()) {
           SpillFile<QueryBatch> earlier = waiting;
           waiting = new SpillFile<>();

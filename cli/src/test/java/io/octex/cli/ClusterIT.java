@@ -20,6 +20,7 @@ import io.octex.runtime.EngineChoice;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -90,7 +91,7 @@ class ClusterIT {
   void aBuildResumesAfterTheServerWasKilled() throws Exception {
     String index = BUCKET + "/interrupted";
     String before = BUCKET + "/before.parquet";
-    writeParquet(before, Vectors.embeddings(400, 8, 2));
+    writeParquet(before, Arrays.copyOf(BASE, 390));
     build(before, index, Progress.NONE);
     Manifest old = soundLive(index);
     Progress outage =
