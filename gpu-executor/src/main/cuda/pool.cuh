@@ -38,7 +38,7 @@ class Pool {
     u32 size, last_bucket;
   };
 
-  // Takes 2 * (room + CHUNK) keys of memory; room is the largest capacity it will be given.
+  // Takes 2 * (room + CHUNK) keys of memory; room is at least the largest capacity it is given.
   STEP Pool(Shared& shared, Key* memory, int room)
       : shared(shared), keys(memory + room + CHUNK), spare(memory) {}
 
@@ -104,6 +104,12 @@ class Pool {
       keys[atomicAdd(&shared.size, 1)] = key;
       nearest = min(nearest, order), furthest = max(furthest, order);
     }
+  }
+
+  // Whether another chunk can be admitted before a merge. It is a barrier.
+  STEP bool takes_chunk() const {
+    __syncthreads();
+    return shared.size + CHUNK <= keys - spare;
   }
 
   // Sorts in the newcomers that the gate lets in. It is a barrier.

@@ -68,9 +68,9 @@ struct Answers {
   int k;
 };
 
-// The sizes of a walk's two sets of rows, as powers of two.
-struct SlotBits {
-  int visited, entered;
+// The room of a walk's pool, and the sizes of its two sets of rows as powers of two.
+struct WalkMemory {
+  int room, visited_bits, entered_bits;
 };
 
 // Without a rerank, the answer is the whole pool, and k is its size. Without vectors, it is the
@@ -78,16 +78,16 @@ struct SlotBits {
 // pool.
 template <bool FILTERED, typename Scorer>
 STEP void search(const Scorer& scorer, const Graph& graph, const Vectors& vectors,
-                 const Queries& queries, const Effort& effort, const Filter& filter, SlotBits bits,
+                 const Queries& queries, const Effort& effort, const Filter& filter, WalkMemory memory,
                  int skipped_words, const Answers& answers) {
   __shared__ Pool::Shared pool_shared;
   __shared__ typename Walk<Scorer, FILTERED>::Shared walk_shared;
   size_t query = blockIdx.x;
-  int room = max(effort.pool, answers.k);
+  int room = memory.room;
   u32* slots = memory_after_pool<u32>(room) + skipped_words;
   Pool pool(pool_shared, pool_memory(), room);
-  Visited visited(slots, bits.visited);
-  Entered entered(slots + visited.count(), bits.entered);
+  Visited visited(slots, memory.visited_bits);
+  Entered entered(slots + visited.count(), memory.entered_bits);
   Walk<Scorer, FILTERED> walk(scorer, graph, queries, effort, filter, walk_shared, pool, visited,
                               entered, slots + visited.count() + entered.count());
   uint2 work = walk.run();
@@ -107,8 +107,8 @@ STEP void search(const Scorer& scorer, const Graph& graph, const Vectors& vector
 template <bool FILTERED>
 STEP void search_vectors(const u8* skipped, int staged_words, const Graph& graph,
                          const Vectors& vectors, const Queries& queries, const Effort& effort,
-                         const Filter& filter, SlotBits bits, const Answers& answers) {
-  float4* query = memory_after_pool<float4>(max(effort.pool, answers.k));
+                         const Filter& filter, WalkMemory memory, const Answers& answers) {
+  float4* query = memory_after_pool<float4>(memory.room);
   if (queries.own_rows) {
     stage_query(queries.vector(), vectors, query);
   } else if (skipped[queries.own_row()]) {
@@ -116,15 +116,15 @@ STEP void search_vectors(const u8* skipped, int staged_words, const Graph& graph
   } else {
     stage_row(queries.own_row(), vectors, query);
   }
-  search<FILTERED>(ByVectors{vectors, query}, graph, vectors, queries, effort, filter, bits,
+  search<FILTERED>(ByVectors{vectors, query}, graph, vectors, queries, effort, filter, memory,
                    staged_words, answers);
 }
 
 #define VECTORS_KERNEL(FILTERED)                                                                   \
   KERNEL __launch_bounds__(THREADS) search_vectors_##FILTERED(                                     \
       const u8* skipped, int staged_words, Graph graph, Vectors vectors, Queries queries,          \
-      Effort effort, Filter filter, SlotBits bits, Answers answers) {                              \
-    search_vectors<FILTERED>(skipped, staged_words, graph, vectors, queries, effort, filter, bits, \
+      Effort effort, Filter filter, WalkMemory memory, Answers answers) {                              \
+    search_vectors<FILTERED>(skipped, staged_words, graph, vectors, queries, effort, filter, memory, \
                              answers);                                                             \
   }
 
@@ -135,10 +135,10 @@ VECTORS_KERNEL(true)
 #define SEARCH_KERNEL(WIDTH, BITS, FILTERED, BLOCKS)                                               \
   KERNEL __launch_bounds__(THREADS, BLOCKS) search_##WIDTH##_##BITS##_##FILTERED(                  \
       Sketches sketches, Graph graph, Vectors vectors, Queries queries, Effort effort,             \
-      Filter filter, SlotBits bits, Answers answers) {                                             \
+      Filter filter, WalkMemory memory, Answers answers) {                                             \
     BySketches<WIDTH, BITS> scorer(sketches,                                                       \
                                    queries.coordinates + (size_t)blockIdx.x * (WIDTH / 2 / BITS)); \
-    search<FILTERED>(scorer, graph, vectors, queries, effort, filter, bits, 0, answers);           \
+    search<FILTERED>(scorer, graph, vectors, queries, effort, filter, memory, 0, answers);           \
   }
 #define SEARCH_KERNELS(WIDTH, BLOCKS)    \
   SEARCH_KERNEL(WIDTH, 4, false, BLOCKS) \

@@ -229,7 +229,8 @@ class Walk {
     rows[0] = entries.x, rows[1] = entries.y, rows[2] = entries.z, rows[3] = entries.w;
   }
 
-  // Offers rows to the pool a chunk at a time. A thread fetches a quad: up to four rows.
+  // Offers rows to the pool a chunk at a time. A thread fetches a quad: up to four rows. A merge
+  // costs as much as the pool is large, so it waits for the last chunk while there is room.
   template <typename Fetch>
   STEP void offer(int quads, Fetch fetch) {
 #pragma unroll 1
@@ -245,7 +246,7 @@ class Walk {
       int count = shared.offered - offered_before;
       offered_before += count;
       scorer.score(pool.scratch(), count, pool);
-      pool.merge(*this);
+      if (first + THREADS >= quads || !pool.takes_chunk()) pool.merge(*this);
     }
   }
 

@@ -30,6 +30,9 @@ record SearchKernels(
    */
   private static final int SMALL_POOL = 128;
 
+  /** A pool gets so many for each chunk of its size. */
+  private static final int SPARE_PLACES = 96;
+
   static void findLists(
       Stream stream,
       GpuShard shard,
@@ -81,8 +84,8 @@ record SearchKernels(
   static int sharedBytes(Effort effort, int k, int queryBytes) {
     int walkBytes =
         Integer.BYTES
-            * ((1 << visitedBits(effort)) + (1 << enteredBits(effort)) + effort.widestWave());
-    return poolBytes(Math.max(effort.pool(), k))
+            * ((1 << visitedBits(effort)) + (1 << enteredBits(effort, k)) + effort.widestWave());
+    return poolBytes(room(effort, k))
         + (effort.fullVectors() ? queryBytes + walkBytes : Math.max(queryBytes, walkBytes));
   }
 
@@ -126,7 +129,7 @@ record SearchKernels(
         queries,
         effortStruct(),
         filter == null ? FilterProgram.NO_FILTER : filter,
-        slotBits(),
+        walkMemory(k),
         answers);
   }
 
@@ -142,7 +145,7 @@ record SearchKernels(
         queries,
         effortStruct(),
         filter == null ? FilterProgram.NO_FILTER : filter,
-        slotBits(),
+        walkMemory(k),
         answers);
   }
 
@@ -150,8 +153,13 @@ record SearchKernels(
     return filter != null;
   }
 
-  private Struct slotBits() {
-    return Struct.of(visitedBits(effort), enteredBits(effort));
+  private Struct walkMemory(int k) {
+    return Struct.of(room(effort, k), visitedBits(effort), enteredBits(effort, k));
+  }
+
+  /** A large pool's waves have several chunks, whose newcomers wait in its spare places. */
+  private static int room(Effort effort, int k) {
+    return Math.max(k, effort.pool() + effort.pool() / CHUNK * SPARE_PLACES);
   }
 
   /** The smaller set has about 6% more rows scored twice, and those come from the cache. */
@@ -159,9 +167,9 @@ record SearchKernels(
     return effort.pool() <= SMALL_POOL ? 11 : 10;
   }
 
-  /** The least power of two that the pool and a chunk fill to no more than seven eighths. */
-  private static int enteredBits(Effort effort) {
-    return Integer.SIZE - Integer.numberOfLeadingZeros((effort.pool() + CHUNK) * 8 / 7 - 1);
+  /** The least power of two that the pool's room and a chunk fill to no more than seven eighths. */
+  private static int enteredBits(Effort effort, int k) {
+    return Integer.SIZE - Integer.numberOfLeadingZeros((room(effort, k) + CHUNK) * 8 / 7 - 1);
   }
 
   private Struct graphStruct() {
