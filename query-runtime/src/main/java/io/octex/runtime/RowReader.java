@@ -106,6 +106,13 @@ public final class RowReader {
         vectors ? found.stream().map(rows::vectorAt).toList() : List.of());
   }
 
+  /** Whether an id is here with this vector, apart from the rounding of stored vectors. */
+  public boolean holds(String id, float[] vector) {
+    rows.build().requireVectors();
+    rows.format().checkQuery(vector, 0);
+    return rows.vectorOf(id).filter(read -> rows.format().areTwins(vector, read)).isPresent();
+  }
+
   /** As {@link OctexIndex#count}. */
   public long count(Filter filter) {
     return parts(filter).stream().mapToLong(Part::count).sum();

@@ -20,7 +20,6 @@ import io.octex.lattice.engine.Effort;
 import io.octex.lattice.engine.Landmarks;
 import io.octex.lattice.engine.Part;
 import io.octex.lattice.engine.Shard;
-import io.octex.lattice.fit.Sample;
 import io.octex.lattice.fit.Tuning;
 import io.octex.lattice.model.Model;
 import io.octex.lattice.testing.Shards;
@@ -65,8 +64,19 @@ public record Indexes(Path folder, Calibration.Source source) {
   Manifest store(
       String build, String label, float[][] vectors, long firstId, int shards, ColumnBlock columns)
       throws IOException {
-    Sample sample = Shards.sample(vectors);
-    Model model = Shards.fit(sample, Metric.L2, Tuning.AUTOMATIC);
+    Model model = Shards.fit(vectors, Metric.L2, Tuning.AUTOMATIC);
+    return store(build, label, model, vectors, firstId, shards, columns);
+  }
+
+  Manifest store(
+      String build,
+      String label,
+      Model model,
+      float[][] vectors,
+      long firstId,
+      int shards,
+      ColumnBlock columns)
+      throws IOException {
     BuildFiles files = new BuildFiles(storage(), build);
     List<Manifest.ShardFiles> stored = new ArrayList<>();
 
@@ -106,7 +116,7 @@ public record Indexes(Path folder, Calibration.Source source) {
                 vectors.length,
                 0,
                 model.dimension(),
-                Metric.L2,
+                model.format().metric(),
                 IdType.INT64,
                 false,
                 build,

@@ -105,6 +105,24 @@ public record VectorFormat(Metric metric, ElementType type, float[] origin, int 
     return distance((float) (error * error));
   }
 
+  /**
+   * Whether only rounding tells a user's vector from one that was read from the index. It allows
+   * for float16 whatever the type, so that the answer does not depend on which one a build chose.
+   */
+  public boolean areTwins(float[] given, float[] read) {
+    float[] prepared = new float[dimension()];
+    float[] difference = new float[dimension()];
+    prepare(given, 0, prepared);
+    prepare(read, 0, difference);
+    for (int i = 0; i < difference.length; i++) {
+      difference[i] -= prepared[i];
+    }
+    // Float16 errs by 2^-11 of a value, or by 2^-25 near zero. This allows twice as much.
+    double error =
+        0x1p-10 * Lengths.of(prepared, 0, dimension()) + 0x1p-24 * Math.sqrt(dimension());
+    return Lengths.of(difference, 0, dimension()) <= error;
+  }
+
   private static double powerOfTwo(int exponent) {
     return Double.longBitsToDouble((long) (exponent + Double.MAX_EXPONENT) << 52);
   }

@@ -170,7 +170,7 @@ public record SearchTerms(
 
   /**
    * For duplicates, the terms that give a query a hit if the index holds it as a row. Under inner
-   * product, a row need not be near itself, so its vector is not compared.
+   * product, a row need not be near itself, so {@link TableSearch#held} compares its vector.
    */
   SearchTerms ownRows(Metric metric) {
     String same = Objects.requireNonNull(duplicates).ownRow();

@@ -7,6 +7,7 @@ import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.data.Limits;
+import io.octex.lattice.data.Metric;
 import io.octex.runtime.Answer;
 import io.octex.runtime.Audit;
 import io.octex.runtime.Filter;
@@ -128,7 +129,19 @@ public final class TableSearch {
     Hits hits = own.search(queries, source).hits();
     return IntStream.range(0, queries.size())
         .filter(query -> hits.count(query) > 0)
+        .filter(
+            query ->
+                version.metric() != Metric.IP
+                    || holds(hits.idText(query, 0), queries.vector(query)))
         .collect(BitSet::new, BitSet::set, BitSet::or);
+  }
+
+  /** An inner product cannot tell whether two vectors are equal, so the stored one is read. */
+  private boolean holds(String id, float[] vector) {
+    return index
+        .states()
+        .read(null, rows -> rows.holds(id, vector))
+        .orElseThrow(() -> new IllegalStateException("the index is closed"));
   }
 
   /** The options that ask for k + 1 hits, without their columns. */
