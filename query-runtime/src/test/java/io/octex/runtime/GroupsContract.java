@@ -116,6 +116,18 @@ abstract class GroupsContract {
         .isGreaterThan(0.9999);
   }
 
+  /** It starts with four ids for each group, which are then more than a walk can find. */
+  @Test
+  void isExactAboveAKOf256() {
+    float[][] some = Arrays.copyOf(queries, 25);
+    long scanned = index.status().scannedQueries();
+
+    Hits hits = index.search(some, SearchOptions.k(257).withGroupBy("doc")).hits();
+
+    assertThat(index.status().scannedQueries() - scanned).isEqualTo(some.length);
+    assertThat(recall(hits, 257, row -> true)).isEqualTo(1);
+  }
+
   @Test
   void givesEveryGroupIfThereAreFewerThanK() {
     SearchOptions options = SearchOptions.k(50).withGroupBy("lot").withSelect(List.of("lot"));
@@ -181,7 +193,7 @@ abstract class GroupsContract {
 
   /** A hit counts only if it is as near as the best row of its group, and that is among the k. */
   private double recall(Hits hits, int k, IntPredicate passes) {
-    return IntStream.range(0, queries.length)
+    return IntStream.range(0, hits.queries())
         .parallel()
         .mapToDouble(
             query -> {

@@ -3,6 +3,7 @@ package io.octex.runtime;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.assertj.core.api.Assertions.within;
 
 import io.octex.format.deletes.Deletes;
 import io.octex.format.history.Version;
@@ -20,6 +21,7 @@ import java.nio.FloatBuffer;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -69,6 +71,28 @@ abstract class SearchContract {
   void reachesTheRecallAtAnyK(int k) {
     assertThat(Vectors.recall(Metric.L2, BASE, QUERIES, index.search(QUERIES, k).hits(), k))
         .isGreaterThanOrEqualTo(0.98);
+  }
+
+  /** At this k, the hits of two shards leave room for only 87 of the queries at a time. */
+  @Test
+  void eachQueryGetsItsOwnHitsWhenALargeKSplitsTheBatch() {
+    int k = 3000;
+
+    Hits hits = index.search(QUERIES, k).hits();
+
+    for (int query = 0; query < QUERIES.length; query++) {
+      double[] distances = new double[hits.count(query)];
+      Set<Long> ids = new HashSet<>();
+      for (int rank = 0; rank < distances.length; rank++) {
+        ids.add(hits.id(query, rank));
+        distances[rank] =
+            Vectors.distance(Metric.L2, BASE[(int) hits.id(query, rank)], QUERIES[query]);
+      }
+      assertThat(ids).hasSize(k);
+      assertThat(distances)
+          .containsExactly(
+              Vectors.nearestDistances(Metric.L2, BASE, QUERIES[query], k), within(0.1));
+    }
   }
 
   /** A scan reaches any recall, so the tests of recall say nothing of walks unless this holds. */
