@@ -1,12 +1,16 @@
 package io.octex.server;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import io.octex.runtime.Audit;
 import io.octex.server.http.RouterProtocol;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /** Reports the states of a real server, but answers every search with a status and no hits. */
 final class FakeBackend implements AutoCloseable {
@@ -22,8 +26,13 @@ final class FakeBackend implements AutoCloseable {
   private final byte[] states;
   private final CompletableFuture<Void> closed = new CompletableFuture<>();
 
-  FakeBackend(TestServer real) throws IOException {
-    states = real.ask(Client.head("POST " + RouterProtocol.STATES)).bytes();
+  /** It reports these audits too, which a server with a tiny index never has. */
+  FakeBackend(TestServer real, Audit... audits) throws IOException {
+    JsonNode report = real.ask(Client.head("POST " + RouterProtocol.STATES)).json();
+    for (JsonNode state : report.get("states")) {
+      Stream.of(audits).forEach(state.withArrayProperty("audits")::addPOJO);
+    }
+    states = new ObjectMapper().writeValueAsBytes(report);
     http = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     http.createContext("/", this::answer);
     http.start();

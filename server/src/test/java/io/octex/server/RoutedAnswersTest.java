@@ -4,9 +4,12 @@ import static io.octex.server.Client.get;
 import static io.octex.server.Client.search;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Metric;
+import io.octex.runtime.Audit;
 import io.octex.server.http.ServerLimits;
 import io.octex.server.http.WireFormat;
 import java.io.ByteArrayOutputStream;
@@ -60,6 +63,26 @@ class RoutedAnswersTest {
       assertThat(merged.remove("backends").findValuesAsText("inUse")).contains("true");
       assertThat(merged.remove(List.of("placement")))
           .isEqualTo(((ObjectNode) whole.ask(get("/version")).json()).remove(List.of("placement")));
+    }
+  }
+
+  @Test
+  void showsTheLowestRecallOfGroupedSearchesApartFromThatOfOthers() throws Exception {
+    Audit plain = new Audit(10, 0.99, false, false, 0.992, 100, 0);
+    Audit betterPlain = new Audit(10, 0.99, false, false, 0.997, 200, 1);
+    Audit grouped = new Audit(10, 0.99, false, true, 0.991, 300, 2);
+    Audit betterGrouped = new Audit(10, 0.99, false, true, 0.999, 400, 3);
+    try (TestServer even = TestServer.ofGroup(Indexes.SHOP, 0, 2);
+        TestServer odd = TestServer.ofGroup(Indexes.SHOP, 1, 2);
+        FakeBackend first = new FakeBackend(even, plain, betterGrouped);
+        FakeBackend second = new FakeBackend(odd, betterPlain, grouped);
+        TestRouter router = new TestRouter()) {
+      router.urls.addAll(List.of(first.url(), second.url()));
+
+      JsonNode audits = router.ready().version().get("audits");
+
+      assertThat(new ObjectMapper().treeToValue(audits, Audit[].class))
+          .containsExactlyInAnyOrder(plain, grouped);
     }
   }
 
