@@ -19,18 +19,18 @@ public enum Metric {
 
   /** Says what rules out the vector at {@code offset} under this metric, if anything does. */
   public Optional<String> fault(float[] values, int offset, int dimension) {
-    boolean zero = true;
     for (int i = 0; i < dimension; i++) {
       float value = values[offset + i];
       if (!Float.isFinite(value)) {
         String name = Float.isNaN(value) ? "NaN" : "infinity";
         return Optional.of("the vector holds " + name + " at position " + i);
       }
-      zero &= value == 0;
     }
-    return zero && this == COSINE
-        ? Optional.of("the vector is zero, which has no cosine")
-        : Optional.empty();
+    boolean zero = this == COSINE;
+    for (int i = 0; zero && i < dimension; i++) {
+      zero = values[offset + i] == 0;
+    }
+    return zero ? Optional.of("the vector is zero, which has no cosine") : Optional.empty();
   }
 
   @Override

@@ -221,6 +221,22 @@ final class VectorArithmetic implements Arithmetic {
   }
 
   @Override
+  public void addSquares(double[] sums, float[] values, int offset, int dimension) {
+    VectorDoubles.addSquares(sums, values, offset, dimension);
+  }
+
+  @Override
+  public void addWeighted(double[] sums, float[] values, int offset, double[] weights) {
+    VectorDoubles.addWeighted(sums, values, offset, weights);
+  }
+
+  @Override
+  public void map(
+      float[] values, int offset, double factor, float[] origin, double scale, float[] mapped) {
+    VectorDoubles.map(values, offset, factor, origin, scale, mapped);
+  }
+
+  @Override
   public float largestMagnitude(float[] values) {
     return VectorValues.largestMagnitude(values);
   }
