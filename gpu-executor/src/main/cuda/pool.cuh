@@ -156,7 +156,12 @@ class Pool {
       u32 own = bucket(key);
       int first = own == 0 ? 0 : shared.buckets[own - 1], end = shared.buckets[own], rank = first;
 #pragma unroll 1
-      for (int j = first; j < end; j++) rank += spare[j] < key;
+      for (; first + 4 <= end; first += 4) {  // A large pool has dozens in some buckets.
+#pragma unroll
+        for (int j = 0; j < 4; j++) rank += spare[first + j] < key;
+      }
+#pragma unroll 1
+      for (; first < end; first++) rank += spare[first] < key;
       if (rank < kept) keys[rank] = key;
     }
     __syncthreads();

@@ -3,7 +3,7 @@
 #include "walk.cuh"
 
 // The pool's keys, then the staged query, whose room a walk first uses for its sets of rows and its
-// starts. It is sized by SearchKernels.java.
+// starts. It is sized by WalkMemory.java and SearchKernels.java.
 extern __shared__ __align__(16) u32 block_memory[];
 
 STEP Key* pool_memory() { return reinterpret_cast<Key*>(block_memory); }
@@ -68,7 +68,8 @@ struct Answers {
   int k;
 };
 
-// The room of a walk's pool, and the sizes of its two sets of rows as powers of two.
+// The room of a walk's pool, and the sizes of its two sets of rows as powers of two. As in
+// WalkMemory.java.
 struct WalkMemory {
   int room, visited_bits, entered_bits;
 };
@@ -78,8 +79,8 @@ struct WalkMemory {
 // pool.
 template <bool FILTERED, typename Scorer>
 STEP void search(const Scorer& scorer, const Graph& graph, const Vectors& vectors,
-                 const Queries& queries, const Effort& effort, const Filter& filter, WalkMemory memory,
-                 int skipped_words, const Answers& answers) {
+                 const Queries& queries, const Effort& effort, const Filter& filter,
+                 WalkMemory memory, int skipped_words, const Answers& answers) {
   __shared__ Pool::Shared pool_shared;
   __shared__ typename Walk<Scorer, FILTERED>::Shared walk_shared;
   size_t query = blockIdx.x;
@@ -120,12 +121,12 @@ STEP void search_vectors(const u8* skipped, int staged_words, const Graph& graph
                    staged_words, answers);
 }
 
-#define VECTORS_KERNEL(FILTERED)                                                                   \
-  KERNEL __launch_bounds__(THREADS) search_vectors_##FILTERED(                                     \
-      const u8* skipped, int staged_words, Graph graph, Vectors vectors, Queries queries,          \
-      Effort effort, Filter filter, WalkMemory memory, Answers answers) {                              \
-    search_vectors<FILTERED>(skipped, staged_words, graph, vectors, queries, effort, filter, memory, \
-                             answers);                                                             \
+#define VECTORS_KERNEL(FILTERED)                                                             \
+  KERNEL __launch_bounds__(THREADS) search_vectors_##FILTERED(                               \
+      const u8* skipped, int staged_words, Graph graph, Vectors vectors, Queries queries,    \
+      Effort effort, Filter filter, WalkMemory memory, Answers answers) {                    \
+    search_vectors<FILTERED>(skipped, staged_words, graph, vectors, queries, effort, filter, \
+                             memory, answers);                                               \
   }
 
 VECTORS_KERNEL(false)
@@ -135,10 +136,10 @@ VECTORS_KERNEL(true)
 #define SEARCH_KERNEL(WIDTH, BITS, FILTERED, BLOCKS)                                               \
   KERNEL __launch_bounds__(THREADS, BLOCKS) search_##WIDTH##_##BITS##_##FILTERED(                  \
       Sketches sketches, Graph graph, Vectors vectors, Queries queries, Effort effort,             \
-      Filter filter, WalkMemory memory, Answers answers) {                                             \
+      Filter filter, WalkMemory memory, Answers answers) {                                         \
     BySketches<WIDTH, BITS> scorer(sketches,                                                       \
                                    queries.coordinates + (size_t)blockIdx.x * (WIDTH / 2 / BITS)); \
-    search<FILTERED>(scorer, graph, vectors, queries, effort, filter, memory, 0, answers);           \
+    search<FILTERED>(scorer, graph, vectors, queries, effort, filter, memory, 0, answers);         \
   }
 #define SEARCH_KERNELS(WIDTH, BLOCKS)    \
   SEARCH_KERNEL(WIDTH, 4, false, BLOCKS) \

@@ -41,9 +41,10 @@ class Entered : public RowSlots {
  public:
   using RowSlots::RowSlots;
 
-  // All threads call this before they add up to that many rows between them.
+  // All threads call this before they add up to that many rows between them. It leaves half of the
+  // slots free that the pool's own rows do not take.
   STEP void make_room(int rows, const Pool& pool) {
-    if (used + rows > count() / 2) {
+    if (used + rows > (count() + pool.size()) / 2) {
       clear();
       __syncthreads();
 #pragma unroll 1

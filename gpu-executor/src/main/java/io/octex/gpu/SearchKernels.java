@@ -12,7 +12,7 @@ import io.octex.lattice.model.Sketcher;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Launches the kernels that walk, and sizes their shared memory.
+ * Launches the kernels that walk.
  *
  * @param filter the kernels' struct Filter, if there is one
  */
@@ -23,15 +23,6 @@ record SearchKernels(
 
   /** The size of the kernels' struct Work. */
   static final int WORK_BYTES = 3 * Integer.BYTES;
-
-  /**
-   * Shared memory is taken from the L1 cache, which holds the sketches that are on their way. Up to
-   * this pool, eight blocks with the larger visited set leave an H100's multiprocessor 60 KiB.
-   */
-  private static final int SMALL_POOL = 128;
-
-  /** A pool gets so many for each chunk of its size. */
-  private static final int SPARE_PLACES = 96;
 
   static void findLists(
       Stream stream,
@@ -70,23 +61,10 @@ record SearchKernels(
 
   /** Whether the device has the shared memory for a walk that leaves k hits. */
   boolean fits(int k) {
-    int needed = sharedBytes(effort, k, shard.deviceModel().stagedBytes());
-    Sketcher sketcher = shard.model().sketcher();
-    String kernel = effort.fullVectors() ? "vectors" : sketcher.width() + "_" + sketcher.bits();
+    String kernel = effort.fullVectors() ? vectorsKernel() : sketchesKernel();
     return k <= Effort.MAX_POOL
-        && needed <= shard.device().sharedBytesFor("search_" + kernel + "_" + isFiltered());
-  }
-
-  /**
-   * The dynamic shared memory of a walk. One on sketches stages the query only for its rerank, in
-   * the room of the walk's own sets.
-   */
-  static int sharedBytes(Effort effort, int k, int queryBytes) {
-    int walkBytes =
-        Integer.BYTES
-            * ((1 << visitedBits(effort)) + (1 << enteredBits(effort, k)) + effort.widestWave());
-    return poolBytes(room(effort, k))
-        + (effort.fullVectors() ? queryBytes + walkBytes : Math.max(queryBytes, walkBytes));
+        && memory(kernel, k, shard.deviceModel().stagedBytes()).bytes()
+            <= shard.device().sharedBytesFor(kernel);
   }
 
   /** Walks and, if the effort has a rerank, reranks. Without one, k is the pool's size. */
@@ -119,9 +97,10 @@ record SearchKernels(
   void searchVectors(
       long skipped, Metric metric, Struct queries, int count, int k, Struct answers) {
     int queryBytes = shard.deviceModel().stagedBytes();
+    WalkMemory memory = memory(vectorsKernel(), k, queryBytes);
     stream.launch(
-        "search_vectors_" + isFiltered(),
-        Shape.of(count, THREADS).withSharedBytes(sharedBytes(effort, k, queryBytes)),
+        vectorsKernel(),
+        Shape.of(count, THREADS).withSharedBytes(memory.bytes()),
         skipped,
         queryBytes / Integer.BYTES,
         graphStruct(),
@@ -129,47 +108,37 @@ record SearchKernels(
         queries,
         effortStruct(),
         filter == null ? FilterProgram.NO_FILTER : filter,
-        walkMemory(k),
+        memory.struct(),
         answers);
   }
 
   private void searchSketches(
       Struct vectors, int queryBytes, Struct queries, int count, int k, Struct answers) {
-    Sketcher sketcher = shard.model().sketcher();
+    WalkMemory memory = memory(sketchesKernel(), k, queryBytes);
     stream.launch(
-        "search_" + sketcher.width() + "_" + sketcher.bits() + "_" + isFiltered(),
-        Shape.of(count, THREADS).withSharedBytes(sharedBytes(effort, k, queryBytes)),
+        sketchesKernel(),
+        Shape.of(count, THREADS).withSharedBytes(memory.bytes()),
         shard.sketches(),
         graphStruct(),
         vectors,
         queries,
         effortStruct(),
         filter == null ? FilterProgram.NO_FILTER : filter,
-        walkMemory(k),
+        memory.struct(),
         answers);
   }
 
-  private boolean isFiltered() {
-    return filter != null;
+  private String vectorsKernel() {
+    return "search_vectors_" + (filter != null);
   }
 
-  private Struct walkMemory(int k) {
-    return Struct.of(room(effort, k), visitedBits(effort), enteredBits(effort, k));
+  private String sketchesKernel() {
+    Sketcher sketcher = shard.model().sketcher();
+    return "search_" + sketcher.width() + "_" + sketcher.bits() + "_" + (filter != null);
   }
 
-  /** A large pool's waves have several chunks, whose newcomers wait in its spare places. */
-  private static int room(Effort effort, int k) {
-    return Math.max(k, effort.pool() + effort.pool() / CHUNK * SPARE_PLACES);
-  }
-
-  /** The smaller set has about 6% more rows scored twice, and those come from the cache. */
-  private static int visitedBits(Effort effort) {
-    return effort.pool() <= SMALL_POOL ? 11 : 10;
-  }
-
-  /** The least power of two that the pool's room and a chunk fill to no more than seven eighths. */
-  private static int enteredBits(Effort effort, int k) {
-    return Integer.SIZE - Integer.numberOfLeadingZeros((room(effort, k) + CHUNK) * 8 / 7 - 1);
+  private WalkMemory memory(String kernel, int k, int queryBytes) {
+    return WalkMemory.of(effort, k, queryBytes, shard.device().sharedBytesFor(kernel));
   }
 
   private Struct graphStruct() {

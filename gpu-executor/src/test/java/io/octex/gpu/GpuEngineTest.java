@@ -57,6 +57,7 @@ class GpuEngineTest {
           new Effort(10, 0, 4, 0, 10, 0.05f, 192, 40, 0, false),
           new Effort(0.5f, 16, 8, 9, 10, 0.05f, 32, 10, 0, true),
           new Effort(16, 128, 3, 2048, 700),
+          new Effort(0, 16, 96, 30, 100, 0.3f, 600, 150, 0.1f, false),
           Effort.EXACT);
 
   private final Engine cpu = new CpuEngine(Runtime.getRuntime().availableProcessors());
