@@ -7,6 +7,7 @@ import io.octex.lattice.engine.Footprint;
  * What work costs on one kind of engine, in bytes of a walk. These are constants and not timings,
  * so that the same search always goes the same way.
  *
+ * @param perSketch the bytes that a scan of sketches is charged for each row, beside its sketch
  * @param quickBytes up to so many are scanned for a narrow filter in any case. All of a GPU scans
  *     for one query, but only one block walks, so they take less time than a wide walk does
  * @param perLandmarkByte see {@link Costs}
@@ -17,6 +18,7 @@ import io.octex.lattice.engine.Footprint;
 public record EngineCosts(
     Scanning vectors,
     Scanning sketches,
+    int perSketch,
     double quickBytes,
     double perLandmarkByte,
     double perRerankedByte,
@@ -31,12 +33,16 @@ public record EngineCosts(
    */
   public record Scanning(double alone, double unshared, double shared) {}
 
-  private static final Scanning GPU_SKETCHES = new Scanning(1 / 40.0, 1 / 2.0, 1 / 110.0);
+  /** A distance that is taken by itself costs about so many bytes, beside those of the sketch. */
+  private static final int ROW_BYTES = 64;
+
+  private static final Scanning GPU_SKETCHES = new Scanning(1 / 20.0, 1, 1 / 48.0);
 
   static final EngineCosts CPU =
       new EngineCosts(
           new Scanning(1 / 8.0, 1, 1 / 30.0),
           new Scanning(1 / 3.0, 1 / 3.0, 1 / 3.0),
+          ROW_BYTES,
           0,
           1 / 4.0,
           1,
@@ -46,6 +52,7 @@ public record EngineCosts(
       new EngineCosts(
           new Scanning(1 / 12.0, 1 / 2.0, 1 / 70.0),
           GPU_SKETCHES,
+          0,
           24 << 20,
           Costs.GPU_LANDMARK_WEIGHT,
           1,
@@ -56,6 +63,7 @@ public record EngineCosts(
           new Scanning(
               Costs.HOST_WEIGHT, Costs.HOST_WEIGHT, Costs.HOST_WEIGHT / Footprint.BATCH_QUERIES),
           GPU_SKETCHES,
+          0,
           0,
           Costs.GPU_LANDMARK_WEIGHT,
           Costs.HOST_WEIGHT,
@@ -69,9 +77,6 @@ public record EngineCosts(
 
   /** A scan of sketches takes about so many distances one by one, whatever its length. */
   private static final int SETTLED_SKETCHES = 1000;
-
-  /** It spends about the time of so many bytes on a row, beside those of the sketch. */
-  private static final int ROW_BYTES = 64;
 
   /** What a scan of all rows costs each query. */
   public double scan(double rows, int vectorBytes, boolean inBulk) {
@@ -104,6 +109,6 @@ public record EngineCosts(
           case ROWS -> sketches.unshared() * unshared + sketches.shared() * (tested - unshared);
           case FILTER -> sketches.shared() * tested;
         };
-    return (sketchBytes + ROW_BYTES) * (rows + SETTLED_SKETCHES);
+    return (sketchBytes + perSketch) * rows + (sketchBytes + ROW_BYTES) * SETTLED_SKETCHES;
   }
 }

@@ -22,9 +22,10 @@ final class FilterPlanner {
   /**
    * The shards that are searched.
    *
+   * @param landmarks those of all shards
    * @param shareOfBuild of the build's shards
    */
-  record Layout(int vectorBytes, int sketchBytes, int shards, double shareOfBuild) {}
+  record Layout(int vectorBytes, int sketchBytes, int shards, int landmarks, double shareOfBuild) {}
 
   private record Walk(Effort effort, double cost) {}
 
@@ -149,7 +150,14 @@ final class FilterPlanner {
     Effort effort = anchored.thinned(factor, (int) leastPool);
     double reach = (double) anchored.widened(factor).pool() / plain.pool();
     double slowdown = (SLOW_POOL + effort.pool()) / (SLOW_POOL + plain.pool());
-    return Optional.of(new Walk(effort, point.cost() * layout.shareOfBuild() * reach * slowdown));
+    double cost = point.cost() * layout.shareOfBuild();
+    // The landmarks cost the same however far the walk then goes.
+    double fixed =
+        plain.usesLandmarks()
+            ? Math.min(
+                cost / 2, costs.perLandmarkByte() * layout.landmarks() * layout.sketchBytes())
+            : 0;
+    return Optional.of(new Walk(effort, fixed + (cost - fixed) * reach * slowdown));
   }
 
   /** Only rows that were reranked are returned. */

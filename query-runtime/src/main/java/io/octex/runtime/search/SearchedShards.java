@@ -70,6 +70,7 @@ public final class SearchedShards {
         format().vectorBytes(),
         model.settings().searchedBytes(),
         Math.max(1, built().size()),
+        built().stream().mapToInt(Shard::landmarkCount).sum(),
         shareOfBuild());
   }
 

@@ -83,7 +83,8 @@ class FilterPlannerTest {
             new Calibration.Point(10, 0.99, 0.99, 150_000, effort),
             Batch.OwnRow.FOUND,
             true);
-    return new FilterPlanner(goal, ENGINES.get(engine), new FilterPlanner.Layout(256, 128, 1, 1));
+    return new FilterPlanner(
+        goal, ENGINES.get(engine), new FilterPlanner.Layout(256, 128, 1, 0, 1));
   }
 
   private static QueryFilter passing(double share) {
