@@ -88,11 +88,7 @@ public record Manifest(
 
   /** Whether no walk gave the target recall to the queries that it was calibrated with. */
   public boolean searchesExactly() {
-    return targetRecall == 1
-        || calibration
-            .point(targetRecall, Calibration.K)
-            .filter(point -> point.effort().exact())
-            .isPresent();
+    return targetRecall == 1 || calibration.isExactAt(targetRecall);
   }
 
   public long distinctVectors() {

@@ -30,6 +30,12 @@ record PublishChecks(BuildContext context, Manifest build, List<String> contents
   /** Beyond this, exact search is too slow to be what the operator meant. */
   private static final long MAX_EXACT_ROWS = 1_000_000;
 
+  /**
+   * A sound index gives its own rows this recall by walks. They may miss the target where real
+   * queries reach it with ease, since more of them lie among near copies.
+   */
+  private static final double LEAST_RECALL = 0.9;
+
   /** Why the build must not replace the live version, or be the first if there is none. */
   List<String> reasons(@Nullable Version live) throws IOException {
     // What is amiss in the live version too has been accepted by whoever promoted that.
@@ -52,19 +58,18 @@ record PublishChecks(BuildContext context, Manifest build, List<String> contents
     // A calibration with a user's queries says how hard those are, and nothing about the build. It
     // also gives up on walks sooner, so its exact search is no sign of a fault.
     boolean ofOwnRows = build.calibration().source() == Calibration.Source.ROWS;
+    double recall = Math.min(LEAST_RECALL, build.targetRecall());
     if (ofOwnRows
-        && build.searchesExactly()
+        && build.calibration().isExactAt(recall)
         && build.targetRecall() < 1
         && build.distinctVectors() > MAX_EXACT_ROWS) {
       return List.of(
           String.format(
               Locale.ROOT,
-              "only exact search of all %,d distinct vectors reaches a recall of %s; lower "
-                  + OptionName.TARGET_RECALL
-                  + " or widen "
+              "only exact search of all %,d distinct vectors reaches a recall of %s; widen "
                   + OptionName.SKETCH_BYTES,
               build.distinctVectors(),
-              build.targetRecall()));
+              recall));
     }
     return List.of();
   }

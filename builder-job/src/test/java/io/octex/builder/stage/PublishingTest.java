@@ -18,9 +18,12 @@ import io.octex.format.history.Version;
 import io.octex.format.history.VersionSwitch;
 import io.octex.format.tables.BuildFiles;
 import io.octex.format.upsert.DeleteWriter;
+import io.octex.lattice.calibrate.Calibration;
+import io.octex.lattice.calibrate.Calibration.Point;
 import io.octex.lattice.data.IdType;
 import io.octex.lattice.data.Ids;
 import io.octex.lattice.data.Metric;
+import io.octex.lattice.engine.Effort;
 import io.octex.lattice.testing.Vectors;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -184,13 +187,19 @@ class PublishingTest {
     assertThat(Builds.manifest(index, report).searchesExactly()).isTrue();
     assertThat(report.outcome()).isEqualTo(Outcome.PUBLISHED);
 
-    assertThat(PublishChecks.of(resized(Builds.manifest(index, report), 1_000_000, 0.99999)))
-        .isEmpty();
-    assertThat(PublishChecks.of(resized(Builds.manifest(index, report), 1_000_001, 0.99999)))
+    Manifest built = Builds.manifest(index, report);
+    assertThat(PublishChecks.of(resized(built, 1_000_000, 0.99999))).isEmpty();
+    assertThat(PublishChecks.of(resized(built, 1_000_001, 0.99999)))
         .singleElement()
         .asString()
-        .contains("only exact search of all 1,000,001 distinct vectors");
-    assertThat(PublishChecks.of(resized(Builds.manifest(index, report), 1_000_001, 1))).isEmpty();
+        .contains("only exact search of all 1,000,001 distinct vectors reaches a recall of 0.9;");
+    assertThat(PublishChecks.of(resized(built, 1_000_001, 1))).isEmpty();
+
+    // Rows among near copies may miss the target where real queries do not.
+    Point walked = new Point(10, 0.9, 0.92, 1000, new Effort(16, 8, 10, 64, 16));
+    Calibration hard =
+        new Calibration(Calibration.Source.ROWS, 1024, List.of(walked, Point.exact(10, 0.99)));
+    assertThat(PublishChecks.of(resized(built.withCalibration(hard), 1_000_001, 0.99))).isEmpty();
   }
 
   /** Building a million distinct vectors would take minutes, so only the manifest has them. */

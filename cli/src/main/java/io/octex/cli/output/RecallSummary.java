@@ -39,7 +39,11 @@ public final class RecallSummary {
           (cost.bytesPerQuery() + 1023) >> 10);
     }
     if (manifest.searchesExactly()) {
-      printout.line("note", "the target uses exact search: each query is compared with every row");
+      printout.line(
+          "note",
+          calibration.source() == Calibration.Source.ROWS && manifest.targetRecall() < 1
+              ? "its own rows need exact search for the target; real queries may need far less"
+              : "the target uses exact search: each query is compared with every row");
     } else if (usual.isEmpty()) {
       printout.line(
           "note",

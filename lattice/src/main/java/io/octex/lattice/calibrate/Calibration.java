@@ -73,6 +73,11 @@ public record Calibration(Source source, int queries, List<Point> points) implem
     return new Calibration(first.source(), first.queries(), points);
   }
 
+  /** Whether no walk reached a recall at {@link #K} hits. */
+  public boolean isExactAt(double recall) {
+    return point(recall, K).filter(point -> point.effort().exact()).isPresent();
+  }
+
   /** The first point with at least this k and this target. */
   public Optional<Point> point(double recall, int k) {
     return points.stream().filter(each -> each.k() >= k && each.target() >= recall).findFirst();
