@@ -38,7 +38,7 @@ class Rows:
 
     @staticmethod
     def from_arrow(stream: object) -> Rows:
-        batch = pa.ipc.open_stream(pa.py_buffer(stream)).read_next_batch()
+        batch = read_batch(stream)
         own = dict(zip(batch.schema.names, batch.columns, strict=True))
         selected = own.pop("columns", None)
         fields = [] if selected is None else list(selected.type)
@@ -67,19 +67,14 @@ class Answer:
         return rows
 
     @staticmethod
-    def from_arrow(stream: object) -> Answer:
-        """Reads a server's answer from any buffer. The arrays are copies, so they are writable."""
-        batch = pa.ipc.open_stream(pa.py_buffer(stream)).read_next_batch()
-        columns = {}
-        if "columns" in batch.schema.names:
-            selected = batch["columns"]
-            columns = {field.name: selected.field(field.name).values for field in selected.type}
+    def from_arrow(batch: pa.RecordBatch) -> Answer:
+        """Reads a server's answer. The arrays are copies, so they are writable."""
         return Answer(
             Source.of(batch.schema),
             np.diff(batch["ids"].offsets.to_numpy()),
             batch["ids"].values.to_numpy(zero_copy_only=False, writable=True),
             batch["distances"].values.to_numpy(zero_copy_only=False, writable=True),
-            columns,
+            selected_columns(batch),
         )
 
     @staticmethod
@@ -97,6 +92,19 @@ class Answer:
                 for name in first.columns
             },
         )
+
+
+def read_batch(stream: object) -> pa.RecordBatch:
+    """The one batch of an Arrow stream in any buffer."""
+    return pa.ipc.open_stream(pa.py_buffer(stream)).read_next_batch()
+
+
+def selected_columns(batch: pa.RecordBatch) -> dict[str, pa.Array | pa.ChunkedArray]:
+    """Those of a search's answer, with a value for each hit."""
+    if "columns" not in batch.schema.names:
+        return {}
+    selected = batch["columns"]
+    return {field.name: selected.field(field.name).values for field in selected.type}
 
 
 def with_columns(own: Mapping[str, object], selected: Mapping[str, object]) -> pa.Table:

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from octex._answer import Answer, Read, Rows, Source
+from octex._answer import Answer, Read, Rows, Source, read_batch
 from octex._errors import InvalidInputError, ServerError, TooLargeError
 from octex._http import ARROW, JSON, Body, Connections
 from octex._index import Index
@@ -58,7 +58,7 @@ class RemoteIndex(Index):
     def _answer(self, part: Request) -> Answer:
         sent = Body(ARROW, memoryview(part.stream(with_vectors=True)))
         self._check_size("one query with its allow, deny and parameters", sent)
-        answer = Answer.from_arrow(self._ask("/search", sent))
+        answer = Answer.from_arrow(read_batch(self._ask("/search", sent)))
         self._check_whole(answer.source)
         return answer
 

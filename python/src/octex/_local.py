@@ -12,7 +12,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from octex import _jobs, _jvm, _tensors
-from octex._answer import Answer, Read, Rows, Source
+from octex._answer import Answer, Read, Rows, Source, read_batch, selected_columns
 from octex._errors import InvalidInputError
 from octex._index import Index
 from octex._inputs import Engine, Location, location
@@ -106,18 +106,24 @@ class LocalIndex(Index):
         if plain and plain.fields != part.fields:
             plain = None
         found = self._run(part, room, plain)
+        columns = {}
         if found is not None:
             if size := found.arrowBytes():
-                return _from_arrow(found, size)
+                batch = _read_arrow(found, size)
+                if "ids" in batch.schema.names:
+                    return Answer.from_arrow(batch)
+                columns = selected_columns(batch)
             source = Source(str(found.build()), str(found.label()))
             plain = _Plain(part.fields, found, source, found.unsigned())
-            self._plain = plain
+            if not columns:
+                self._plain = plain
         assert plain
         starts = room[2 * hits :].view(np.int32)
         total = starts[part.count]
         ids = room[:total].view(np.uint64) if plain.unsigned else room[:total]
         counts = starts[1 : part.count + 1] - starts[: part.count]
-        return Answer(plain.source, counts, ids, room[hits : hits + total].view(np.float64), {})
+        distances = room[hits : hits + total].view(np.float64)
+        return Answer(plain.source, counts, ids, distances, columns)
 
     def _run(self, part: Request, room: NDArray[np.int64], plain: _Plain | None) -> Any:
         """Only a search on another thread can be interrupted, but a brief one spares the detour.
@@ -194,13 +200,13 @@ def _place(vectors: NDArray[np.float32] | Tensor | None) -> tuple[int, int, int]
     return (0, 0, -1) if vectors is None else (vectors.address, vectors.shape[1], vectors.gpu)
 
 
-def _from_arrow(found: Any, size: int) -> Answer:
+def _read_arrow(found: Any, size: int) -> pa.RecordBatch:
     try:
         stream = pa.allocate_buffer(size)
         found.writeArrow(stream.address, size)
     finally:
         found.close()
-    return Answer.from_arrow(stream)
+    return read_batch(stream)
 
 
 def _stream(part: Request) -> bytes:

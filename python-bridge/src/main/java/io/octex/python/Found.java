@@ -14,8 +14,8 @@ import org.apache.arrow.memory.util.MemoryUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An answer for Python. Integer ids and distances alone go straight into NumPy's memory, and
- * anything else comes as the server's Arrow stream.
+ * An answer for Python. Integer ids and their distances go straight into NumPy's memory, and
+ * anything else comes in an Arrow stream like the server's.
  */
 public final class Found implements AutoCloseable {
   /** One array with room for so many hits' ids, then their distances, then the queries' starts. */
@@ -46,16 +46,16 @@ public final class Found implements AutoCloseable {
     build = answer.build();
     label = answer.label();
     unsigned = hits.idType() == IdType.UINT64;
-    if (hits.idType() == IdType.STRING || !answer.columns().isEmpty()) {
+    if (hits.idType() == IdType.STRING) {
       arrow = new ArrowAnswer(AnswerPart.whole(answer), false);
       return;
     }
-    arrow = null;
     hits.copyStarts(room.memory().asIntBuffer().position(4 * room.hits()));
     if (!written) {
       hits.copyIds(room.ids());
       hits.copyDistances(room.distances());
     }
+    arrow = answer.columns().isEmpty() ? null : ArrowAnswer.ofColumns(AnswerPart.whole(answer));
   }
 
   public String build() {
@@ -70,7 +70,7 @@ public final class Found implements AutoCloseable {
     return unsigned;
   }
 
-  /** The size of the stream, or 0 if the hits are in the room. */
+  /** The size of the stream, or 0 if all is in the room. */
   public int arrowBytes() {
     return arrow == null ? 0 : arrow.size();
   }

@@ -68,6 +68,12 @@ public final class ArrowAnswer implements AutoCloseable {
     }
   }
 
+  /** Only the selected columns, for a reader that has the ids and distances already. */
+  public static ArrowAnswer ofColumns(AnswerPart part) {
+    return new ArrowAnswer(
+        part, new Schema(List.of(schema(part.answer(), false).findField("columns"))));
+  }
+
   /** An answer with all that a merge needs, for an {@link ArrowAnswerReader}. */
   public static ArrowAnswer forRouter(AnswerPart part) {
     Answer answer = part.answer();
@@ -171,10 +177,12 @@ public final class ArrowAnswer implements AutoCloseable {
   }
 
   private void fill() {
-    fillIds(elements(batch.getVector("ids")));
-    numbers(elements(batch.getVector("distances")))
-        .asDoubleBuffer()
-        .put(0, hits.distances(), part.firstHit(), total);
+    if (batch.getVector("ids") instanceof ListVector ids) {
+      fillIds(elements(ids));
+      numbers(elements(batch.getVector("distances")))
+          .asDoubleBuffer()
+          .put(0, hits.distances(), part.firstHit(), total);
+    }
     if (batch.getVector("columns") instanceof StructVector columns) {
       part.answer()
           .columns()

@@ -275,12 +275,15 @@ public final class Values implements Serializable {
       text.get(bytes, start(size), text.remaining());
       shift = start(size) - source.start(first);
     }
-    for (int i = first; i < end; i++) {
-      if (source.isNull(i)) {
-        nulls.set(size);
-      }
-      append(source.words[i] + shift);
+    Objects.checkFromToIndex(first, end, source.size);
+    source.nulls.get(first, end).stream().forEach(i -> nulls.set(size + i));
+    if (size + end - first > words.length) {
+      words = Arrays.copyOf(words, grown(size + end - first));
     }
+    for (int i = first, at = size; i < end; i++) {
+      words[at++] = source.words[i] + shift;
+    }
+    size += end - first;
   }
 
   public void addAll(Values source) {
