@@ -2,7 +2,6 @@ package io.octex.lattice.fit;
 
 import io.octex.lattice.data.Metric;
 import io.octex.lattice.model.Lengths;
-import io.octex.lattice.simd.Arithmetic;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Random;
@@ -37,9 +36,8 @@ public final class Projection implements Serializable {
     for (int row = 0; row < rows; row++) {
       int offset = row * dimension;
       double factor = metric == Metric.COSINE ? 1 / Lengths.of(values, offset, dimension) : 1;
-      double[] sums = sums(values, offset);
       for (int j = 0; j < WIDTH; j++) {
-        projections[row * WIDTH + j] = (float) (factor * sums[j]);
+        projections[row * WIDTH + j] = (float) (factor * sum(values, offset, j));
       }
     }
     return projections;
@@ -47,12 +45,16 @@ public final class Projection implements Serializable {
 
   /** The projection of a point that is not to be normalized. */
   double[] ofPoint(float[] point) {
-    return sums(point, 0);
+    double[] projection = new double[WIDTH];
+    Arrays.setAll(projection, j -> sum(point, 0, j));
+    return projection;
   }
 
-  private double[] sums(float[] values, int offset) {
-    double[] sums = new double[WIDTH];
-    Arithmetic.FASTEST.addWeighted(sums, values, offset, weights);
-    return sums;
+  private double sum(float[] values, int offset, int first) {
+    double sum = 0;
+    for (int i = first; i < weights.length; i += WIDTH) {
+      sum += weights[i] * values[offset + i];
+    }
+    return sum;
   }
 }

@@ -33,7 +33,10 @@ public record VectorFormat(Metric metric, ElementType type, float[] origin, int 
   /** Maps the user's vector at {@code offset} to the index's space. */
   public void prepare(float[] values, int offset, float[] prepared) {
     double factor = metric == Metric.COSINE ? 1 / Lengths.of(values, offset, origin.length) : 1;
-    Arithmetic.FASTEST.map(values, offset, factor, origin, scale(), prepared);
+    double scale = scale();
+    for (int i = 0; i < origin.length; i++) {
+      prepared[i] = (float) ((values[offset + i] * factor - origin[i]) * scale);
+    }
   }
 
   /** Identifies a prepared vector by the values that would be stored for it. */

@@ -87,15 +87,6 @@ public interface Arithmetic {
   /** Sets each of {@code rounded} to {@link Float16#round} of its value. */
   void roundToFloat16(float[] values, float[] rounded);
 
-  /** Adds the square of value {@code i} to sum {@code i % sums.length}, a power of two from 8. */
-  void addSquares(double[] sums, float[] values, int offset, int dimension);
-
-  /** Does the same with each value times its weight. */
-  void addWeighted(double[] sums, float[] values, int offset, double[] weights);
-
-  /** Sets each of {@code mapped} to {@code (value * factor - origin) * scale}, taken in doubles. */
-  void map(float[] values, int offset, double factor, float[] origin, double scale, float[] mapped);
-
   /** It is NaN if any value is. */
   float largestMagnitude(float[] values);
 

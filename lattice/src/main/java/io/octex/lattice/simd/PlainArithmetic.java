@@ -88,41 +88,6 @@ final class PlainArithmetic implements Arithmetic {
   }
 
   @Override
-  public void addSquares(double[] sums, float[] values, int offset, int dimension) {
-    addSquaresFrom(0, sums, values, offset, dimension);
-  }
-
-  static void addSquaresFrom(int first, double[] sums, float[] values, int offset, int dimension) {
-    for (int i = first; i < dimension; i++) {
-      sums[i & (sums.length - 1)] += (double) values[offset + i] * values[offset + i];
-    }
-  }
-
-  @Override
-  public void addWeighted(double[] sums, float[] values, int offset, double[] weights) {
-    addWeightedFrom(0, sums, values, offset, weights);
-  }
-
-  static void addWeightedFrom(
-      int first, double[] sums, float[] values, int offset, double[] weights) {
-    for (int i = first; i < weights.length; i++) {
-      sums[i & (sums.length - 1)] += weights[i] * values[offset + i];
-    }
-  }
-
-  @Override
-  public void map(
-      float[] values, int offset, double factor, float[] origin, double scale, float[] mapped) {
-    for (int i = 0; i < origin.length; i++) {
-      mapped[i] = map(values[offset + i], factor, origin[i], scale);
-    }
-  }
-
-  static float map(float value, double factor, float origin, double scale) {
-    return (float) ((value * factor - origin) * scale);
-  }
-
-  @Override
   public float largestMagnitude(float[] values) {
     return largestMagnitude(values, 0, 0);
   }

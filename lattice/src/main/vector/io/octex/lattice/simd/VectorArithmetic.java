@@ -7,7 +7,9 @@ import jdk.incubator.vector.VectorSpecies;
 
 /**
  * The inner loops in the Vector API. It loads only from arrays, as every JDK since 17 can. No
- * vector crosses a call, because one that the JIT does not inline would box it.
+ * vector crosses a call, because one that the JIT does not inline would box it. Only the preferred
+ * species are used: a second one of an element type spoils the JDK's type profiles, and boxes the
+ * vectors of other loops too.
  */
 final class VectorArithmetic implements Arithmetic {
   private static final VectorSpecies<Byte> BYTES = ByteVector.SPECIES_PREFERRED;
@@ -218,22 +220,6 @@ final class VectorArithmetic implements Arithmetic {
   @Override
   public void roundToFloat16(float[] values, float[] rounded) {
     VectorValues.roundToFloat16(values, rounded);
-  }
-
-  @Override
-  public void addSquares(double[] sums, float[] values, int offset, int dimension) {
-    VectorDoubles.addSquares(sums, values, offset, dimension);
-  }
-
-  @Override
-  public void addWeighted(double[] sums, float[] values, int offset, double[] weights) {
-    VectorDoubles.addWeighted(sums, values, offset, weights);
-  }
-
-  @Override
-  public void map(
-      float[] values, int offset, double factor, float[] origin, double scale, float[] mapped) {
-    VectorDoubles.map(values, offset, factor, origin, scale, mapped);
   }
 
   @Override

@@ -10,7 +10,6 @@ import io.octex.lattice.model.Settings;
 import io.octex.lattice.testing.Vectors;
 import java.nio.ByteBuffer;
 import java.nio.FloatBuffer;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -66,26 +65,6 @@ class ArithmeticTest {
           .isEqualTo(score(plain.scorer(width, 2), query, sketches));
     }
     assertThat(score(plain.scorer(width, 2), ones, sketches)[0]).isEqualTo(ones.length * 255 * 192);
-  }
-
-  @ParameterizedTest
-  @ValueSource(ints = {1, 7, 32, 77, 768})
-  void widensToDoublesAsThePlainLoopsDo(int dimension) {
-    float[] values = Vectors.embeddings(1, 3 + dimension, 1)[0];
-    float[] origin = Arrays.copyOf(Vectors.embeddings(1, 3 + dimension, 2)[0], dimension);
-    double[] weights = new Random(3).doubles(dimension).toArray();
-    List<Object[]> results = new ArrayList<>();
-    for (Arithmetic arithmetic : List.of(plain, Arithmetic.FASTEST)) {
-      double[] squares = new double[32];
-      double[] sums = new double[16];
-      float[] mapped = new float[dimension];
-      arithmetic.addSquares(squares, values, 3, dimension);
-      arithmetic.addWeighted(sums, values, 3, weights);
-      arithmetic.map(values, 3, 0.3, origin, 4, mapped);
-      results.add(new Object[] {squares, sums, mapped});
-    }
-
-    assertThat(results.get(1)).isEqualTo(results.get(0));
   }
 
   @ParameterizedTest
