@@ -7,6 +7,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.octex.format.Manifest;
 import io.octex.format.history.Version;
 import io.octex.format.storage.Storage;
+import io.octex.lattice.data.Hits;
+import io.octex.runtime.OctexIndex;
 import io.octex.server.Client;
 import io.octex.server.TestServer;
 import java.io.IOException;
@@ -109,6 +111,29 @@ class UpgradeTest {
       assertThat(allRows(server)).isEqualTo(upserted);
     }
     octex("verify", "--index", index).succeeded();
+  }
+
+  /** The frozen index has a held build of another model, with early upserts for all ids but one. */
+  @Test
+  void anIndexOfFormat3FinishesItsChangeOfModel() throws IOException {
+    Path index = copy("format-3/l2-history");
+    Object[] promote = {"promote", "--index", index, "--build", "071c84666e6ec9ff"};
+    Path row =
+        Files.writeString(
+            folder.resolve("row.jsonl"), "{\"id\": \"r5\", \"vector\": [1, 2, 3, 4], \"size\": 1}");
+    assertThat(octex(promote).status()).isEqualTo(2);
+
+    octex("upsert", "--index", index, "--label", "model-b", "--input", row).succeeded();
+    octex(promote).succeeded();
+    octex("prune", "--index", index, "--keep", 1).succeeded();
+
+    octex("verify", "--index", index).succeeded();
+    try (OctexIndex opened = OctexIndex.open(index.toString())) {
+      Hits hits = opened.search(new float[] {1, 2, 3, 4}, 100).hits();
+      assertThat(opened.status().pending().rows()).isEqualTo(3);
+      assertThat(hits.idText(0, 0)).isEqualTo("r5");
+      assertThat(hits.count(0)).as("twelve ids, of which one is deleted").isEqualTo(11);
+    }
   }
 
   /** The time is older than every upsert, so only an equal row settles one. */

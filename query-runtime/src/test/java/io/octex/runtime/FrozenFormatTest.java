@@ -19,6 +19,7 @@ import io.octex.format.storage.Storage;
 import io.octex.lattice.calibrate.Calibration;
 import io.octex.lattice.data.Hits;
 import io.octex.lattice.engine.Effort;
+import io.octex.lattice.model.ElementType;
 import io.octex.lattice.testing.Vectors;
 import io.octex.runtime.search.ResidentQueries;
 import io.octex.runtime.segment.Segments;
@@ -44,18 +45,27 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * Indexes of formats 1 and 2, which every release must open. Never change or regenerate these
- * files. Exact hits must stay the same, and those of a walk may only get better. The command line's
- * {@code UpgradeTest} runs new builds over the same indexes.
+ * Indexes of formats 1 to 3, which every release must open. Never change or regenerate these files.
+ * Exact hits must stay the same, and those of a walk may only get better. The command line's {@code
+ * UpgradeTest} runs new builds over the same indexes.
  */
 class FrozenFormatTest {
   private static final Path FORMAT_1 = Path.of("src/test/resources/format-1");
   private static final Path FORMAT_2 = Path.of("src/test/resources/format-2");
+  private static final Path FORMAT_3 = Path.of("src/test/resources/format-3");
   private static final OpenOptions OPTIONS = OpenOptions.defaults().withAudits(false);
   private static final ObjectMapper JSON = new ObjectMapper();
 
   /** The stored objects whose keys are data, so that they can take no new field. */
   private static final Set<String> MAPS = Set.of("left", "ahead", "columns");
+
+  /**
+   * Two of the recorded walks. Each has one kind of start, and a pool so small that it needs no
+   * other. Each reranks no more rows than it returns, so the sketches alone choose its hits.
+   */
+  private static final Effort FROM_LANDMARKS = new Effort(0.1f, 0, 0, 0, 0, 0, 8, 5, 0, false);
+
+  private static final Effort FROM_LISTS = new Effort(8, 2, 1, 8, 5);
 
   @TempDir Path copy;
 
@@ -109,14 +119,25 @@ class FrozenFormatTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"l2-columns", "cosine-strings", "ip-walks", "l2-positions"})
-  void format2GivesTheHitsAndColumnsThatFollowFromItsInputs(String name) throws IOException {
-    Version live = Version.live(new Indexes(FORMAT_2.resolve(name)).storage());
+  @CsvSource({
+    "2, l2-columns",
+    "2, cosine-strings",
+    "2, ip-walks",
+    "2, l2-positions",
+    "3, cosine-halves",
+    "3, ip-coarse",
+    "3, l2-bytes",
+    "3, l2-history"
+  })
+  void theHitsAndColumnsAreThoseThatFollowFromTheInputs(int format, String name)
+      throws IOException {
+    Path frozen = format == 2 ? FORMAT_2 : FORMAT_3;
+    Version live = Version.live(new Indexes(frozen.resolve(name)).storage());
 
-    assertThat(live.manifest().format()).isEqualTo(2);
+    assertThat(live.manifest().format()).isEqualTo(format);
     assertThat(live.faults()).isEmpty();
     assertThat(LogDamage.faults(live)).isEmpty();
-    checkExactHits(FORMAT_2.resolve(name), name);
+    checkExactHits(frozen.resolve(name), frozen, name);
   }
 
   /** So few rows are scanned by a search, which would leave their graph unread. */
@@ -144,6 +165,30 @@ class FrozenFormatTest {
                   .filter(at -> walked.distance(at / 10, at % 10) >= exact.distance(at / 10, 9))
                   .count())
           .isGreaterThanOrEqualTo(9L * queries.size());
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"cosine-halves, FLOAT16, 4", "ip-coarse, FLOAT32, 2", "l2-bytes, UINT8, 8"})
+  void format3WalksToHitsThatAreNoWorse(String name, ElementType type, int searchedBits)
+      throws IOException {
+    Version version = Version.live(new Indexes(FORMAT_3.resolve(name)).storage());
+    Effort stored =
+        version.calibrated().calibration().points().stream()
+            .map(Calibration.Point::effort)
+            .filter(Effort::usesLandmarks)
+            .findFirst()
+            .orElseThrow();
+    assertThat(version.manifest().elementType()).isEqualTo(type);
+    assertThat(version.manifest().settings().searchedBits()).isEqualTo(searchedBits);
+
+    try (OfflineEngines engines = new OfflineEngines(OPTIONS);
+        Segments loaded = engines.load(version)) {
+      for (JsonNode search : searches(FORMAT_3, name)) {
+        checkWalk(loaded, search, "landmarks", FROM_LANDMARKS);
+        checkWalk(loaded, search, "lists", FROM_LISTS);
+        checkWalk(loaded, search, "stored", stored);
+      }
     }
   }
 
@@ -189,7 +234,7 @@ class FrozenFormatTest {
   void fieldsThatALaterReleaseAddsAreIgnored(String name) throws IOException {
     copyAndEdit(name, ".json", json -> addFields("", json));
 
-    checkExactHits(copy, name);
+    checkExactHits(copy, FORMAT_2, name);
   }
 
   @ParameterizedTest
@@ -217,10 +262,10 @@ class FrozenFormatTest {
         .hasMessageContainingAll(kind, "another build");
   }
 
-  private static void checkExactHits(Path folder, String name) throws IOException {
+  private static void checkExactHits(Path folder, Path frozen, String name) throws IOException {
     Map<String, OctexIndex> builds = new HashMap<>();
     try {
-      for (JsonNode expected : searches(FORMAT_2, name)) {
+      for (JsonNode expected : searches(frozen, name)) {
         String build = expected.path("build").asText();
         if (!builds.containsKey(build)) {
           builds.put(
@@ -281,6 +326,25 @@ class FrozenFormatTest {
                   .map(value -> Objects.toString(value, null)))
           .as(column)
           .containsExactlyElementsOf(texts(expected.get("columns").get(column)));
+    }
+  }
+
+  private static void checkWalk(Segments loaded, JsonNode search, String walk, Effort effort)
+      throws IOException {
+    double[] recorded = JSON.treeToValue(search.get("walks").get(walk), double[].class);
+    try (ResidentQueries resident = new ResidentQueries(loaded.shards(), List.of(query(search)))) {
+      Hits hits = resident.hits(effort, recorded.length);
+
+      assertThat(resident.work().expansions()).isPositive();
+      assertThat(hits.count(0)).isEqualTo(recorded.length);
+      for (int rank = 0; rank < recorded.length; rank++) {
+        double now = hits.distance(0, rank);
+        assertThat(
+                loaded.manifest().metric().isWithin(now, recorded[rank])
+                    || Math.abs(now - recorded[rank]) < 1e-5)
+            .as("%s at rank %d of the walk '%s' in %s", now, rank, walk, search)
+            .isTrue();
+      }
     }
   }
 
