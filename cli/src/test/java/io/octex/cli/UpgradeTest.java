@@ -124,6 +124,14 @@ class UpgradeTest {
     assertThat(octex(promote).status()).isEqualTo(2);
 
     octex("upsert", "--index", index, "--label", "model-b", "--input", row).succeeded();
+    try (Stream<Path> files = Files.list(index.resolve("changes"))) {
+      Path last =
+          files
+              .filter(file -> file.toString().endsWith(".json"))
+              .max(Path::compareTo)
+              .orElseThrow();
+      assertThat(last).content().as("release 0.2 must not merge it").contains("\"format\" : 3");
+    }
     octex(promote).succeeded();
     octex("prune", "--index", index, "--keep", 1).succeeded();
 

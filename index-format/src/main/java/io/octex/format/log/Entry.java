@@ -35,6 +35,8 @@ public record Entry(
     StoredFile keys,
     StoredFile rows) {
 
+  private static final int EARLY_FORMAT = 3;
+
   /**
    * A writer's last batch.
    *
@@ -76,10 +78,11 @@ public record Entry(
         ManifestJson.file(json.required("rows")));
   }
 
+  /** A writer of format 2 would drop {@code early} in a merge, so it must refuse such an entry. */
   ObjectNode json() {
     ObjectNode json =
         JsonFiles.object()
-            .put("format", Manifest.ADDED_FORMAT)
+            .put("format", early ? EARLY_FORMAT : Manifest.ADDED_FORMAT)
             .put("covers", covers.toString())
             .put("follows", follows.toString())
             .put("label", shape.label())
