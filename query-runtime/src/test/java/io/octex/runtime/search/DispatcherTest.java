@@ -87,7 +87,10 @@ class DispatcherTest {
         fake(
             Engine.class,
             (proxy, method, arguments) -> method.getName().equals("hashCode") ? 0 : batch);
-    Shard shard = fake(Shard.class, (proxy, method, arguments) -> engine);
+    Shard shard =
+        fake(
+            Shard.class,
+            (proxy, method, arguments) -> method.getName().equals("landmarkCount") ? 0 : engine);
     return new SearchedShards(
         real.manifest(), real.build().model(), real.shards().ids(), List.of(List.of(shard)), 1);
   }

@@ -45,6 +45,23 @@ class FilterPlannerTest {
     assertThat(effort.walks() ? "walk" : effort.exact() ? "exact" : "sketches").isEqualTo(way);
   }
 
+  /** The figures are those of six million wide rows, where walking is twice as fast at a tenth. */
+  @ParameterizedTest
+  @CsvSource({"0.1, true", "0.05, false"})
+  void wideRowsWithLandmarksAreWalkedDownToATenth(double share, boolean walks) {
+    Effort effort = new Effort(0.04f, 16, 8, 64, 10, 0.086f, 64, 16, 0.06f, false);
+    FilterPlanner planner =
+        new FilterPlanner(
+            goal(effort, 500_000),
+            EngineCosts.GPU,
+            new FilterPlanner.Layout(1536, 256, 1, 16_384, 1));
+    long rows = 5_800_000;
+    QueryFilter filter =
+        new QueryFilter(List.of(), true, rows, (long) (share * rows), share * rows);
+
+    assertThat(planner.first(filter, Sharing.FILTER).effort().walks()).isEqualTo(walks);
+  }
+
   @Test
   void anUnsureQueryWalksDeeperOnceThenScansEverDeeperAndEndsExactly() {
     FilterPlanner planner = planner("gpu", EFFORT);
@@ -74,17 +91,13 @@ class FilterPlannerTest {
   }
 
   private static FilterPlanner planner(String engine, Effort effort) {
-    Goal goal =
-        new Goal(
-            null,
-            10,
-            null,
-            null,
-            new Calibration.Point(10, 0.99, 0.99, 150_000, effort),
-            Batch.OwnRow.FOUND,
-            true);
     return new FilterPlanner(
-        goal, ENGINES.get(engine), new FilterPlanner.Layout(256, 128, 1, 0, 1));
+        goal(effort, 150_000), ENGINES.get(engine), new FilterPlanner.Layout(256, 128, 1, 0, 1));
+  }
+
+  private static Goal goal(Effort effort, double cost) {
+    Calibration.Point point = new Calibration.Point(10, 0.99, 0.99, cost, effort);
+    return new Goal(null, 10, null, null, point, Batch.OwnRow.FOUND, true);
   }
 
   private static QueryFilter passing(double share) {
