@@ -277,9 +277,7 @@ public final class Values implements Serializable {
     }
     Objects.checkFromToIndex(first, end, source.size);
     source.nulls.get(first, end).stream().forEach(i -> nulls.set(size + i));
-    if (size + end - first > words.length) {
-      words = Arrays.copyOf(words, grown(size + end - first));
-    }
+    reserveWords(size + end - first);
     for (int i = first, at = size; i < end; i++) {
       words[at++] = source.words[i] + shift;
     }
@@ -327,10 +325,14 @@ public final class Values implements Serializable {
   }
 
   private void append(long word) {
-    if (size == words.length) {
-      words = Arrays.copyOf(words, grown(size + 1));
-    }
+    reserveWords(size + 1);
     words[size++] = word;
+  }
+
+  private void reserveWords(int capacity) {
+    if (capacity > words.length) {
+      words = Arrays.copyOf(words, grown(capacity));
+    }
   }
 
   private void reserve(int capacity) {

@@ -100,7 +100,7 @@ public record VectorFormat(Metric metric, ElementType type, float[] origin, int 
     double length = Lengths.of(prepared, 0, dimension());
     double error = 0x1p-23 * (2 * length + scale() * Lengths.of(origin, 0, dimension()));
     if (type == ElementType.FLOAT16) {
-      error += 0x1p-11 * length + 0x1p-25 * Math.sqrt(dimension());
+      error += float16Error(length);
     }
     return distance((float) (error * error));
   }
@@ -117,10 +117,13 @@ public record VectorFormat(Metric metric, ElementType type, float[] origin, int 
     for (int i = 0; i < difference.length; i++) {
       difference[i] -= prepared[i];
     }
-    // Float16 errs by 2^-11 of a value, or by 2^-25 near zero. This allows twice as much.
-    double error =
-        0x1p-10 * Lengths.of(prepared, 0, dimension()) + 0x1p-24 * Math.sqrt(dimension());
+    double error = 2 * float16Error(Lengths.of(prepared, 0, dimension()));
     return Lengths.of(difference, 0, dimension()) <= error;
+  }
+
+  /** How far it can move a vector of this length: by 2^-11 of a value, or by 2^-25 near zero. */
+  private double float16Error(double length) {
+    return 0x1p-11 * length + 0x1p-25 * Math.sqrt(dimension());
   }
 
   private static double powerOfTwo(int exponent) {
