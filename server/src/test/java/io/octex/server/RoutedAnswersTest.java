@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
@@ -31,6 +32,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A router's exact answers are those of one server with all shards, byte for byte. */
 @Timeout(300)
@@ -88,18 +90,27 @@ class RoutedAnswersTest {
 
   @Test
   void requestsThatWaitTogetherShareOneToTheBackendAndABadOneFailsAlone() throws Exception {
+    assertSameInFewBatches(
+        row ->
+            Client.near(
+                row,
+                "'where': 'price < :p', 'params': {'p': %s}"
+                    .formatted(row == 31 ? "'cheap'" : "0." + row)));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {-1, 20, 31})
+  void soDoRequestsThatDifferOnlyInTheirVectors(int tooShort) throws Exception {
+    String shared = "'where': 'price < :p', 'params': {'p': 0.5}";
+    assertSameInFewBatches(
+        row -> row == tooShort ? "{'vector': [1, 2], " + shared + "}" : Client.near(row, shared));
+  }
+
+  private static void assertSameInFewBatches(IntFunction<String> bodies) throws Exception {
     try (TestServer whole = TestServer.of(Indexes.SHOP);
         TestRouter router = new TestRouter().serve(Indexes.SHOP, "0/1").ready()) {
       List<String> requests =
-          IntStream.range(0, 32)
-              .mapToObj(
-                  row ->
-                      search(
-                          Client.near(
-                              row,
-                              "'where': 'price < :p', 'params': {'p': %s}"
-                                  .formatted(row == 31 ? "'cheap'" : "0." + row))))
-              .toList();
+          IntStream.range(0, 32).mapToObj(row -> search(bodies.apply(row))).toList();
       router.backends.get(0).holdSearches();
       List<Client> clients = new ArrayList<>();
       for (String request : requests) {

@@ -63,11 +63,20 @@ public record SearchRequest(
     return new SearchRequest(queries, vectors, ids, first.common, bindings);
   }
 
-  /** This search in a router's state. The router has looked up the vectors of a search by ids. */
+  /** Whether nothing but its vector tells one query from another. */
+  public boolean differsOnlyInVectors() {
+    return ids.isEmpty() && bindings.values().stream().noneMatch(Clause.Binding::perQuery);
+  }
+
+  /**
+   * This search in a router's state, for the vectors that the router has looked up by the ids, or
+   * has gathered from searches like this one.
+   */
   public SearchRequest routed(String state, List<float[]> vectors) {
-    InvalidInputException.check(vectors.size() == queries, "a routed search needs its vectors");
+    InvalidInputException.check(
+        vectors.size() == queries || differsOnlyInVectors(), "a routed search needs its vectors");
     Common routed = new Common(common.options, common.predicate, false, common.excludeSelf, state);
-    return new SearchRequest(queries, vectors, ids, routed, bindings);
+    return new SearchRequest(vectors.size(), vectors, ids, routed, bindings);
   }
 
   public long hits() {

@@ -87,7 +87,8 @@ public final class SearchEndpoint extends AbstractSearchEndpoint {
             .toList();
     SearchRequest asked =
         SearchRequest.concat(parts.stream().map(part -> part.check(filters)).toList());
-    parts.get(0).checkHits(asked.hits());
+    int queries = call.headers().getInt(RouterProtocol.QUERIES_HEADER, asked.queries());
+    parts.get(0).checkHits((long) queries * asked.common().options().k());
     String routed = call.headers().get(RouterProtocol.STATE_HEADER);
     SearchRequest request =
         routed == null
@@ -96,7 +97,7 @@ public final class SearchEndpoint extends AbstractSearchEndpoint {
                 routed,
                 vectorBytes == 0
                     ? asked.vectors()
-                    : RouterProtocol.readVectors(sent.slice(0, vectorBytes), asked.queries()));
+                    : RouterProtocol.readVectors(sent.slice(0, vectorBytes), queries));
     ResponseBody body = reserve(call, request);
     boolean stringIds = parts.get(0).stringIds();
 

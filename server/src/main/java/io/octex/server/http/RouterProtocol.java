@@ -14,7 +14,8 @@ import java.util.stream.Collectors;
 /**
  * What a router and its backends say to each other, which is no part of the users' API. A router
  * passes the bodies of a batch's searches on unchanged, one after another, so that the backend
- * reads exactly what the clients wrote.
+ * reads exactly what the clients wrote. If they differ only in their vectors, it sends those as
+ * floats, and just the first body.
  */
 public final class RouterProtocol {
   /** Holds a state and its build, and lists the states that the backend can answer from. */
@@ -33,10 +34,13 @@ public final class RouterProtocol {
 
   public static final String BUILD_HEADER = "octex-build";
 
-  /** How many bytes of stored vectors come before the body of a search by ids. */
+  /** How many bytes of vectors come before a search's body. They replace any that it has. */
   public static final String VECTOR_BYTES_HEADER = "octex-vector-bytes";
 
-  /** The lengths of those bodies, with commas between them. */
+  /** How many vectors those are. */
+  public static final String QUERIES_HEADER = "octex-queries";
+
+  /** The lengths of the bodies, with commas between them. */
   public static final String PARTS_HEADER = "octex-parts";
 
   /** The most bytes that the stored vectors of one search may take. */
@@ -110,11 +114,18 @@ public final class RouterProtocol {
     }
   }
 
+  /** The vectors, which have one dimension, one after another. */
+  public static ByteBuffer writeVectors(List<float[]> vectors) {
+    ByteBuffer bytes = ByteBuffer.allocate(vectors.size() * vectors.get(0).length * Float.BYTES);
+    vectors.forEach(bytes.asFloatBuffer()::put);
+    return bytes;
+  }
+
   /** Cuts the vectors of all queries apart again. */
   public static List<float[]> readVectors(ByteBuffer bytes, int queries) {
     FloatBuffer values = bytes.asFloatBuffer();
     InvalidInputException.check(
-        queries > 0 && values.remaining() % queries == 0, "the vectors do not match the ids");
+        queries > 0 && values.remaining() % queries == 0, "the vectors do not match the queries");
     int dimension = values.remaining() / queries;
     List<float[]> vectors = new ArrayList<>();
     for (int query = 0; query < queries; query++) {

@@ -18,7 +18,12 @@ import java.util.stream.Stream;
 
 /** One batch of searches on its way through the backends. */
 public final class RoutedSearch extends RoutedCall<Answer> {
+  private static final ByteBuffer NO_VECTORS = ByteBuffer.allocate(0);
+
   private final List<ByteBuffer> bodies;
+
+  /** The vectors of all calls, if the first one's body stands for the others; else empty. */
+  private final List<float[]> gathered;
 
   /** The first call, which has the format of all, and is charged for their memory. */
   private final Call call;
@@ -39,7 +44,12 @@ public final class RoutedSearch extends RoutedCall<Answer> {
       CompletableFuture<Void> abandoned,
       Executor workers) {
     super(fleet, calls.get(0), abandoned, workers);
-    bodies = calls.stream().map(Call::body).toList();
+    boolean alike =
+        calls.size() > 1
+            && request.differsOnlyInVectors()
+            && request.vectors().stream().map(vector -> vector.length).distinct().count() == 1;
+    gathered = alike ? request.vectors() : List.of();
+    bodies = calls.stream().limit(alike ? 1 : calls.size()).map(Call::body).toList();
     call = calls.get(0);
     queries = request.queries();
     k = request.common().options().k();
@@ -48,7 +58,10 @@ public final class RoutedSearch extends RoutedCall<Answer> {
 
   @Override
   CompletableFuture<Answer> attempt(List<Offer> cover) {
-    return ids.isEmpty() ? search(cover, ByteBuffer.allocate(0)) : searchByIds(cover);
+    if (!ids.isEmpty()) {
+      return searchByIds(cover);
+    }
+    return search(cover, gathered.isEmpty() ? NO_VECTORS : RouterProtocol.writeVectors(gathered));
   }
 
   @Override
@@ -63,7 +76,7 @@ public final class RoutedSearch extends RoutedCall<Answer> {
     int bytes = RouterProtocol.checkVectorBytes((long) queries * dimension * Float.BYTES);
     return ask(
             cover,
-            message(RouterProtocol.VECTORS, ByteBuffer.allocate(0)),
+            message(RouterProtocol.VECTORS, NO_VECTORS),
             vectorsByShards,
             (offer, answer) -> answer)
         .thenCompose(
@@ -97,6 +110,8 @@ public final class RoutedSearch extends RoutedCall<Answer> {
         Map.of(
             RouterProtocol.VECTOR_BYTES_HEADER,
             Integer.toString(vectors.remaining()),
+            RouterProtocol.QUERIES_HEADER,
+            Integer.toString(queries),
             RouterProtocol.PARTS_HEADER,
             RouterProtocol.lengthsOf(bodies)),
         Stream.concat(Stream.of(vectors), bodies.stream()).toList());
