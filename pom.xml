@@ -6,7 +6,7 @@
 
   <groupId>io.octex</groupId>
   <artifactId>octex-parent</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
   <name>OctEx on Spark</name>
   <description>Builds an OctEx nearest-neighbor index with Spark and searches it on GPUs.</description>
