@@ -24,6 +24,8 @@ record SearchKernels(
   /** The size of the kernels' struct Work. */
   static final int WORK_BYTES = 3 * Integer.BYTES;
 
+  private static final int CACHE_LINE_BYTES = 128;
+
   static void findLists(
       Stream stream,
       GpuShard shard,
@@ -138,7 +140,11 @@ record SearchKernels(
   }
 
   private WalkMemory memory(String kernel, int k, int queryBytes) {
-    return WalkMemory.of(effort, k, queryBytes, shard.device().sharedBytesFor(kernel));
+    boolean cheapRows =
+        filter == null
+            && !effort.fullVectors()
+            && shard.model().sketcher().width() <= CACHE_LINE_BYTES;
+    return WalkMemory.of(effort, k, queryBytes, shard.device().sharedBytesFor(kernel), cheapRows);
   }
 
   private Struct graphStruct() {

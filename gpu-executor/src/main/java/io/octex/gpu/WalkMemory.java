@@ -22,13 +22,25 @@ record WalkMemory(Effort effort, int room, int visitedBits, int queryBytes) {
   /** With half as many slots, about 6% more rows are scored twice. */
   private static final int VISITED_BITS = 11;
 
-  /** The faster layout if it takes no more than so many bytes, and else the smallest. */
-  static WalkMemory of(Effort effort, int k, int queryBytes, int mostBytes) {
+  /**
+   * Shared memory is taken from the L1 cache, which holds the sketches that are on their way. Eight
+   * blocks of up to this size leave an H100's multiprocessor 60 KiB of it, and larger ones only 28.
+   */
+  private static final int CACHE_SPARING_BYTES = 22_800;
+
+  /**
+   * The fastest layout that takes no more than so many bytes, or else the smallest.
+   *
+   * @param cheapRows whether to score a row twice costs less than to lose half of the cache
+   */
+  static WalkMemory of(Effort effort, int k, int queryBytes, int mostBytes, boolean cheapRows) {
     int room = Math.max(k, effort.pool() + effort.pool() / CHUNK * SPARE_PLACES);
     WalkMemory roomy = new WalkMemory(effort, room, VISITED_BITS, queryBytes);
-    return roomy.bytes() <= mostBytes
-        ? roomy
-        : new WalkMemory(effort, Math.max(k, effort.pool()), VISITED_BITS - 1, queryBytes);
+    WalkMemory smallest =
+        new WalkMemory(effort, Math.max(k, effort.pool()), VISITED_BITS - 1, queryBytes);
+    boolean sparesCache =
+        cheapRows && roomy.bytes() > CACHE_SPARING_BYTES && smallest.bytes() <= CACHE_SPARING_BYTES;
+    return sparesCache || roomy.bytes() > mostBytes ? smallest : roomy;
   }
 
   /** A walk on sketches stages the query only for its rerank, in the room of its own sets. */
