@@ -18,11 +18,13 @@ public record Source(Condition.@Nullable Within test, @Nullable PositionSet allo
     if (condition.equals(Condition.NEVER)) {
       return EMPTY;
     }
-    // Testing positions in their order is about twice as fast as by a list.
+    // Testing positions in their order is about twice as fast as by a list. But the queries of a
+    // scan that share a column's postings pay for each entry, so those serve for longer.
     int most = positions / 2;
     Condition.Within test = condition.narrowest();
     if (test != null
-        && test.count() <= (allowed == null ? most : Math.min(most, allowed.count()))) {
+        && test.count() <= positions - positions / 4
+        && (allowed == null || test.count() <= allowed.count())) {
       return new Source(test, null, test.count());
     }
     return allowed != null && allowed.count() <= most

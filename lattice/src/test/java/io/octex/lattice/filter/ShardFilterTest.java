@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ShardFilterTest {
@@ -52,5 +53,14 @@ class ShardFilterTest {
 
     assertThat(Source.of(both, null, 1000).count()).isEqualTo(10);
     assertThat(both.share()).isCloseTo(0.003, within(1e-9));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"600, 600", "750, 750", "751, 1000"})
+  void postingsServeForUpToThreeQuartersOfThePositions(int passing, int tested) {
+    RankedColumn price = RankedColumn.of(IntStream.range(0, 1000).toArray(), 1000);
+
+    assertThat(Source.of(Condition.within(price, 0, passing), null, 1000).count())
+        .isEqualTo(tested);
   }
 }
