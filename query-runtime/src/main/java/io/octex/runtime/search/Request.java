@@ -3,13 +3,11 @@ package io.octex.runtime.search;
 import io.octex.lattice.data.Parallel;
 import io.octex.lattice.engine.QueryVectors;
 import io.octex.lattice.model.VectorFormat;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
@@ -48,10 +46,15 @@ record Request(
     AtomicInteger next = new AtomicInteger();
     ConcurrentSkipListMap<Integer, Throwable> failures = new ConcurrentSkipListMap<>();
     Thread caller = Thread.currentThread();
+    // A helper that starts too late to get a batch is not waited for.
+    Semaphore ended = new Semaphore(0);
     Runnable worker =
         () -> {
-          for (int batch; failures.isEmpty() && (batch = next.getAndIncrement()) < batches; ) {
+          for (int batch; (batch = next.getAndIncrement()) < batches; ended.release()) {
             try {
+              if (failures.lowerKey(batch) != null) {
+                continue;
+              }
               if (batch > 0 && caller.isInterrupted()) {
                 throw new CancellationException("the search was interrupted");
               }
@@ -64,14 +67,13 @@ record Request(
             }
           }
         };
-    List<CompletableFuture<Void>> helpers = new ArrayList<>();
     try {
-      while (helpers.size() + 1 < Math.min(threads, batches)) {
-        helpers.add(CompletableFuture.runAsync(worker, HELPERS));
+      for (int helper = 1; helper < Math.min(threads, batches); helper++) {
+        HELPERS.execute(worker);
       }
-      worker.run();
     } finally {
-      helpers.forEach(CompletableFuture::join);
+      worker.run();
+      ended.acquireUninterruptibly(batches);
     }
     Throwable failure = failures.isEmpty() ? null : failures.firstEntry().getValue();
     if (failure instanceof RuntimeException exception) {
