@@ -13,7 +13,7 @@ import java.util.Comparator;
 /** Gathers stored vectors into a {@link Part}, whose bytes do not depend on their order. */
 public final class PartBuilder {
   /** The rows that are sketched together. */
-  private static final int BLOCK_ROWS = 128;
+  private static final int BLOCK_ROWS = 256;
 
   private final int vectorBytes;
   private final Ids ids;

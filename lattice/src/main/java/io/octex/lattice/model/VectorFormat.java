@@ -34,7 +34,19 @@ public record VectorFormat(Metric metric, ElementType type, float[] origin, int 
   public void prepare(float[] values, int offset, float[] prepared) {
     double factor = metric == Metric.COSINE ? 1 / Lengths.of(values, offset, origin.length) : 1;
     double scale = scale();
-    for (int i = 0; i < origin.length; i++) {
+    int i = 0;
+    // On Intel's CPUs a conversion waits for the last one into its register, so these use four.
+    for (; i + 4 <= origin.length; i += 4) {
+      double first = values[offset + i] * factor - origin[i];
+      double second = values[offset + i + 1] * factor - origin[i + 1];
+      double third = values[offset + i + 2] * factor - origin[i + 2];
+      double fourth = values[offset + i + 3] * factor - origin[i + 3];
+      prepared[i] = (float) (first * scale);
+      prepared[i + 1] = (float) (second * scale);
+      prepared[i + 2] = (float) (third * scale);
+      prepared[i + 3] = (float) (fourth * scale);
+    }
+    for (; i < origin.length; i++) {
       prepared[i] = (float) ((values[offset + i] * factor - origin[i]) * scale);
     }
   }
