@@ -38,11 +38,9 @@
     <maven.compiler.release>17</maven.compiler.release>
     <!-- True makes a missing GPU fail the GPU tests, which are otherwise skipped. -->
     <octex.requireGpu>false</octex.requireGpu>
-    <!-- More options for a module's test JVM. -->
-    <test.options/>
-    <!-- For tests that run Spark. The JVM would spend more time optimizing Spark's code than these
-         short runs spend in it, so it optimizes only the engine's loops. -->
-    <spark.test.options>-XX:+UseParallelGC -XX:+UnlockDiagnosticVMOptions -XX:-DisplayVMOutput -XX:CompilerDirectivesFile=../.mvn/spark-tests-jit.json</spark.test.options>
+    <!-- A test's JVM would spend more time optimizing the code of Spark and other libraries than its
+         short run spends in it, so it optimizes only the engine's loops. -->
+    <test.options>-XX:+UseParallelGC -XX:+UnlockDiagnosticVMOptions -XX:-DisplayVMOutput -XX:CompilerDirectivesFile=../.mvn/tests-jit.json</test.options>
     <!-- Spark's small jobs leave a core idle, so two classes of those tests run at once. -->
     <spark.test.forks>2</spark.test.forks>
 

@@ -14,7 +14,6 @@
   <description>The Spark stages that build an OctEx index.</description>
 
   <properties>
-    <test.options>${spark.test.options}</test.options>
     <forkCount>${spark.test.forks}</forkCount>
   </properties>
 
