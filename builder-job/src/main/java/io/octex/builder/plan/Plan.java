@@ -33,7 +33,7 @@ public record Plan(
    * Raise this whenever the same input and options come to give other bytes. BuiltBytesTest fails
    * until you do.
    */
-  static final int BUILDER_VERSION = 6;
+  static final int BUILDER_VERSION = 7;
 
   public static Plan of(
       Input input, InputSummary summary, Planner.Fit fit, BuildRequest request, long queriesDigest)

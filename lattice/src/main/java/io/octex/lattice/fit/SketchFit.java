@@ -80,9 +80,7 @@ final class SketchFit {
    */
   private Optional<Attempt> forFamilies(Attempt narrowest, List<SketchShape> shapes) {
     int dimension = centered[0].length;
-    double[] extents = neighborhoods.stream().mapToDouble(Neighborhood::extent).toArray();
-    if (extents.length == 0
-        || Inliers.quantile(extents, 0.25) > CROWDED * Math.sqrt(2 * dimension)
+    if (!rowsCrowd()
         || squares(principal, narrowest.sketcher().coordinates())
             > NEARLY_ALL * squares(centered, dimension)) {
       return Optional.empty();
@@ -93,6 +91,13 @@ final class SketchFit {
         .map(shape -> attempt(shape, true))
         .filter(wider -> wider.recall() >= NEARLY_ALL * narrowest.recall())
         .findFirst();
+  }
+
+  /** Whether many rows lie in large families. */
+  boolean rowsCrowd() {
+    double[] extents = neighborhoods.stream().mapToDouble(Neighborhood::extent).toArray();
+    return extents.length > 0
+        && Inliers.quantile(extents, 0.25) <= CROWDED * Math.sqrt(2 * centered[0].length);
   }
 
   /** The sum of the squares of the rows' first values. */

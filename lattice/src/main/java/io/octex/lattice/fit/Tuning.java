@@ -51,7 +51,7 @@ public record Tuning(
             .filter(shape -> shape.coordinates() >= enough)
             .findFirst()
             .orElse(shapes.get(Math.max(0, shapes.size() - 2)));
-    return resolve(usual, 1, distinctVectors);
+    return resolve(usual, prefersCoarse(usual, dimension), 1, distinctVectors);
   }
 
   /**
@@ -105,13 +105,24 @@ public record Tuning(
         .toList();
   }
 
-  Settings resolve(SketchShape shape, double nearness, long distinctVectors) {
+  /**
+   * Data that needs so wide a sketch for its many directions has long walks, which are bound by the
+   * bytes that they read. Half as many gain more than the deeper rerank loses, unless rows crowd.
+   */
+  boolean prefersCoarse(SketchShape shape, int dimension) {
+    return sketchBytes == null
+        && sketchBits == null
+        && shape.coordinates() <= dimension
+        && Settings.canBeCoarse(shape.bytes(), shape.bits());
+  }
+
+  Settings resolve(SketchShape shape, boolean coarse, double nearness, long distinctVectors) {
     // Data that needs a wide sketch has many directions, and so more neighbors to cover.
     int entries = Objects.requireNonNullElse(rowLength, shape.bytes() > 64 ? 64 : 48);
     return new Settings(
         shape.bytes(),
         shape.bits(),
-        false,
+        coarse,
         Objects.requireNonNullElse(copies, 8),
         Objects.requireNonNullElse(spacings, spacingsFor(nearness)),
         Objects.requireNonNullElse(listLength, 16),

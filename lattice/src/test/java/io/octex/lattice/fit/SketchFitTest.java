@@ -3,10 +3,13 @@ package io.octex.lattice.fit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.octex.lattice.data.Metric;
+import io.octex.lattice.model.Matrices;
+import io.octex.lattice.model.Settings;
 import io.octex.lattice.model.Sketcher;
 import io.octex.lattice.testing.Shards;
 import io.octex.lattice.testing.Vectors;
 import java.util.Random;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -31,5 +34,26 @@ class SketchFitTest {
     Sketcher sketcher = Shards.fit(rows, Metric.L2, Tuning.AUTOMATIC).sketcher();
 
     assertThat(sketcher.coordinates() >= DIMENSION).isEqualTo(all);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"3000, , true", "12, , false", "3000, 4, false"})
+  void rowsWithManyDirectionsAreSearchedByCoarseSketchesUnlessTheyCrowdOrTheBitsAreGiven(
+      int families, @Nullable Integer bits, boolean coarse) {
+    Random random = new Random(1);
+    float[][] centers = Matrices.gaussian(families, 512, random);
+    float[][] rows = Matrices.gaussian(3000, 512, random);
+    for (int row = 0; row < rows.length; row++) {
+      for (int i = 0; i < rows[row].length; i++) {
+        rows[row][i] =
+            (centers[row % families][i] + 0.4f * rows[row][i]) / (float) Math.pow(1 + i, 0.4);
+      }
+    }
+    Tuning tuning = new Tuning(null, bits, null, null, null, null, null, null, null);
+
+    Settings settings = Shards.fit(rows, Metric.L2, tuning).settings();
+
+    assertThat(settings.coordinates()).isEqualTo(512);
+    assertThat(settings.coarse()).isEqualTo(coarse);
   }
 }
