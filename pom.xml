@@ -40,7 +40,10 @@
     <octex.requireGpu>false</octex.requireGpu>
     <!-- A test's JVM would spend more time optimizing the code of Spark and other libraries than its
          short run spends in it, so it optimizes only the engine's loops. -->
-    <test.options>-XX:+UseParallelGC -XX:+UnlockDiagnosticVMOptions -XX:-DisplayVMOutput -XX:CompilerDirectivesFile=../.mvn/tests-jit.json</test.options>
+    <jit.test.options>-XX:+UnlockDiagnosticVMOptions -XX:-DisplayVMOutput -XX:CompilerDirectivesFile=../.mvn/tests-jit.json</jit.test.options>
+    <!-- More options for a module's test JVM. -->
+    <test.options/>
+    <spark.test.options>-XX:+UseParallelGC</spark.test.options>
     <!-- Spark's small jobs leave a core idle, so two classes of those tests run at once. -->
     <spark.test.forks>2</spark.test.forks>
 
@@ -274,7 +277,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <argLine>"@${maven.multiModuleProjectDirectory}/conf/jvm.options" -Xmx3g ${test.options}</argLine>
+            <argLine>"@${maven.multiModuleProjectDirectory}/conf/jvm.options" -Xmx3g ${jit.test.options} ${test.options}</argLine>
             <systemPropertyVariables>
               <log4j2.configurationFile>${maven.multiModuleProjectDirectory}/conf/log4j2.properties</log4j2.configurationFile>
               <octex.requireGpu>${octex.requireGpu}</octex.requireGpu>

@@ -14,6 +14,7 @@
   <description>The Spark stages that build an OctEx index.</description>
 
   <properties>
+    <test.options>${spark.test.options}</test.options>
     <forkCount>${spark.test.forks}</forkCount>
   </properties>
 

@@ -151,6 +151,7 @@
   </dependencies>
 
   <properties>
+    <test.options>${spark.test.options}</test.options>
     <forkCount>${spark.test.forks}</forkCount>
     <arrow.version>${current.arrow.version}</arrow.version>
     <hadoop.version>${current.hadoop.version}</hadoop.version>
