@@ -38,12 +38,11 @@
     <maven.compiler.release>17</maven.compiler.release>
     <!-- True makes a missing GPU fail the GPU tests, which are otherwise skipped. -->
     <octex.requireGpu>false</octex.requireGpu>
-    <!-- A test's JVM would spend more time optimizing the code of Spark and other libraries than its
-         short run spends in it, so it optimizes only the engine's loops. -->
-    <jit.test.options>-XX:+UnlockDiagnosticVMOptions -XX:-DisplayVMOutput -XX:CompilerDirectivesFile=../.mvn/tests-jit.json</jit.test.options>
     <!-- More options for a module's test JVM. -->
     <test.options/>
-    <spark.test.options>-XX:+UseParallelGC</spark.test.options>
+    <!-- For tests that run Spark. The JVM would spend more time optimizing Spark's code than these
+         short runs spend in it, so it optimizes only the engine's loops. -->
+    <spark.test.options>-XX:+UseParallelGC -XX:+UnlockDiagnosticVMOptions -XX:-DisplayVMOutput -XX:CompilerDirectivesFile=../.mvn/spark-tests-jit.json</spark.test.options>
     <!-- Spark's small jobs leave a core idle, so two classes of those tests run at once. -->
     <spark.test.forks>2</spark.test.forks>
 
@@ -277,7 +276,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <argLine>"@${maven.multiModuleProjectDirectory}/conf/jvm.options" -Xmx3g ${jit.test.options} ${test.options}</argLine>
+            <argLine>"@${maven.multiModuleProjectDirectory}/conf/jvm.options" -Xmx3g ${test.options}</argLine>
             <systemPropertyVariables>
               <log4j2.configurationFile>${maven.multiModuleProjectDirectory}/conf/log4j2.properties</log4j2.configurationFile>
               <octex.requireGpu>${octex.requireGpu}</octex.requireGpu>
