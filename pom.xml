@@ -38,6 +38,8 @@
     <maven.compiler.release>17</maven.compiler.release>
     <!-- True makes a missing GPU fail the GPU tests, which are otherwise skipped. -->
     <octex.requireGpu>false</octex.requireGpu>
+    <!-- A short run spends much of its time on the first touch of each page. Only Linux has the option. -->
+    <huge.pages>-XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages</huge.pages>
     <!-- More options for a module's test JVM. -->
     <test.options/>
     <!-- For tests that run Spark. The JVM would spend more time optimizing Spark's code than these
@@ -276,7 +278,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <argLine>"@${maven.multiModuleProjectDirectory}/conf/jvm.options" -Xmx3g ${test.options}</argLine>
+            <argLine>"@${maven.multiModuleProjectDirectory}/conf/jvm.options" -Xmx3g ${huge.pages} ${test.options}</argLine>
             <systemPropertyVariables>
               <log4j2.configurationFile>${maven.multiModuleProjectDirectory}/conf/log4j2.properties</log4j2.configurationFile>
               <octex.requireGpu>${octex.requireGpu}</octex.requireGpu>
