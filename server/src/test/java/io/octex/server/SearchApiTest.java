@@ -11,6 +11,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.octex.lattice.data.Hits;
 import io.octex.lattice.testing.Vectors;
 import io.octex.runtime.SearchOptions;
+import io.octex.server.http.RouterProtocol;
 import io.octex.server.http.ServerLimits;
 import java.io.IOException;
 import java.util.Arrays;
@@ -173,5 +174,15 @@ class SearchApiTest {
     assertThat(signed.connect().send(head("HEAD /ready", "Connection: close")).rest())
         .startsWith("HTTP/1.1 200")
         .endsWith("\r\n\r\n");
+  }
+
+  @Test
+  void aRoutersCountOfQueriesDoesNotLiftTheLimitOfHits() throws IOException {
+    String part = "{'vector': " + Arrays.toString(Vectors.embeddings(1, 8, 2)[0]) + ", 'k': 600}";
+    String lengths = RouterProtocol.PARTS_HEADER + ": " + part.length() + "," + part.length();
+
+    signed
+        .ask(search(part + part, lengths, RouterProtocol.QUERIES_HEADER + ": 1"))
+        .refused(413, "above the limit of 1000 hits");
   }
 }

@@ -88,7 +88,7 @@ public final class SearchEndpoint extends AbstractSearchEndpoint {
     SearchRequest asked =
         SearchRequest.concat(parts.stream().map(part -> part.check(filters)).toList());
     int queries = call.headers().getInt(RouterProtocol.QUERIES_HEADER, asked.queries());
-    parts.get(0).checkHits((long) queries * asked.common().options().k());
+    parts.get(0).checkHits(Math.max(asked.hits(), (long) queries * asked.common().options().k()));
     String routed = call.headers().get(RouterProtocol.STATE_HEADER);
     SearchRequest request =
         routed == null
