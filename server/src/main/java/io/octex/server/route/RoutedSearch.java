@@ -23,7 +23,7 @@ public final class RoutedSearch extends RoutedCall<Answer> {
   private final List<ByteBuffer> bodies;
 
   /** The vectors of all calls, if the first one's body stands for the others; else empty. */
-  private final List<float[]> gathered;
+  private final ByteBuffer gathered;
 
   /** The first call, which has the format of all, and is charged for their memory. */
   private final Call call;
@@ -48,7 +48,7 @@ public final class RoutedSearch extends RoutedCall<Answer> {
         calls.size() > 1
             && request.differsOnlyInVectors()
             && request.vectors().stream().map(vector -> vector.length).distinct().count() == 1;
-    gathered = alike ? request.vectors() : List.of();
+    gathered = alike ? RouterProtocol.writeVectors(request.vectors()) : NO_VECTORS;
     bodies = calls.stream().limit(alike ? 1 : calls.size()).map(Call::body).toList();
     call = calls.get(0);
     queries = request.queries();
@@ -58,10 +58,7 @@ public final class RoutedSearch extends RoutedCall<Answer> {
 
   @Override
   CompletableFuture<Answer> attempt(List<Offer> cover) {
-    if (!ids.isEmpty()) {
-      return searchByIds(cover);
-    }
-    return search(cover, gathered.isEmpty() ? NO_VECTORS : RouterProtocol.writeVectors(gathered));
+    return ids.isEmpty() ? search(cover, gathered) : searchByIds(cover);
   }
 
   @Override
