@@ -8,6 +8,7 @@ import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.channel.group.ChannelGroup;
@@ -37,6 +38,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -89,7 +91,7 @@ public final class Upstream implements AutoCloseable {
     reply.orTimeout(timeout.toNanos(), TimeUnit.NANOSECONDS);
     Link link = idle.pollFirst();
     if (link == null) {
-      resolver.execute(() -> connect(request, reply));
+      resolver.execute(() -> lookUp(request, reply));
     } else {
       link.send(request, reply);
     }
@@ -107,7 +109,7 @@ public final class Upstream implements AutoCloseable {
   }
 
   /** The name is looked up for each new connection, since a restarted server may have moved. */
-  private void connect(FullHttpRequest request, CompletableFuture<Reply> reply) {
+  private void lookUp(FullHttpRequest request, CompletableFuture<Reply> reply) {
     if (reply.isDone()) {
       return;
     }
@@ -117,10 +119,24 @@ public final class Upstream implements AutoCloseable {
       reply.completeExceptionally(new UnknownHostException("its name does not resolve"));
       return;
     }
+    // From any other thread, a group that has stopped would log its refusal and fail no reply.
+    EventLoop thread = io.next();
+    try {
+      thread.execute(() -> connect(thread, address, request, reply));
+    } catch (RejectedExecutionException e) {
+      reply.completeExceptionally(e);
+    }
+  }
+
+  private void connect(
+      EventLoop thread,
+      InetSocketAddress address,
+      FullHttpRequest request,
+      CompletableFuture<Reply> reply) {
     Link link = new Link();
     ChannelFuture connected =
         new Bootstrap()
-            .group(io)
+            .group(thread)
             .channel(NioSocketChannel.class)
             .option(ChannelOption.TCP_NODELAY, true)
             .handler(
