@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.AfterEach;
@@ -34,6 +35,8 @@ class RoutedChangesTest {
   private static final String EVERY_ROW =
       search("{'vector': " + Arrays.toString(Grid.ROWS[0]) + ", 'recall': 1, 'k': 300}");
 
+  private static final int CLIENTS = 3;
+
   @TempDir Path folder;
 
   /** The answers of one server with all shards, in each state that the index has been in. */
@@ -42,6 +45,7 @@ class RoutedChangesTest {
   private final Map<String, Integer> answers = new ConcurrentHashMap<>();
   private final AtomicInteger answered = new AtomicInteger();
   private final List<CompletableFuture<Void>> clients = new ArrayList<>();
+  private final Semaphore asking = new Semaphore(CLIENTS, true);
   private volatile boolean stopping;
   private Grid grid;
   private TestServer whole;
@@ -55,7 +59,7 @@ class RoutedChangesTest {
     whole = TestServer.of(folder);
     noteState();
     router = new TestRouter().serve(folder, "0/2", "0/2", "1/2", "1/2").ready();
-    for (int i = 0; i < 3; i++) {
+    for (int i = 0; i < CLIENTS; i++) {
       clients.add(CompletableFuture.runAsync(this::askInTurn, task -> new Thread(task).start()));
     }
     searchOn();
@@ -79,7 +83,10 @@ class RoutedChangesTest {
       await(() -> router.metric("octex_backend_requests_total", url + '"', "\"ok\"") > 0);
     }
     TestServer victim = router.backends.get(0);
+    // A search that is under way would slip past the hold, and be taken for one that waits.
+    asking.acquire(CLIENTS);
     victim.holdSearches();
+    asking.release(CLIENTS);
     await(() -> !victim.metrics().contains("octex_queue_length 0"));
     victim.server.close();
     await(() -> router.metric("octex_backend_up") == 3);
@@ -181,7 +188,12 @@ class RoutedChangesTest {
   private void askInTurn() {
     try (Client client = new Client(router.port())) {
       while (!stopping) {
-        answers.merge(client.send(EVERY_ROW).read().body(), 1, Integer::sum);
+        asking.acquireUninterruptibly();
+        try {
+          answers.merge(client.send(EVERY_ROW).read().body(), 1, Integer::sum);
+        } finally {
+          asking.release();
+        }
         answered.incrementAndGet();
         LockSupport.parkNanos(2_000_000);
       }
