@@ -15,8 +15,10 @@ import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.URI;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.List;
 import java.util.Random;
 import java.util.UUID;
 
@@ -29,10 +31,16 @@ final class WarmUp {
   private static final int REQUESTS = 3000;
   private static final Duration LONGEST = Duration.ofMillis(1500);
 
-  /** One request in so many is a batch that is answered in Arrow. */
-  private static final int BATCH_EVERY = 16;
+  /** For each batch and each filtered search, there are so many plain ones. */
+  private static final int PLAIN_REQUESTS = 6;
 
   private static final int BATCH_QUERIES = 16;
+
+  /** The predicate reads no column, whose table would take memory even if no client filters. */
+  private static final String FILTERED =
+      "\"where\":\":on IS NOT NULL\",\"queryParams\":{\"on\":[1]},\"select\":[\"*\"]";
+
+  private record Request(String body, WireFormat answer) {}
 
   private WarmUp() {}
 
@@ -41,19 +49,26 @@ final class WarmUp {
     Access access =
         Access.of(
             new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), token);
-    String query = Arrays.toString(query(index));
-    String single = "{\"vector\":" + query + "}";
-    String batch = "{\"vectors\":" + Collections.nCopies(BATCH_QUERIES, query) + "}";
+    List<Request> requests = requests(Arrays.toString(query(index)));
     try (Server stage = Server.listen(access, ServerLimits.DEFAULT, line -> {})) {
       stage.serve(
           new ServedIndex(index::status, index::rehearse, index::searchByIds, index.states()));
       URI search = URI.create("http://127.0.0.1:" + stage.address().getPort() + "/search");
       long began = System.nanoTime();
       for (int sent = 0; sent < REQUESTS && System.nanoTime() - began < LONGEST.toNanos(); sent++) {
-        boolean isBatch = sent % BATCH_EVERY == 1;
-        post(search, token, isBatch ? batch : single, isBatch ? WireFormat.ARROW : WireFormat.JSON);
+        post(search, token, requests.get(sent % requests.size()));
       }
     }
+  }
+
+  private static List<Request> requests(String query) {
+    Request plain = new Request("{\"vector\":" + query + "}", WireFormat.JSON);
+    List<Request> requests = new ArrayList<>(Collections.nCopies(PLAIN_REQUESTS, plain));
+    requests.add(
+        new Request(
+            "{\"vectors\":" + Collections.nCopies(BATCH_QUERIES, query) + "}", WireFormat.ARROW));
+    requests.add(new Request("{\"vectors\":[" + query + "]," + FILTERED + "}", WireFormat.ARROW));
+    return requests;
   }
 
   /** As small as it must be to lie within the range of the index's vectors. */
@@ -70,14 +85,13 @@ final class WarmUp {
     return query;
   }
 
-  private static void post(URI search, String token, String body, WireFormat answer)
-      throws IOException {
+  private static void post(URI search, String token, Request request) throws IOException {
     HttpURLConnection http = (HttpURLConnection) search.toURL().openConnection(Proxy.NO_PROXY);
     http.setRequestProperty("Authorization", "Bearer " + token);
     http.setRequestProperty("Content-Type", WireFormat.JSON.mediaType());
-    http.setRequestProperty("Accept", answer.mediaType());
+    http.setRequestProperty("Accept", request.answer().mediaType());
     http.setDoOutput(true);
-    http.getOutputStream().write(body.getBytes(UTF_8));
+    http.getOutputStream().write(request.body().getBytes(UTF_8));
     try (InputStream response = http.getInputStream()) {
       response.readAllBytes();
     }

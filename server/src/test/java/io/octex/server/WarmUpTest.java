@@ -7,15 +7,18 @@ import io.octex.runtime.OctexIndex;
 import io.octex.runtime.OpenOptions;
 import io.octex.server.http.ServerLimits;
 import java.io.IOException;
-import org.junit.jupiter.api.Test;
+import java.nio.file.Path;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class WarmUpTest {
-  @Test
-  void itsSearchesSucceedAndLeaveNoTrace() throws IOException {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void itsSearchesSucceedAndLeaveNoTrace(boolean withColumns) throws IOException {
+    Path index = withColumns ? Indexes.TYPES : Indexes.SIGNED;
     try (TestServer test = new TestServer(ServerLimits.DEFAULT, null)) {
       test.index =
-          OctexIndex.open(
-              Indexes.SHOP.toString(), OpenOptions.defaults().withEngine(EngineChoice.CPU));
+          OctexIndex.open(index.toString(), OpenOptions.defaults().withEngine(EngineChoice.CPU));
 
       test.server.serveWarm(test.index);
 
