@@ -36,9 +36,12 @@ final class WarmUp {
 
   private static final int BATCH_QUERIES = 16;
 
-  /** The predicate reads no column, whose table would take memory even if no client filters. */
+  /**
+   * The predicate reads no column, whose table would take memory even if no client filters. It asks
+   * for one hit, since values may be large.
+   */
   private static final String FILTERED =
-      "\"where\":\":on IS NOT NULL\",\"queryParams\":{\"on\":[1]},\"select\":[\"*\"]";
+      "\"k\":1,\"where\":\":on IS NOT NULL\",\"queryParams\":{\"on\":[1]},\"select\":[\"*\"]";
 
   private record Request(String body, WireFormat answer) {}
 
