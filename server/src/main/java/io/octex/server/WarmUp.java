@@ -64,13 +64,16 @@ final class WarmUp {
     }
   }
 
+  /** Those that load the most code come first, since a slow index gets to only a few. */
   private static List<Request> requests(String query) {
-    Request plain = new Request("{\"vector\":" + query + "}", WireFormat.JSON);
-    List<Request> requests = new ArrayList<>(Collections.nCopies(PLAIN_REQUESTS, plain));
+    List<Request> requests = new ArrayList<>();
+    requests.add(new Request("{\"vectors\":[" + query + "]," + FILTERED + "}", WireFormat.ARROW));
     requests.add(
         new Request(
             "{\"vectors\":" + Collections.nCopies(BATCH_QUERIES, query) + "}", WireFormat.ARROW));
-    requests.add(new Request("{\"vectors\":[" + query + "]," + FILTERED + "}", WireFormat.ARROW));
+    requests.addAll(
+        Collections.nCopies(
+            PLAIN_REQUESTS, new Request("{\"vector\":" + query + "}", WireFormat.JSON)));
     return requests;
   }
 
