@@ -185,7 +185,13 @@ final class GpuBatch implements Batch {
     int lists = Math.max(1, request.flat().size());
     PinnedMemory target =
         answers.atLeast(Math.multiplyExact(hits, 2 * lists + (merged == 1 ? 0 : 1)));
-    launches.accept(target.address());
+    try {
+      launches.accept(target.address());
+    } catch (RuntimeException | Error e) {
+      // The next search waits for the first stream only, and reuses the memory that these write.
+      otherStreams.forEach(Stream::drain);
+      throw e;
+    }
     return () -> {
       stream.await();
       List<MergedHits> groups = new ArrayList<>(lists);

@@ -7,9 +7,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Replays a stream's launches as a CUDA graph. A capture costs more than a replay saves, and under
- * load each batch has another size, so only launches that come again at once get a graph. One other
- * may come between, such as a second walk of the few queries that a filter left short.
+ * Replays a stream's launches as a CUDA graph. A recording costs more than a replay saves, and
+ * under load each batch has another size, so only launches that come again at once get a graph. One
+ * other may come between, such as a second walk of the few queries that a filter left short.
  */
 final class GraphCache {
   /** A profiler shows more of kernels that are launched one by one. */
@@ -28,7 +28,7 @@ final class GraphCache {
 
   /**
    * The key holds all that the launches depend on, apart from addresses. They have run once before
-   * they are captured, so a capture allocates nothing.
+   * they are recorded, so a recording allocates nothing.
    */
   void launch(Record key, Runnable launches) {
     if (USES_GRAPHS && (key.equals(lastKey) || key.equals(keyBefore)) && !graphs.containsKey(key)) {

@@ -85,6 +85,10 @@ public final class Device implements AutoCloseable {
     releaseContext();
   }
 
+  CUcontext context() {
+    return context;
+  }
+
   Kernel kernel(String name) {
     return kernels.computeIfAbsent(name, this::findKernel);
   }

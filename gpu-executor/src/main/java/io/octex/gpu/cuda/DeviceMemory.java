@@ -7,6 +7,7 @@ import java.nio.ByteBuffer;
 import java.nio.LongBuffer;
 import java.util.Objects;
 import jcuda.Pointer;
+import jcuda.driver.CUDA_MEMSET_NODE_PARAMS;
 import jcuda.driver.CUresult;
 import jcuda.driver.JCudaDriver;
 
@@ -42,9 +43,25 @@ public final class DeviceMemory {
 
   /** Queues setting every byte to {@code value}. */
   public DeviceMemory fill(int value) {
-    check(
-        JCudaDriver.cuMemsetD8Async(address, (byte) value, bytes, stream.handle()),
-        "filling memory");
+    Recording recording = stream.recording();
+    if (recording == null) {
+      check(
+          JCudaDriver.cuMemsetD8Async(address, (byte) value, bytes, stream.handle()),
+          "filling memory");
+      return this;
+    }
+    CUDA_MEMSET_NODE_PARAMS fill = new CUDA_MEMSET_NODE_PARAMS();
+    fill.dst = address;
+    fill.value = value;
+    fill.elementSize = 1;
+    fill.width = bytes;
+    fill.height = 1;
+    recording.add(
+        stream,
+        "a fill",
+        (node, graph, after) ->
+            JCudaDriver.cuGraphAddMemsetNode(
+                node, graph, after, after.length, fill, stream.device().context()));
     return this;
   }
 

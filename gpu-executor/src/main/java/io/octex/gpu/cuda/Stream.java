@@ -8,12 +8,14 @@ import jcuda.driver.CUresult;
 import jcuda.driver.CUstream;
 import jcuda.driver.CUstream_flags;
 import jcuda.driver.JCudaDriver;
+import org.jspecify.annotations.Nullable;
 
 /** A queue of one device's work, which runs in order. For one thread at a time. */
 public final class Stream implements AutoCloseable {
   private final Device device;
   private final CUstream stream = new CUstream();
   private final CUevent reached = new CUevent();
+  private @Nullable Recording recording;
 
   public Stream(Device device) {
     this.device = device;
@@ -35,6 +37,10 @@ public final class Stream implements AutoCloseable {
 
   /** Has the work that is queued from now on wait for all of another stream's work so far. */
   public void follow(Stream other) {
+    if (other.recording != null) {
+      other.recording.follow(this, other);
+      return;
+    }
     check(JCudaDriver.cuEventRecord(other.reached, other.handle()), "marking a stream");
     check(JCudaDriver.cuStreamWaitEvent(handle(), other.reached, 0), "ordering two streams");
   }
@@ -52,7 +58,7 @@ public final class Stream implements AutoCloseable {
   }
 
   /** Waits before a clean-up. It ignores errors: a failed kernel was reported where it failed. */
-  void drain() {
+  public void drain() {
     device.enterQuietly();
     JCudaDriver.cuStreamSynchronize(stream);
   }
@@ -61,8 +67,20 @@ public final class Stream implements AutoCloseable {
     return device;
   }
 
+  /** What takes the stream's kernels and fills in place of running them. */
+  @Nullable Recording recording() {
+    return recording;
+  }
+
+  void recordInto(@Nullable Recording recording) {
+    this.recording = recording;
+  }
+
   /** The stream, ready for the calling thread. */
   CUstream handle() {
+    if (recording != null) {
+      throw new IllegalStateException("a graph takes only kernels and fills");
+    }
     device.enter();
     return stream;
   }
