@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import ctypes
 import math
+import sys
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -67,10 +69,11 @@ def matrix(values: Any) -> Tensor | None:
     """A matrix of floats on a GPU as float32 there. None for anything else."""
     if not is_on_gpu(values):
         return None
-    if hasattr(values, "detach") and values.is_floating_point():  # PyTorch
+    if _is_torch(values) and values.is_floating_point():
         values = values.detach().float().contiguous()
-    elif getattr(values.dtype, "kind", "") == "f" and hasattr(values, "get"):  # CuPy
-        values = values.astype(np.float32, order="C", copy=False)
+    elif _is_cupy(values) and values.dtype.kind == "f":
+        with _own_gpu(values):
+            values = values.astype(np.float32, order="C", copy=False)
     found = _view(values)
     fits = found is not None and found.dtype == np.float32 and len(found.shape) == 2
     return found if fits and values.shape[1] > 0 else None
@@ -95,7 +98,8 @@ def room(out: Any, shape: tuple[int, ...]) -> tuple[Tensor, Tensor]:
 
 def _view(values: Any) -> Tensor | None:
     """None unless the values are contiguous, and of a type that a search reads or writes."""
-    capsule = values.__dlpack__(stream=_DEFAULT_STREAM)
+    with _own_gpu(values):
+        capsule = values.__dlpack__(stream=_DEFAULT_STREAM)
     tensor = _contents(capsule, b"dltensor").contents
     shape = tuple(tensor.shape[: tensor.ndim])
     dtype = _TYPES.get((tensor.code, tensor.bits))
@@ -107,3 +111,21 @@ def _view(values: Any) -> Tensor | None:
         return None
     address = tensor.data + tensor.byte_offset
     return Tensor(tensor.device_id, address, shape, np.dtype(dtype), capsule)
+
+
+def _own_gpu(values: Any) -> AbstractContextManager[object]:
+    """Makes the values' GPU the current one, on which both libraries order their streams."""
+    scope: AbstractContextManager[object] = nullcontext()
+    if _is_torch(values):
+        scope = sys.modules["torch"].cuda.device(values.device)
+    elif _is_cupy(values):
+        scope = values.device
+    return scope
+
+
+def _is_torch(values: object) -> bool:
+    return "torch" in sys.modules and isinstance(values, sys.modules["torch"].Tensor)
+
+
+def _is_cupy(values: object) -> bool:
+    return "cupy" in sys.modules and isinstance(values, sys.modules["cupy"].ndarray)

@@ -3,6 +3,7 @@ package io.octex.python;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.octex.gpu.GpuTensors;
+import io.octex.gpu.cuda.Driver;
 import io.octex.lattice.data.InvalidInputException;
 import io.octex.lattice.data.Limits;
 import io.octex.lattice.data.Parallel;
@@ -83,7 +84,9 @@ public final class LocalIndex implements AutoCloseable {
       byte[] request, long vectors, int dimension, int gpu, long room, @Nullable Found earlier) {
     Job job =
         Job.start(
-            "search", Runnable::run, progress -> search(request, vectors, dimension, gpu, room));
+            "search",
+            Driver::keepingContext,
+            progress -> search(request, vectors, dimension, gpu, room));
     return earlier != null && job.result() instanceof Found found && found.isLike(earlier)
         ? null
         : job;
@@ -93,7 +96,7 @@ public final class LocalIndex implements AutoCloseable {
   public Job fill(int gpu, long tensor, long array, int bytes) {
     return Job.start(
         "copy",
-        Runnable::run,
+        Driver::keepingContext,
         progress -> {
           tensorsOn(gpu).fill(tensor, Found.numPyArray(array, bytes, 1));
           return null;
@@ -134,7 +137,7 @@ public final class LocalIndex implements AutoCloseable {
   public Job read(String kind, byte[] json) {
     return Job.start(
         "read",
-        Runnable::run,
+        Driver::keepingContext,
         progress -> {
           ReadRequest request = Arguments.read(ReadRequest.Kind.valueOf(kind), json, filters);
           ReadAnswer answer =
@@ -172,7 +175,7 @@ public final class LocalIndex implements AutoCloseable {
   @Override
   public void close() {
     closed = true;
-    index.close();
+    Driver.keepingContext(index::close);
   }
 
   private static OpenOptions options(Arguments given) {

@@ -3,6 +3,7 @@ package io.octex.gpu.cuda;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import jcuda.driver.CUcontext;
 import jcuda.driver.CUresult;
 import jcuda.driver.JCudaDriver;
 
@@ -12,7 +13,7 @@ public final class Driver {
   private static final String FIX =
       "; repair the NVIDIA driver until nvidia-smi works, or choose the cpu engine";
 
-  private static boolean loaded;
+  private static volatile boolean loaded;
 
   private Driver() {}
 
@@ -34,6 +35,24 @@ public final class Driver {
     int[] version = new int[1];
     check(JCudaDriver.cuDriverGetVersion(version), "asking for the driver's version");
     return version[0] / 1000 + "." + version[0] % 1000 / 10;
+  }
+
+  /**
+   * Runs work, and then gives the thread back the context that it had. Libraries such as PyTorch
+   * take that for the user's choice of a device. This never loads the driver.
+   */
+  public static void keepingContext(Runnable work) {
+    if (!loaded) {
+      work.run();
+      return;
+    }
+    CUcontext callers = new CUcontext();
+    JCudaDriver.cuCtxGetCurrent(callers);
+    try {
+      work.run();
+    } finally {
+      JCudaDriver.cuCtxSetCurrent(callers);
+    }
   }
 
   /** JCuda's own exceptions hang on a global flag, which belongs to the application. */
