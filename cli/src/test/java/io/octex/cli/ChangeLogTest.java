@@ -232,6 +232,26 @@ class ChangeLogTest {
   }
 
   @Test
+  void aColumnStaysTheSameInAnotherLetterCase() throws IOException {
+    upsert(1, 11);
+    upsert(2, 21);
+    Column upper = new Column("NUMBER", ColumnType.INT64);
+    Rows input = TinyBuilds.rows(new TreeMap<>(Map.of(1L, 11L, 2L, 21L)));
+    ColumnBlock other =
+        new ColumnBlock(List.of(upper), List.of(Values.of(upper.type(), List.of(11, 99))));
+
+    SettleResult found = build("a", new Rows(input.ids(), input.vectors(), other), Instant.EPOCH);
+
+    assertThat(found.settled()).isOne();
+    assertThat(found.losses()).isEmpty();
+    try (OctexIndex index = openByHand()) {
+      SearchOptions options = SearchOptions.k(5).withSelect(List.of("NUMBER"));
+      assertThat(index.search(new float[][] {{0, 0}}, options).columns().get("NUMBER").asList())
+          .containsExactly(11L, 21L);
+    }
+  }
+
+  @Test
   void aRowIsComparedByTheColumnsThatBothSidesHave() throws IOException {
     upsert(1, 11);
     upsert(2, 21);

@@ -3,8 +3,10 @@ package io.octex.format.settle;
 import io.octex.lattice.column.Column;
 import io.octex.lattice.column.ColumnBlock;
 import io.octex.lattice.column.Rows;
+import io.octex.lattice.column.Values;
 import io.octex.lattice.data.Hashes;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
@@ -73,9 +75,18 @@ public final class InputCheck implements Serializable {
     return Hashes.fingerprint(vector, 0, vector.length) + columns.hash(row);
   }
 
-  /** Those of the columns that have one of these names. */
+  /** Those of the columns that have one of these names, in any case, under that spelling. */
   static ColumnBlock only(Collection<String> names, ColumnBlock all) {
-    List<Column> chosen = all.columns().stream().filter(c -> names.contains(c.name())).toList();
-    return new ColumnBlock(chosen, chosen.stream().map(c -> all.values(c.name())).toList());
+    List<Column> chosen = new ArrayList<>();
+    List<Values> values = new ArrayList<>();
+    for (String name : names) {
+      all.find(name)
+          .ifPresent(
+              found -> {
+                chosen.add(new Column(name, found.type()));
+                values.add(found);
+              });
+    }
+    return new ColumnBlock(chosen, values);
   }
 }

@@ -45,8 +45,7 @@ final class Warnings {
     for (Column column : target.shape().columns()) {
       List<Change> lacking =
           remaining.stream()
-              .filter(
-                  change -> change.hasRow() && !change.entry().shape().columns().contains(column))
+              .filter(change -> change.hasRow() && !change.entry().shape().has(column))
               .toList();
       if (!lacking.isEmpty()) {
         losses.add(

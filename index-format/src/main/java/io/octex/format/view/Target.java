@@ -55,15 +55,14 @@ public record Target(RowSchema shape, IdType idType, boolean positional) {
   }
 
   private static Values fit(Rows rows, Column wanted) {
-    ColumnBlock stored = rows.columns();
-    if (stored.columns().contains(wanted)) {
-      return stored.values(wanted.name());
+    Values stored = rows.columns().find(wanted.name()).orElse(null);
+    if (stored != null && stored.type().equals(wanted.type())) {
+      return stored;
     }
-    boolean named = stored.columns().stream().anyMatch(c -> c.name().equals(wanted.name()));
     Values fitted = new Values(wanted.type());
     for (int row = 0; row < rows.size(); row++) {
       try {
-        fitted.add(named ? stored.values(wanted.name()).get(row) : null);
+        fitted.add(stored == null ? null : stored.get(row));
       } catch (Conversion.Misfit e) {
         fitted.addNull();
       }

@@ -9,6 +9,8 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** Several columns' values for the same run of ids. It grows with them. */
 public final class ColumnBlock implements ColumnSource, Serializable {
@@ -66,6 +68,14 @@ public final class ColumnBlock implements ColumnSource, Serializable {
       }
     }
     throw new IllegalArgumentException("there is no column " + name + " among " + columns);
+  }
+
+  /** The values of the column that has this name in any letter case. */
+  public Optional<Values> find(String name) {
+    return IntStream.range(0, values.length)
+        .filter(i -> columns.get(i).name().equalsIgnoreCase(name))
+        .mapToObj(i -> values[i])
+        .findFirst();
   }
 
   /** The values of each column by its name, in their order. */

@@ -68,7 +68,7 @@ public record ValueRequest(
 
   ValueRequest following(List<Column> liveColumns) {
     return liveColumns.stream()
-        .filter(column -> type == null && column.name().equals(name))
+        .filter(column -> type == null && column.name().equalsIgnoreCase(name))
         .findFirst()
         .map(column -> new ValueRequest(name, null, prefersString, column.type()))
         .orElse(this);
