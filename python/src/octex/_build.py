@@ -17,7 +17,7 @@ class BuildReport:
     """How a build ended."""
 
     outcome: Literal["published", "unchanged", "rejected", "stored", "held", "superseded"]
-    """Only the first changes the live version. The last two come in a `BuildHeldError`."""
+    """Only the first makes another build live. The last two come in a `BuildHeldError`."""
     reasons: list[str]
     """Why it is not live."""
     build: str

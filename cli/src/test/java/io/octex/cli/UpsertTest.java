@@ -89,6 +89,24 @@ class UpsertTest {
   }
 
   @Test
+  void anInputThatLacksManyUpsertedRowsIsHeldEvenIfUnchanged() throws IOException {
+    String rows =
+        IntStream.range(100, 160)
+            .mapToObj(id -> id + ",\"[" + id + ",0]\",1")
+            .collect(Collectors.joining("\n"));
+    upsert(rows).succeeded();
+    Path gone = Files.writeString(folder.resolve("gone.txt"), "100\n");
+    octex("delete", "--index", index, "--ids", gone).succeeded();
+
+    Run held = build(index, lake(folder, Map.of()), "--input-as-of", "start");
+
+    held.failed(3, "drops 59 upserted rows");
+    assertThat(prices()).hasSize(ROWS + 59);
+    octex("promote", "--index", index, "--build", held.json().get("build").asText()).succeeded();
+    assertThat(prices()).hasSize(ROWS);
+  }
+
+  @Test
   void noOlderRowStandsInForAnUpsertOfAnotherModel() throws IOException {
     upsert("1,\"[100,0]\",100", "2,\"[200,0]\",200").succeeded();
     Run held = buildAs("v2", index, lake(folder, Map.of()));

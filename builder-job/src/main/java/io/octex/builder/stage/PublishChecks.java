@@ -94,6 +94,19 @@ record PublishChecks(BuildContext context, Manifest build, List<String> contents
         : Optional.empty();
   }
 
+  /** An export that has stalled gives an input that lacks the rows which were upserted since. */
+  Optional<String> droppedUpserts(long dropped) {
+    return dropped >= MIN_ROWS && lacksAFifth(build.rows(), build.rows() + dropped)
+        ? Optional.of(
+            String.format(
+                Locale.ROOT,
+                "it drops %,d upserted rows that its input lacks, at least a fifth of all; check that the input is as fresh as "
+                    + OptionName.INPUT_AS_OF
+                    + " says",
+                dropped))
+        : Optional.empty();
+  }
+
   private static boolean lacksAFifth(long rows, long before) {
     return before > 0 && 5 * rows <= 4 * before;
   }

@@ -15,7 +15,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * Decides whether a finished build goes live, and commits it if so. Any other end is recorded in
@@ -39,7 +38,9 @@ record PublishStage(Lease lease, Version version, SettleResult upserts, Optional
     String build = version.manifest().build();
     List<String> reasons = new ArrayList<>();
     new Deletes(storage).conflict(version.manifest()).ifPresent(reasons::add);
-    List<String> undecided = Stream.concat(upserts.holds().stream(), outdated.stream()).toList();
+    List<String> undecided = new ArrayList<>(upserts.holds());
+    outdated.ifPresent(undecided::add);
+    checks.droppedUpserts(upserts.dropped()).ifPresent(undecided::add);
     reasons.addAll(undecided);
     Commit live = null;
     try {

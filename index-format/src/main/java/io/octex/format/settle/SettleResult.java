@@ -10,6 +10,7 @@ import java.util.Optional;
  * @param settlement the name of the file that a commit is to name; empty if there is no log
  * @param settled those that it settles and the live version had not
  * @param overwritten those of them for which the input has another row, or none
+ * @param dropped the rows among those that searches show now, and that the input lacks
  * @param remaining those that stay in force
  * @param holds why the build must be held back, if it must
  * @param losses the columns that remaining rows lack, in a line each
@@ -19,6 +20,7 @@ public record SettleResult(
     Optional<String> settlement,
     long settled,
     long overwritten,
+    long dropped,
     long remaining,
     List<String> holds,
     List<String> losses,

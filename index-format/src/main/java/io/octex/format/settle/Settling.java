@@ -107,6 +107,7 @@ public final class Settling {
         name,
         overwritten.size() + equal.stream().filter(change -> !live.settles(change)).count(),
         overwritten.size(),
+        visible(candidates.lacking(findings).filter(start::inputFollows).toList()).size(),
         remaining.size(),
         start.knowsFreshness() ? List.of() : Warnings.undecided(visible(differing)),
         Warnings.lackingColumns(remaining, target),
@@ -223,6 +224,18 @@ public final class Settling {
               all.stream().mapToLong(Hashed::row).toArray(),
               all.stream().mapToInt(Hashed::columns).toArray(),
               columnSets.stream().map(set -> set.toArray(String[]::new)).toArray(String[][]::new)));
+    }
+
+    /** The upserted rows whose ids the input does not have. */
+    Stream<Change> lacking(List<int[]> findings) {
+      BitSet held = new BitSet();
+      findings.stream()
+          .flatMapToInt(Arrays::stream)
+          .forEach(found -> held.set(Math.max(found, ~found)));
+      return IntStream.range(0, changes.size())
+          .filter(i -> !held.get(i))
+          .mapToObj(changes::get)
+          .filter(Change::hasRow);
     }
 
     /** Those that the input agrees with: it has the same row or, for a delete, none. */
