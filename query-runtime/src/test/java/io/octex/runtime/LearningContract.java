@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.octex.lattice.calibrate.Calibration;
 import io.octex.lattice.data.Hits;
 import io.octex.lattice.data.Metric;
+import io.octex.lattice.model.Matrices;
 import io.octex.lattice.testing.FamilyData;
 import io.octex.lattice.testing.HardData;
 import io.octex.lattice.testing.Vectors;
@@ -14,9 +15,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.DoubleUnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -91,6 +97,54 @@ abstract class LearningContract {
     }
   }
 
+  /** Their first hits are nearer than those of the audited queries, and yet they are harder. */
+  @Test
+  void outlyingRowsAndNearCopiesGetTheirRecallAsQueries() throws IOException {
+    Random random = new Random(1);
+    float[][] dense =
+        Matrices.multiply(
+            Matrices.gaussian(ROWS + 1024, 4, random), Matrices.gaussian(4, 96, random));
+    float[][] outlying = Vectors.map(Matrices.gaussian(500, 96, random), x -> 10 * x);
+    float[][] sources = Vectors.map(Matrices.gaussian(20, 96, random), x -> 3 * x + 10);
+    DoubleUnaryOperator noise = x -> x + 0.002 * random.nextGaussian();
+    float[][] copies =
+        Vectors.map(
+            IntStream.range(0, 2200).mapToObj(row -> sources[row % 20]).toArray(float[][]::new),
+            noise);
+    float[][] base =
+        Vectors.concat(Arrays.copyOf(dense, ROWS), outlying, Arrays.copyOf(copies, 2000));
+
+    for (float[][] queries :
+        List.of(outlying, Vectors.map(outlying, noise), Arrays.copyOfRange(copies, 2000, 2200))) {
+      try (OctexIndex index = open("mixed", base)) {
+        index.audit(Arrays.copyOfRange(dense, ROWS, dense.length), SearchOptions.k(10));
+        Hits hits = index.search(queries, 10).hits();
+
+        assertThat(Vectors.recall(Metric.L2, base, queries, hits, 10)).isGreaterThan(0.985);
+      }
+    }
+  }
+
+  @Test
+  void queriesForUpsertedRowsLeaveTheBuiltOnesTheirRecall() throws IOException {
+    HardData.Case given = data(FamilyData.CHUNKS);
+    float[][] queries = Arrays.copyOf(given.queries(), 500);
+    float[][] elsewhere = Vectors.map(Arrays.copyOf(given.base(), 3000), x -> x + 20);
+    long[] ids = LongStream.range(ROWS, ROWS + elsewhere.length).toArray();
+
+    try (OctexIndex index = open("upserted", given.base())) {
+      new IndexUpdater(folder.resolve("upserted").toString())
+          .upsert(Upsert.of(ids, elsewhere).withLabel("model-0a"));
+      index.refresh();
+      index.audit(Vectors.map(given.queries(), x -> x + 20), SearchOptions.k(10));
+
+      assertThat(
+              Vectors.recall(
+                  Metric.L2, given.base(), queries, index.search(queries, 10).hits(), 10))
+          .isGreaterThan(0.98);
+    }
+  }
+
   /** The share of their true hits that 500 queries miss. */
   private double missed(
       OctexIndex index,
@@ -120,9 +174,13 @@ abstract class LearningContract {
   }
 
   private OctexIndex open(FamilyData kind) throws IOException {
-    Indexes indexes = new Indexes(folder.resolve(kind.name()), Calibration.Source.ROWS);
+    return open(kind.name(), data(kind).base());
+  }
+
+  private OctexIndex open(String name, float[][] base) throws IOException {
+    Indexes indexes = new Indexes(folder.resolve(name), Calibration.Source.ROWS);
     if (!Files.exists(indexes.folder())) {
-      indexes.store("0a", data(kind).base(), 0, 1);
+      indexes.store("0a", base, 0, 1);
       indexes.promote("0a");
     }
     return OctexIndex.open(indexes.location(), OpenOptions.defaults().withEngine(engine()));

@@ -15,17 +15,11 @@ import org.jspecify.annotations.Nullable;
  * counts what all of an index's learning takes.
  */
 public final class AuditThread implements AutoCloseable {
-  /**
-   * A rest is this many times as long as the round before it, which leaves audits 3% of the time.
-   */
-  private static final int REST = 32;
-
-  private static final Duration LEAST_REST = Duration.ofMillis(100);
-
   private final Semaphore wakings = new Semaphore(0);
   private final AtomicLong queries = new AtomicLong();
   private final AtomicLong nanos = new AtomicLong();
   private final AtomicLong failures = new AtomicLong();
+  private final Rests rests = new Rests();
   private volatile boolean closed;
   private volatile @Nullable Thread thread;
 
@@ -33,6 +27,9 @@ public final class AuditThread implements AutoCloseable {
    * What the thread's own work has taken in this round. Waiting for another's fit earns no rest.
    */
   private long roundNanos;
+
+  /** The part of that which went to fits. */
+  private long fitNanos;
 
   /**
    * Runs {@code round} after each rest, and {@code catchUp} before that and whenever it is woken.
@@ -94,20 +91,25 @@ public final class AuditThread implements AutoCloseable {
     }
   }
 
-  /** How long to rest after a round that took so long. */
-  static Duration restAfter(long spentNanos) {
-    return Duration.ofNanos(Math.max(LEAST_REST.toNanos(), REST * spentNanos));
+  /** Runs a fit that can wait, unless earlier ones are still to be paid for. */
+  void whenRested(Runnable fit) {
+    if (rests.allowFits()) {
+      long before = roundNanos;
+      fit.run();
+      fitNanos += roundNanos - before;
+    }
   }
 
   private void run(Runnable round, Runnable catchUp) {
     try {
-      for (long next = System.nanoTime() + LEAST_REST.toNanos(); !closed; ) {
+      for (long next = System.nanoTime() + Rests.LEAST_NANOS; !closed; ) {
         boolean woken = wakings.tryAcquire(next - System.nanoTime(), TimeUnit.NANOSECONDS);
         guard(catchUp);
         if (!woken || System.nanoTime() - next >= 0) {
           roundNanos = 0;
+          fitNanos = 0;
           guard(round);
-          next = System.nanoTime() + restAfter(roundNanos).toNanos();
+          next = System.nanoTime() + rests.after(roundNanos - fitNanos, fitNanos);
         }
       }
     } catch (InterruptedException e) {

@@ -2,7 +2,6 @@ package io.octex.runtime.audit;
 
 import io.octex.lattice.calibrate.Calibration;
 import io.octex.lattice.calibrate.RecallEstimate;
-import io.octex.lattice.data.Metric;
 import io.octex.lattice.engine.Batch;
 import io.octex.lattice.engine.Effort;
 import io.octex.lattice.engine.QueryVectors;
@@ -14,6 +13,7 @@ import io.octex.runtime.search.HitBuffer;
 import io.octex.runtime.search.QueryCheck;
 import java.lang.ref.SoftReference;
 import java.util.function.BooleanSupplier;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -71,6 +71,10 @@ public final class BoundCall {
         || corpus.rows().shards().built().isEmpty();
   }
 
+  int k() {
+    return k;
+  }
+
   int count() {
     return vectors.count();
   }
@@ -90,13 +94,12 @@ public final class BoundCall {
     return corpus.rows().build().dispatcher().search(vectors, conditions, goal, room, cancelled);
   }
 
-  /** See {@link Outlook#remoteness}. */
-  double remoteness(HitBuffer hits, int query) {
-    Metric metric = corpus.rows().manifest().metric();
-    return hits.count(query) == 0
-        ? Double.NEGATIVE_INFINITY
-        : Outlook.remoteness(
-            metric, corpus.distance(hits, query, 0), () -> vectors.get(query, new float[0]));
+  /** How remote a query is from its hit of each rank. See {@link Outlook}. */
+  IntToDoubleFunction remoteness(HitBuffer hits, int query) {
+    double scale =
+        Outlook.scale(corpus.rows().manifest().metric(), () -> vectors.get(query, new float[0]));
+    return rank ->
+        rank < hits.count(query) ? scale * corpus.distance(hits, query, rank) : Outlook.NO_HIT;
   }
 
   /** The places of so many queries from all over the call. */

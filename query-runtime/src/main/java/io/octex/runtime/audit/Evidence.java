@@ -49,7 +49,7 @@ final class Evidence {
   private final double target;
   private final IntSupplier capacity;
 
-  /** By their fingerprints, from the oldest. */
+  /** By their fingerprints, from the oldest, each with its latest filter. */
   private final Map<Long, SampledQuery> sample = new LinkedHashMap<>();
 
   /** The fingerprints of the queries that an audit would learn nothing from. */
@@ -61,7 +61,8 @@ final class Evidence {
   private boolean gathering = true;
   private int gathered;
   private int fitted;
-  private double debt;
+  private double firstDebt;
+  private double laterDebt;
 
   /** What the audits of this window found, and how many queries they were offered. */
   private RecallEstimate audited = RecallEstimate.EMPTY;
@@ -126,7 +127,8 @@ final class Evidence {
       lesson = found;
       start = found.rung();
       fitted = draw.queries().size();
-      debt = 0;
+      firstDebt = 0;
+      laterDebt = 0;
       startWindow();
     }
   }
@@ -145,28 +147,39 @@ final class Evidence {
   /**
    * Charges a lesson for some queries that it answered, and returns whether their hits may stand.
    *
-   * @param expected the sum of their {@link Outlook#misses}
+   * @param byFirst the sum of their {@link Outlook#misses} by their first hits
+   * @param byLater the same by a later hit. Each runs up a debt of its own
    */
-  synchronized boolean charge(Lesson known, int queries, double expected) {
+  synchronized boolean charge(Lesson known, int queries, double byFirst, double byLater) {
     boolean current = known.equals(lesson);
-    double owed = Math.max(0, expected - TOLERANCE * queries + (current ? debt : 0));
+    double first = Math.max(0, byFirst - TOLERANCE * queries + (current ? firstDebt : 0));
+    double later = Math.max(0, byLater - TOLERANCE * queries + (current ? laterDebt : 0));
+    boolean holds = Math.max(first, later) <= MAX_DEBT;
     if (current) {
-      debt = owed;
-      if (owed > MAX_DEBT) {
+      firstDebt = first;
+      laterDebt = later;
+      if (!holds) {
         refute(List.of());
       }
     }
-    return owed <= MAX_DEBT;
+    return holds;
   }
 
-  /** Takes recent queries for an audit, and returns those that it should compare. */
+  /**
+   * Takes recent queries for an audit, and returns those that it should compare. One with a filter
+   * is compared in each audit, since the same vector may have come with another filter before.
+   */
   synchronized List<SampledQuery> admit(List<SampledQuery> queries) {
     gathering = room() > 0 || due() > 0;
     if (!gathering) {
       queries.forEach(this::add);
       offered += queries.size();
     }
-    return queries.stream().filter(query -> judged.add(query.fingerprint())).toList();
+    Set<Long> inThisAudit = new HashSet<>();
+    return queries.stream()
+        .filter(
+            query -> (query.restriction() == null ? judged : inThisAudit).add(query.fingerprint()))
+        .toList();
   }
 
   /** Takes what an audit found. It ends a lesson that it, or all of the window, proves wrong. */
@@ -204,7 +217,7 @@ final class Evidence {
   }
 
   private void add(SampledQuery query) {
-    sample.putIfAbsent(query.fingerprint(), query);
+    sample.put(query.fingerprint(), query);
     Iterator<Long> oldest = sample.keySet().iterator();
     for (int surplus = sample.size() - capacity.getAsInt(); surplus > 0; surplus--) {
       oldest.next();

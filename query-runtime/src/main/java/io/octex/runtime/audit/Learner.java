@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.function.IntPredicate;
 import java.util.function.IntSupplier;
+import java.util.function.IntToDoubleFunction;
 import java.util.function.Supplier;
 
 /**
@@ -55,10 +56,14 @@ final class Learner {
         break;
       }
       HitBuffer hits = call.search(known.point());
-      Outlook outlook = known.outlook();
-      if (outlook == null || holds(known, outlook, call, hits)) {
+      List<Outlook> outlooks = known.outlooks();
+      if (outlooks.isEmpty() || holds(known, call, hits)) {
         latest.offer(call.count(), call::copy);
-        gather(call, query -> outlook == null || !outlook.isEasier(call.remoteness(hits, query)));
+        gather(
+            call,
+            query ->
+                outlooks.isEmpty()
+                    || !outlooks.get(0).isEasier(call.remoteness(hits, query).applyAsDouble(0)));
         return hits;
       }
       latest.drain();
@@ -87,9 +92,12 @@ final class Learner {
             .attempt(fresh.size(), measure)
             .ifPresent(found -> evidence.judge(known, fresh, found));
       }
-      if (evidence.due() > 0 || evidence.isStale()) {
-        fit(corpus);
-      }
+      thread.whenRested(
+          () -> {
+            if (evidence.due() > 0 || evidence.isStale()) {
+              fit(corpus);
+            }
+          });
     }
   }
 
@@ -121,11 +129,24 @@ final class Learner {
                     : corpus.generous(kind));
   }
 
-  private boolean holds(Lesson known, Outlook outlook, BoundCall call, HitBuffer hits) {
+  /**
+   * The first hit shows whether a query has a row close by, from which a walk finds the others with
+   * ease. It may be the query's own row or a near copy, so a later one shows how far the others
+   * are.
+   */
+  private boolean holds(Lesson known, BoundCall call, HitBuffer hits) {
+    List<Outlook> outlooks = known.outlooks();
+    int later = Math.min(call.k(), outlooks.size()) - 1;
     int count = Math.min(call.count(), WATCHED);
-    double expected =
-        call.spread(count).mapToDouble(query -> outlook.misses(call.remoteness(hits, query))).sum();
-    return evidence.charge(known, count, expected);
+    double byFirst = 0;
+    double byLater = 0;
+    for (int query : call.spread(count).toArray()) {
+      IntToDoubleFunction remoteness = call.remoteness(hits, query);
+      double first = remoteness.applyAsDouble(0);
+      byFirst += outlooks.get(0).misses(first, first);
+      byLater += outlooks.get(later).misses(first, remoteness.applyAsDouble(later));
+    }
+    return evidence.charge(known, count, byFirst, byLater);
   }
 
   /** Adds some of a call's queries to the sample, and sees to the fit that may then be due. */

@@ -7,23 +7,26 @@ import io.octex.lattice.calibrate.RecallEstimate;
 import io.octex.lattice.calibrate.Rung;
 import io.octex.lattice.calibrate.Trial;
 import io.octex.lattice.data.Metric;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.IntStream;
 
 /**
  * The effort that a sample of queries has shown to be enough.
  *
  * @param rung where the next fit starts
  * @param estimate what the sample got
- * @param outlook null where the effort is not fitted to the sample, and is meant for any query
+ * @param outlooks for each of the first ranks; none where the effort is not fitted to the sample,
+ *     and is meant for any query
  */
-record Lesson(
-    Calibration.Point point, Rung rung, RecallEstimate estimate, @Nullable Outlook outlook) {
+record Lesson(Calibration.Point point, Rung rung, RecallEstimate estimate, List<Outlook> outlooks) {
+  /** Every kind of search is fitted to at least so many hits. */
+  private static final int RANKS = 10;
+
   /**
-   * Finds the cheapest walk that serves the queries without their filters, and then raises it until
-   * it serves them as they were asked. So filters that are scanned cannot talk the effort down.
+   * Finds the cheapest walk that serves the queries among all built rows, and then raises it until
+   * it serves them as they were asked. So what is scanned, as narrow filters and upserted rows are,
+   * cannot talk the effort down.
    *
    * @param queries in a random order
    * @param exactAtWorst whether to end with exact search if no walk serves, and not with the best
@@ -36,7 +39,7 @@ record Lesson(
     Rung rung = trial.fit(start, kind.target());
     boolean serves = efforts.serves(rung, kind.target());
     Replay asked = Replay.asAsked(corpus, kind, queries);
-    if (asked.isRestricted()) {
+    if (!asked.isPlain()) {
       replay = asked;
       trial = asked.trial();
     }
@@ -48,7 +51,7 @@ record Lesson(
       // Few queries may be left of those with lists of ids, and then their mean must do.
       double shown = missed.length < queries.size() ? estimate.recall() : estimate.trusted();
       if (!serves || shown >= kind.target()) {
-        return new Lesson(point, rung, estimate, outlook(corpus, kind, replay, found, missed));
+        return new Lesson(point, rung, estimate, outlooks(corpus, kind, replay, found, missed));
       }
       Optional<Rung> above = efforts.above(rung);
       rung = above.orElse(rung);
@@ -63,7 +66,7 @@ record Lesson(
     if (!corpus.isSmall()) {
       RecallEstimate estimate = measure(corpus, kind, queries, generous);
       if (estimate.recall() >= kind.target()) {
-        return new Lesson(generous, Rung.LOWEST, estimate, null);
+        return new Lesson(generous, Rung.LOWEST, estimate, List.of());
       }
     }
     return exact(kind, Rung.LOWEST, 0);
@@ -81,7 +84,7 @@ record Lesson(
         Calibration.Point.exact(kind.k(), kind.target()),
         rung,
         new RecallEstimate(queries, 0, 0),
-        null);
+        List.of());
   }
 
   /** A point's cost is that of all of the build's shards. */
@@ -90,18 +93,28 @@ record Lesson(
     return new Calibration.Point(kind.k(), kind.target(), outcome.recall(), cost, outcome.effort());
   }
 
-  private static Outlook outlook(
+  private static List<Outlook> outlooks(
       Corpus corpus, Kind kind, Replay replay, Trial.Found found, double[] missed) {
     Metric metric = corpus.rows().manifest().metric();
-    List<float[]> vectors = replay.vectors();
-    double[] remoteness = new double[missed.length];
-    Arrays.setAll(
-        remoteness,
-        query ->
-            found.distances()[query].length == 0
-                ? Double.NEGATIVE_INFINITY
-                : Outlook.remoteness(
-                    metric, found.distances()[query][0], () -> vectors.get(query)));
-    return new Outlook(remoteness, missed, kind.target());
+    double[] scales =
+        replay.vectors().stream()
+            .mapToDouble(query -> Outlook.scale(metric, () -> query))
+            .toArray();
+    double[][] distances = found.distances();
+    List<double[]> byRank =
+        IntStream.range(0, RANKS)
+            .mapToObj(
+                rank ->
+                    IntStream.range(0, missed.length)
+                        .mapToDouble(
+                            query ->
+                                rank < distances[query].length
+                                    ? scales[query] * distances[query][rank]
+                                    : Outlook.NO_HIT)
+                        .toArray())
+            .toList();
+    return byRank.stream()
+        .map(remoteness -> new Outlook(byRank.get(0), remoteness, missed, kind.target()))
+        .toList();
   }
 }

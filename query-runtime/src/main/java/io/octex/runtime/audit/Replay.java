@@ -13,6 +13,7 @@ import io.octex.runtime.ids.IdMask;
 import io.octex.runtime.predicate.Term;
 import io.octex.runtime.search.Goal;
 import io.octex.runtime.search.HitBuffer;
+import io.octex.runtime.search.SearchedShards;
 import io.octex.runtime.segment.Segments;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -41,20 +42,23 @@ final class Replay implements Trial.Searches {
   private final Corpus corpus;
   private final Kind kind;
   private final Map<Scope, Search> searches = new LinkedHashMap<>();
+  private final SearchedShards shards;
   private final boolean restricted;
   private final Term always;
 
-  private Replay(Corpus corpus, Kind kind, boolean restricted) {
+  private Replay(Corpus corpus, Kind kind, SearchedShards shards, boolean restricted) {
     this.corpus = corpus;
     this.kind = kind;
+    this.shards = shards;
     this.restricted = restricted;
-    always = Term.always(corpus.rows().shards().ids().size());
+    always = Term.always(shards.ids().size());
   }
 
-  /** Searches all rows, the deleted ones too, so that each query is one walk. */
+  /** Searches all built rows, the deleted ones too, so that each query is one walk. */
   static Replay plain(Corpus corpus, Kind kind, List<SampledQuery> queries) {
-    Replay replay = new Replay(corpus, kind, false);
-    Scope everything = new Scope(new IdMask(corpus.rows().shards().ids()), null);
+    SearchedShards built = corpus.rows().shards().withoutFlat();
+    Replay replay = new Replay(corpus, kind, built, false);
+    Scope everything = new Scope(new IdMask(built.ids()), null);
     queries.forEach(query -> replay.add(everything, query, replay.always));
     return replay;
   }
@@ -66,7 +70,7 @@ final class Replay implements Trial.Searches {
     boolean restricted =
         visible.mask().excluded() > 0
             || queries.stream().anyMatch(query -> query.restriction() != null);
-    Replay replay = new Replay(corpus, kind, restricted);
+    Replay replay = new Replay(corpus, kind, rows.shards(), restricted);
     IdentityHashMap<Restriction, Term> bound = new IdentityHashMap<>();
     Set<IdFilter> lists = new HashSet<>();
     for (SampledQuery query : queries) {
@@ -86,9 +90,9 @@ final class Replay implements Trial.Searches {
     return replay;
   }
 
-  /** Whether it differs from a plain search. */
-  boolean isRestricted() {
-    return restricted;
+  /** Whether it searches as {@link #plain} does. */
+  boolean isPlain() {
+    return !restricted && shards.ids().size() == shards.built().size();
   }
 
   /** In the order of their hits. */
@@ -131,7 +135,7 @@ final class Replay implements Trial.Searches {
                       QueryVectors.of(search.vectors().subList(0, some)),
                       restricted ? search.conditions()::get : always,
                       new Goal(
-                          corpus.rows().shards(),
+                          shards,
                           kind.k(),
                           scope.mask(),
                           scope.groups(),

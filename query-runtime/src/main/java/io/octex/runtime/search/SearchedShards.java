@@ -56,6 +56,11 @@ public final class SearchedShards {
     return built.get(0);
   }
 
+  public SearchedShards withoutFlat() {
+    return new SearchedShards(
+        manifest, model, ids.subList(0, built().size()), built, built().size());
+  }
+
   /** The share of the build's shards that are here. */
   public double shareOfBuild() {
     return (double) built().size() / manifest.shards().size();

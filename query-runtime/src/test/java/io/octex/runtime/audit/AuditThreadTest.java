@@ -2,17 +2,9 @@ package io.octex.runtime.audit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
 class AuditThreadTest {
-  @Test
-  void aRoundTakesUnderATwentiethOfTheTime() {
-    Duration round = Duration.ofSeconds(3);
-
-    assertThat(AuditThread.restAfter(round.toNanos())).isGreaterThan(round.multipliedBy(19));
-  }
-
   @Test
   void aFailureIsCountedAndNotThrown() {
     AuditThread thread = new AuditThread();

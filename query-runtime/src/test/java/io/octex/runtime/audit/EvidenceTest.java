@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.octex.lattice.calibrate.Calibration;
 import io.octex.lattice.calibrate.RecallEstimate;
 import io.octex.lattice.calibrate.Rung;
+import io.octex.runtime.ids.IdFilter;
+import java.lang.ref.SoftReference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -46,6 +48,18 @@ class EvidenceTest {
   }
 
   @Test
+  void aVectorThatComesAgainWithAFilterIsAuditedAndFittedWithThat() {
+    settle();
+    SampledQuery known = evidence.draw().queries().get(0);
+    Restriction other = new Restriction(List.of(), IdFilter.NONE, null, "doc", 1);
+    SampledQuery again = SampledQuery.of(known.vector(), new SoftReference<>(other), 0);
+
+    assertThat(evidence.admit(List.of(known))).isEmpty();
+    assertThat(evidence.admit(List.of(again, again))).containsExactly(again);
+    assertThat(evidence.draw().queries()).contains(again).doesNotContain(known);
+  }
+
+  @Test
   void gatheringEndsWhereTheSameFewQueriesComeAgainAndAgain() {
     List<SampledQuery> all = fresh(400);
     evidence.gather(all, 400);
@@ -70,11 +84,11 @@ class EvidenceTest {
   void aFewStrangersInARowEndALessonButScatteredOnesDoNot() {
     Lesson lesson = settle();
     for (int i = 0; i < 100; i++) {
-      assertThat(evidence.charge(lesson, 1, 50)).isTrue();
-      assertThat(evidence.charge(lesson, 200, 180)).isTrue();
+      assertThat(evidence.charge(lesson, 1, 50, 50)).isTrue();
+      assertThat(evidence.charge(lesson, 200, 180, 180)).isTrue();
     }
 
-    assertThat(evidence.charge(lesson, 5, 250)).isFalse();
+    assertThat(evidence.charge(lesson, 5, 250, 0)).isFalse();
     assertThat(evidence.lesson()).isNull();
     assertThat(evidence.draw().queries()).isEmpty();
   }
@@ -83,7 +97,7 @@ class EvidenceTest {
   void aFitFromBeforeALessonEndedIsDropped() {
     Lesson lesson = settle();
     Evidence.Draw stale = evidence.draw();
-    evidence.charge(lesson, 10, 500);
+    evidence.charge(lesson, 10, 0, 500);
 
     evidence.learn(stale, lesson);
 
@@ -114,7 +128,7 @@ class EvidenceTest {
   void theEffortFallsLaterAfterEachLessonThatProvedWrong() {
     assertThat(roundsUntilStale(settle(), 0.001)).isEqualTo(16);
 
-    evidence.charge(settle(), 10, 500);
+    evidence.charge(settle(), 10, 500, 500);
 
     assertThat(roundsUntilStale(settle(), 0.001)).isEqualTo(32);
   }
@@ -136,7 +150,7 @@ class EvidenceTest {
 
   private Lesson learn() {
     Lesson lesson =
-        new Lesson(Calibration.Point.exact(10, 0.99), Rung.LOWEST, missing(0.008), null);
+        new Lesson(Calibration.Point.exact(10, 0.99), Rung.LOWEST, missing(0.008), List.of());
     evidence.learn(evidence.draw(), lesson);
     return lesson;
   }

@@ -15,12 +15,12 @@ class OutlookTest {
     double[] remoteness = IntStream.range(0, 1024).asDoubleStream().toArray();
     double[] missed = Arrays.stream(remoteness).map(each -> each < 896 ? 0 : 0.06).toArray();
 
-    Outlook outlook = new Outlook(remoteness, missed, 0.99);
+    Outlook outlook = new Outlook(remoteness, remoteness, missed, 0.99);
 
-    assertThat(outlook.misses(-5)).isZero();
-    assertThat(outlook.misses(800)).isZero();
-    assertThat(outlook.misses(900)).isCloseTo(6, within(1e-6));
-    assertThat(outlook.misses(1024)).isEqualTo(50);
+    assertThat(outlook.misses(-5, -5)).isZero();
+    assertThat(outlook.misses(800, 800)).isZero();
+    assertThat(outlook.misses(900, 900)).isCloseTo(6, within(1e-6));
+    assertThat(outlook.misses(1024, 1024)).isEqualTo(50);
     assertThat(outlook.isEasier(-5)).isTrue();
     assertThat(outlook.isEasier(5)).isFalse();
   }
@@ -31,15 +31,32 @@ class OutlookTest {
     double[] remoteness = random.ints(500, 0, 7).asDoubleStream().toArray();
     double[] missed = random.doubles(500, 0, 0.3).toArray();
 
-    Outlook outlook = new Outlook(remoteness, missed, 0.99);
+    Outlook outlook = new Outlook(remoteness, remoteness, missed, 0.99);
 
-    assertThat(Arrays.stream(remoteness).map(outlook::misses).average().orElseThrow())
+    assertThat(
+            Arrays.stream(remoteness)
+                .map(each -> outlook.misses(each, each))
+                .average()
+                .orElseThrow())
         .isCloseTo(1, within(1e-6));
   }
 
   @Test
+  void hitsThatCrowdFarMoreThanAnyAuditedOnesAreStrangeUnlessTheyTie() {
+    double[] first = IntStream.range(0, 1024).asDoubleStream().toArray();
+    double[] tenth = Arrays.stream(first).map(each -> each + 8).toArray();
+
+    Outlook outlook = new Outlook(first, tenth, new double[first.length], 0.99);
+
+    assertThat(outlook.misses(100, 103)).isZero();
+    assertThat(outlook.misses(100, 101)).isEqualTo(50);
+    assertThat(outlook.misses(100, 100)).isZero();
+    assertThat(outlook.misses(100, Outlook.NO_HIT)).isZero();
+  }
+
+  @Test
   void aLongerQueryIsNoNearerByInnerProduct() {
-    assertThat(Outlook.remoteness(Metric.IP, -60, () -> new float[] {30, 40}))
-        .isEqualTo(Outlook.remoteness(Metric.IP, -6, () -> new float[] {3, 4}));
+    assertThat(-60 * Outlook.scale(Metric.IP, () -> new float[] {30, 40}))
+        .isCloseTo(-6 * Outlook.scale(Metric.IP, () -> new float[] {3, 4}), within(1e-9));
   }
 }
