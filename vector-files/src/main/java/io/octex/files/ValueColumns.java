@@ -90,8 +90,13 @@ record ValueColumns(List<ValueRequest> requests, Format.Role role) {
         text.addAll((TypeGuess) file.getValue());
       }
     }
-    // A query's string is read as the type of the column that it is compared with.
-    return text == null ? stated.type() : text.type(stated, role == Format.Role.BASE);
+    // A query's string is read as the type of the column that it is compared with. So that is also
+    // the type for its nulls, to which writers give any type at all.
+    if (text != null) {
+      return text.type(stated, role == Format.Role.BASE);
+    }
+    boolean untyped = role != Format.Role.BASE && stated.empty() && stated.type().element() == null;
+    return untyped ? ColumnType.STRING : stated.type();
   }
 
   private Optional<FoundType> found(int number, InspectedFile file) {

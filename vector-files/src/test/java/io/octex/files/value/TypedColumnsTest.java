@@ -8,8 +8,12 @@ import static io.octex.files.TestFiles.writeParquet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.octex.files.TestFiles;
+import io.octex.files.VectorFiles;
 import io.octex.files.column.Columns;
 import io.octex.files.column.ValueRequest;
+import io.octex.lattice.column.Column;
+import io.octex.lattice.column.ColumnBlock;
+import io.octex.lattice.column.ColumnType;
 import io.octex.lattice.data.Limits;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -74,6 +78,18 @@ class TypedColumnsTest {
     }
     assertRefused(() -> openWith(input, "meta"), "'meta' is a struct", "meta.size");
     assertRefused(() -> openWith(input, "prize"), "there is no column 'prize'", "price (decimal");
+  }
+
+  @Test
+  void aColumnOfNullsInQueriesFitsAnyPredicate() throws IOException {
+    Columns nulls = Columns.AUTOMATIC.withValues(List.of("note", "blank"));
+    String file = fixture("columns/differing/1.parquet").toString();
+
+    ColumnBlock read =
+        TestFiles.read(VectorFiles.openQueries(file, nulls, TestFiles.HADOOP)).columns();
+
+    assertThat(read.columns()).extracting(Column::type).containsOnly(ColumnType.STRING);
+    assertThat(read.values("blank").asList()).containsOnlyNulls().hasSize(1);
   }
 
   @Test
