@@ -288,7 +288,8 @@ public final class Binder {
     if (left == null || right == null) {
       return operator.nullSafe() && operator.equal() == (left == null && right == null);
     }
-    return operator.accepts(compareConstants(left, right, zone));
+    return operator.accepts(
+        compareConstants(Coercion.beside(left, right), Coercion.beside(right, left), zone));
   }
 
   private static int compareConstants(Object left, Object right, ZoneId zone) {

@@ -79,6 +79,16 @@ final class Coercion {
     return time;
   }
 
+  /** A string that is compared with a date or a time is read as one. Other values stay. */
+  static Object beside(Object value, Object other) {
+    if (value instanceof String text && Conversion.plain(other) instanceof Temporal time) {
+      ColumnType ofTimes =
+          time instanceof Instant ? ColumnType.TIMESTAMP : ColumnType.TIMESTAMP_NTZ;
+      return time(text, time instanceof LocalDate ? ColumnType.DATE : ofTimes);
+    }
+    return value;
+  }
+
   /**
    * A date or time as a column of this type counts it, or null for another object. A date is its
    * midnight, and a column without a zone counts its times as if they were in UTC.

@@ -97,6 +97,20 @@ class BinderTest {
   }
 
   @Test
+  void aStringThatIsComparedWithAParametersTimeIsReadAsOne() {
+    LocalDate day = LocalDate.of(2024, 1, 2);
+    for (Object time : List.of(day, day.atTime(9, 0), Instant.parse("2024-01-02T09:00:00Z"))) {
+      assertThat(passing(":p < '2024-01-03' AND :p > '2024-01-01'", time)).hasSize(200);
+      assertThat(passing(":p < '2024-01-02'", time)).isEmpty();
+      assertThatThrownBy(() -> passing(":p < 'soon'", time))
+          .isInstanceOf(InvalidInputException.class)
+          .hasMessageContaining("'soon' is not a");
+    }
+    assertThat(passing(":p < DATE '2024-01-03'", "2024-01-02")).hasSize(200);
+    assertThat(passing(":p < DATE '2024-01-03'", "2024-01-03")).isEmpty();
+  }
+
+  @Test
   void aParameterIsTheFloatThatItPrintsAs() {
     assertSame("float = :p", 0.1f, 0.1, "0.1", new BigDecimal("0.1"), (double) 0.1f, "0.100000001");
     assertSame("float IN :p", List.of(0.1f), List.of(0.1, 5));
