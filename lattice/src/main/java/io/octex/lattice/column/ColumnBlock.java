@@ -62,12 +62,9 @@ public final class ColumnBlock implements ColumnSource, Serializable {
   }
 
   public Values values(String name) {
-    for (int i = 0; i < values.length; i++) {
-      if (columns.get(i).name().equals(name)) {
-        return values[i];
-      }
-    }
-    throw new IllegalArgumentException("there is no column " + name + " among " + columns);
+    return find(name)
+        .orElseThrow(
+            () -> new IllegalArgumentException("there is no column " + name + " among " + columns));
   }
 
   /** The values of the column that has this name in any letter case. */
