@@ -6,6 +6,7 @@ import io.octex.lattice.data.Hashes;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -67,12 +68,13 @@ public final class ColumnBlock implements ColumnSource, Serializable {
             () -> new IllegalArgumentException("there is no column " + name + " among " + columns));
   }
 
-  /** The values of the column that has this name in any letter case. */
+  /** The values of the column that has this name in any letter case. The exact spelling wins. */
   public Optional<Values> find(String name) {
     return IntStream.range(0, values.length)
         .filter(i -> columns.get(i).name().equalsIgnoreCase(name))
-        .mapToObj(i -> values[i])
-        .findFirst();
+        .boxed()
+        .max(Comparator.comparing(i -> columns.get(i).name().equals(name)))
+        .map(i -> values[i]);
   }
 
   /** The values of each column by its name, in their order. */

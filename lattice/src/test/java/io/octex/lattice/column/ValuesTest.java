@@ -141,6 +141,20 @@ class ValuesTest {
     assertThat(new ColumnBlock(List.of(b, a), values).hash(0)).isNotEqualTo(hash);
   }
 
+  @Test
+  void aColumnIsFoundInAnyLetterCaseAndTheExactSpellingWins() {
+    Column upper = new Column("Tag", ColumnType.INT32);
+    Column lower = new Column("tag", ColumnType.INT32);
+    ColumnBlock both =
+        new ColumnBlock(List.of(upper, lower), List.of(one(upper.type(), 1), one(lower.type(), 2)));
+    ColumnBlock alone = new ColumnBlock(List.of(upper), List.of(both.values(0)));
+
+    assertThat(both.values("Tag")).isSameAs(both.values(0));
+    assertThat(both.values("tag")).isSameAs(both.values(1));
+    assertThat(alone.values("TAG")).isSameAs(both.values(0));
+    assertThat(alone.find("tags")).isEmpty();
+  }
+
   private static Values one(ColumnType type, Object value) {
     return Values.of(type, List.of(value));
   }
