@@ -28,6 +28,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The recall that a process with default settings gives from its first query, on either engine. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -122,6 +123,32 @@ abstract class LearningContract {
 
         assertThat(Vectors.recall(Metric.L2, base, queries, hits, 10)).isGreaterThan(0.985);
       }
+    }
+  }
+
+  /**
+   * Their hits are no further away than those of the audited queries, which lie among other rows or
+   * far outside those.
+   */
+  @ParameterizedTest
+  @ValueSource(doubles = {0, 4})
+  void queriesAmongMoreDirectionsGetTheirRecall(double offset) throws IOException {
+    Random random = new Random(1);
+    int rows = ROWS / 2;
+    float[][] few =
+        Matrices.multiply(
+            Matrices.gaussian(rows + 1024, 4, random), Matrices.gaussian(4, 96, random));
+    float[][] many = Vectors.map(Matrices.gaussian(rows + 500, 96, random), x -> 0.4 * x + 1);
+    float[][] base = Vectors.concat(Arrays.copyOf(few, rows), Arrays.copyOf(many, rows));
+    float[][] queries = Arrays.copyOfRange(many, rows, many.length);
+
+    try (OctexIndex index = open("directions", base)) {
+      index.audit(
+          Vectors.map(Arrays.copyOfRange(few, rows, few.length), x -> x - offset),
+          SearchOptions.k(10));
+      Hits hits = index.search(queries, 10).hits();
+
+      assertThat(Vectors.recall(Metric.L2, base, queries, hits, 10)).isGreaterThan(0.985);
     }
   }
 

@@ -94,12 +94,14 @@ public final class BoundCall {
     return corpus.rows().build().dispatcher().search(vectors, conditions, goal, room, cancelled);
   }
 
-  /** How remote a query is from its hit of each rank. See {@link Outlook}. */
-  IntToDoubleFunction remoteness(HitBuffer hits, int query) {
+  /** How remote a query is from its first hit, and from that of a later rank. */
+  Outlook.Reach reach(HitBuffer hits, int query, int later) {
     double scale =
         Outlook.scale(corpus.rows().manifest().metric(), () -> vectors.get(query, new float[0]));
-    return rank ->
-        rank < hits.count(query) ? scale * corpus.distance(hits, query, rank) : Outlook.NO_HIT;
+    IntToDoubleFunction remoteness =
+        rank ->
+            rank < hits.count(query) ? scale * corpus.distance(hits, query, rank) : Outlook.NO_HIT;
+    return new Outlook.Reach(remoteness.applyAsDouble(0), remoteness.applyAsDouble(later));
   }
 
   /** The places of so many queries from all over the call. */

@@ -2,6 +2,8 @@ package io.octex.runtime.audit;
 
 import io.octex.lattice.calibrate.RecallEstimate;
 import io.octex.lattice.calibrate.Rung;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -10,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.IntSupplier;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +31,7 @@ final class Evidence {
   private static final double GROWTH = 1.2;
 
   /** So many times the allowed misses may be expected, or be found, before a lesson is wrong. */
-  private static final double TOLERANCE = 1.5;
+  static final double TOLERANCE = 1.5;
 
   /** The expected misses beyond that which end a lesson, in those that one query is allowed. */
   private static final double MAX_DEBT = 200;
@@ -37,6 +40,7 @@ final class Evidence {
   private static final double SPARE = 0.5;
 
   private static final int MAX_PATIENCE = 64;
+  private static final int MAX_FORMER = 4;
 
   /**
    * What a fit works on.
@@ -55,14 +59,16 @@ final class Evidence {
   /** The fingerprints of the queries that an audit would learn nothing from. */
   private final Set<Long> judged = new HashSet<>();
 
+  /** The lessons that other traffic ended, and no audit, from the latest. */
+  private final Deque<Lesson> former = new ArrayDeque<>();
+
   private volatile @Nullable Lesson lesson;
   private Rung start = Rung.LOWEST;
   private int era;
   private boolean gathering = true;
   private int gathered;
   private int fitted;
-  private double firstDebt;
-  private double laterDebt;
+  private double[] debts = new double[Outlook.SIGNS];
 
   /** What the audits of this window found, and how many queries they were offered. */
   private RecallEstimate audited = RecallEstimate.EMPTY;
@@ -124,45 +130,56 @@ final class Evidence {
 
   synchronized void learn(Draw draw, Lesson found) {
     if (draw.era() == era) {
-      lesson = found;
-      start = found.rung();
       fitted = draw.queries().size();
-      firstDebt = 0;
-      laterDebt = 0;
-      startWindow();
+      adopt(found);
     }
   }
 
   /** Forgets all, and starts again from these queries. */
   synchronized void restart(List<SampledQuery> queries) {
-    lesson = null;
-    era++;
-    sample.clear();
+    former.clear();
+    dropLesson();
     queries.forEach(this::add);
-    gathering = true;
-    gathered = 0;
-    fitted = 0;
   }
 
   /**
    * Charges a lesson for some queries that it answered, and returns whether their hits may stand.
    *
-   * @param byFirst the sum of their {@link Outlook#misses} by their first hits
-   * @param byLater the same by a later hit. Each runs up a debt of its own
+   * @param misses what the {@link Outlook} expects of them by each sign, which has its own debt
    */
-  synchronized boolean charge(Lesson known, int queries, double byFirst, double byLater) {
+  synchronized boolean charge(Lesson known, int queries, double... misses) {
     boolean current = known.equals(lesson);
-    double first = Math.max(0, byFirst - TOLERANCE * queries + (current ? firstDebt : 0));
-    double later = Math.max(0, byLater - TOLERANCE * queries + (current ? laterDebt : 0));
-    boolean holds = Math.max(first, later) <= MAX_DEBT;
+    double[] owed = new double[Outlook.SIGNS];
+    boolean holds = true;
+    for (int sign = 0; sign < owed.length; sign++) {
+      owed[sign] = Math.max(0, misses[sign] - TOLERANCE * queries + (current ? debts[sign] : 0));
+      holds &= owed[sign] <= MAX_DEBT;
+    }
     if (current) {
-      firstDebt = first;
-      laterDebt = later;
+      debts = owed;
       if (!holds) {
-        refute(List.of());
+        refute();
+        former.addFirst(known);
+        if (former.size() > MAX_FORMER) {
+          former.removeLast();
+        }
       }
     }
     return holds;
+  }
+
+  /**
+   * Where there is no lesson, takes up a former one that suits some queries. So callers whose
+   * batches are each strange to the other's lesson do not pay for a fit at every turn.
+   */
+  synchronized void resume(Predicate<Lesson> suits) {
+    for (Lesson each : List.copyOf(former)) {
+      if (lesson == null && suits.test(each)) {
+        former.remove(each);
+        gathering = false;
+        adopt(each);
+      }
+    }
   }
 
   /**
@@ -188,7 +205,8 @@ final class Evidence {
       audited = audited.plus(found);
       double least = 1 - TOLERANCE * (1 - Math.min(target, known.estimate().recall()));
       if (found.hoped() < least || audited.hoped() < least) {
-        refute(queries);
+        refute();
+        restart(queries);
       }
     }
   }
@@ -204,9 +222,25 @@ final class Evidence {
     return missed > 1 || missed < SPARE;
   }
 
-  private void refute(List<SampledQuery> kept) {
+  private void adopt(Lesson found) {
+    lesson = found;
+    start = found.rung();
+    debts = new double[Outlook.SIGNS];
+    startWindow();
+  }
+
+  private void refute() {
     patience = Math.min(MAX_PATIENCE, 2 * patience);
-    restart(kept);
+    dropLesson();
+  }
+
+  private void dropLesson() {
+    lesson = null;
+    era++;
+    sample.clear();
+    gathering = true;
+    gathered = 0;
+    fitted = 0;
   }
 
   private void startWindow() {

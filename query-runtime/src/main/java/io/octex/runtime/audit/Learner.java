@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Random;
 import java.util.function.IntPredicate;
 import java.util.function.IntSupplier;
-import java.util.function.IntToDoubleFunction;
 import java.util.function.Supplier;
 
 /**
@@ -28,6 +27,7 @@ final class Learner {
   private final Kind kind;
   private final AuditThread thread;
   private final Evidence evidence;
+  private final Watch watch;
   private final Reservoir<SampledQuery> latest;
 
   /** Held through a fit or an audit. A search takes it only to wait for a fit. */
@@ -38,6 +38,7 @@ final class Learner {
     this.kind = kind;
     this.thread = thread;
     evidence = new Evidence(kind.target(), capacity);
+    watch = new Watch(evidence, kind.target());
     latest = new Reservoir<>(Math.max(64, capacity.getAsInt() / AUDITS_PER_SAMPLE), new Random());
   }
 
@@ -63,7 +64,7 @@ final class Learner {
             call,
             query ->
                 outlooks.isEmpty()
-                    || !outlooks.get(0).isEasier(call.remoteness(hits, query).applyAsDouble(0)));
+                    || !outlooks.get(0).isEasier(call.reach(hits, query, 0).first()));
         return hits;
       }
       latest.drain();
@@ -85,12 +86,8 @@ final class Learner {
     synchronized (studying) {
       Lesson known = evidence.lesson();
       List<SampledQuery> taken = latest.drain();
-      List<SampledQuery> fresh = known == null ? List.of() : evidence.admit(taken);
-      if (known != null && !fresh.isEmpty() && !known.point().effort().exact()) {
-        Supplier<RecallEstimate> measure = () -> Lesson.measure(corpus, kind, fresh, known.point());
-        thread
-            .attempt(fresh.size(), measure)
-            .ifPresent(found -> evidence.judge(known, fresh, found));
+      if (known != null) {
+        compare(corpus, known, taken);
       }
       thread.whenRested(
           () -> {
@@ -115,6 +112,15 @@ final class Learner {
     }
   }
 
+  private void compare(Corpus corpus, Lesson known, List<SampledQuery> queries) {
+    List<SampledQuery> fresh = evidence.admit(queries);
+    if (!fresh.isEmpty() && !known.point().effort().exact()) {
+      thread
+          .attempt(fresh.size(), () -> Lesson.measure(corpus, kind, fresh, known.point()))
+          .ifPresent(found -> evidence.judge(known, fresh, found));
+    }
+  }
+
   /**
    * A stored effort is a guess at these queries too, so it counts only until a lesson has failed.
    */
@@ -129,24 +135,22 @@ final class Learner {
                     : corpus.generous(kind));
   }
 
-  /**
-   * The first hit shows whether a query has a row close by, from which a walk finds the others with
-   * ease. It may be the query's own row or a near copy, so a later one shows how far the others
-   * are.
-   */
   private boolean holds(Lesson known, BoundCall call, HitBuffer hits) {
-    List<Outlook> outlooks = known.outlooks();
-    int later = Math.min(call.k(), outlooks.size()) - 1;
-    int count = Math.min(call.count(), WATCHED);
-    double byFirst = 0;
-    double byLater = 0;
-    for (int query : call.spread(count).toArray()) {
-      IntToDoubleFunction remoteness = call.remoteness(hits, query);
-      double first = remoteness.applyAsDouble(0);
-      byFirst += outlooks.get(0).misses(first, first);
-      byLater += outlooks.get(later).misses(first, remoteness.applyAsDouble(later));
+    int later = Math.min(call.k(), known.outlooks().size()) - 1;
+    List<Outlook.Reach> watched =
+        call.spread(Math.min(call.count(), WATCHED))
+            .mapToObj(query -> call.reach(hits, query, later))
+            .toList();
+    Watch.Verdict verdict = watch.judge(known, watched, later);
+    Corpus corpus = call.corpus();
+    if (verdict == Watch.Verdict.UNTRIED
+        && corpus.isQuick(Watch.TELLING_CALL * corpus.scan(true))) {
+      synchronized (studying) {
+        compare(corpus, known, call.spread(Watch.TELLING_CALL).mapToObj(call::copy).toList());
+      }
+      return known.equals(evidence.lesson());
     }
-    return evidence.charge(known, count, byFirst, byLater);
+    return verdict != Watch.Verdict.ENDED;
   }
 
   /** Adds some of a call's queries to the sample, and sees to the fit that may then be due. */

@@ -84,20 +84,43 @@ class EvidenceTest {
   void aFewStrangersInARowEndALessonButScatteredOnesDoNot() {
     Lesson lesson = settle();
     for (int i = 0; i < 100; i++) {
-      assertThat(evidence.charge(lesson, 1, 50, 50)).isTrue();
-      assertThat(evidence.charge(lesson, 200, 180, 180)).isTrue();
+      assertThat(evidence.charge(lesson, 1, 50, 50, 50)).isTrue();
+      assertThat(evidence.charge(lesson, 200, 180, 180, 180)).isTrue();
     }
 
-    assertThat(evidence.charge(lesson, 5, 250, 0)).isFalse();
+    assertThat(evidence.charge(lesson, 5, 250, 0, 0)).isFalse();
     assertThat(evidence.lesson()).isNull();
     assertThat(evidence.draw().queries()).isEmpty();
+  }
+
+  @Test
+  void aLessonThatOtherTrafficEndedComesBackForQueriesThatItSuits() {
+    Lesson lesson = settle();
+    evidence.charge(lesson, 100, 5000, 0, 0);
+
+    evidence.resume(former -> false);
+    assertThat(evidence.lesson()).isNull();
+    evidence.resume(former -> true);
+
+    assertThat(evidence.lesson()).isSameAs(lesson);
+    assertThat(evidence.room()).isZero();
+  }
+
+  @Test
+  void aLessonThatAnAuditEndedStaysEnded() {
+    Lesson lesson = settle();
+    evidence.judge(lesson, evidence.admit(fresh(64)), missing(0.2));
+
+    evidence.resume(former -> true);
+
+    assertThat(evidence.lesson()).isNull();
   }
 
   @Test
   void aFitFromBeforeALessonEndedIsDropped() {
     Lesson lesson = settle();
     Evidence.Draw stale = evidence.draw();
-    evidence.charge(lesson, 10, 0, 500);
+    evidence.charge(lesson, 10, 0, 500, 0);
 
     evidence.learn(stale, lesson);
 
@@ -128,7 +151,7 @@ class EvidenceTest {
   void theEffortFallsLaterAfterEachLessonThatProvedWrong() {
     assertThat(roundsUntilStale(settle(), 0.001)).isEqualTo(16);
 
-    evidence.charge(settle(), 10, 500, 500);
+    evidence.charge(settle(), 10, 0, 0, 500);
 
     assertThat(roundsUntilStale(settle(), 0.001)).isEqualTo(32);
   }
