@@ -228,8 +228,12 @@ class Pool {
   }
 
  private:
+  // The thread's index is read anew, or the compiler keeps this address through a walk, and spills.
   STEP void clear_buckets() {
-    if (threadIdx.x < BUCKETS / 4) reinterpret_cast<uint4*>(shared.buckets)[threadIdx.x] = {};
+    static_assert(BUCKETS == 2 * THREADS);
+    u32 thread;
+    asm volatile("mov.u32 %0, %%tid.x;" : "=r"(thread));
+    reinterpret_cast<uint2*>(shared.buckets)[thread] = {};
   }
 
   // Shares the range of the newcomers' distances, waits, and says whether there are any.

@@ -79,7 +79,7 @@ class BySketches {
       for (int i = 0; i < IN_FLIGHT; i++) {
         load(sketch_at(own_share, i < count - first ? rows.at[i] : 0), stored[i]);
       }
-      int own = first + threadIdx.x % LANES / (LANES / IN_FLIGHT);
+      int own = warp_first + lane_index() / (LANES / IN_FLIGHT);
       bool admits = threadIdx.x % (LANES / IN_FLIGHT) == 0 && own < count;
       Factors factors{};
       if (BITS == 2 && admits) factors = sketches.factors_of(queue[own]);
