@@ -16,6 +16,15 @@ public record Rung(int reach, int pool, int rerank, int landmarks) {
     return new Rung(reach, pool, rerank, level);
   }
 
+  /** The higher level in each way. */
+  public Rung atLeast(Rung other) {
+    return new Rung(
+        Math.max(reach, other.reach),
+        Math.max(pool, other.pool),
+        Math.max(rerank, other.rerank),
+        Math.max(landmarks, other.landmarks));
+  }
+
   /** The nearest rung between two others. */
   Rung within(Rung bottom, Rung top) {
     return new Rung(

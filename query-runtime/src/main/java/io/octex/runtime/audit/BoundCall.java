@@ -94,14 +94,18 @@ public final class BoundCall {
     return corpus.rows().build().dispatcher().search(vectors, conditions, goal, room, cancelled);
   }
 
-  /** How remote a query is from its first hit, and from that of a later rank. */
-  Outlook.Reach reach(HitBuffer hits, int query, int later) {
+  Outlook.Reach reach(HitBuffer hits, int query) {
+    int later = Math.min(k, Outlook.RANKS) - 1;
     double scale =
         Outlook.scale(corpus.rows().manifest().metric(), () -> vectors.get(query, new float[0]));
     IntToDoubleFunction remoteness =
         rank ->
             rank < hits.count(query) ? scale * corpus.distance(hits, query, rank) : Outlook.NO_HIT;
-    return new Outlook.Reach(remoteness.applyAsDouble(0), remoteness.applyAsDouble(later));
+    return new Outlook.Reach(
+        remoteness.applyAsDouble(0),
+        remoteness.applyAsDouble(later),
+        later,
+        hits.firstIdHash(query));
   }
 
   /** The places of so many queries from all over the call. */

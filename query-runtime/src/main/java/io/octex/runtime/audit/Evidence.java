@@ -2,8 +2,6 @@ package io.octex.runtime.audit;
 
 import io.octex.lattice.calibrate.RecallEstimate;
 import io.octex.lattice.calibrate.Rung;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -12,7 +10,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.IntSupplier;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,8 +17,9 @@ import org.jspecify.annotations.Nullable;
  * drawn from it, and how that has fared since. It searches nothing itself. Safe for many threads.
  *
  * <p>At first every query is <em>gathered</em>, and a fit is due each time that the sample has
- * doubled. Once the sample is full, only audits renew it. A lesson that proves wrong is forgotten
- * with its sample, and gathering starts again. A query that is asked again counts only once.
+ * doubled. Once the sample is full, only audits renew it. A lesson that proves wrong ends with its
+ * sample, and gathering starts again. Its effort remains a floor until a window of audits calls for
+ * a new fit, since its queries may come back. A query that is asked again counts only once.
  */
 final class Evidence {
   /** Gathering ends after so many times the queries that are wanted: the rest are repeats. */
@@ -33,22 +31,19 @@ final class Evidence {
   /** So many times the allowed misses may be expected, or be found, before a lesson is wrong. */
   static final double TOLERANCE = 1.5;
 
-  /** The expected misses beyond that which end a lesson, in those that one query is allowed. */
-  private static final double MAX_DEBT = 200;
-
   /** With fewer than this share of the allowed misses, less effort may do. */
   private static final double SPARE = 0.5;
 
   private static final int MAX_PATIENCE = 64;
-  private static final int MAX_FORMER = 4;
 
   /**
    * What a fit works on.
    *
    * @param queries in a random order, which depends on nothing but their values
+   * @param ended the lesson whose effort is the floor
    * @param era tells whether all was forgotten meanwhile
    */
-  record Draw(List<SampledQuery> queries, Rung start, int era) {}
+  record Draw(List<SampledQuery> queries, Rung start, @Nullable Lesson ended, int era) {}
 
   private final double target;
   private final IntSupplier capacity;
@@ -59,16 +54,13 @@ final class Evidence {
   /** The fingerprints of the queries that an audit would learn nothing from. */
   private final Set<Long> judged = new HashSet<>();
 
-  /** The lessons that other traffic ended, and no audit, from the latest. */
-  private final Deque<Lesson> former = new ArrayDeque<>();
-
   private volatile @Nullable Lesson lesson;
+  private @Nullable Lesson ended;
   private Rung start = Rung.LOWEST;
   private int era;
   private boolean gathering = true;
   private int gathered;
   private int fitted;
-  private double[] debts = new double[Outlook.SIGNS];
 
   /** What the audits of this window found, and how many queries they were offered. */
   private RecallEstimate audited = RecallEstimate.EMPTY;
@@ -125,60 +117,35 @@ final class Evidence {
   }
 
   synchronized Draw draw() {
-    return new Draw(List.copyOf(new TreeMap<>(sample).values()), start, era);
+    return new Draw(List.copyOf(new TreeMap<>(sample).values()), start, ended, era);
   }
 
   synchronized void learn(Draw draw, Lesson found) {
     if (draw.era() == era) {
+      lesson = found;
+      start = found.rung();
       fitted = draw.queries().size();
-      adopt(found);
+      startWindow();
     }
   }
 
   /** Forgets all, and starts again from these queries. */
   synchronized void restart(List<SampledQuery> queries) {
-    former.clear();
-    dropLesson();
+    lesson = null;
+    ended = null;
+    start = Rung.LOWEST;
+    era++;
+    sample.clear();
     queries.forEach(this::add);
+    gathering = true;
+    gathered = 0;
+    fitted = 0;
   }
 
-  /**
-   * Charges a lesson for some queries that it answered, and returns whether their hits may stand.
-   *
-   * @param misses what the {@link Outlook} expects of them by each sign, which has its own debt
-   */
-  synchronized boolean charge(Lesson known, int queries, double... misses) {
-    boolean current = known.equals(lesson);
-    double[] owed = new double[Outlook.SIGNS];
-    boolean holds = true;
-    for (int sign = 0; sign < owed.length; sign++) {
-      owed[sign] = Math.max(0, misses[sign] - TOLERANCE * queries + (current ? debts[sign] : 0));
-      holds &= owed[sign] <= MAX_DEBT;
-    }
-    if (current) {
-      debts = owed;
-      if (!holds) {
-        refute();
-        former.addFirst(known);
-        if (former.size() > MAX_FORMER) {
-          former.removeLast();
-        }
-      }
-    }
-    return holds;
-  }
-
-  /**
-   * Where there is no lesson, takes up a former one that suits some queries. So callers whose
-   * batches are each strange to the other's lesson do not pay for a fit at every turn.
-   */
-  synchronized void resume(Predicate<Lesson> suits) {
-    for (Lesson each : List.copyOf(former)) {
-      if (lesson == null && suits.test(each)) {
-        former.remove(each);
-        gathering = false;
-        adopt(each);
-      }
+  /** Ends a lesson whose {@link Watch} has seen queries of another kind. */
+  synchronized void end(Lesson known) {
+    if (known.equals(lesson)) {
+      refute(known, List.of());
     }
   }
 
@@ -205,8 +172,7 @@ final class Evidence {
       audited = audited.plus(found);
       double least = 1 - TOLERANCE * (1 - Math.min(target, known.estimate().recall()));
       if (found.hoped() < least || audited.hoped() < least) {
-        refute();
-        restart(queries);
+        refute(known, queries);
       }
     }
   }
@@ -219,28 +185,17 @@ final class Evidence {
       return false;
     }
     startWindow();
-    return missed > 1 || missed < SPARE;
+    boolean stale = missed > 1 || missed < SPARE;
+    if (stale) {
+      ended = null;
+    }
+    return stale;
   }
 
-  private void adopt(Lesson found) {
-    lesson = found;
-    start = found.rung();
-    debts = new double[Outlook.SIGNS];
-    startWindow();
-  }
-
-  private void refute() {
+  private void refute(Lesson known, List<SampledQuery> kept) {
     patience = Math.min(MAX_PATIENCE, 2 * patience);
-    dropLesson();
-  }
-
-  private void dropLesson() {
-    lesson = null;
-    era++;
-    sample.clear();
-    gathering = true;
-    gathered = 0;
-    fitted = 0;
+    restart(kept);
+    ended = known;
   }
 
   private void startWindow() {

@@ -2,7 +2,6 @@ package io.octex.runtime.audit;
 
 import io.octex.lattice.calibrate.Calibration;
 import io.octex.lattice.calibrate.RecallEstimate;
-import io.octex.lattice.calibrate.Rung;
 import io.octex.runtime.search.HitBuffer;
 import java.util.List;
 import java.util.Random;
@@ -27,7 +26,6 @@ final class Learner {
   private final Kind kind;
   private final AuditThread thread;
   private final Evidence evidence;
-  private final Watch watch;
   private final Reservoir<SampledQuery> latest;
 
   /** Held through a fit or an audit. A search takes it only to wait for a fit. */
@@ -38,7 +36,6 @@ final class Learner {
     this.kind = kind;
     this.thread = thread;
     evidence = new Evidence(kind.target(), capacity);
-    watch = new Watch(evidence, kind.target());
     latest = new Reservoir<>(Math.max(64, capacity.getAsInt() / AUDITS_PER_SAMPLE), new Random());
   }
 
@@ -57,16 +54,16 @@ final class Learner {
         break;
       }
       HitBuffer hits = call.search(known.point());
-      List<Outlook> outlooks = known.outlooks();
+      List<Outlook> outlooks = known.watch().outlooks();
       if (outlooks.isEmpty() || holds(known, call, hits)) {
         latest.offer(call.count(), call::copy);
         gather(
             call,
             query ->
-                outlooks.isEmpty()
-                    || !outlooks.get(0).isEasier(call.reach(hits, query, 0).first()));
+                outlooks.isEmpty() || !outlooks.get(0).isEasier(call.reach(hits, query).first()));
         return hits;
       }
+      evidence.end(known);
       latest.drain();
     }
     return call.search(withoutLesson(call.corpus()));
@@ -86,8 +83,12 @@ final class Learner {
     synchronized (studying) {
       Lesson known = evidence.lesson();
       List<SampledQuery> taken = latest.drain();
-      if (known != null) {
-        compare(corpus, known, taken);
+      List<SampledQuery> fresh = known == null ? List.of() : evidence.admit(taken);
+      if (known != null && !fresh.isEmpty() && !known.point().effort().exact()) {
+        Supplier<RecallEstimate> measure = () -> Lesson.measure(corpus, kind, fresh, known.point());
+        thread
+            .attempt(fresh.size(), measure)
+            .ifPresent(found -> evidence.judge(known, fresh, found));
       }
       thread.whenRested(
           () -> {
@@ -106,18 +107,9 @@ final class Learner {
       Lesson found =
           draw.queries().size() < RecallEstimate.queriesFor(kind.target())
               ? Lesson.ofFew(corpus, kind, draw.queries())
-              : Lesson.fit(corpus, kind, draw.queries(), Rung.LOWEST, true);
+              : Lesson.fit(corpus, kind, draw, true);
       evidence.learn(draw, found);
       return found;
-    }
-  }
-
-  private void compare(Corpus corpus, Lesson known, List<SampledQuery> queries) {
-    List<SampledQuery> fresh = evidence.admit(queries);
-    if (!fresh.isEmpty() && !known.point().effort().exact()) {
-      thread
-          .attempt(fresh.size(), () -> Lesson.measure(corpus, kind, fresh, known.point()))
-          .ifPresent(found -> evidence.judge(known, fresh, found));
     }
   }
 
@@ -136,21 +128,11 @@ final class Learner {
   }
 
   private boolean holds(Lesson known, BoundCall call, HitBuffer hits) {
-    int later = Math.min(call.k(), known.outlooks().size()) - 1;
     List<Outlook.Reach> watched =
         call.spread(Math.min(call.count(), WATCHED))
-            .mapToObj(query -> call.reach(hits, query, later))
+            .mapToObj(query -> call.reach(hits, query))
             .toList();
-    Watch.Verdict verdict = watch.judge(known, watched, later);
-    Corpus corpus = call.corpus();
-    if (verdict == Watch.Verdict.UNTRIED
-        && corpus.isQuick(Watch.TELLING_CALL * corpus.scan(true))) {
-      synchronized (studying) {
-        compare(corpus, known, call.spread(Watch.TELLING_CALL).mapToObj(call::copy).toList());
-      }
-      return known.equals(evidence.lesson());
-    }
-    return verdict != Watch.Verdict.ENDED;
+    return known.watch().holds(watched, kind.filtered());
   }
 
   /** Adds some of a call's queries to the sample, and sees to the fit that may then be due. */
@@ -199,8 +181,7 @@ final class Learner {
     Evidence.Draw draw = evidence.draw();
     List<SampledQuery> queries = draw.queries();
     if (queries.size() >= RecallEstimate.queriesFor(kind.target())) {
-      Supplier<Lesson> fit =
-          () -> Lesson.fit(corpus, kind, queries, draw.start(), corpus.isSmall());
+      Supplier<Lesson> fit = () -> Lesson.fit(corpus, kind, draw, corpus.isSmall());
       thread.attempt(queries.size(), fit).ifPresent(found -> evidence.learn(draw, found));
     }
   }

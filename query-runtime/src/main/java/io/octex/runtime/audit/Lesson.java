@@ -10,33 +10,36 @@ import io.octex.lattice.data.Metric;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The effort that a sample of queries has shown to be enough.
  *
  * @param rung where the next fit starts
  * @param estimate what the sample got
- * @param outlooks for each of the first ranks; none where the effort is not fitted to the sample,
- *     and is meant for any query
+ * @param watch has no outlooks where the effort is not fitted to the sample
  */
-record Lesson(Calibration.Point point, Rung rung, RecallEstimate estimate, List<Outlook> outlooks) {
-  /** Every kind of search is fitted to at least so many hits. */
-  private static final int RANKS = 10;
-
+record Lesson(Calibration.Point point, Rung rung, RecallEstimate estimate, Watch watch) {
   /**
    * Finds the cheapest walk that serves the queries among all built rows, and then raises it until
    * it serves them as they were asked. So what is scanned, as narrow filters and upserted rows are,
-   * cannot talk the effort down.
+   * cannot talk the effort down. It is no less than that of a lesson that has ended, and so serves
+   * that one's queries too.
    *
-   * @param queries in a random order
    * @param exactAtWorst whether to end with exact search if no walk serves, and not with the best
    */
-  static Lesson fit(
-      Corpus corpus, Kind kind, List<SampledQuery> queries, Rung start, boolean exactAtWorst) {
+  static Lesson fit(Corpus corpus, Kind kind, Evidence.Draw draw, boolean exactAtWorst) {
+    List<SampledQuery> queries = draw.queries();
+    Lesson ended = draw.ended();
     Replay replay = Replay.plain(corpus, kind, queries);
     Trial trial = replay.trial();
     EffortSearch efforts = trial.efforts();
-    Rung rung = trial.fit(start, kind.target());
+    Rung rung =
+        ended == null
+            ? trial.fit(draw.start(), kind.target())
+            : efforts.serves(ended.rung(), kind.target())
+                ? ended.rung()
+                : trial.fit(ended.rung(), kind.target()).atLeast(ended.rung());
     boolean serves = efforts.serves(rung, kind.target());
     Replay asked = Replay.asAsked(corpus, kind, queries);
     if (!asked.isPlain()) {
@@ -51,7 +54,13 @@ record Lesson(Calibration.Point point, Rung rung, RecallEstimate estimate, List<
       // Few queries may be left of those with lists of ids, and then their mean must do.
       double shown = missed.length < queries.size() ? estimate.recall() : estimate.trusted();
       if (!serves || shown >= kind.target()) {
-        return new Lesson(point, rung, estimate, outlooks(corpus, kind, replay, found, missed));
+        Stream<Outlook> earlier =
+            Stream.ofNullable(ended).flatMap(each -> each.watch().outlooks().stream());
+        List<Outlook> outlooks =
+            Stream.concat(Stream.of(outlook(corpus, kind, replay, found, missed)), earlier)
+                .limit(Watch.MAX_OUTLOOKS)
+                .toList();
+        return new Lesson(point, rung, estimate, new Watch(outlooks));
       }
       Optional<Rung> above = efforts.above(rung);
       rung = above.orElse(rung);
@@ -66,7 +75,7 @@ record Lesson(Calibration.Point point, Rung rung, RecallEstimate estimate, List<
     if (!corpus.isSmall()) {
       RecallEstimate estimate = measure(corpus, kind, queries, generous);
       if (estimate.recall() >= kind.target()) {
-        return new Lesson(generous, Rung.LOWEST, estimate, List.of());
+        return new Lesson(generous, Rung.LOWEST, estimate, new Watch(List.of()));
       }
     }
     return exact(kind, Rung.LOWEST, 0);
@@ -84,7 +93,7 @@ record Lesson(Calibration.Point point, Rung rung, RecallEstimate estimate, List<
         Calibration.Point.exact(kind.k(), kind.target()),
         rung,
         new RecallEstimate(queries, 0, 0),
-        List.of());
+        new Watch(List.of()));
   }
 
   /** A point's cost is that of all of the build's shards. */
@@ -93,7 +102,7 @@ record Lesson(Calibration.Point point, Rung rung, RecallEstimate estimate, List<
     return new Calibration.Point(kind.k(), kind.target(), outcome.recall(), cost, outcome.effort());
   }
 
-  private static List<Outlook> outlooks(
+  private static Outlook outlook(
       Corpus corpus, Kind kind, Replay replay, Trial.Found found, double[] missed) {
     Metric metric = corpus.rows().manifest().metric();
     double[] scales =
@@ -102,7 +111,7 @@ record Lesson(Calibration.Point point, Rung rung, RecallEstimate estimate, List<
             .toArray();
     double[][] distances = found.distances();
     List<double[]> byRank =
-        IntStream.range(0, RANKS)
+        IntStream.range(0, Outlook.RANKS)
             .mapToObj(
                 rank ->
                     IntStream.range(0, missed.length)
@@ -113,8 +122,6 @@ record Lesson(Calibration.Point point, Rung rung, RecallEstimate estimate, List<
                                     : Outlook.NO_HIT)
                         .toArray())
             .toList();
-    return byRank.stream()
-        .map(remoteness -> new Outlook(byRank.get(0), remoteness, missed, kind.target()))
-        .toList();
+    return new Outlook(byRank, missed, kind.target());
   }
 }

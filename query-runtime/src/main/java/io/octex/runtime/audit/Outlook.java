@@ -2,6 +2,7 @@ package io.octex.runtime.audit;
 
 import io.octex.lattice.data.Metric;
 import io.octex.lattice.model.Lengths;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -21,8 +22,15 @@ import java.util.stream.IntStream;
  * </ul>
  */
 final class Outlook {
-  /** How remote a query is from its first hit, and from the later one. */
-  record Reach(double first, double later) {}
+  /**
+   * How remote a query is from its first hit, and from that of a later rank.
+   *
+   * @param firstId a hash, which tells queries apart where distances take few values
+   */
+  record Reach(double first, double later, int rank, int firstId) {}
+
+  /** Every kind of search is fitted to at least so many hits. */
+  static final int RANKS = 10;
 
   static final int SIGNS = 3;
 
@@ -35,28 +43,22 @@ final class Outlook {
    */
   private static final double CROWDING = 4;
 
-  private final Bands byFirst;
-  private final Bands byLater;
-  private final Bands byFlatness;
-  private final double leastSpan;
+  /** So many queries of a call, and this share, must be nearer than all audited ones to count. */
+  private static final int LEAST_NEARER = 16;
 
-  /** From each audited query's two remotenesses, and the share of its hits that it missed. */
-  Outlook(double[] first, double[] later, double[] missed, double target) {
-    byFirst = new Bands(first, missed, target);
-    byLater = new Bands(later, missed, target);
-    byFlatness =
-        new Bands(
-            IntStream.range(0, first.length)
-                .mapToDouble(query -> flatness(first[query], later[query]))
-                .toArray(),
-            missed,
-            target);
-    leastSpan =
-        IntStream.range(0, first.length)
-            .mapToDouble(query -> later[query] - first[query])
-            .filter(span -> span > 0)
-            .min()
-            .orElse(0);
+  private static final double NEARER_SHARE = 0.125;
+
+  /** What the audited queries show by their hits of one rank. */
+  private record Rank(Bands remoteness, Bands flatness, double leastSpan) {}
+
+  private final List<Rank> ranks;
+
+  /**
+   * From the audited queries' remoteness at each rank, and the share of its hits that each missed.
+   */
+  Outlook(List<double[]> remoteness, double[] missed, double target) {
+    ranks =
+        remoteness.stream().map(later -> rank(remoteness.get(0), later, missed, target)).toList();
   }
 
   /**
@@ -72,23 +74,49 @@ final class Outlook {
     return length == 0 ? 1 : 1 / length;
   }
 
-  /** What some queries are expected to miss by each sign, in what the target allows one. */
+  /** The sum over some queries of each sign, which is about 1 for one that gets its target. */
   double[] misses(List<Reach> queries) {
     double[] sums = new double[SIGNS];
     for (Reach query : queries) {
-      double first = query.first();
-      double later = query.later();
-      boolean crowded = later > first && CROWDING * (later - first) < leastSpan;
-      sums[0] += byFirst.misses(first);
-      sums[1] += byLater.misses(crowded ? Double.POSITIVE_INFINITY : later);
-      sums[2] += byFlatness.band(flatness(first, later));
+      Rank rank = ranks.get(query.rank());
+      double span = query.later() - query.first();
+      boolean crowded = span > 0 && CROWDING * span < rank.leastSpan();
+      sums[0] += ranks.get(0).remoteness().misses(query.first());
+      sums[1] += rank.remoteness().misses(crowded ? Double.POSITIVE_INFINITY : query.later());
+      sums[2] += rank.flatness().band(flatness(query.first(), query.later()));
     }
     return sums;
   }
 
+  /**
+   * Whether a call's queries lie among denser rows than the audited ones. That is mostly easier,
+   * but not if those lay outside the rows.
+   */
+  boolean isNearer(List<Reach> queries) {
+    long nearer =
+        queries.stream()
+            .filter(query -> query.later() > query.first())
+            .filter(query -> query.later() < ranks.get(query.rank()).remoteness().least())
+            .count();
+    return nearer >= Math.max(LEAST_NEARER, NEARER_SHARE * queries.size());
+  }
+
   /** Whether such a query is nearer than any audited one, and so would water the evidence down. */
   boolean isEasier(double first) {
-    return first < byFirst.least();
+    return first < ranks.get(0).remoteness().least();
+  }
+
+  private static Rank rank(double[] first, double[] later, double[] missed, double target) {
+    double[] flatness = new double[first.length];
+    Arrays.setAll(flatness, query -> flatness(first[query], later[query]));
+    return new Rank(
+        new Bands(later, missed, target),
+        new Bands(flatness, missed, target),
+        IntStream.range(0, first.length)
+            .mapToDouble(query -> later[query] - first[query])
+            .filter(span -> span > 0)
+            .min()
+            .orElse(0));
   }
 
   /** Hits without any span are one vector's ids, which show nothing. */

@@ -4,78 +4,94 @@ import io.octex.runtime.audit.Outlook.Reach;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Holds each call's answers against the {@link Outlook} of the lesson that gave them, and tells the
- * {@link Evidence}. Safe for many threads.
+ * Tells from a lesson's answers whether its queries are still like some that it was fitted to.
+ * Queries run up a <em>debt</em> by each sign of an {@link Outlook} that says that they miss too
+ * much. If one is too high, another of the outlooks must suit them. Safe for many threads.
  */
 final class Watch {
-  enum Verdict {
-    HOLDS,
-    ENDED,
+  static final int MAX_OUTLOOKS = 8;
 
-    /**
-     * The queries are nearer to their hits than the audited ones. Such queries are mostly easier,
-     * but not if those lay outside the rows, so only an audit can tell.
-     */
-    UNTRIED
-  }
+  /** The expected misses beyond the tolerance, in those that one query is allowed. */
+  private static final double MAX_DEBT = 200;
 
-  /** So many queries show what kind of traffic a call is. */
-  static final int TELLING_CALL = 64;
+  /** Chance seldom gives a debt above this, so the queries that add to one are suspects. */
+  private static final double SUSPECT_DEBT = 100;
 
-  /** A call is nearer than some queries if this share of its own is nearer than all of those. */
-  private static final double NEARER_SHARE = 0.125;
+  /** An outlook suits the suspects if they run up no more than this under it. */
+  private static final double SLIGHT_DEBT = 25;
 
-  private static final int MAX_TRIED = 8;
+  private static final int MAX_SUSPECTS = 1024;
 
-  private final Evidence evidence;
-  private final double target;
+  private final List<Outlook> outlooks;
 
   /** Hashes of the latest queries, so that a popular one is charged once. Its size is a prime. */
   private final int[] charged = new int[4093];
 
-  /** The outlooks of the calls that were untried under the lesson. */
-  private final List<Outlook> tried = new ArrayList<>();
+  private final double[] debts = new double[Outlook.SIGNS];
 
-  private @Nullable Lesson lesson;
+  private final List<Reach> suspects = new ArrayList<>();
 
-  Watch(Evidence evidence, double target) {
-    this.evidence = evidence;
-    this.target = target;
+  private int current;
+  private boolean ended;
+
+  /** Takes the lesson's own outlook first, or none if its effort is meant for any query. */
+  Watch(List<Outlook> outlooks) {
+    this.outlooks = outlooks;
   }
 
-  /** Takes the reaches of a call's queries, whose later hits are of this rank. */
-  synchronized Verdict judge(Lesson known, List<Reach> queries, int rank) {
-    if (!known.equals(lesson)) {
-      lesson = known;
-      Arrays.fill(charged, 0);
-      tried.clear();
-    }
-    Outlook outlook = known.outlooks().get(rank);
+  List<Outlook> outlooks() {
+    return outlooks;
+  }
+
+  /**
+   * Whether the hits of a call's queries may stand. Once some may not, none may.
+   *
+   * @param filtered whether a filter can explain why their hits are nearer than usual
+   */
+  synchronized boolean holds(List<Reach> queries, boolean filtered) {
     List<Reach> fresh = queries.stream().filter(this::isFirstCharge).toList();
-    boolean telling = queries.size() >= TELLING_CALL;
-    if (!evidence.charge(known, fresh.size(), outlook.misses(fresh))) {
-      lesson = null;
-      if (telling) {
-        evidence.resume(former -> suits(former.outlooks().get(rank), queries));
+    boolean mindsNearer = !filtered && outlooks.size() < MAX_OUTLOOKS;
+    boolean nearer = mindsNearer && outlooks.get(current).isNearer(fresh);
+    double debt = charge(outlooks.get(current), fresh, debts);
+    if (debt <= SUSPECT_DEBT) {
+      suspects.clear();
+    }
+    if (debt > SUSPECT_DEBT || nearer) {
+      suspects.addAll(fresh);
+      suspects.subList(0, Math.max(0, suspects.size() - MAX_SUSPECTS)).clear();
+    }
+    if (debt > MAX_DEBT || nearer) {
+      ended |= !takeAnother(mindsNearer);
+    }
+    return !ended;
+  }
+
+  private boolean takeAnother(boolean mindsNearer) {
+    for (int other = 0; other < outlooks.size(); other++) {
+      Outlook outlook = outlooks.get(other);
+      if (other != current
+          && !(mindsNearer && outlook.isNearer(suspects))
+          && charge(outlook, suspects, new double[Outlook.SIGNS]) <= SLIGHT_DEBT) {
+        current = other;
+        Arrays.fill(debts, 0);
+        suspects.clear();
+        return true;
       }
-      return Verdict.ENDED;
     }
-    if (!telling
-        || !isNearer(outlook, queries)
-        || tried.size() == MAX_TRIED
-        || tried.stream().anyMatch(each -> !isNearer(each, queries) && suits(each, queries))) {
-      return Verdict.HOLDS;
+    return false;
+  }
+
+  /** Adds to the debts, and returns the highest. */
+  private static double charge(Outlook outlook, List<Reach> queries, double[] debts) {
+    double[] misses = outlook.misses(queries);
+    double highest = 0;
+    for (int sign = 0; sign < debts.length; sign++) {
+      debts[sign] = Math.max(0, debts[sign] + misses[sign] - Evidence.TOLERANCE * queries.size());
+      highest = Math.max(highest, debts[sign]);
     }
-    tried.add(
-        new Outlook(
-            queries.stream().mapToDouble(Reach::first).toArray(),
-            queries.stream().mapToDouble(Reach::later).toArray(),
-            new double[queries.size()],
-            target));
-    return Verdict.UNTRIED;
+    return highest;
   }
 
   private boolean isFirstCharge(Reach query) {
@@ -84,15 +100,5 @@ final class Watch {
     boolean first = charged[slot] != hash;
     charged[slot] = hash;
     return first;
-  }
-
-  private static boolean suits(Outlook outlook, List<Reach> queries) {
-    return Arrays.stream(outlook.misses(queries))
-        .allMatch(sum -> sum <= Evidence.TOLERANCE * queries.size());
-  }
-
-  private static boolean isNearer(Outlook outlook, List<Reach> queries) {
-    return queries.stream().filter(query -> outlook.isEasier(query.first())).count()
-        >= NEARER_SHARE * queries.size();
   }
 }

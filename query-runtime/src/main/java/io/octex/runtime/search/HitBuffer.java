@@ -115,6 +115,15 @@ public final class HitBuffer {
     return distances.get(query * perQuery + rank);
   }
 
+  /** A hash of the id of a query's first hit, or 0 if it has none. */
+  public int firstIdHash(int query) {
+    if (counts[query] == 0) {
+      return 0;
+    }
+    int at = query * perQuery;
+    return type == IdType.STRING ? strings[at].hashCode() : Long.hashCode(numbers.get(at));
+  }
+
   public void setDistance(int query, int rank, double distance) {
     distances.put(query * perQuery + rank, distance);
   }

@@ -81,46 +81,24 @@ class EvidenceTest {
   }
 
   @Test
-  void aFewStrangersInARowEndALessonButScatteredOnesDoNot() {
+  void anEndedLessonLeavesNoSampleAndIsAFloorUntilAuditsCallForLess() {
     Lesson lesson = settle();
-    for (int i = 0; i < 100; i++) {
-      assertThat(evidence.charge(lesson, 1, 50, 50, 50)).isTrue();
-      assertThat(evidence.charge(lesson, 200, 180, 180, 180)).isTrue();
-    }
 
-    assertThat(evidence.charge(lesson, 5, 250, 0, 0)).isFalse();
+    evidence.end(lesson);
+
     assertThat(evidence.lesson()).isNull();
     assertThat(evidence.draw().queries()).isEmpty();
-  }
-
-  @Test
-  void aLessonThatOtherTrafficEndedComesBackForQueriesThatItSuits() {
-    Lesson lesson = settle();
-    evidence.charge(lesson, 100, 5000, 0, 0);
-
-    evidence.resume(former -> false);
-    assertThat(evidence.lesson()).isNull();
-    evidence.resume(former -> true);
-
-    assertThat(evidence.lesson()).isSameAs(lesson);
-    assertThat(evidence.room()).isZero();
-  }
-
-  @Test
-  void aLessonThatAnAuditEndedStaysEnded() {
-    Lesson lesson = settle();
-    evidence.judge(lesson, evidence.admit(fresh(64)), missing(0.2));
-
-    evidence.resume(former -> true);
-
-    assertThat(evidence.lesson()).isNull();
+    Lesson next = settle();
+    assertThat(evidence.draw().ended()).isSameAs(lesson);
+    assertThat(roundsUntilStale(next, 0.001)).isPositive();
+    assertThat(evidence.draw().ended()).isNull();
   }
 
   @Test
   void aFitFromBeforeALessonEndedIsDropped() {
     Lesson lesson = settle();
     Evidence.Draw stale = evidence.draw();
-    evidence.charge(lesson, 10, 0, 500, 0);
+    evidence.end(lesson);
 
     evidence.learn(stale, lesson);
 
@@ -151,7 +129,7 @@ class EvidenceTest {
   void theEffortFallsLaterAfterEachLessonThatProvedWrong() {
     assertThat(roundsUntilStale(settle(), 0.001)).isEqualTo(16);
 
-    evidence.charge(settle(), 10, 0, 0, 500);
+    evidence.end(settle());
 
     assertThat(roundsUntilStale(settle(), 0.001)).isEqualTo(32);
   }
@@ -173,7 +151,8 @@ class EvidenceTest {
 
   private Lesson learn() {
     Lesson lesson =
-        new Lesson(Calibration.Point.exact(10, 0.99), Rung.LOWEST, missing(0.008), List.of());
+        new Lesson(
+            Calibration.Point.exact(10, 0.99), Rung.LOWEST, missing(0.008), new Watch(List.of()));
     evidence.learn(evidence.draw(), lesson);
     return lesson;
   }

@@ -14,7 +14,7 @@ class OutlookTest {
   void aQueryIsEasierIfItsFirstHitIsNearerThanAnyAuditedOne() {
     double[] remoteness = IntStream.range(0, 1024).asDoubleStream().toArray();
 
-    Outlook outlook = new Outlook(remoteness, remoteness, new double[remoteness.length], 0.99);
+    Outlook outlook = new Outlook(List.of(remoteness), new double[remoteness.length], 0.99);
 
     assertThat(outlook.isEasier(-5)).isTrue();
     assertThat(outlook.isEasier(5)).isFalse();
@@ -25,7 +25,7 @@ class OutlookTest {
     double[] first = IntStream.range(0, 1024).asDoubleStream().toArray();
     double[] tenth = Arrays.stream(first).map(each -> each + 8).toArray();
 
-    Outlook outlook = new Outlook(first, tenth, new double[first.length], 0.99);
+    Outlook outlook = new Outlook(List.of(first, tenth), new double[first.length], 0.99);
 
     assertThat(worst(outlook, 100, 103)).isZero();
     assertThat(worst(outlook, 100, 101)).isEqualTo(50);
@@ -38,7 +38,7 @@ class OutlookTest {
     double[] first = IntStream.rangeClosed(1, 1024).asDoubleStream().toArray();
     double[] tenth = Arrays.stream(first).map(each -> each * (2 + each / 1024)).toArray();
 
-    Outlook outlook = new Outlook(first, tenth, new double[first.length], 0.99);
+    Outlook outlook = new Outlook(List.of(first, tenth), new double[first.length], 0.99);
 
     assertThat(worst(outlook, 500, 1400)).isZero();
     assertThat(worst(outlook, 500, 600)).isGreaterThan(5);
@@ -51,7 +51,7 @@ class OutlookTest {
   }
 
   private static double worst(Outlook outlook, double first, double later) {
-    double[] misses = outlook.misses(List.of(new Outlook.Reach(first, later)));
+    double[] misses = outlook.misses(List.of(new Outlook.Reach(first, later, 1, 0)));
     return Arrays.stream(misses).max().orElseThrow();
   }
 }
