@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * data, which is the best choice for nearly all of it.
  *
  * @param sketchBytes 64, 96, 128, 256, 384 or 512
- * @param sketchBits 4 or 8 for each coordinate
+ * @param sketchBits 4 or 8 for each coordinate; or 2, to which a load cuts 4
  * @param copies the copies of the lattice
  * @param spacings the cell sizes, from fine to coarse
  * @param listLength the most rows in a cell's list

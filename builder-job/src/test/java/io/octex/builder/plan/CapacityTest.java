@@ -41,12 +41,12 @@ class CapacityTest {
 
   @ParameterizedTest
   @CsvSource({
-    "3000, ,  ENGINE, 512, 2, 64, 1",
+    "3000, ,  ENGINE, 512, 4, 64, 1",
     "1600, ,  HOST,   768, 4, 64, 1",
     "1250, ,  HOST,   768, 4, 32, 1",
     "800,  ,  HOST,   768, 2, 32, 1",
     "720,  ,  HOST,   768, 2, 24, 1",
-    "700,  4, ENGINE, 512, 2, 64, 4",
+    "700,  4, ENGINE, 512, 4, 64, 4",
     "500,  ,  HOST,   768, 2, 32, 2"
   })
   void takesTheFastestLayoutThatNeedsNoMoreShards(

@@ -11,7 +11,10 @@ final class ShapeOptions {
   @Option(names = "--sketch-bytes", paramLabel = "N", description = "64, 96, 128, 256, 384 or 512.")
   @Nullable Integer sketchBytes;
 
-  @Option(names = "--sketch-bits", paramLabel = "N", description = "4 or 8 for each coordinate.")
+  @Option(
+      names = "--sketch-bits",
+      paramLabel = "N",
+      description = "4 or 8 for each coordinate; or 2, to which a load cuts 4.")
   @Nullable Integer sketchBits;
 
   @Option(names = "--copies", paramLabel = "N", description = "Copies of the lattice.")

@@ -54,11 +54,9 @@ public final class ModelFit {
     SketchFit sketchFit = new SketchFit(inliers, sample.distinctVectors());
     Sketcher sketcher = sketchFit.choose(tuning.shapes(format.dimension()));
     SketchShape shape = new SketchShape(sketcher.width(), sketcher.bits());
-    boolean coarse = tuning.prefersCoarse(shape, format.dimension()) && !sketchFit.rowsCrowd();
     Settings settings =
         layout.apply(
-            tuning.resolve(shape, coarse, sketchFit.nearness(), sample.distinctVectors()),
-            format.type());
+            tuning.resolve(shape, sketchFit.nearness(), sample.distinctVectors()), format.type());
     if (settings.sketchBytes() != shape.bytes()) {
       sketcher =
           sketchFit.choose(List.of(new SketchShape(settings.sketchBytes(), settings.sketchBits())));

@@ -94,7 +94,7 @@ final class SketchFit {
   }
 
   /** Whether many rows lie in large families. */
-  boolean rowsCrowd() {
+  private boolean rowsCrowd() {
     double[] extents = neighborhoods.stream().mapToDouble(Neighborhood::extent).toArray();
     return extents.length > 0
         && Inliers.quantile(extents, 0.25) <= CROWDED * Math.sqrt(2 * centered[0].length);

@@ -1,5 +1,7 @@
 package io.octex.lattice.fit;
 
+import io.octex.lattice.data.InvalidInputException;
+import io.octex.lattice.model.CoarseSketches;
 import io.octex.lattice.model.Settings;
 import java.util.List;
 import java.util.Objects;
@@ -39,6 +41,9 @@ public record Tuning(
 
   /** Refuses bad choices now, before any data is read. */
   public void check() {
+    InvalidInputException.check(
+        sketchBits == null || List.of(CoarseSketches.BITS, 4, 8).contains(sketchBits),
+        "sketch bits must be 2, 4 or 8, not " + sketchBits);
     assume(1, 1);
   }
 
@@ -51,7 +56,7 @@ public record Tuning(
             .filter(shape -> shape.coordinates() >= enough)
             .findFirst()
             .orElse(shapes.get(Math.max(0, shapes.size() - 2)));
-    return resolve(usual, prefersCoarse(usual, dimension), 1, distinctVectors);
+    return resolve(usual, 1, distinctVectors);
   }
 
   /**
@@ -69,10 +74,11 @@ public record Tuning(
                 shape -> shape.bits() == usual.sketchBits() && shape.bytes() >= usual.sketchBytes())
             .reduce((narrow, wide) -> narrow.coordinates() >= dimension ? narrow : wide)
             .orElse(new SketchShape(usual.sketchBytes(), usual.sketchBits()));
-    boolean coarse = sketchBits == null && Settings.canBeCoarse(fine.bytes(), fine.bits());
+    boolean coarse =
+        usual.coarse() || (sketchBits == null && Settings.canBeCoarse(fine.bytes(), fine.bits()));
     return Stream.of(
-            reshaped(usual, fine, false, usual.rowLength()),
-            reshaped(usual, fine, false, SHORT_ROW),
+            reshaped(usual, fine, usual.coarse(), usual.rowLength()),
+            reshaped(usual, fine, usual.coarse(), SHORT_ROW),
             reshaped(usual, fine, coarse, SHORT_ROW),
             reshaped(usual, fine, coarse, SHORTEST_ROW))
         .distinct()
@@ -97,6 +103,12 @@ public record Tuning(
   /** The sketches to choose among, by rising width. */
   List<SketchShape> shapes(int dimension) {
     List<Integer> widths = sketchBytes == null ? AUTOMATIC_WIDTHS : List.of(sketchBytes);
+    if (asksForCoarse()) {
+      return widths.stream()
+          .filter(width -> sketchBytes != null || Settings.canBeCoarse(width, 4))
+          .map(width -> new SketchShape(width, 4))
+          .toList();
+    }
     // Twice the coordinates serve better than twice the bits, unless there are no more to take.
     List<Integer> bits = sketchBits == null ? List.of(4, 8) : List.of(sketchBits);
     return widths.stream()
@@ -106,23 +118,20 @@ public record Tuning(
   }
 
   /**
-   * Data that needs so wide a sketch for its many directions has long walks, which are bound by the
-   * bytes that they read. Half as many gain more than the deeper rerank loses, unless rows crowd.
+   * Beside vectors on the GPU, coarse sketches speed up long walks, but need a deeper rerank, which
+   * slows filters and large k by far more. The rows cannot show which of these the queries will be.
    */
-  boolean prefersCoarse(SketchShape shape, int dimension) {
-    return sketchBytes == null
-        && sketchBits == null
-        && shape.coordinates() <= dimension
-        && Settings.canBeCoarse(shape.bytes(), shape.bits());
+  private boolean asksForCoarse() {
+    return sketchBits != null && sketchBits == CoarseSketches.BITS;
   }
 
-  Settings resolve(SketchShape shape, boolean coarse, double nearness, long distinctVectors) {
+  Settings resolve(SketchShape shape, double nearness, long distinctVectors) {
     // Data that needs a wide sketch has many directions, and so more neighbors to cover.
     int entries = Objects.requireNonNullElse(rowLength, shape.bytes() > 64 ? 64 : 48);
     return new Settings(
         shape.bytes(),
         shape.bits(),
-        coarse,
+        asksForCoarse(),
         Objects.requireNonNullElse(copies, 8),
         Objects.requireNonNullElse(spacings, spacingsFor(nearness)),
         Objects.requireNonNullElse(listLength, 16),

@@ -44,7 +44,10 @@ public record Settings(
         SKETCH_WIDTHS.contains(sketchBytes),
         "sketch bytes must be one of " + SKETCH_WIDTHS + ", not " + sketchBytes);
     check(sketchBits == 4 || sketchBits == 8, "sketch bits must be 4 or 8, not " + sketchBits);
-    check(!coarse || canBeCoarse(sketchBytes, sketchBits), "such sketches cannot be made coarse");
+    check(
+        !coarse || canBeCoarse(sketchBytes, sketchBits),
+        "sketches of 2 bits are cut from those of 4 bits and 256 bytes or more, not "
+            + sketchBytes);
     checkRange("copies", copies, 1, 1024);
     checkRange("the number of spacings", spacings.size(), 1, 16);
     for (int i = 0; i < spacings.size(); i++) {

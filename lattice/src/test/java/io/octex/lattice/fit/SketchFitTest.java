@@ -1,6 +1,7 @@
 package io.octex.lattice.fit;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.octex.lattice.data.Metric;
 import io.octex.lattice.model.Matrices;
@@ -37,16 +38,13 @@ class SketchFitTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"3000, , true", "12, , false", "3000, 4, false"})
-  void rowsWithManyDirectionsAreSearchedByCoarseSketchesUnlessTheyCrowdOrTheBitsAreGiven(
-      int families, @Nullable Integer bits, boolean coarse) {
-    Random random = new Random(1);
-    float[][] centers = Matrices.gaussian(families, 512, random);
-    float[][] rows = Matrices.gaussian(3000, 512, random);
-    for (int row = 0; row < rows.length; row++) {
-      for (int i = 0; i < rows[row].length; i++) {
-        rows[row][i] =
-            (centers[row % families][i] + 0.4f * rows[row][i]) / (float) Math.pow(1 + i, 0.4);
+  @CsvSource({", false", "2, true"})
+  void rowsWithManyDirectionsAreSearchedByCoarseSketchesOnlyIfThoseAreAskedFor(
+      @Nullable Integer bits, boolean coarse) {
+    float[][] rows = Matrices.gaussian(3000, 512, new Random(1));
+    for (float[] row : rows) {
+      for (int i = 0; i < row.length; i++) {
+        row[i] /= (float) Math.pow(1 + i, 0.4);
       }
     }
     Tuning tuning = new Tuning(null, bits, null, null, null, null, null, null, null);
@@ -55,5 +53,13 @@ class SketchFitTest {
 
     assertThat(settings.coordinates()).isEqualTo(512);
     assertThat(settings.coarse()).isEqualTo(coarse);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"128, 2, 256 bytes or more", ", 3, '2, 4 or 8'"})
+  void bitsThatNoSketchHasAreRefused(@Nullable Integer bytes, int bits, String cause) {
+    Tuning tuning = new Tuning(bytes, bits, null, null, null, null, null, null, null);
+
+    assertThatThrownBy(tuning::check).hasMessageContaining(cause);
   }
 }
