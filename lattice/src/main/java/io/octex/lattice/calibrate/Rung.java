@@ -28,9 +28,10 @@ public record Rung(int reach, int pool, int rerank, int landmarks) {
   /** The nearest rung between two others. */
   Rung within(Rung bottom, Rung top) {
     return new Rung(
-        Math.max(bottom.reach, Math.min(top.reach, reach)),
-        Math.max(bottom.pool, Math.min(top.pool, pool)),
-        Math.max(bottom.rerank, Math.min(top.rerank, rerank)),
-        Math.max(bottom.landmarks, Math.min(top.landmarks, landmarks)));
+            Math.min(top.reach, reach),
+            Math.min(top.pool, pool),
+            Math.min(top.rerank, rerank),
+            Math.min(top.landmarks, landmarks))
+        .atLeast(bottom);
   }
 }

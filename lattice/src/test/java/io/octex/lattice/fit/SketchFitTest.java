@@ -38,7 +38,7 @@ class SketchFitTest {
   }
 
   @ParameterizedTest
-  @CsvSource({", false", "2, true"})
+  @CsvSource({", false", "4, false", "2, true"})
   void rowsWithManyDirectionsAreSearchedByCoarseSketchesOnlyIfThoseAreAskedFor(
       @Nullable Integer bits, boolean coarse) {
     float[][] rows = Matrices.gaussian(3000, 512, new Random(1));

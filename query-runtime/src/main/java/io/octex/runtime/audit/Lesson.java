@@ -30,16 +30,10 @@ record Lesson(Calibration.Point point, Rung rung, RecallEstimate estimate, Watch
    */
   static Lesson fit(Corpus corpus, Kind kind, Evidence.Draw draw, boolean exactAtWorst) {
     List<SampledQuery> queries = draw.queries();
-    Lesson ended = draw.ended();
     Replay replay = Replay.plain(corpus, kind, queries);
     Trial trial = replay.trial();
     EffortSearch efforts = trial.efforts();
-    Rung rung =
-        ended == null
-            ? trial.fit(draw.start(), kind.target())
-            : efforts.serves(ended.rung(), kind.target())
-                ? ended.rung()
-                : trial.fit(ended.rung(), kind.target()).atLeast(ended.rung());
+    Rung rung = plainRung(trial, draw, kind.target());
     boolean serves = efforts.serves(rung, kind.target());
     Replay asked = Replay.asAsked(corpus, kind, queries);
     if (!asked.isPlain()) {
@@ -55,7 +49,7 @@ record Lesson(Calibration.Point point, Rung rung, RecallEstimate estimate, Watch
       double shown = missed.length < queries.size() ? estimate.recall() : estimate.trusted();
       if (!serves || shown >= kind.target()) {
         Stream<Outlook> earlier =
-            Stream.ofNullable(ended).flatMap(each -> each.watch().outlooks().stream());
+            Stream.ofNullable(draw.ended()).flatMap(each -> each.watch().outlooks().stream());
         List<Outlook> outlooks =
             Stream.concat(Stream.of(outlook(corpus, kind, replay, found, missed)), earlier)
                 .limit(Watch.MAX_OUTLOOKS)
@@ -86,6 +80,15 @@ record Lesson(Calibration.Point point, Rung rung, RecallEstimate estimate, Watch
       Corpus corpus, Kind kind, List<SampledQuery> queries, Calibration.Point point) {
     Replay replay = Replay.asAsked(corpus, kind, queries);
     return RecallEstimate.of(replay.trial().missed(replay.search(point)));
+  }
+
+  private static Rung plainRung(Trial trial, Evidence.Draw draw, double target) {
+    Lesson ended = draw.ended();
+    if (ended == null) {
+      return trial.fit(draw.start(), target);
+    }
+    Rung floor = ended.rung();
+    return trial.efforts().serves(floor, target) ? floor : trial.fit(floor, target).atLeast(floor);
   }
 
   private static Lesson exact(Kind kind, Rung rung, int queries) {
