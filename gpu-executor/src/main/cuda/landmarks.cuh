@@ -14,9 +14,35 @@ struct LandmarkProducts {
   int sums[2][4][4] = {};
   u32 squares[4] = {};
 
-  STEP void add(const uint4 (&landmarks)[4], const uint4 (&queries)[4]) {
+  template <int BITS>
+  STEP void add_all(Sketches sketches, const uint4* (&rows)[4], const uint4* (&queries)[4]) {
+    sketches.bits = BITS;  // So that the planes' masks and shifts are constants.
+#pragma unroll 1
+    for (int step = 0; step < sketches.loads; step += 4) {
+      int load = step + lane_index() % 4;
+      bool within = load < sketches.loads;
+      uint4 stored[4], left[4], right[4];
+#pragma unroll
+      for (int i = 0; i < 4; i++) stored[i] = within ? __ldg(rows[i] + load) : uint4{};
+#pragma unroll
+      for (int plane = 0; plane < 8 / BITS; plane++) {
+#pragma unroll
+        for (int i = 0; i < 4; i++) {
+          left[i] = sketches.coordinates(stored[i], plane);
+          right[i] = __ldg(queries[i] + (within ? plane * sketches.loads + load : 0));
+        }
+        if (BITS != 2) add_squares(left);
+        add(left, right);
+      }
+    }
+  }
+
+  STEP void add_squares(const uint4 (&landmarks)[4]) {
 #pragma unroll
     for (int i = 0; i < 4; i++) squares[i] = sketch_distance(landmarks[i], uint4{}, squares[i]);
+  }
+
+  STEP void add(const uint4 (&landmarks)[4], const uint4 (&queries)[4]) {
 #pragma unroll
     for (int i = 0; i < 8; i++) {
       multiply_bytes(sums[i / 4][i % 4], landmarks[i / 4 * 2], landmarks[i / 4 * 2 + 1],
@@ -73,23 +99,9 @@ KERNEL __launch_bounds__(4 * WARP)
     queries[i] = coordinates + (size_t)min(first + place, count - 1) * sketches.query_loads();
   }
   LandmarkProducts products;
-#pragma unroll 1
-  for (int step = 0; step < sketches.loads; step += 4) {
-    int load = step + lane_index() % 4;
-    bool within = load < sketches.loads;
-    uint4 stored[4], left[4], right[4];
-#pragma unroll
-    for (int i = 0; i < 4; i++) stored[i] = within ? __ldg(rows[i] + load) : uint4{};
-#pragma unroll 1
-    for (int plane = 0; plane < 8 / sketches.bits; plane++) {
-#pragma unroll
-      for (int i = 0; i < 4; i++) {
-        left[i] = sketches.coordinates(stored[i], plane);
-        right[i] = __ldg(queries[i] + (within ? plane * sketches.loads + load : 0));
-      }
-      products.add(left, right);
-    }
-  }
+  if (sketches.bits == 2) products.add_all<2>(sketches, rows, queries);
+  if (sketches.bits == 4) products.add_all<4>(sketches, rows, queries);
+  if (sketches.bits == 8) products.add_all<8>(sketches, rows, queries);
   u32 row = landmarks[products.nearest(sketches, landmarks)], query = first + products.query();
   if (query < count) nearest[(size_t)query * groups + group] = row;
 }
