@@ -64,3 +64,17 @@ def test_a_bad_query_or_out_is_refused(torch, index):
     queries[1234, 5] = np.nan
     with pytest.raises(octex.InvalidInputError, match="query 1234: the vector holds NaN"):
         index.search(queries)
+
+
+def test_audits_take_tensors_of_any_length_under_inner_product(torch, tmp_path):
+    rng = np.random.default_rng(3)
+    vectors = rng.normal(size=(50_000, 24)).astype(np.float32)
+    queries = (rng.normal(size=(3000, 24)) * rng.lognormal(size=(3000, 1))).astype(np.float32)
+    octex.build(vectors, tmp_path / "index", metric="ip")
+    tensor = torch.tensor(queries).cuda()
+    true = (tensor @ torch.tensor(vectors).cuda().T).topk(10).indices.cpu().numpy()
+
+    with octex.open(tmp_path / "index") as index:
+        for _ in range(3):
+            found = index.search(tensor).ids
+            assert (found[:, :, None] == true[:, None, :]).sum() >= 0.985 * true.size

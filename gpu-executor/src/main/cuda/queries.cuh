@@ -53,16 +53,12 @@ STEP u32 find_own_row(const u64* fingerprints, u32 rows, u64 fingerprint) {
   return low < rows && fingerprints[low] == fingerprint ? low : NO_ROW;
 }
 
-// A warp for each query. The counterpart of largestMagnitude in PlainArithmetic.java.
-KERNEL largest_magnitudes(const float* queries, u32 count, int dimension, float* largest) {
+// A warp for each query.
+KERNEL measure_lengths(const float* queries, u32 count, int dimension, double* lengths) {
   size_t query = thread_index() / WARP;
   if (query >= count) return;
-  int bits = 0;
-  for (int i = lane_index(); i < dimension; i += WARP) {
-    bits = max(bits, __float_as_int(queries[query * dimension + i]) & 0x7fffffff);
-  }
-  bits = warp_max(bits);
-  if (lane_index() == 0) largest[query] = __int_as_float(bits);
+  double found = length(queries + query * dimension, dimension);
+  if (lane_index() == 0) lengths[query] = found;
 }
 
 // A warp for each query: maps it to the index's space, finds the factor that it is sketched with,

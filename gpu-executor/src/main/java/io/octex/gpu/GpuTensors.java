@@ -20,32 +20,32 @@ public final class GpuTensors implements AutoCloseable {
   private final GpuEngine engine;
   private final ForeignMemory memory;
   private final Stream stream;
-  private final GrowingMemory<PinnedMemory> magnitudes;
+  private final GrowingMemory<PinnedMemory> measured;
 
   public GpuTensors(int ordinal) {
     engine = new GpuEngine(ordinal);
     memory = new ForeignMemory(engine.device());
     stream = new Stream(engine.device());
-    magnitudes = GrowingMemory.pinned(stream, Float.BYTES, () -> {});
+    measured = GrowingMemory.pinned(stream, Double.BYTES, () -> {});
   }
 
   /** A matrix of float32, row after row. Only the few queries that audits sample reach the host. */
   public synchronized QueryVectors queries(long address, int count, int dimension) {
-    float[] largest = new float[count];
+    double[] lengths = new double[count];
     if (count > 0) {
-      PinnedMemory found = magnitudes.atLeast(count);
+      PinnedMemory found = measured.atLeast(count);
       memory.awaitOwner();
       stream.launch(
-          "largest_magnitudes",
+          "measure_lengths",
           Shape.covering(Math.multiplyExact(count, Shape.WARP)),
           address,
           count,
           dimension,
           found.address());
       stream.await();
-      found.buffer().asFloatBuffer().get(largest);
+      found.buffer().asDoubleBuffer().get(lengths);
     }
-    return new Matrix(address, dimension, largest);
+    return new Matrix(address, dimension, lengths);
   }
 
   /** Copies a buffer's remaining bytes into a tensor. */
@@ -55,7 +55,7 @@ public final class GpuTensors implements AutoCloseable {
 
   @Override
   public synchronized void close() {
-    magnitudes.close();
+    measured.close();
     stream.close();
     engine.close();
   }
@@ -63,19 +63,19 @@ public final class GpuTensors implements AutoCloseable {
   private final class Matrix implements QueryVectors {
     private final long address;
     private final int dimension;
-    private final float[] largest;
+    private final double[] lengths;
     private int fetches;
     private @Nullable FloatBuffer onHost;
 
-    Matrix(long address, int dimension, float[] largest) {
+    Matrix(long address, int dimension, double[] lengths) {
       this.address = address;
       this.dimension = dimension;
-      this.largest = largest;
+      this.lengths = lengths;
     }
 
     @Override
     public int count() {
-      return largest.length;
+      return lengths.length;
     }
 
     @Override
@@ -84,8 +84,8 @@ public final class GpuTensors implements AutoCloseable {
     }
 
     @Override
-    public float largestMagnitude(int query) {
-      return largest[query];
+    public double length(int query) {
+      return lengths[query];
     }
 
     @Override

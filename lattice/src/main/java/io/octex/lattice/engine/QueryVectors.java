@@ -2,6 +2,7 @@ package io.octex.lattice.engine;
 
 import io.octex.lattice.data.Buffers;
 import io.octex.lattice.data.InvalidInputException;
+import io.octex.lattice.model.Lengths;
 import java.nio.FloatBuffer;
 import java.util.List;
 
@@ -25,9 +26,10 @@ public interface QueryVectors {
     return 0;
   }
 
-  /** The largest magnitude of a query's values, if that is known without them; else NaN. */
-  default float largestMagnitude(int query) {
-    return Float.NaN;
+  /** A query's Euclidean length. That of one on a GPU is known without its values. */
+  default double length(int query) {
+    float[] vector = get(query, new float[0]);
+    return Lengths.of(vector, 0, vector.length);
   }
 
   static QueryVectors of(List<float[]> arrays) {

@@ -72,11 +72,11 @@ public record VectorFormat(Metric metric, ElementType type, float[] origin, int 
             "a value of " + largest + " is too far outside the range of the index's vectors");
   }
 
-  /** Whether every query is sound whose largest magnitude is this. */
-  public boolean isOrdinary(float largest) {
-    return largest > 0
-        && Float.isFinite(largest)
-        && (metric == Metric.COSINE || largest <= MAX_PREPARED / scale());
+  /** Whether every query is sound whose largest magnitude, or whose length, is this. */
+  public boolean isOrdinary(double size) {
+    return size > 0
+        && Double.isFinite(size)
+        && (metric == Metric.COSINE || size <= MAX_PREPARED / scale());
   }
 
   /** Refuses a vector that cannot be searched for, by its number among a call's queries. */

@@ -96,8 +96,7 @@ public final class BoundCall {
 
   Outlook.Reach reach(HitBuffer hits, int query) {
     int later = Math.min(k, Outlook.RANKS) - 1;
-    double scale =
-        Outlook.scale(corpus.rows().manifest().metric(), () -> vectors.get(query, new float[0]));
+    double scale = Outlook.scale(corpus.rows().manifest().metric(), () -> vectors.length(query));
     IntToDoubleFunction remoteness =
         rank ->
             rank < hits.count(query) ? scale * corpus.distance(hits, query, rank) : Outlook.NO_HIT;

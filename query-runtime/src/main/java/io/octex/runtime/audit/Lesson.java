@@ -7,6 +7,7 @@ import io.octex.lattice.calibrate.RecallEstimate;
 import io.octex.lattice.calibrate.Rung;
 import io.octex.lattice.calibrate.Trial;
 import io.octex.lattice.data.Metric;
+import io.octex.lattice.model.Lengths;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -110,7 +111,7 @@ record Lesson(Calibration.Point point, Rung rung, RecallEstimate estimate, Watch
     Metric metric = corpus.rows().manifest().metric();
     double[] scales =
         replay.vectors().stream()
-            .mapToDouble(query -> Outlook.scale(metric, () -> query))
+            .mapToDouble(query -> Outlook.scale(metric, () -> Lengths.of(query, 0, query.length)))
             .toArray();
     double[][] distances = found.distances();
     List<double[]> byRank =

@@ -1,10 +1,9 @@
 package io.octex.runtime.audit;
 
 import io.octex.lattice.data.Metric;
-import io.octex.lattice.model.Lengths;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.function.DoubleSupplier;
 import java.util.stream.IntStream;
 
 /**
@@ -65,12 +64,8 @@ final class Outlook {
    * What turns a query's distances into remoteness. A product grows with the query's length, which
    * does not make a search harder, so that is taken out.
    */
-  static double scale(Metric metric, Supplier<float[]> query) {
-    if (metric != Metric.IP) {
-      return 1;
-    }
-    float[] vector = query.get();
-    double length = Lengths.of(vector, 0, vector.length);
+  static double scale(Metric metric, DoubleSupplier queryLength) {
+    double length = metric == Metric.IP ? queryLength.getAsDouble() : 1;
     return length == 0 ? 1 : 1 / length;
   }
 

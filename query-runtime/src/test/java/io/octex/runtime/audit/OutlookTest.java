@@ -46,8 +46,8 @@ class OutlookTest {
 
   @Test
   void aLongerQueryIsNoNearerByInnerProduct() {
-    assertThat(-60 * Outlook.scale(Metric.IP, () -> new float[] {30, 40}))
-        .isCloseTo(-6 * Outlook.scale(Metric.IP, () -> new float[] {3, 4}), within(1e-9));
+    assertThat(-60 * Outlook.scale(Metric.IP, () -> 50))
+        .isCloseTo(-6 * Outlook.scale(Metric.IP, () -> 5), within(1e-9));
   }
 
   private static double worst(Outlook outlook, double first, double later) {
