@@ -6,7 +6,6 @@ import io.octex.lattice.data.Metric;
 import io.octex.lattice.engine.Effort;
 import io.octex.lattice.filter.Condition;
 import io.octex.runtime.column.Groups;
-import io.octex.runtime.ids.ShardIds;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -84,7 +83,7 @@ final class GroupedSearch {
     search.accept(request.queries(0, request.vectors().count()), wider(ids));
 
     List<Progress> left = new ArrayList<>();
-    HitBuffer.Run run = new HitBuffer.Run(goal.shards().ids().toArray(ShardIds[]::new), goal.k());
+    HitRun run = new HitRun(goal.shards().ids(), goal.k());
     for (int at = 0; at < some.size(); at++) {
       Progress own = some.get(at);
       for (int rank = 0; rank < found.count(at) && own.hits().size() < goal.k(); rank++) {
@@ -144,13 +143,14 @@ final class GroupedSearch {
   }
 
   /** A later search may find a nearer id that an earlier one missed, so they are sorted again. */
-  private void finish(Progress own, HitBuffer.Run run) {
+  private void finish(Progress own, HitRun run) {
     double sign = goal.shards().format().metric() == Metric.IP ? -1 : 1;
     own.hits().sort(Comparator.comparingDouble(hit -> sign * hit.distance()));
     for (int rank = 0; rank < own.hits().size(); rank++) {
       Hit hit = own.hits().get(rank);
       run.set(rank, hit.segment(), hit.position(), hit.distance());
     }
-    queries.hits(own.query()).set(queries.number(own.query()), run, own.hits().size());
+    run.lookUpIds(own.hits().size());
+    queries.hits(own.query()).set(queries.number(own.query()), run, 0, own.hits().size());
   }
 }

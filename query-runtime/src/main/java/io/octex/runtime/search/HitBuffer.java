@@ -2,9 +2,7 @@ package io.octex.runtime.search;
 
 import io.octex.lattice.data.Hits;
 import io.octex.lattice.data.IdType;
-import io.octex.lattice.data.Ids;
 import io.octex.lattice.data.InvalidInputException;
-import io.octex.runtime.ids.ShardIds;
 import java.nio.DoubleBuffer;
 import java.nio.LongBuffer;
 import java.util.Arrays;
@@ -26,35 +24,6 @@ public final class HitBuffer {
   public record Room(
       @Nullable LongBuffer ids, @Nullable DoubleBuffer distances, boolean withPlaces) {
     public static final Room HEAP = new Room(null, null, false);
-  }
-
-  /** One query's hits before their ids are looked up. */
-  static final class Run {
-    private final Ids[] ids;
-    private final short[] shardOfSegment;
-    private final short[] segments;
-    private final int[] positions;
-    private final double[] distances;
-    private final long[] numbers;
-
-    Run(ShardIds[] searched, int capacity) {
-      ids = new Ids[searched.length];
-      shardOfSegment = new short[searched.length];
-      for (int segment = 0; segment < searched.length; segment++) {
-        ids[segment] = searched[segment].ids();
-        shardOfSegment[segment] = (short) searched[segment].shard();
-      }
-      segments = new short[capacity];
-      positions = new int[capacity];
-      distances = new double[capacity];
-      numbers = new long[capacity];
-    }
-
-    void set(int rank, int segment, int position, double distance) {
-      segments[rank] = (short) segment;
-      positions[rank] = position;
-      distances[rank] = distance;
-    }
   }
 
   private static final int MAX_HITS = 1 << 28;
@@ -183,27 +152,24 @@ public final class HitBuffer {
     return positions[query * perQuery + rank];
   }
 
-  /** Gives a query the first so many hits of a run. */
-  void set(int query, Run run, int count) {
+  boolean withIds() {
+    return withIds;
+  }
+
+  /** Gives a query so many hits of a run. */
+  void set(int query, HitRun run, int first, int count) {
     int at = query * perQuery;
     counts[query] = count;
     if (type == IdType.STRING) {
-      for (int i = 0; i < count; i++) {
-        strings[at + i] = run.ids[run.segments[i]].text(run.positions[i]);
-      }
+      System.arraycopy(run.strings, first, strings, at, count);
     } else if (withIds) {
-      for (int i = 0; i < count; i++) {
-        run.numbers[i] = run.ids[run.segments[i]].number(run.positions[i]);
-      }
-      numbers.put(at, run.numbers, 0, count);
+      numbers.put(at, run.numbers, first, count);
     }
-    distances.put(at, run.distances, 0, count);
-    for (int i = 0; i < count; i++) {
-      shards[at + i] = run.shardOfSegment[run.segments[i]];
-    }
+    distances.put(at, run.distances, first, count);
+    System.arraycopy(run.shards, first, shards, at, count);
     if (positions.length > 0) {
-      System.arraycopy(run.segments, 0, segments, at, count);
-      System.arraycopy(run.positions, 0, positions, at, count);
+      System.arraycopy(run.segments, first, segments, at, count);
+      System.arraycopy(run.positions, first, positions, at, count);
     }
   }
 

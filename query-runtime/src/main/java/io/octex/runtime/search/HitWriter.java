@@ -25,8 +25,10 @@ final class HitWriter {
   private final int[] firsts;
   private final int[] ends;
 
-  /** One query's hits. */
-  private final HitBuffer.Run hits;
+  private final HitRun hits;
+
+  /** Where each query's hits start among them. */
+  private final int[] starts;
 
   private HitWriter(SearchedShards shards, IdMask mask, MergedHits merged, int runQueries) {
     segments = shards.ids().toArray(ShardIds[]::new);
@@ -38,7 +40,8 @@ final class HitWriter {
     places = new int[candidates.length];
     firsts = new int[candidates.length];
     ends = new int[candidates.length];
-    hits = new HitBuffer.Run(segments, k);
+    hits = new HitRun(shards.ids(), candidates.length);
+    starts = new int[runQueries + 1];
   }
 
   /** Gives each query the ids of its rows, and of twins only those that pass. */
@@ -46,41 +49,56 @@ final class HitWriter {
     int step = Math.max(1, Math.min(queries.count(), RUN_HITS / merged.k()));
     HitWriter writer = new HitWriter(shards, mask, merged, step);
     for (int first = 0; first < queries.count(); first += step) {
-      int count = Math.min(step, queries.count() - first);
-      writer.findPositions(first, count);
-      for (int query = first; query < first + count; query++) {
-        HitBuffer target = queries.hits(query);
-        int found =
-            writer.list((query - first) * writer.k, queries.filter(query), target.perQuery());
-        target.set(queries.number(query), writer.hits, found);
-      }
+      writer.writeRun(queries, first, Math.min(step, queries.count() - first));
     }
   }
 
+  private void writeRun(QueryList queries, int first, int count) {
+    findPositions(first, count);
+    boolean withIds = false;
+    for (int i = 0; i < count; i++) {
+      HitBuffer target = queries.hits(first + i);
+      starts[i + 1] = list(i * k, queries.filter(first + i), starts[i], target.perQuery());
+      withIds |= target.withIds();
+    }
+    if (withIds) {
+      hits.lookUpIds(starts[count]);
+    }
+    for (int i = 0; i < count; i++) {
+      queries
+          .hits(first + i)
+          .set(queries.number(first + i), hits, starts[i], starts[i + 1] - starts[i]);
+    }
+  }
+
+  /** A missing row is -1, and so ends where it starts. */
   private void findPositions(int firstQuery, int queries) {
     merged.copy(firstQuery, queries, candidates, places);
     for (int i = 0; i < queries * k; i++) {
+      ShardIds segment = segments.length == 1 ? segments[0] : segments[places[i]];
       int row = Candidates.row(candidates[i]);
-      firsts[i] = row == Candidates.NO_ROW ? 0 : segments[places[i]].start(row);
-      ends[i] = row == Candidates.NO_ROW ? 0 : segments[places[i]].start(row + 1);
+      firsts[i] = segment.start(Math.max(0, row));
+      ends[i] = segment.start(row + 1);
     }
   }
 
-  private int list(int start, QueryFilter filter, int wanted) {
-    int count = 0;
-    for (int i = start; i < start + k && count < wanted; i++) {
+  /** Lists up to so many hits of one query's candidates, and returns where they end. */
+  private int list(int firstCandidate, QueryFilter filter, int firstHit, int wanted) {
+    int hit = firstHit;
+    int end = firstHit + wanted;
+    for (int i = firstCandidate; i < firstCandidate + k && hit < end; i++) {
       double distance = Candidates.distance(candidates[i]) * distanceFactor + 0.0;
       if (ends[i] - firsts[i] == 1) {
-        hits.set(count++, places[i], firsts[i], distance);
+        hits.set(hit++, places[i], firsts[i], distance);
         continue;
       }
-      for (int twin = firsts[i]; twin < ends[i] && count < wanted; twin++) {
+      for (int twin = firsts[i]; twin < ends[i] && hit < end; twin++) {
         if (!filter.filters()
             || (mask.passes(places[i], twin) && filter.conditions().get(places[i]).passes(twin))) {
-          hits.set(count++, places[i], twin, distance);
+          hits.set(hit++, places[i], twin, distance);
         }
       }
     }
-    return count;
+    return hit;
   }
 }
