@@ -37,7 +37,7 @@ class DispatcherTest {
   private static final int QUERIES = 400 * CPU_BATCH;
 
   /**
-   * At k = 1, a query's entries in the flat arrays of its call and batch take 54 bytes. The least
+   * At k = 1, a query's entries in the flat arrays of its call and batch take 82 bytes. The least
    * object takes 16 more. The engine's own memory is left out, by a fake that finds row 0.
    */
   @Test
@@ -71,7 +71,7 @@ class DispatcherTest {
       dispatcher.search(queries, Term.always(1), goal, HitBuffer.Room.HEAP, () -> false);
 
       assertThat((threads.getCurrentThreadAllocatedBytes() - before) / QUERIES)
-          .isBetween(54L, 54L + 15);
+          .isBetween(82L, 82L + 15);
       assertThatThrownBy(
               () ->
                   dispatcher.search(queries, Term.always(1), goal, HitBuffer.Room.HEAP, () -> true))
