@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import io.octex.lattice.data.Metric;
+import io.octex.lattice.engine.QueryVectors;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -46,8 +47,10 @@ class OutlookTest {
 
   @Test
   void aLongerQueryIsNoNearerByInnerProduct() {
-    assertThat(-60 * Outlook.scale(Metric.IP, () -> 50))
-        .isCloseTo(-6 * Outlook.scale(Metric.IP, () -> 5), within(1e-9));
+    QueryVectors queries = QueryVectors.of(List.of(new float[] {30, 40}, new float[] {3, 4}));
+
+    assertThat(-60 * Outlook.scale(Metric.IP, () -> queries.length(0)))
+        .isCloseTo(-6 * Outlook.scale(Metric.IP, () -> queries.length(1)), within(1e-9));
   }
 
   private static double worst(Outlook outlook, double first, double later) {
